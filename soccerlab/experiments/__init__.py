@@ -1,0 +1,1 @@
+"""The papers' protocols and our own scores, returned as DataFrames."""

@@ -1,0 +1,31 @@
+"""Seeded lists of real scenes, so that every planner meets the same ones."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.logs import Match, MatchSources, map_matches
+
+CLEAR_RADIUS = 1.3  # m around the ball that hold nobody but the kicker
+
+
+def logged_pass_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> pd.DataFrame:
+    """Logged passes by an outfield player with nobody else near the ball, in a seeded random order.
+
+    Each row has the columns of `Match.passes` (vx, vy is the team's own kick), the log's name in `match`,
+    and the `scene`, in the log's frame. A smaller `count` gives the first rows of a larger one.
+    """
+    table = pd.concat(map_matches(_clear_passes, matches, description="Finding passes"), ignore_index=True)
+    order = np.random.default_rng(seed).permutation(len(table))
+    return table.iloc[order[:count]].reset_index(drop=True)
+
+
+def _clear_passes(match: Match) -> pd.DataFrame:
+    passes = match.passes
+    frames, kickers = passes.frame.to_numpy(), passes.player.to_numpy()
+    distances = np.linalg.norm(match.players[frames, :, :2] - match.ball[frames, None, :2], axis=-1)
+    near = match.active[frames] & (distances <= CLEAR_RADIUS)
+    passes = passes[(near.sum(axis=1) == 1) & match.can_kick[frames, kickers] & ~match.goalkeeper[frames, kickers]]
+    scenes = [match.scene(frame, kicker=kicker) for frame, kicker in zip(passes.frame, passes.player, strict=True)]
+    return passes.assign(match=Path(match.source).name, scene=pd.Series(scenes, passes.index, dtype=object))

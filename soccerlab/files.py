@@ -1,0 +1,28 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Yield a scratch path with the same name; it replaces `path` only if the block succeeds."""
+    target = Path(path).resolve()
+    if target.is_dir():
+        raise ValueError(f"{path}: cannot write a file here: it is a folder")
+    try:
+        scratch = tempfile.TemporaryDirectory(dir=target.parent, prefix=".soccerlab-")
+    except OSError as error:
+        raise ValueError(f"{path}: cannot write in its folder: {error.strerror}") from error
+    with scratch as folder:
+        draft = Path(folder) / target.name
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)

@@ -1,0 +1,128 @@
+"""The pitch, a scene, a kick and a zone map, as the simulator's monitor shows them: y points down."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.colors import ListedColormap
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Rectangle
+from matplotlib.text import Annotation
+from numpy.typing import ArrayLike
+
+from soccerlab.passing.plan import Plan
+from soccerlab.plots import style
+from soccerlab.world import pitch
+from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.scene import Scene
+from soccerlab.world.zones import ZONES, ZoneGrid
+
+MARGIN = 3.5  # m of grass beyond the lines
+# Drawing order, from the ground up.
+HEAT_LAYER, LINE_LAYER, AREA_LAYER, PATH_LAYER, PLAYER_LAYER, BALL_LAYER = range(1, 7)
+
+
+def draw_pitch(ax: Axes) -> Axes:
+    """Grass and lines; sets the limits, the aspect and the downward y axis."""
+    line: dict[str, Any] = {"fill": False, "edgecolor": style.LINES, "linewidth": 0.9, "zorder": LINE_LAYER}
+    for side in (-1, 1):
+        for depth, half_width in (
+            (pitch.HALF_LENGTH, pitch.HALF_WIDTH),
+            (pitch.PENALTY_AREA_LENGTH, pitch.PENALTY_AREA_HALF_WIDTH),
+            (pitch.GOAL_AREA_LENGTH, pitch.GOAL_AREA_HALF_WIDTH),
+        ):
+            ax.add_patch(Rectangle((side * pitch.HALF_LENGTH, -half_width), -side * depth, 2 * half_width, **line))
+        post = (side * pitch.HALF_LENGTH, -pitch.GOAL_HALF_WIDTH)
+        ax.add_patch(Rectangle(post, side * pitch.GOAL_DEPTH, 2 * pitch.GOAL_HALF_WIDTH, color=style.INK))
+    ax.add_patch(Circle((0, 0), pitch.CENTRE_CIRCLE_RADIUS, **line))
+    x, y = pitch.HALF_LENGTH + MARGIN, pitch.HALF_WIDTH + MARGIN
+    ax.set(xlim=(-x, x), ylim=(y, -y), aspect="equal", xticks=[], yticks=[], facecolor=style.GRASS)
+    ax.spines[:].set_visible(False)
+    return ax
+
+
+def draw_players(
+    ax: Axes,
+    players: Floats,
+    active: Bools | None = None,
+    *,
+    size: float = 11.0,
+    numbers: bool = True,
+    **kwargs: Any,
+) -> PathCollection:
+    """Players (22, 2 or more) as discs `size` points wide; with a fifth column, a tick shows each body's direction."""
+    shown = np.arange(pitch.PLAYERS) if active is None else np.flatnonzero(active)
+    for player in shown if numbers else ():
+        x, y = players[player, :2]
+        colour = style.TEAM_TEXT_COLOURS[player // pitch.TEAM_SIZE]
+        shirt = str(player % pitch.TEAM_SIZE + 1)
+        ax.text(x, y, shirt, color=colour, size=0.58 * size, ha="center", va="center_baseline",
+                zorder=PLAYER_LAYER + 0.1, clip_on=True)  # fmt: skip
+        if players.shape[1] > 4:
+            body = np.radians(players[player, 4])
+            tick = [(0.0, 0.0), (np.cos(body), -np.sin(body))]
+            ax.plot(x, y, marker=tick, markersize=1.65 * size, color=style.INK, zorder=PLAYER_LAYER - 0.1)
+    colours = np.array(style.TEAM_COLOURS)[pitch.SIDE_OF_PLAYER[shown]]
+    look = {"s": size**2, "c": colours, "edgecolors": style.INK, "linewidths": 0.6, "zorder": PLAYER_LAYER}
+    return ax.scatter(players[shown, 0], players[shown, 1], **(look | kwargs))
+
+
+def draw_ball(ax: Axes, ball: ArrayLike, *, size: float = 5.0) -> Line2D:
+    x, y = np.asarray(ball)[:2]
+    return ax.plot(x, y, "o", ms=size, mfc=style.BALL, mec=style.INK, mew=0.8, zorder=BALL_LAYER)[0]
+
+
+def draw_scene(ax: Axes, scene: Scene, *, size: float = 11.0, numbers: bool = True) -> Axes:
+    """The pitch with a scene's players and ball."""
+    draw_pitch(ax)
+    draw_players(ax, scene.players, scene.active, size=size, numbers=numbers)
+    draw_ball(ax, scene.ball, size=0.45 * size)
+    return ax
+
+
+def draw_arrow(ax: Axes, start: ArrayLike, end: ArrayLike, *, color: str = style.PLAN, **kwargs: Any) -> Annotation:
+    """An arrow between two points of the pitch, cut off at the edge of the picture."""
+    look = {"arrowstyle": "-|>", "color": color, "linewidth": 2.0, "shrinkA": 0, "shrinkB": 0} | kwargs
+    look.setdefault("path_effects", style.outline(look["linewidth"] + 1.2))
+    (x, y), (end_x, end_y) = np.asarray(start)[:2], np.asarray(end)[:2]
+    arrow = ax.annotate("", (end_x, end_y), (x, y), arrowprops=look, zorder=PATH_LAYER, annotation_clip=False)
+    assert arrow.arrow_patch is not None
+    arrow.arrow_patch.set_clip_box(ax.bbox)
+    arrow.set_in_layout(False)
+    return arrow
+
+
+def draw_plan(ax: Axes, scene: Scene, plan: Plan, *, color: str = style.PLAN, **kwargs: Any) -> Annotation:
+    """The planned kick, up to where the ball would come to rest, and a ring around the receiver."""
+    if plan.receiver is not None:
+        x, y = scene.players[plan.receiver, :2]
+        ax.plot(x, y, "o", ms=18, mfc="none", mec=color, mew=1.6, zorder=PATH_LAYER)
+    rest = scene.ball[:2] + roll_distance(plan.velocity, np.inf, scene.physics.server.ball_decay)
+    return draw_arrow(ax, scene.ball, rest, color=color, **kwargs)
+
+
+def draw_path(ax: Axes, points: ArrayLike, *, color: str = style.TRUE_PATH, **kwargs: Any) -> Line2D:
+    """A route, such as `match.ball[frame : frame + 21]`, with a star at its end."""
+    route = np.asarray(points)
+    look = {"linewidth": 1.6, "marker": "*", "markersize": 12, "markevery": [-1], "markeredgewidth": 0,
+            "path_effects": style.outline(2.8), "zorder": BALL_LAYER - 0.1}  # fmt: skip
+    return ax.plot(route[:, 0], route[:, 1], color=color, **(look | kwargs))[0]
+
+
+def draw_zone_map(
+    ax: Axes, values: ArrayLike, *, grid: ZoneGrid = ZONES, label_from: float | None = 0.1, **kwargs: Any
+) -> QuadMesh:
+    """A (rows, columns) map of probabilities; those of `label_from` or more are written out in per cent."""
+    shares = np.asarray(values, dtype=float).reshape(grid.shape)
+    colours = colormaps[style.HEAT](np.linspace(0.0, 1.0, 256))
+    colours[:, 3] = np.clip(np.linspace(0.0, 12.0, 256), 0.0, 0.95)  # The grass shows through unlikely zones.
+    look = {"cmap": ListedColormap(colours), "vmin": 0.0, "vmax": 1.0, "zorder": HEAT_LAYER} | kwargs
+    for zone in np.flatnonzero(shares >= label_from) if label_from is not None else ():
+        row, column = divmod(zone, grid.shape[1])
+        colour = style.LINES if shares[row, column] > 0.6 * look["vmax"] else style.INK
+        ax.text(grid.x_edges[column] + 0.5, grid.y_edges[row] + 0.7, f"{100 * shares[row, column]:.0f}",
+                color=colour, size=7, va="top", zorder=AREA_LAYER, clip_on=True)  # fmt: skip
+    return ax.pcolormesh(grid.x_edges, grid.y_edges, shares, **look)

@@ -1,0 +1,26 @@
+"""The colours of every picture. The teams differ in lightness as well as hue, for colour-blind readers."""
+
+from matplotlib import patheffects
+
+GRASS = "#2e7d46"
+LINES = "#ffffff"
+TEAM_COLOURS = ("#ffd92f", "#1f4fd8")  # left, right
+TEAM_TEXT_COLOURS = ("#000000", "#ffffff")
+BALL = "#ffffff"
+INK = "#111111"
+PLAN = "#ffffff"
+SECOND_PLAN = "#ff9d3c"
+TRUE_PATH = "#00e5ff"
+HEAT = "YlOrRd"  # darker is likelier, as in the SPPM paper
+# Okabe and Ito's palette, for curves.
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+
+
+def outline(width: float) -> list[patheffects.AbstractPathEffect]:
+    """A dark rim that keeps a light line or label legible on any ground."""
+    return [patheffects.withStroke(linewidth=width, foreground=INK)]
+
+
+def as_text(text: str) -> str:
+    """A user's text, such as a team name, safe from being read as a formula."""
+    return text.replace("$", r"\$")

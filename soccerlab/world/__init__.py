@@ -1,0 +1,17 @@
+"""The pitch, its zones, the simulator's physics, and scenes."""
+
+from soccerlab.world.physics import Physics, PlayerType, ServerParams
+from soccerlab.world.pitch import player_index, player_name
+from soccerlab.world.scene import Scene
+from soccerlab.world.zones import ZONES, ZoneGrid
+
+__all__ = [
+    "ZONES",
+    "Physics",
+    "PlayerType",
+    "Scene",
+    "ServerParams",
+    "ZoneGrid",
+    "player_index",
+    "player_name",
+]

@@ -1,0 +1,41 @@
+"""Angles and vectors. Angles are degrees: 0 is +x and 90 is +y, which is down on screen."""
+
+import math
+
+from soccerlab.world.numeric import Real, jitable
+
+
+@jitable
+def wrap_angle(degrees: Real) -> Real:
+    """The same direction within [-180, 180)."""
+    return (degrees + 180.0) % 360.0 - 180.0
+
+
+@jitable
+def direction_of(x: float, y: float) -> float:
+    """The direction of a vector; 0 for the zero vector."""
+    if x == 0.0 and y == 0.0:
+        return 0.0
+    return math.degrees(math.atan2(y, x))
+
+
+@jitable
+def from_polar(length: float, degrees: float) -> tuple[float, float]:
+    radians = math.radians(degrees)
+    return length * math.cos(radians), length * math.sin(radians)
+
+
+@jitable
+def capped(x: float, y: float, limit: float) -> tuple[float, float]:
+    """The vector, shortened to `limit` if it is longer."""
+    length = math.sqrt(x * x + y * y)
+    if length <= limit:
+        return x, y
+    return x * limit / length, y * limit / length
+
+
+@jitable
+def in_body_frame(x: float, y: float, body: float) -> tuple[float, float]:
+    """An offset as (ahead, to the right) of a player who faces `body`."""
+    cos, sin = from_polar(1.0, body)
+    return x * cos + y * sin, y * cos - x * sin

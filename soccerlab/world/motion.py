@@ -1,0 +1,99 @@
+"""How ball and players move. Metres, cycles and degrees; every function also works in compiled code.
+
+A logged velocity is already decayed: it is the next displacement, before noise and acceleration.
+"""
+
+from soccerlab.world.geometry import capped, from_polar, in_body_frame, wrap_angle
+from soccerlab.world.numeric import Real, jitable
+from soccerlab.world.physics import PlayerType, ServerParams
+
+COLLISION_REBOUND = -0.1  # factor on the velocity of whatever collides
+
+
+@jitable
+def next_step(vx: float, vy: float, ax: float, ay: float, accel_max: float, speed_max: float) -> tuple[float, float]:
+    """This cycle's displacement before noise. The server caps the speed only in a cycle with acceleration."""
+    if ax == 0.0 and ay == 0.0:
+        return vx, vy
+    ax, ay = capped(ax, ay, accel_max)
+    return capped(vx + ax, vy + ay, speed_max)
+
+
+@jitable
+def noise(limit: float, length_draw: float, direction_draw: float) -> tuple[float, float]:
+    """The server's noise from two uniform draws in [0, 1). Its length, not its area, is uniform."""
+    return from_polar(limit * length_draw, 360.0 * direction_draw)
+
+
+@jitable
+def advance(x: float, y: float, step_x: float, step_y: float, decay: float) -> tuple[float, float, float, float]:
+    """Position and velocity, as they would be logged, after a step."""
+    return x + step_x, y + step_y, decay * step_x, decay * step_y
+
+
+@jitable
+def roll_distance(first_step: Real, cycles: Real | float, decay: float) -> Real:
+    """How far a free ball or a coasting player gets; `cycles` may be infinite."""
+    return first_step * (1.0 - decay**cycles) / (1.0 - decay)
+
+
+@jitable
+def first_step_for(distance: Real, cycles: Real | float, decay: float) -> Real:
+    """The first step that covers a distance in so many cycles; with infinite `cycles`, that stops there."""
+    return distance * (1.0 - decay) / (1.0 - decay**cycles)
+
+
+@jitable
+def dash_acceleration(power: float, direction: float, kind: PlayerType, server: ServerParams) -> float:
+    """The acceleration of a rested player's dash, along `direction` from his body."""
+    off = abs(wrap_angle(direction))
+    if off <= 90.0:
+        rate = 1.0 + (server.side_dash_rate - 1.0) * off / 90.0
+    else:
+        rate = server.side_dash_rate + (server.back_dash_rate - server.side_dash_rate) * (off - 90.0) / 90.0
+    return kind.effort_max * min(max(power, 0.0), server.maxpower) * kind.dash_power_rate * rate
+
+
+@jitable
+def top_speed(kind: PlayerType, server: ServerParams) -> float:
+    """The step, in m/cycle, that a rested player settles at when he dashes straight ahead."""
+    push = min(dash_acceleration(server.maxpower, 0.0, kind, server), server.player_accel_max)
+    return min(push / (1.0 - kind.player_decay), kind.player_speed_max)
+
+
+@jitable
+def turn_angle(moment: float, speed: float, kind: PlayerType) -> float:
+    """How far `(turn moment)` rotates a player whose logged speed is `speed`, before noise."""
+    return min(max(moment, -180.0), 180.0) / (1.0 + kind.inertia_moment * speed)
+
+
+@jitable
+def tackle_probability(ball_dx: float, ball_dy: float, body: float, server: ServerParams) -> float:
+    """The chance that a tackle wins a ball at this offset from the player."""
+    ahead, aside = in_body_frame(ball_dx, ball_dy, body)
+    if ahead <= 0.0 or ahead >= server.tackle_dist or abs(aside) >= server.tackle_width:
+        return 0.0
+    exponent = server.tackle_exponent
+    miss = (ahead / server.tackle_dist) ** exponent + (abs(aside) / server.tackle_width) ** exponent
+    return max(0.0, 1.0 - miss)
+
+
+@jitable
+def catch_radii(kind: PlayerType, server: ServerParams) -> tuple[float, float]:
+    """How far a goalkeeper catches for sure, and at all: to the corners of his two catch rectangles."""
+    half_width = server.catchable_area_w / 2.0
+    sure = server.catchable_area_l * (2.0 - kind.catchable_area_l_stretch)
+    farthest = server.catchable_area_l * kind.catchable_area_l_stretch
+    return (sure**2 + half_width**2) ** 0.5, (farthest**2 + half_width**2) ** 0.5
+
+
+@jitable
+def collision_push(dx: float, dy: float, contact_distance: float) -> tuple[float, float]:
+    """How far an object at this offset from another is pushed; the other goes as far the opposite way."""
+    distance = (dx * dx + dy * dy) ** 0.5
+    if distance >= contact_distance:
+        return 0.0, 0.0
+    if distance == 0.0:
+        return contact_distance / 2.0, 0.0
+    share = (contact_distance - distance) / (2.0 * distance)
+    return dx * share, dy * share

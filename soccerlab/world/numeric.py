@@ -1,0 +1,21 @@
+"""Array types, and the decorator that lets one function serve both Python and compiled code."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Real = TypeVar("Real", float, Floats)
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def jitable(function: _Function) -> _Function:
+    """Leave a function as plain Python, and let numba compile it into its callers too."""
+    register_jitable(function)
+    return function

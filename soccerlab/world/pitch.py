@@ -1,0 +1,75 @@
+"""The pitch and its 22 player slots. Metres; origin at the centre; y down; the left team attacks +x."""
+
+import re
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from soccerlab.world.geometry import wrap_angle
+from soccerlab.world.numeric import Floats, jitable
+
+HALF_LENGTH = 52.5
+HALF_WIDTH = 34.0
+GOAL_HALF_WIDTH = 7.01
+GOAL_DEPTH = 2.44
+PENALTY_AREA_LENGTH = 16.5
+PENALTY_AREA_HALF_WIDTH = 20.16
+PENALTY_SPOT_DISTANCE = 11.0
+GOAL_AREA_LENGTH = 5.5
+GOAL_AREA_HALF_WIDTH = 9.16
+CENTRE_CIRCLE_RADIUS = 9.15
+
+TEAM_SIZE = 11
+PLAYERS = 2 * TEAM_SIZE
+LEFT, RIGHT, NOBODY = 0, 1, -1
+SIDE_OF_PLAYER = np.arange(PLAYERS) // TEAM_SIZE
+
+
+def player_name(player: int) -> str:
+    """`l7` for index 6, `r10` for index 20."""
+    return f"{'lr'[player // TEAM_SIZE]}{player % TEAM_SIZE + 1}"
+
+
+def player_index(player: int | str) -> int:
+    """The index of a player given by index (0-21) or by name (`l7`, `r10`)."""
+    if isinstance(player, str):
+        name = re.fullmatch(r"([lr])([1-9]|10|11)", player.strip().lower())
+        if name:
+            return "lr".index(name[1]) * TEAM_SIZE + int(name[2]) - 1
+    elif isinstance(player, int | np.integer) and 0 <= player < PLAYERS:
+        return int(player)
+    raise ValueError(f"{player!r} is no player: use an index from 0 to 21, or a name from l1 to r11")
+
+
+@jitable
+def is_out(x: float, y: float, ball_size: float) -> bool:
+    """Whether the ball is wholly over a line."""
+    return abs(x) > HALF_LENGTH + ball_size or abs(y) > HALF_WIDTH + ball_size
+
+
+@jitable
+def in_right_penalty_area(x: float, y: float) -> bool:
+    return HALF_LENGTH - PENALTY_AREA_LENGTH <= x <= HALF_LENGTH and abs(y) <= PENALTY_AREA_HALF_WIDTH
+
+
+def offside_line(ball_x: float, defenders_x: ArrayLike) -> float:
+    """The x beyond which a player who attacks +x is offside. Give the active defenders, keeper included."""
+    deepest = np.sort(np.asarray(defenders_x, dtype=float))[-2:]
+    return max(0.0, ball_x, float(deepest[0]) if len(deepest) == 2 else 0.0)
+
+
+def swap_teams(values: NDArray, axis: int = -1) -> NDArray:
+    """Exchange the teams along an axis of 22 players."""
+    return np.roll(values, TEAM_SIZE, axis=axis)
+
+
+def swap_player(player: int) -> int:
+    """The index that a player has once the teams are exchanged."""
+    return (player + TEAM_SIZE) % PLAYERS
+
+
+def turn_pitch(ball: Floats, players: Floats) -> tuple[Floats, Floats]:
+    """Turn ball (..., 4) and players (..., 22, 5) by 180 degrees and exchange the teams."""
+    turned = 0.0 - swap_teams(players, axis=-2)  # Not a negation: -0.0 would flip an arctangent.
+    turned[..., 4] = wrap_angle(180.0 - turned[..., 4])
+    return 0.0 - ball, turned
