@@ -1,5 +1,7 @@
 """From a match to the chance of the ball being in each zone."""
 
 from soccerlab.forecast.base import HORIZONS, Forecaster
+from soccerlab.forecast.baselines import Markov, Roll, Stay
+from soccerlab.forecast.forecasters import METHODS, fit_forecaster, load_forecaster
 
-__all__ = ["HORIZONS", "Forecaster"]
+__all__ = ["HORIZONS", "METHODS", "Forecaster", "Markov", "Roll", "Stay", "fit_forecaster", "load_forecaster"]

@@ -1,0 +1,42 @@
+"""The frames that forecasts are fitted and scored on, and where the ball really went."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from soccerlab.forecast.base import checked_horizons
+from soccerlab.logs import Match
+from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.pitch import NOBODY, RIGHT
+
+LONGEST_HORIZON = 50  # frames
+SCORING_STRIDE = 10
+
+
+def possession_frames(match: Match) -> Ints:
+    """The frames of open play in which one side touched the ball last, alone."""
+    return np.flatnonzero(match.play_on & (match.last_touch_side != NOBODY))
+
+
+def scored_frames(match: Match) -> Ints:
+    """Every tenth of the possession frames that have 50 more frames in the log."""
+    frames = possession_frames(match)
+    return frames[frames + LONGEST_HORIZON < len(match)][::SCORING_STRIDE]
+
+
+def ball_ahead(match: Match, frames: Ints, horizons: Ints) -> tuple[Floats, Bools]:
+    """The ball's (frames, horizons, 2) positions, and whether play goes on unbroken until each."""
+    later = frames[:, None] + horizons
+    return match.ball[np.minimum(later, len(match) - 1), :2], later <= match.play_ends[frames, None]
+
+
+def attack_signs(match: Match, frames: Ints) -> Floats:
+    """(frames,): the factor on x and y that makes the side with the ball attack +x."""
+    return np.where(match.attacking_side[frames] == RIGHT, -1.0, 1.0)
+
+
+def reachable_horizons(horizons: ArrayLike) -> Ints:
+    """Checked horizons, for a model that has learned nothing past 50 cycles."""
+    values = checked_horizons(horizons)
+    if values.max() > LONGEST_HORIZON:
+        raise ValueError(f"this model looks at most {LONGEST_HORIZON} cycles ahead, not {values.max()}")
+    return values
