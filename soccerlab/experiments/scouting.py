@@ -1,0 +1,180 @@
+"""What a team usually does with the ball. Every position is turned so that the team attacks +x."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import cut_tree, ward
+from scipy.spatial import KDTree
+
+from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.world import pitch
+from soccerlab.world.numeric import Floats
+from soccerlab.world.zones import ZONES
+
+APPROACH_LENGTH = 40.0  # m of the ball's path, back from where it enters the penalty area
+APPROACH_POINTS = 41
+# m: a defender's reach plus two or three steps, which is what a passing ball leaves him time for
+GUARD_RADIUS = 3.0
+REBOUND_FRAMES = 50  # a goal this soon after an attack still counts as its goal
+_GIVEN_AWAY = ("kick_in", "goal_kick", "offside")
+
+
+@dataclass(frozen=True, eq=False)
+class TeamProfile:
+    """A team's play in some matches. Players are shirt numbers.
+
+    matches   one row for each time that it took the field: match, side, team, opponent, scored, conceded
+    attacks   possessions that took the ball into the penalty area: match, cycle, goal, and `approach`,
+              the last 40 m of the ball's path as 41 evenly spaced points
+    passes    match, cycle, passer, receiver (0 unless kept), kept, x, y
+    losses    possessions that ended with the other team's ball: match, cycle, player (who touched it last),
+              how, and x, y, where it was lost
+    """
+
+    matches: pd.DataFrame
+    attacks: pd.DataFrame
+    passes: pd.DataFrame
+    losses: pd.DataFrame
+
+    def routes(self, count: int = 4) -> pd.DataFrame:
+        """The usual routes to goal, commonest first: attacks grouped by Ward's method on their approaches.
+
+        route, attacks, share, goals; `approach` is the real attack nearest the group's mean, and `match` and
+        `cycle` say where to watch it; `members` holds the approaches of the whole group.
+        """
+        rows = []
+        if len(self.attacks):
+            approaches = np.stack(self.attacks.approach.tolist())
+            flat = approaches.reshape(len(approaches), -1)
+            groups = cut_tree(ward(flat), count)[:, 0] if len(flat) > count else np.arange(len(flat))
+            for group in np.unique(groups):
+                members = np.flatnonzero(groups == group)
+                spread = np.linalg.norm(flat[members] - flat[members].mean(axis=0), axis=1)
+                typical = self.attacks.iloc[members[spread.argmin()]]
+                goals = int(self.attacks.goal.iloc[members].sum())
+                counts = (len(members), len(members) / len(flat), goals)
+                rows.append((*counts, typical["match"], typical.cycle, typical.approach, approaches[members]))
+        table = pd.DataFrame(rows, columns=["attacks", "share", "goals", "match", "cycle", "approach", "members"])
+        table = table.sort_values("attacks", ascending=False, kind="stable", ignore_index=True)
+        table.insert(0, "route", [chr(ord("A") + rank) for rank in range(len(table))])
+        return table
+
+    def passers(self) -> pd.DataFrame:
+        """By shirt: passes played, the share kept, and the mean place x, y that he passes from."""
+        by_shirt = self.passes.groupby("passer")
+        return by_shirt.agg(passes=("kept", "size"), kept=("kept", "mean"), x=("x", "mean"), y=("y", "mean"))
+
+    def pass_network(self) -> pd.DataFrame:
+        """passer, receiver and the number of `passes` kept between them, busiest first."""
+        links = self.passes[self.passes.kept].groupby(["passer", "receiver"]).size().reset_index(name="passes")
+        return links.sort_values("passes", ascending=False, kind="stable", ignore_index=True)
+
+    def loss_map(self) -> Floats:
+        """(6, 10): the share of losses in each zone."""
+        counts = np.bincount(ZONES.zone_of(self.losses[["x", "y"]].to_numpy(float)), minlength=ZONES.size)
+        return (counts / max(counts.sum(), 1)).reshape(ZONES.shape)
+
+    def guard_posts(self, count: int = 4) -> pd.DataFrame:
+        """Where to stand: spots in the defended half, each passed by the most attacks that no earlier one was.
+
+        x, y; `attacks` that come within 3 m of this spot and of no earlier one; the running `share` of all.
+        It describes these logs: a team that meets a defender there may go round him.
+        """
+        spots = np.mgrid[0 : pitch.HALF_LENGTH, -pitch.HALF_WIDTH : pitch.HALF_WIDTH + 1].reshape(2, -1).T
+        spots = spots[np.hypot(*(spots - (pitch.HALF_LENGTH, 0)).T).argsort(kind="stable")]  # Ties go goalwards.
+        passed = np.zeros((len(self.attacks), len(spots)), dtype=bool)
+        for row, approach in zip(passed, self.attacks.approach, strict=True):
+            row[:] = KDTree(approach).query(spots, distance_upper_bound=GUARD_RADIUS)[0] <= GUARD_RADIUS
+        posts: list[tuple[float, float, int]] = []
+        while len(posts) < count and passed.any():
+            best = passed.sum(axis=0).argmax()
+            posts.append((spots[best, 0], spots[best, 1], int(passed[:, best].sum())))
+            passed = passed[~passed[:, best]]
+        table = pd.DataFrame(posts, columns=["x", "y", "attacks"])
+        return table.assign(share=table.attacks.cumsum() / max(len(self.attacks), 1))
+
+
+def scout_team(matches: MatchSources, team: str | Iterable[str]) -> TeamProfile:
+    """The profile of a team, under one name or several, in the matches that it played."""
+    names = team_names(team)
+    return merge_profiles(map_matches(partial(profile_sides, names=names), matches, description="Scouting"), names)
+
+
+def team_names(team: str | Iterable[str]) -> tuple[str, ...]:
+    return (team,) if isinstance(team, str) else tuple(team)
+
+
+def profile_sides(match: Match, names: tuple[str, ...]) -> list[TeamProfile | str]:
+    """For each side, its profile if it has one of these names, else its name."""
+    return [_profile(match, side) if name in names else name for side, name in enumerate(match.teams)]
+
+
+def merge_profiles(sides_by_match: list[list[TeamProfile | str]], names: tuple[str, ...]) -> TeamProfile:
+    """Join the results of `profile_sides`; a ValueError if one of the names never played."""
+    sides = [side for both in sides_by_match for side in both]
+    profiles = [side for side in sides if isinstance(side, TeamProfile)]
+    played = {side if isinstance(side, str) else side.matches.team[0] for side in sides}
+    if not names or not played.issuperset(names):
+        missing = ", ".join(repr(name) for name in names if name not in played)
+        raise ValueError(f"no team {missing} plays in these logs; they have {', '.join(map(repr, sorted(played)))}")
+    tables = ("matches", "attacks", "passes", "losses")
+    return TeamProfile(*(_stacked([getattr(profile, name) for profile in profiles]) for name in tables))
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+
+
+def _profile(match: Match, side: int) -> TeamProfile:
+    name = Path(match.source).name
+    ball = match.ball[:, :2] if side == pitch.LEFT else pitch.turn_pitch(match.ball, match.players)[0][:, :2]
+    own, other = ("_l", "_r") if side == pitch.LEFT else ("_r", "_l")
+    touches = match.touches[match.touches.side == side]
+    attacks, losses, attack_end = [], [], -np.inf
+    for play in match.possessions[match.possessions.side == side].itertuples():
+        path = ball[play.start_frame : play.end_frame + 1]
+        entry = next((step for step, (x, y) in enumerate(path) if pitch.in_right_penalty_area(x, y)), 0)
+        if entry:  # A possession that starts in the area has no route to it.
+            cycle = match.cycle[play.start_frame + entry]
+            attacks.append([name, cycle, False, _approach(path[: entry + 1])])
+            attack_end = play.end_frame
+        if play.outcome == f"goal{own}" and play.end_frame - attack_end <= REBOUND_FRAMES:
+            attacks[-1][2] = True
+        call = play.outcome.removesuffix(own if play.outcome.startswith("offside") else other)
+        if call == "lost" or call in _GIVEN_AWAY:
+            last = touches.player.iloc[touches.frame.searchsorted(play.end_frame, side="right") - 1]
+            how = "won by an opponent" if call == "lost" else call.replace("_", " ")
+            losses.append((name, match.cycle[play.end_frame], _shirt(last), how, *path[-1]))
+
+    passes = match.passes[match.passes.side == side]
+    summary = {"match": name, "side": side, "team": match.teams[side], "opponent": match.teams[1 - side]}
+    return TeamProfile(
+        pd.DataFrame([summary | {"scored": match.score[side], "conceded": match.score[1 - side]}]),
+        pd.DataFrame(attacks, columns=["match", "cycle", "goal", "approach"]),
+        pd.DataFrame(
+            {
+                "match": name,
+                "cycle": passes.cycle,
+                "passer": _shirt(passes.player),
+                "receiver": _shirt(passes.receiver).where(passes.kept, 0),
+                "kept": passes.kept,
+                "x": ball[passes.frame, 0],
+                "y": ball[passes.frame, 1],
+            }
+        ),
+        pd.DataFrame(losses, columns=["match", "cycle", "player", "how", "x", "y"]),
+    )
+
+
+def _shirt(players: pd.Series) -> pd.Series:
+    return players % pitch.TEAM_SIZE + 1
+
+
+def _approach(path: Floats) -> Floats:
+    travelled = np.concatenate([[0.0], np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()])
+    marks = np.linspace(max(0.0, travelled[-1] - APPROACH_LENGTH), travelled[-1], APPROACH_POINTS)
+    return np.column_stack([np.interp(marks, travelled, axis) for axis in path.T])
