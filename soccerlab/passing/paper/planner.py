@@ -1,0 +1,85 @@
+"""The paper's planner: it grows the pass graph until the budget ends, then selects a kick."""
+
+import math
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from soccerlab.passing.paper.criteria import GOAL, PAPER_CRITERIA, Criteria
+from soccerlab.passing.paper.graph import STAGES, PassGraph, turn_graph, turn_point
+from soccerlab.passing.paper.search import STAGE_WORK
+from soccerlab.passing.paper.selection import select_action
+from soccerlab.passing.paper.stages import reach_area
+from soccerlab.passing.plan import Budget, Plan
+from soccerlab.world.pitch import LEFT, swap_player
+from soccerlab.world.polygon import Point
+from soccerlab.world.scene import Scene
+
+_UNLIMITED = Budget()
+
+
+@dataclass(frozen=True)
+class PaperPlanner:
+    """A planner with the common signature, and a way to see its work.
+
+    criteria           what the utilities weigh
+    assessment         False computes no utility: the second arm of the paper's Figure 10
+    point_of_interest  (x, y) in the log's frame; by default the centre of the opponents' goal
+
+    `plan.value` is the receiver's utility U_R, or without assessment the safe zone in metres;
+    NaN if the planner was stopped before it had one.
+
+    >>> graph = PaperPlanner().graph(teaching_scene(), Budget(steps=100))
+    >>> graph.table()
+    """
+
+    criteria: Criteria = PAPER_CRITERIA
+    assessment: bool = True
+    point_of_interest: Point | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.criteria, Criteria):
+            raise ValueError("criteria must be a Criteria, such as PAPER_CRITERIA.with_criteria(group, criterion)")
+        if self.point_of_interest is not None:
+            point = np.asarray(self.point_of_interest, dtype=float)
+            if point.shape != (2,) or not np.isfinite(point).all():
+                raise ValueError(f"point_of_interest must be two numbers, x and y, not {self.point_of_interest}")
+            object.__setattr__(self, "point_of_interest", tuple(point.tolist()))
+
+    def __call__(self, scene: Scene, budget: Budget = _UNLIMITED) -> Plan | None:
+        return self._grow(scene, budget, len(STAGES)).plan
+
+    def graph(self, scene: Scene, budget: Budget = _UNLIMITED, *, until: str = STAGES[-1]) -> PassGraph:
+        """The pass graph, in the log's frame, when the budget or the stage `until` ends."""
+        if until not in STAGES:
+            raise ValueError(f"there is no stage {until!r}; choose from {', '.join(STAGES)}")
+        graph = self._grow(scene, budget, STAGES.index(until) + 1)
+        if scene.side != LEFT:
+            turn_graph(graph, scene)
+        return graph
+
+    def _grow(self, scene: Scene, budget: Budget, stage_count: int) -> PassGraph:
+        """The graph with the kicker's team attacking +x; its plan alone is in the log's frame."""
+        deadline = math.inf if budget.ms is None else perf_counter() + budget.ms / 1000.0
+        step_limit = math.inf if budget.steps is None else budget.steps
+        scene.require_kickable()
+        turned, interest = scene.side != LEFT, self.point_of_interest
+        if interest is not None and turned:
+            interest = turn_point(interest)
+        scene = scene.attacking_right()
+        graph = PassGraph(scene, reach_area(scene), interest or GOAL)
+        self._work(graph, stage_count, step_limit, deadline)
+        plan, graph.chosen = select_action(graph, self.assessment)
+        if plan is not None and plan.receiver is not None and turned:
+            plan = replace(plan, receiver=swap_player(plan.receiver), velocity=0.0 - plan.velocity)
+        graph.plan = plan
+        return graph
+
+    def _work(self, graph: PassGraph, stage_count: int, step_limit: float, deadline: float) -> None:
+        for stage in STAGE_WORK[:stage_count]:
+            for cost in stage(graph, self.criteria if self.assessment else None):
+                if graph.steps + cost > step_limit or perf_counter() >= deadline:
+                    return
+                graph.steps += cost
+            graph.stages_done += 1
