@@ -1,25 +1,90 @@
-"""Kicks that were played out on the real server, as tables with one row a trial."""
+"""Tables of kicks and trials: one row each, with the whole scene in its columns.
 
+In every row the attackers are on the left, the kicker is l11, and all players have the default type.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, player_name
 from soccerlab.world.scene import Scene
 
-KICKER = TEAM_SIZE - 1
+KICKER = TEAM_SIZE - 1  # l11
 BALL_COLUMNS = ["b_x", "b_y", "b_vx", "b_vy"]
 PLAYER_COLUMNS = [
-    f"{player_name(player)}_{name}" for player in range(PLAYERS) for name in ("x", "y", "vx", "vy", "body")
+    f"{player_name(player)}_{quantity}" for player in range(PLAYERS) for quantity in ("x", "y", "vx", "vy", "body")
 ]
+SCENE_COLUMNS = BALL_COLUMNS + PLAYER_COLUMNS
+KICK_COLUMNS = ["kick_vx", "kick_vy"]
+RESULT_COLUMNS = ["outcome", "first", "cycles", "end_x", "end_y"]
+DECIMALS = 3
+STORED = ("train", "test", "proof")
 
 
-def shipped_trials(name: str) -> pd.DataFrame:
-    """The shipped "train" or "test" trials, with `kept` and a `scene_id` that the rows of one scene share."""
-    trials = pd.read_csv(DATA / "drill" / f"{name}.csv.xz").copy()
-    return trials.assign(kept=trials.outcome == "kept", scene_id=trials.groupby(BALL_COLUMNS, sort=False).ngroup())
+def stored_trials(name: str) -> pd.DataFrame:
+    """Trials that were played on the real server: "train", "test" or "proof"."""
+    if name not in STORED:
+        raise ValueError(f"there are no stored trials {name!r}; choose from {', '.join(STORED)}")
+    return pd.read_csv(DATA / "drill" / f"{name}.csv.xz")
 
 
-def trial_scenes(trials: pd.DataFrame) -> list[Scene]:
-    """Each row's scene: the attackers are on the left and l11 kicks."""
-    players = trials[PLAYER_COLUMNS].to_numpy().reshape(-1, PLAYERS, 5)
-    return [Scene(*state, kicker=KICKER) for state in zip(trials[BALL_COLUMNS].to_numpy(), players, strict=True)]
+def kept(trials: pd.DataFrame) -> pd.Series:
+    return trials.outcome == "kept"
+
+
+def gain(trials: pd.DataFrame) -> pd.Series:
+    """The ball's progress in x, in metres, where it was kept; 0 elsewhere."""
+    return (trials.end_x - trials.b_x).where(kept(trials), 0.0)
+
+
+def scene_numbers(trials: pd.DataFrame) -> pd.Series:
+    """A number that the rows of one scene share: the unit of every split and bootstrap."""
+    return trials.groupby(SCENE_COLUMNS, sort=False).ngroup()
+
+
+def scene_arrays(trials: pd.DataFrame) -> tuple[Floats, Floats]:
+    """The balls (rows, 4) and the players (rows, 22, 5)."""
+    missing = [column for column in SCENE_COLUMNS if column not in trials]
+    if missing:
+        raise ValueError(f"the table lacks {len(missing)} of a scene's columns, such as {missing[0]}")
+    balls, players = (np.array(trials[each], dtype=float, order="C") for each in (BALL_COLUMNS, PLAYER_COLUMNS))
+    return balls, players.reshape(-1, PLAYERS, 5)
+
+
+def scenes_of(trials: pd.DataFrame) -> list[Scene]:
+    return [Scene(ball, players, KICKER) for ball, players in zip(*scene_arrays(trials), strict=True)]
+
+
+def kick_table(
+    scenes: Sequence[Scene], velocities: ArrayLike, chosen_by: str, probabilities: Sequence[float | None] | None = None
+) -> pd.DataFrame:
+    """One kick for each scene, which must be `staged` already, with the chance that its chooser gives it."""
+    rows = [np.concatenate([scene.ball, scene.players.ravel()]) for scene in scenes]
+    kicks = pd.DataFrame(np.reshape(velocities, (len(scenes), 2)), columns=KICK_COLUMNS)
+    kicks.insert(0, "chosen_by", chosen_by)
+    kicks["probability"] = np.array(probabilities, dtype=float)
+    return kicks.join(pd.DataFrame(np.reshape(rows, (-1, len(SCENE_COLUMNS))), columns=SCENE_COLUMNS))
+
+
+def staged(scene: Scene) -> Scene:
+    """The scene as the drill sets it: attacking +x, the kicker changed places with l11, default types.
+
+    A ValueError says why, if the drill cannot set it.
+    """
+    scene = scene.attacking_right()
+    if not scene.active.all():
+        raise ValueError(f"the drill needs all {PLAYERS} players, and this scene has {scene.active.sum()}")
+    if scene.goalkeepers != (0, TEAM_SIZE) or scene.kicker in scene.goalkeepers:
+        raise ValueError("the drill needs l1 and r1 in goal, and an outfield player as the kicker")
+    players = scene.players.round(DECIMALS)
+    players[[scene.kicker, KICKER]] = players[[KICKER, scene.kicker]]
+    neck = np.zeros(PLAYERS)
+    neck[KICKER] = scene.neck[scene.kicker]  # The trainer cannot set the others', but this one tells what he sees.
+    scene = Scene(scene.ball.round(DECIMALS), players, KICKER, neck)
+    scene.require_kickable()
+    return scene

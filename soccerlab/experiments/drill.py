@@ -1,0 +1,129 @@
+"""The comparison of planners on the real server: its scenes, its arms and its tables."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.experiments.scenes import logged_pass_scenes
+from soccerlab.experiments.statistics import Estimate, calibration_table, mean_interval, probability_scores
+from soccerlab.logs import MatchSources
+from soccerlab.passing.plan import Budget, Plan, Planner
+from soccerlab.trials import records
+from soccerlab.world.pitch import LEFT
+from soccerlab.world.scene import Scene
+from soccerlab.world.vision import believed_scene
+
+TEAM = "team"
+_ARM = ["defenders", "chosen_by"]
+
+
+def drill_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> tuple[list[Scene], pd.DataFrame]:
+    """A seeded list of logged passes that the drill can set: the staged scenes, and the teams' own kicks in them.
+
+    Scenes in which only a long-legged kicker reaches the ball are left out. A logged kick includes its noise,
+    so it may be too strong for one command; it becomes the nearest that is not.
+    """
+    scenes, velocities, sources = [], [], []
+    for logged in logged_pass_scenes(matches, seed=seed).itertuples():
+        if len(scenes) == count:
+            break
+        with suppress(ValueError):
+            scene = records.staged(logged.scene)
+            forward = 1.0 if logged.scene.side == LEFT else -1.0
+            velocities.append(scene.kicked_velocity(*scene.kick_command((forward * logged.vx, forward * logged.vy))))
+            scenes.append(scene)
+            sources.append(logged.match)
+    if count is not None and len(scenes) < count:
+        raise ValueError(f"these matches hold {len(scenes)} scenes for the drill, not {count}")
+    kicks = records.kick_table(scenes, velocities, TEAM)
+    return scenes, pd.concat([pd.Series(sources, name="match"), kicks], axis=1)
+
+
+def on_noisy_view(planner: Planner, seed: int = 0) -> Planner:
+    """The same planner, given the scene as the kicker would believe it and not the true one."""
+    generator = np.random.default_rng(seed)
+
+    def plan(scene: Scene, budget: Budget) -> Plan | None:
+        return planner(believed_scene(scene, generator), budget)
+
+    return plan
+
+
+def drill_table(trials: pd.DataFrame | None = None, baseline: str = TEAM) -> pd.DataFrame:
+    """One row for each defending team and chooser of kicks; by default of the stored proof.
+
+    kept          the share of attempts kept; no plan counts as a loss
+    gain          metres of progress per attempt, 0 unless kept
+    gain_if_kept  the same over kept passes
+    extra_*       the lead over `baseline`, paired by scene
+
+    Each has a 95 % interval over scenes, in `*_low` and `*_high`.
+    """
+    trials = records.stored_trials("proof") if trials is None else trials.reset_index(drop=True)
+    scores = trials[_ARM].assign(
+        scene=records.scene_numbers(trials), kept=records.kept(trials).astype(float), gain=records.gain(trials)
+    )
+    reference = scores[scores.chosen_by == baseline].groupby(["defenders", "scene"])[["kept", "gain"]].mean()
+    rows = []
+    for (defenders, chosen_by), arm in scores.groupby(_ARM, sort=False):
+        kept = arm[arm.kept == 1.0]
+        paired = arm.join(reference.add_prefix("baseline_"), ["defenders", "scene"], how="inner")
+        paired = paired[paired.chosen_by != baseline]
+        rows.append(
+            {"defenders": defenders, "chosen_by": chosen_by, "attempts": len(arm)}
+            | _columns("kept", mean_interval(arm.kept, arm.scene))
+            | _columns("gain", mean_interval(arm.gain, arm.scene))
+            | _columns("gain_if_kept", mean_interval(kept.gain, kept.scene))
+            | _columns("extra_kept", mean_interval(paired.kept - paired.baseline_kept, paired.scene))
+            | _columns("extra_gain", mean_interval(paired.gain - paired.baseline_gain, paired.scene))
+        )
+    return pd.DataFrame(rows)
+
+
+def readable_drill_table(table: pd.DataFrame) -> pd.DataFrame:
+    """A `drill_table` as text, each figure with its interval."""
+    columns = {
+        "kept": ("kept, %", 100.0, ".1f"),
+        "gain": ("gain, m", 1.0, ".1f"),
+        "gain_if_kept": ("gain if kept, m", 1.0, ".1f"),
+        "extra_kept": ("extra kept, points", 100.0, "+.1f"),
+        "extra_gain": ("extra gain, m", 1.0, "+.1f"),
+    }
+    text = table[[*_ARM, "attempts"]].copy()
+    for name, (title, scale, form) in columns.items():
+        estimates = scale * table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
+        text[title] = [
+            "" if np.isnan(value) else f"{value:{form}} ({low:{form}} to {high:{form}})"
+            for value, low, high in estimates
+        ]
+    return text.set_index(_ARM)
+
+
+def chosen_kick_scores(trials: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Whether the probabilities of the chosen kicks held: the mean `stated`, the share `kept`, and the scores."""
+    rows = [
+        {"defenders": defenders, "chosen_by": chosen_by, "attempts": len(arm), "stated": arm.probability.mean()}
+        | _columns("kept", mean_interval(records.kept(arm), records.scene_numbers(arm)))
+        | probability_scores(records.kept(arm), arm.probability)
+        for (defenders, chosen_by), arm in _rated(trials).groupby(_ARM, sort=False)
+    ]
+    return pd.DataFrame(rows)
+
+
+def chosen_kick_calibration(trials: pd.DataFrame | None = None, chosen_by: str = "default") -> pd.DataFrame:
+    """The `calibration_table` of one planner's chosen kicks, over all defending teams in `trials`."""
+    rated = _rated(trials)
+    arm = rated[rated.chosen_by == chosen_by]
+    if arm.empty:
+        raise ValueError(f"no kick chosen by {chosen_by!r} has a probability; try {rated.chosen_by.unique().tolist()}")
+    return calibration_table(records.kept(arm), arm.probability)
+
+
+def _rated(trials: pd.DataFrame | None) -> pd.DataFrame:
+    trials = records.stored_trials("proof") if trials is None else trials
+    return trials[trials.probability.notna()]
+
+
+def _columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}

@@ -1,0 +1,196 @@
+"""The drill: kicks played out on a real rcssserver, between real teams. docs/drill.md has the protocol."""
+
+import hashlib
+import math
+import re
+from collections import Counter, deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from tqdm.auto import tqdm
+
+from soccerlab.files import StrPath
+from soccerlab.passing.plan import Budget, Planner
+from soccerlab.trials import records
+from soccerlab.trials.journal import Journal
+from soccerlab.trials.records import DECIMALS, KICK_COLUMNS, KICKER, RESULT_COLUMNS, SCENE_COLUMNS
+from soccerlab.trials.rules import LONGEST_TRIAL, offside_players
+from soccerlab.trials.sandbox import DrillError
+from soccerlab.trials.server import DisturbedError, Server, Sight, Team, find_server, running_server
+from soccerlab.world.kick import kickable_radius
+from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.physics import PlayerType, ServerParams
+from soccerlab.world.pitch import TEAM_SIZE, player_name
+from soccerlab.world.scene import Scene
+
+HOLD_CYCLES = 8
+REACH = kickable_radius(PlayerType(), ServerParams())  # m
+
+_TRIALS_PER_SERVER = 400  # yellow cards add up, and make players shy of tackling
+_KICK_ATTEMPTS = 3
+_DISTURBANCES_IN_A_ROW = 5
+_NO_STOPPAGE = re.compile(r"play_on|(yellow|red)_card_.*")
+_GOAL_COUNT = re.compile(r"_\d+$")
+
+
+class Result(NamedTuple):
+    outcome: str
+    first: str | None
+    cycles: int
+    end_x: float
+    end_y: float
+
+
+def run_drill(
+    planner: Planner,
+    scenes: Iterable[Scene],
+    attackers: Team,
+    defenders: Team,
+    *,
+    budget: Budget | None = None,
+    server: StrPath = "rcssserver",
+    journal: StrPath | None = None,
+) -> pd.DataFrame:
+    """Let a planner kick once in every scene, and real teams play it out: `plan_kicks`, then `play_kicks`."""
+    find_server(server)
+    return play_kicks(plan_kicks(planner, scenes, budget), attackers, defenders, server=server, journal=journal)
+
+
+def plan_kicks(
+    planner: Planner, scenes: Iterable[Scene], budget: Budget | None = None, name: str = "planner"
+) -> pd.DataFrame:
+    """A table of kicks for `play_kicks`. The planner gets each scene as the drill will set it.
+
+    `probability` is what the plan claims. Where there is no plan, it and the kick are NaN.
+    """
+    stages = [_staged(scene, f"scene {number}") for number, scene in enumerate(scenes)]
+    plans = [planner(scene, budget or Budget()) for scene in tqdm(stages, desc="Planning", leave=False)]
+    velocities = [(math.nan, math.nan) if plan is None else plan.velocity for plan in plans]
+    return records.kick_table(stages, velocities, name, [plan and plan.probability for plan in plans])
+
+
+def play_kicks(
+    kicks: pd.DataFrame,
+    attackers: Team,
+    defenders: Team,
+    *,
+    server: StrPath = "rcssserver",
+    journal: StrPath | None = None,
+    patience: float = 60.0,
+) -> pd.DataFrame:
+    """Play every row's kick in its scene, and return the rows with the teams and what happened.
+
+    kicks     from `plan_kicks` or `stored_trials`. A kick of NaN has the outcome "no_plan"; one that is
+              too strong is played at full power.
+    journal   a file that keeps finished trials; a later call plays only the kicks that it lacks
+    patience  seconds that the server and each team have to start or answer
+    """
+    scenes = [_staged(scene, f"row {row}") for row, scene in enumerate(records.scenes_of(kicks))]
+    velocities = _velocities(kicks)
+    keys = _keys(kicks, velocities, attackers, defenders)
+    notes = Journal(journal)
+    planned = np.flatnonzero(~np.isnan(velocities).any(axis=1))
+    waiting = deque(row for row in planned if keys[row] not in notes.results)
+    disturbances = 0
+    title = f"Drill against {defenders.name}"
+    with tqdm(desc=title, total=len(planned), initial=len(planned) - len(waiting), leave=False) as progress:
+        while waiting:
+            try:
+                with running_server(server, attackers, defenders, patience) as running:
+                    for _ in range(min(len(waiting), _TRIALS_PER_SERVER)):
+                        row = waiting[0]
+                        notes.add(keys[row], list(play_trial(running, scenes[row], velocities[row])))
+                        waiting.popleft()
+                        progress.update()
+                        disturbances = 0
+            except DisturbedError as error:
+                disturbances += 1
+                if disturbances == _DISTURBANCES_IN_A_ROW:
+                    raise DrillError(f"row {waiting[0]} failed on {disturbances} new servers: {error}") from error
+
+    no_plan = Result("no_plan", None, 0, math.nan, math.nan)
+    results = pd.DataFrame([notes.results.get(key, no_plan) for key in keys], kicks.index, RESULT_COLUMNS)
+    teams = pd.DataFrame({"attackers": attackers.name, "defenders": defenders.name}, kicks.index)
+    described = kicks.drop(columns=[*teams, *results, *SCENE_COLUMNS], errors="ignore")
+    return pd.concat([teams, described, results, kicks[SCENE_COLUMNS]], axis=1)
+
+
+def play_trial(server: Server, scene: Scene, velocity: Floats) -> Result:
+    """Hold a staged scene, kick, and watch until it is decided."""
+    power, direction = scene.kick_command(velocity)
+    for _ in range(_KICK_ATTEMPTS):
+        _hold(server, scene)
+        server.kick(min(power, scene.physics.server.maxpower), direction)
+        sight = server.step()
+        # A foul while the scene is held can leave the kicker on the ground.
+        if sight.kicked:
+            break
+    offside = offside_players(scene)
+    cycles = 1
+    while (result := decide(sight, cycles, offside)) is None:
+        sight = server.step()
+        cycles += 1
+    server.check_undisturbed()
+    return result
+
+
+def decide(sight: Sight, cycles: int, offside: Bools) -> Result | None:
+    """The result of a trial so many cycles after the kick, or None while it is open."""
+    end_x, end_y = sight.ball.round(DECIMALS).tolist()
+    if stoppages := _stoppages(sight):
+        return Result(_GOAL_COUNT.sub("", stoppages[0]), None, cycles, end_x, end_y)
+    distances = np.hypot(*(sight.players - sight.ball).T)
+    distances[KICKER] = np.inf
+    opponent = TEAM_SIZE + int(distances[TEAM_SIZE:].argmin())
+    if distances[opponent] <= REACH:
+        return Result("lost", player_name(opponent), cycles, end_x, end_y)
+    teammate = int(distances[:TEAM_SIZE].argmin())
+    if distances[teammate] <= REACH:
+        return Result("offside_l" if offside[teammate] else "kept", player_name(teammate), cycles, end_x, end_y)
+    return Result("unreached", None, cycles, end_x, end_y) if cycles >= LONGEST_TRIAL else None
+
+
+def _hold(server: Server, scene: Scene) -> None:
+    server.resume_play()
+    for _ in range(HOLD_CYCLES):
+        server.place(scene.ball, scene.players)
+        if _stoppages(server.step()):
+            server.resume_play()
+    # Twice, because a player who is set down may be pushed aside by one who has not been moved yet.
+    server.place(scene.ball, scene.players)
+    server.place(scene.ball, scene.players)
+
+
+def _stoppages(sight: Sight) -> list[str]:
+    return [call for call in sight.calls if not _NO_STOPPAGE.fullmatch(call)]
+
+
+def _staged(scene: Scene, place: str) -> Scene:
+    try:
+        return records.staged(scene)
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from error
+
+
+def _velocities(kicks: pd.DataFrame) -> Floats:
+    if not set(KICK_COLUMNS) <= set(kicks):
+        raise ValueError(f"the table of kicks needs the columns {' and '.join(KICK_COLUMNS)}")
+    velocities = kicks[KICK_COLUMNS].to_numpy(dtype=float)
+    for row in np.flatnonzero(np.isinf(velocities).any(axis=1)):
+        raise ValueError(f"row {row}: the kick {velocities[row].tolist()} is not finite")
+    return velocities
+
+
+def _keys(kicks: pd.DataFrame, velocities: Floats, attackers: Team, defenders: Team) -> list[str]:
+    """A name for each trial that follows from its teams, scene and kick; repeats of a kick are numbered."""
+    numbers = np.hstack([velocities, kicks[SCENE_COLUMNS].to_numpy(dtype=float)]).round(DECIMALS) + 0.0
+    teams = repr((attackers.name, defenders.name)).encode()
+    repeats: Counter[str] = Counter()
+    keys = []
+    for row in numbers:
+        digest = hashlib.blake2b(teams + row.tobytes(), digest_size=10).hexdigest()
+        repeats[digest] += 1
+        keys.append(f"{digest}-{repeats[digest]}")
+    return keys

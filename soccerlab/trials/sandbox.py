@@ -1,0 +1,114 @@
+"""A private network and process tree for rcssserver, which would otherwise listen on every interface."""
+
+import json
+import select
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Self
+
+from soccerlab.files import StrPath
+
+_UNSHARE = ["unshare", "--user", "--map-root-user", "--net", "--pid", "--fork", "--kill-child"]
+_WARDEN = Path(__file__).with_name("warden.py")
+_LARGEST_REPORT = 4096  # bytes
+_LOG_TAIL_BYTES = 800
+_EXIT_SECONDS = 10.0
+
+
+class DrillError(RuntimeError):
+    """The server, a team or the sandbox around them could not be started or has failed."""
+
+
+class Sandbox:
+    """Runs programs in new Linux user, network and PID namespaces, with loopback as their only network.
+
+    `sockets` are UDP sockets on that loopback. Leaving the `with` block, or the death of this process, ends
+    every program and all that they started. The programs keep the user's access to files.
+    """
+
+    def __init__(self, socket_count: int) -> None:
+        self._socket_count = socket_count
+        self._exits: dict[str, int] = {}
+
+    def __enter__(self) -> Self:
+        if sys.platform != "linux" or not shutil.which(_UNSHARE[0]):
+            raise _refusal("this needs Linux and the program `unshare` of util-linux")
+        with ExitStack() as cleanup:
+            self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="soccerlab-drill-")))
+            self._control, wardens_end = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+            cleanup.enter_context(self._control)
+            with wardens_end, self._log("sandbox").open("wb") as log:
+                arguments = [wardens_end.fileno(), Path("/proc/self/ns/net").readlink(), self._socket_count]
+                warden = subprocess.Popen(
+                    [*_UNSHARE, sys.executable, "-I", str(_WARDEN), *map(str, arguments)],
+                    pass_fds=[wardens_end.fileno()],
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    start_new_session=True,
+                )
+            cleanup.callback(self._dismiss, warden)
+            _, descriptors, _, _ = socket.recv_fds(self._control, _LARGEST_REPORT, self._socket_count)
+            if not descriptors:
+                raise _refusal(self.last_words("sandbox"))
+            self.sockets = [cleanup.enter_context(socket.socket(fileno=each)) for each in descriptors]
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def _dismiss(self, warden: subprocess.Popen[bytes]) -> None:
+        with suppress(OSError):
+            self._control.shutdown(socket.SHUT_WR)
+        try:
+            warden.wait(_EXIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            warden.kill()
+            warden.wait()
+
+    def _log(self, name: str) -> Path:
+        return self.folder / f"{name}.log"
+
+    def start(
+        self, name: str, command: Sequence[str], folder: StrPath, environment: Mapping[str, str] | None = None
+    ) -> None:
+        """Start a program, without a shell. `name` is ours, and names its log."""
+        self._log(name).touch()
+        request = {
+            "name": name,
+            "command": list(command),
+            "folder": str(folder),
+            "environment": dict(environment or {}),
+            "log": str(self._log(name)),
+        }
+        self._control.send(json.dumps(request).encode())
+
+    def exit_status(self, name: str) -> int | None:
+        """None while the program runs; negative if a signal ended it."""
+        while select.select([self._control], [], [], 0)[0]:
+            report = self._control.recv(_LARGEST_REPORT)
+            if not report:
+                raise DrillError("the sandbox around the server and the teams was ended from outside")
+            ended = json.loads(report)
+            self._exits[ended["name"]] = ended["status"]
+        return self._exits.get(name)
+
+    def output(self, name: str) -> bytes:
+        return self._log(name).read_bytes()
+
+    def last_words(self, name: str) -> str:
+        return self.output(name)[-_LOG_TAIL_BYTES:].decode(errors="replace").strip() or "(no output)"
+
+
+def _refusal(cause: str) -> DrillError:
+    return DrillError(
+        f"cannot make a private network for rcssserver: {cause}. The server listens on every interface, so "
+        "the drill does not run without one. Check that `unshare --user --map-root-user --net true` works."
+    )

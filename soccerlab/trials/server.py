@@ -1,0 +1,243 @@
+"""A running rcssserver with two teams on it, and our two clients: the trainer and the kicker."""
+
+import os
+import re
+import shlex
+import shutil
+import socket
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from soccerlab.files import StrPath
+from soccerlab.trials.records import KICKER
+from soccerlab.trials.sandbox import DrillError, Sandbox
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+
+_LOOPBACK = "127.0.0.1"
+_PLAYER_PORT, _TRAINER_PORT = 6000, 6001
+_SERVER_OPTIONS = (
+    f"server::port={_PLAYER_PORT}",
+    f"server::coach_port={_TRAINER_PORT}",
+    "server::olcoach_port=6099",  # not where the teams' coaches call: they would substitute other player types
+    "player::allow_mult_default_type=true",
+    "server::coach_w_referee=true",
+    "server::synch_mode=true",
+    "server::synch_micro_sleep=500",  # µs between polls; at the default of 1 the server takes a core to wait
+    "server::half_time=100000",
+    "server::game_logging=false",
+    "server::text_logging=false",
+)
+_MISSED_CYCLE = b"missed a cycle"
+_LARGEST_DATAGRAM = 8192  # bytes
+_POLL_SECONDS = 0.2
+_BALL = re.compile(r"\(\(b\) (\S+) (\S+)")
+_PLAYER = re.compile(r'\(\(p "([^"]+)"[^)]*\) (\S+) (\S+) ([^)]*)\)')
+
+
+class DisturbedError(DrillError):
+    """A client missed a cycle or left the pitch. The trial does not count, and the server is spent."""
+
+
+@dataclass(frozen=True)
+class Team:
+    """A real team: its name in our tables, and the command that starts its eleven players.
+
+    The command is a list of words, or a string that is split as a shell would. It runs in `folder`, and
+    its players must call localhost on port 6000.
+    """
+
+    name: str
+    command: str | Sequence[StrPath]
+    folder: StrPath = "."
+
+    def words(self) -> list[str]:
+        words = shlex.split(self.command) if isinstance(self.command, str) else list(map(os.fspath, self.command))
+        if not words:
+            raise ValueError(f"the team {self.name} has an empty start command")
+        return words
+
+
+class Sight(NamedTuple):
+    """What the trainer knows at the start of a cycle."""
+
+    ball: Floats  # (2,)
+    players: Floats  # (22, 2)
+    kicked: bool  # whether our kicker has just kicked the ball
+    calls: list[str]  # the referee's, since the last cycle
+
+
+def find_server(server: StrPath) -> str:
+    found = shutil.which(Path(server).expanduser())
+    if found is None:
+        raise DrillError(
+            f"there is no program {os.fspath(server)!r}. Build rcssserver from "
+            "https://github.com/rcsoccersim/rcssserver and put it on the PATH, or give its path as `server`."
+        )
+    return str(Path(found).absolute())
+
+
+@contextmanager
+def running_server(server: StrPath, attackers: Team, defenders: Team, patience: float) -> Iterator["Server"]:
+    """A server in `play_on`, waiting for our `step`. A program has `patience` seconds to answer."""
+    program = find_server(server)
+    with Sandbox(socket_count=2) as sandbox:
+        sandbox.start("server", [program, *_SERVER_OPTIONS], sandbox.folder, {"RCSS_CONF_DIR": str(sandbox.folder)})
+        running = Server(sandbox, patience)
+        running.admit("attackers", attackers)
+        running.admit("defenders", defenders)
+        running.kick_off()
+        yield running
+
+
+class Server:
+    """The trainer's commands. The server runs in step with its clients, so it stands still between `step`s."""
+
+    def __init__(self, sandbox: Sandbox, patience: float) -> None:
+        self._sandbox = sandbox
+        self._patience = patience
+        self._trainer, self._kicker = sandbox.sockets
+        self._team_names: list[str] = []
+        self._calls: list[str] = []
+        self._seen = ""
+        self._kick = ""
+        for client in sandbox.sockets:
+            client.settimeout(_POLL_SECONDS)
+        self._join_as_trainer()
+
+    def admit(self, role: str, team: Team) -> None:
+        """Start a team and wait for its eleven players. The first team plays on the left."""
+        self._sandbox.start(role, team.words(), Path(team.folder).expanduser().absolute())
+        deadline = time.monotonic() + self._patience
+        while True:
+            players = _PLAYER.findall(self._ask("(look)", "(ok look"))
+            newcomers = [name for name, *_ in players if name not in self._team_names]
+            if len(newcomers) == TEAM_SIZE:
+                self._team_names.append(newcomers[0])
+                return
+            # A start script may end well and leave its players running.
+            status = self._sandbox.exit_status(role)
+            if status or time.monotonic() > deadline:
+                cause = f"ended with status {status}" if status else f"was given {self._patience:g} s"
+                hint = " Two teams cannot call themselves by one name." if self._team_names and not status else ""
+                raise DrillError(
+                    f"the start command of {team.name} {cause}, and {len(newcomers)} of its {TEAM_SIZE} players "
+                    f"joined.{hint} Its last output:\n{self._sandbox.last_words(role)}"
+                )
+            time.sleep(_POLL_SECONDS)
+
+    def kick_off(self) -> None:
+        """Take the place of the attackers' number 11, so that any start script will do, and begin play."""
+        reconnect = f"(reconnect {self._team_names[0]} {KICKER + 1})"
+        self._kicker.sendto(_datagram(reconnect), (_LOOPBACK, _PLAYER_PORT))
+        answer, own_port = self._receive(self._kicker)
+        if not answer.startswith("(reconnect"):
+            raise DrillError(f"rcssserver answered {reconnect} with {answer}")
+        self._kicker.connect(own_port)
+        self._command("(ear on)", "(start)", "(change_mode play_on)", "(eye on)")
+        self._await("(think)")
+
+    def resume_play(self) -> None:
+        """Rest the players and return to `play_on`, by way of another mode, which wipes the offside marks."""
+        self._command("(recover)", "(change_mode drop_ball)", "(change_mode play_on)")
+
+    def place(self, ball: Floats, players: Floats) -> None:
+        """Set the ball (4,) and the players (22, 5). The server parts overlaps at once, so the ball steps aside."""
+        moves = [
+            f"(move (player {self._team_names[player // TEAM_SIZE]} {player % TEAM_SIZE + 1}) "
+            f"{x:.4f} {y:.4f} {body:.3f} {vx:.4f} {vy:.4f})"
+            for player, (x, y, vx, vy, body) in enumerate(players.tolist())
+        ]
+        self._command("(move (ball) 0 60)", *moves, "(move (ball) {:.4f} {:.4f} 0 {:.4f} {:.4f})".format(*ball))
+
+    def kick(self, power: float, direction: float) -> None:
+        """Kick in the next `step`, once the server has carried out all that the trainer asked."""
+        self._ask("(team_names)", "(ok team_names")
+        self._calls.clear()
+        self._kick = f"(kick {power:.4f} {direction:.4f})"
+
+    def step(self) -> Sight:
+        """Let one cycle pass."""
+        self._send(self._kicker, f"{self._kick}(done)")
+        self._command("(done)")
+        self._await("(think)")
+        calls, self._calls, self._kick = self._calls, [], ""
+        players = _PLAYER.findall(self._seen)
+        ball = _BALL.search(self._seen)
+        if ball is None or len(players) != PLAYERS:
+            self._check_alive()
+            raise DisturbedError(f"only {len(players)} of {PLAYERS} players are left on the pitch")
+        return Sight(
+            np.array(ball.groups(), dtype=float),
+            np.array([player[1:3] for player in players], dtype=float),
+            "k" in players[KICKER][3].split(),
+            calls,
+        )
+
+    def check_undisturbed(self) -> None:
+        """Raise if the server ever stopped waiting for a client, who may then lag behind for good."""
+        if _MISSED_CYCLE in self._sandbox.output("server"):
+            raise DisturbedError("a client missed a cycle: the machine is too busy, or a player hangs")
+
+    def _check_alive(self) -> None:
+        self.check_undisturbed()
+        status = self._sandbox.exit_status("server")
+        if status is not None:
+            raise DrillError(f"rcssserver ended with status {status}:\n{self._sandbox.last_words('server')}")
+
+    def _join_as_trainer(self) -> None:
+        deadline = time.monotonic() + self._patience
+        while time.monotonic() < deadline:
+            self._trainer.sendto(_datagram("(init (version 19))"), (_LOOPBACK, _TRAINER_PORT))
+            try:
+                _, own_port = self._trainer.recvfrom(_LARGEST_DATAGRAM)
+            except TimeoutError:
+                self._check_alive()
+            else:
+                self._trainer.connect(own_port)
+                return
+        raise DrillError(f"rcssserver did not answer in {self._patience:g} s:\n{self._sandbox.last_words('server')}")
+
+    def _command(self, *commands: str) -> None:
+        for command in commands:
+            self._send(self._trainer, command)
+
+    def _ask(self, command: str, answer: str) -> str:
+        self._command(command)
+        return self._await(answer)
+
+    def _await(self, beginning: str) -> str:
+        while True:
+            message, _ = self._receive(self._trainer)
+            if message.startswith(beginning):
+                return message
+            if message.startswith("(see_global"):
+                self._seen = message
+            elif message.startswith("(hear referee"):
+                self._calls.append(message.rstrip(")").split()[-1])
+
+    def _send(self, client: socket.socket, message: str) -> None:
+        # A refusal means that the server has gone; the next wait for its answer finds out why.
+        with suppress(ConnectionRefusedError):
+            client.send(_datagram(message))
+
+    def _receive(self, client: socket.socket) -> tuple[str, tuple[str, int]]:
+        deadline = time.monotonic() + self._patience
+        while time.monotonic() < deadline:
+            try:
+                datagram, sender = client.recvfrom(_LARGEST_DATAGRAM)
+            except (TimeoutError, ConnectionRefusedError):
+                self._check_alive()
+            else:
+                return datagram.decode(errors="replace").rstrip("\0\n"), sender
+        raise DrillError(f"rcssserver has said nothing for {self._patience:g} s")
+
+
+def _datagram(message: str) -> bytes:
+    return message.encode() + b"\0"
