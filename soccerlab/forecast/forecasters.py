@@ -5,10 +5,11 @@ from typing import Any
 from soccerlab.files import StrPath
 from soccerlab.forecast import storage
 from soccerlab.forecast.baselines import Markov
+from soccerlab.forecast.sppm import SPPM
 from soccerlab.logs import MatchSources
 
 # Each class has `fit(matches, **options)`, `load(path=None)` and the `FORMAT` that its files state.
-METHODS: dict[str, Any] = {"markov": Markov}
+METHODS: dict[str, Any] = {"sppm": SPPM, "markov": Markov}
 
 
 def fit_forecaster(matches: MatchSources, method: str = "default", **options: Any) -> Any:
@@ -20,7 +21,7 @@ def load_forecaster(path: StrPath | None = None, *, method: str = "default") -> 
     """A saved forecaster of any method; without a path, the one that ships for `method`."""
     if path is None:
         return _model_class(method).load()
-    kind = storage.stored_kind(path)
+    kind = SPPM.FORMAT if SPPM.may_have_written(path) else storage.stored_kind(path)
     for model_class in METHODS.values():
         if kind == model_class.FORMAT:
             return model_class.load(path)

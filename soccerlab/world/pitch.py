@@ -73,3 +73,8 @@ def turn_pitch(ball: Floats, players: Floats) -> tuple[Floats, Floats]:
     turned = 0.0 - swap_teams(players, axis=-2)  # Not a negation: -0.0 would flip an arctangent.
     turned[..., 4] = wrap_angle(180.0 - turned[..., 4])
     return 0.0 - ball, turned
+
+
+def facing_right(points: Floats, side: int) -> Floats:
+    """Positions or velocities on the pitch on which `side` attacks +x. Applied again, it turns them back."""
+    return points + 0.0 if side == LEFT else 0.0 - points

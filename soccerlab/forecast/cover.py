@@ -1,0 +1,96 @@
+"""From any forecaster's maps to the zones that a defence should cover, and to who goes where (SPPM, section 2.7)."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from soccerlab.forecast.base import HORIZONS, checked_horizons
+from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.pitch import HALF_LENGTH, LEFT, RIGHT, facing_right
+from soccerlab.world.zones import ZONES, ZoneGrid
+
+LIKELY_SHARE = 0.5  # a zone is likely if it has this share of the likeliest zone's probability
+ZONES_PER_HORIZON = 3
+
+
+def says_nothing(maps: Floats) -> Bools:
+    """(...): whether each map (..., rows, columns) is uniform, which is how a forecaster gives no answer."""
+    return np.ptp(maps, axis=(-2, -1)) < 1e-12
+
+
+def likely_zones(maps: Floats) -> Bools:
+    """(..., rows, columns): the zones at least half as likely as the likeliest. A uniform map has none."""
+    return (maps >= LIKELY_SHARE * maps.max(axis=(-2, -1), keepdims=True)) & ~says_nothing(maps)[..., None, None]
+
+
+def cover_zones(
+    maps: ArrayLike,
+    ball: ArrayLike,
+    side: int,
+    horizons: Sequence[int] = HORIZONS,
+    *,
+    per_horizon: int = ZONES_PER_HORIZON,
+    grid: ZoneGrid = ZONES,
+) -> pd.DataFrame:
+    """The zones to cover against one forecast (horizons, rows, columns) of an attack by `side`, in the log's frame.
+
+    A cover zone touches a likely zone on the side of the defended goal, and is no farther from that goal than
+    the ball's own zone; a likely zone in front of the goal covers itself. One row each, by time and then rank:
+
+    horizon      the cycles from the forecast until it should be covered
+    zone, x, y   its index and its centre
+    weight       the probability of the likely zones that it shields
+    """
+    steps, maps = checked_horizons(horizons), np.asarray(maps, dtype=float)
+    if maps.shape != (len(steps), *grid.shape):
+        raise ValueError(f"maps for {len(steps)} horizons must have shape {len(steps), *grid.shape}, not {maps.shape}")
+    if side not in (LEFT, RIGHT):
+        raise ValueError(f"side must be 0 (left) or 1 (right), not {side!r}")
+    # The zones in the order that they have when the attack goes to the right.
+    order = np.arange(grid.size)[:: 1 if side == LEFT else -1]
+    likely = (maps * likely_zones(maps)).reshape(len(steps), -1)[:, order]
+    to_goal, shields = _shields(grid)
+    ball_zone = grid.zone_of(facing_right(np.asarray(ball, dtype=float)[:2], side))
+    weights = np.round(likely @ shields, 12) * (to_goal <= to_goal[ball_zone])
+
+    # Among equals, the one nearest the way from the likely zones to the goal.
+    centres = grid.centres
+    danger = likely @ centres / np.maximum(likely.sum(axis=1, keepdims=True), 1e-12)
+    detour = np.round(np.linalg.norm(centres - danger[:, None], axis=-1) + to_goal, 9)
+    ranked = np.lexsort((detour, -weights))[:, :per_horizon]
+    row, rank = np.nonzero(np.take_along_axis(weights, ranked, axis=1) > 0)
+    by_time = np.argsort(steps[row], kind="stable")
+    row, best = row[by_time], ranked[row, rank][by_time]
+    x, y = centres[order[best]].T
+    return pd.DataFrame({"horizon": steps[row], "zone": order[best], "x": x, "y": y, "weight": weights[row, best]})
+
+
+def send_defenders(cover: pd.DataFrame, players: Floats, defenders: ArrayLike) -> pd.DataFrame:
+    """Give each zone of `cover_zones`, earliest first, to the nearest defender who is still free.
+
+    `players` is (22, 2 or more) and `defenders` the indices of those who may go. A zone is given once, for its
+    earliest time. The rows of `cover` that found somebody come back with `player` and his `distance` in metres.
+    """
+    free = np.asarray(defenders, dtype=int).tolist()
+    orders = cover.drop_duplicates("zone").head(len(free)).reset_index(drop=True)
+    sent, distances = [], []
+    for centre in orders[["x", "y"]].to_numpy():
+        away = np.hypot(*(players[free, :2] - centre).T)
+        sent.append(free.pop(int(away.argmin())))
+        distances.append(away.min())
+    return orders.assign(player=np.array(sent, dtype=int), distance=np.array(distances, dtype=float))
+
+
+@cache
+def _shields(grid: ZoneGrid) -> tuple[Floats, Floats]:
+    """Each zone's distance to the right goal, and a matrix that is 1 where the column's zone shields the row's."""
+    to_goal = np.round(np.hypot(*(grid.centres - (HALF_LENGTH, 0.0)).T), 9)
+    shields = np.zeros((grid.size, grid.size))
+    for zone in range(grid.size):
+        beside = grid.neighbours(zone)
+        nearer = beside[to_goal[beside] < to_goal[zone]]
+        shields[zone, nearer if len(nearer) else zone] = 1.0
+    return to_goal, shields

@@ -1,0 +1,49 @@
+"""The paper's similarity measure (section 2.7). It is a distance in metres: lower is more alike."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
+
+from soccerlab.forecast.sppm.patterns import Pattern
+from soccerlab.world.numeric import Floats, Ints
+
+ALPHA = 1.5  # the paper's weight of the ball
+
+
+def similarities(
+    ball: Floats, attackers: Floats, pattern_balls: Floats, pattern_starts: Floats, counts: Ints, alpha: float
+) -> Floats:
+    """α times the distance between the balls, plus the mean distance between paired players, for many patterns.
+
+    `pattern_starts` is (patterns, 11, 2), of which the first `counts` rows of each are players.
+    """
+    distances = _distances(pattern_starts[:, : counts.max(), None], attackers)
+    paired = [
+        own[linear_sum_assignment(own)].sum()
+        for own in (table[:count] for table, count in zip(distances, counts.tolist(), strict=True))
+    ]
+    return alpha * _distances(pattern_balls, ball) + np.array(paired) / counts
+
+
+def similarity_terms(ball: ArrayLike, attackers: ArrayLike, pattern: Pattern, alpha: float = ALPHA) -> pd.DataFrame:
+    """One similarity, term by term: a row for the ball and one for each pair. The `term` column sums to it.
+
+    The ball (2,) and the attackers (players, 2) are turned, like the pattern, to attack +x.
+    """
+    ball, attackers = np.asarray(ball, dtype=float)[:2], np.asarray(attackers, dtype=float)[:, :2]
+    count = len(pattern.shirts)
+    if len(attackers) < count:
+        raise ValueError(f"a pattern of {count} players cannot be paired with {len(attackers)} attackers")
+    _, partners = linear_sum_assignment(_distances(pattern.starts[:, None], attackers))
+    now, then = np.vstack([ball, attackers[partners]]), np.vstack([pattern.ball[0], pattern.starts])
+    table = pd.DataFrame(
+        np.c_[now, then, _distances(now, then), [alpha] + [1 / count] * count],
+        columns=["x", "y", "pattern_x", "pattern_y", "distance", "weight"],
+        index=["ball", *(f"shirt {shirt}" for shirt in pattern.shirts)],
+    )
+    return table.assign(term=table.distance * table.weight)
+
+
+def _distances(points: Floats, others: Floats) -> Floats:
+    return np.sqrt((points[..., 0] - others[..., 0]) ** 2 + (points[..., 1] - others[..., 1]) ** 2)
