@@ -134,21 +134,23 @@ def _profile(match: Match, side: int) -> TeamProfile:
     ball = match.ball[:, :2] if side == pitch.LEFT else pitch.turn_pitch(match.ball, match.players)[0][:, :2]
     own, other = ("_l", "_r") if side == pitch.LEFT else ("_r", "_l")
     touches = match.touches[match.touches.side == side]
-    attacks, losses, attack_end = [], [], -np.inf
+    attacks, attack_ends, losses = [], [], []
     for play in match.possessions[match.possessions.side == side].itertuples():
         path = ball[play.start_frame : play.end_frame + 1]
         entry = next((step for step, (x, y) in enumerate(path) if pitch.in_right_penalty_area(x, y)), 0)
         if entry:  # A possession that starts in the area has no route to it.
             cycle = match.cycle[play.start_frame + entry]
             attacks.append([name, cycle, False, _approach(path[: entry + 1])])
-            attack_end = play.end_frame
-        if play.outcome == f"goal{own}" and play.end_frame - attack_end <= REBOUND_FRAMES:
-            attacks[-1][2] = True
+            attack_ends.append(play.end_frame)
         call = play.outcome.removesuffix(own if play.outcome.startswith("offside") else other)
         if call == "lost" or call in _GIVEN_AWAY:
             last = touches.player.iloc[touches.frame.searchsorted(play.end_frame, side="right") - 1]
             how = "won by an opponent" if call == "lost" else call.replace("_", " ")
             losses.append((name, match.cycle[play.end_frame], _shirt(last), how, *path[-1]))
+    for goal in np.flatnonzero(np.diff(match.scores[:, side]) > 0):
+        latest = int(np.searchsorted(attack_ends, goal, side="right")) - 1
+        if latest >= 0 and goal - attack_ends[latest] <= REBOUND_FRAMES:
+            attacks[latest][2] = True
 
     passes = match.passes[match.passes.side == side]
     summary = {"match": name, "side": side, "team": match.teams[side], "opponent": match.teams[1 - side]}

@@ -66,7 +66,13 @@ def draw_players(
             tick = [(0.0, 0.0), (np.cos(body), -np.sin(body))]
             ax.plot(x, y, marker=tick, markersize=1.65 * size, color=style.INK, zorder=PLAYER_LAYER - 0.1)
     colours = np.array(style.TEAM_COLOURS)[pitch.SIDE_OF_PLAYER[shown]]
-    look = {"s": size**2, "c": colours, "edgecolors": style.INK, "linewidths": 0.6, "zorder": PLAYER_LAYER}
+    look: dict[str, Any] = {
+        "s": size**2,
+        "c": colours,
+        "edgecolors": style.INK,
+        "linewidths": 0.6,
+        "zorder": PLAYER_LAYER,
+    }
     return ax.scatter(players[shown, 0], players[shown, 1], **(look | kwargs))
 
 
@@ -85,7 +91,7 @@ def draw_scene(ax: Axes, scene: Scene, *, size: float = 11.0, numbers: bool = Tr
 
 def draw_arrow(ax: Axes, start: ArrayLike, end: ArrayLike, *, color: str = style.PLAN, **kwargs: Any) -> Annotation:
     """An arrow between two points of the pitch, cut off at the edge of the picture."""
-    look = {"arrowstyle": "-|>", "color": color, "linewidth": 2.0, "shrinkA": 0, "shrinkB": 0} | kwargs
+    look: dict[str, Any] = {"arrowstyle": "-|>", "color": color, "linewidth": 2.0, "shrinkA": 0, "shrinkB": 0} | kwargs
     look.setdefault("path_effects", style.outline(look["linewidth"] + 1.2))
     (x, y), (end_x, end_y) = np.asarray(start)[:2], np.asarray(end)[:2]
     arrow = ax.annotate("", (end_x, end_y), (x, y), arrowprops=look, zorder=PATH_LAYER, annotation_clip=False)
@@ -96,18 +102,20 @@ def draw_arrow(ax: Axes, start: ArrayLike, end: ArrayLike, *, color: str = style
 
 
 def draw_plan(ax: Axes, scene: Scene, plan: Plan, *, color: str = style.PLAN, **kwargs: Any) -> Annotation:
-    """The planned kick, up to where the ball would come to rest, and a ring around the receiver."""
+    """The planned kick, up to where the ball would come to rest or leave the pitch, and a ring around the receiver."""
     if plan.receiver is not None:
         x, y = scene.players[plan.receiver, :2]
         ax.plot(x, y, "o", ms=18, mfc="none", mec=color, mew=1.6, zorder=PATH_LAYER)
-    rest = scene.ball[:2] + roll_distance(plan.velocity, np.inf, scene.physics.server.ball_decay)
-    return draw_arrow(ax, scene.ball, rest, color=color, **kwargs)
+    roll = roll_distance(plan.velocity, np.inf, scene.physics.server.ball_decay)
+    room = np.array([pitch.HALF_LENGTH, pitch.HALF_WIDTH]) + MARGIN / 2 - np.sign(roll) * scene.ball[:2]
+    shown = np.clip(np.min(room / np.maximum(np.abs(roll), 1e-9)), 0.0, 1.0)
+    return draw_arrow(ax, scene.ball, scene.ball[:2] + shown * roll, color=color, **kwargs)
 
 
 def draw_path(ax: Axes, points: ArrayLike, *, color: str = style.TRUE_PATH, **kwargs: Any) -> Line2D:
     """A route, such as `match.ball[frame : frame + 21]`, with a star at its end."""
     route = np.asarray(points)
-    look = {"linewidth": 1.6, "marker": "*", "markersize": 12, "markevery": [-1], "markeredgewidth": 0,
+    look: dict[str, Any] = {"linewidth": 1.6, "marker": "*", "markersize": 12, "markevery": [-1], "markeredgewidth": 0,
             "path_effects": style.outline(2.8), "zorder": BALL_LAYER - 0.1}  # fmt: skip
     return ax.plot(route[:, 0], route[:, 1], color=color, **(look | kwargs))[0]
 
@@ -119,7 +127,7 @@ def draw_zone_map(
     shares = np.asarray(values, dtype=float).reshape(grid.shape)
     colours = colormaps[style.HEAT](np.linspace(0.0, 1.0, 256))
     colours[:, 3] = np.clip(np.linspace(0.0, 12.0, 256), 0.0, 0.95)  # The grass shows through unlikely zones.
-    look = {"cmap": ListedColormap(colours), "vmin": 0.0, "vmax": 1.0, "zorder": HEAT_LAYER} | kwargs
+    look: dict[str, Any] = {"cmap": ListedColormap(colours), "vmin": 0.0, "vmax": 1.0, "zorder": HEAT_LAYER} | kwargs
     for zone in np.flatnonzero(shares >= label_from) if label_from is not None else ():
         row, column = divmod(zone, grid.shape[1])
         colour = style.LINES if shares[row, column] > 0.6 * look["vmax"] else style.INK

@@ -1,5 +1,7 @@
 """Pictures of a team's profile. The team attacks to the right."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -23,7 +25,7 @@ def draw_routes(ax: Axes, routes: pd.DataFrame) -> Axes:
         ax.plot(*route.approach[:-2].T, color=colour, lw=width, path_effects=style.outline(width + 1.2),
                 zorder=PATH_LAYER)  # fmt: skip
         draw_arrow(ax, route.approach[-3], route.approach[-1], color=colour, linewidth=width, mutation_scale=14)
-        _badge(ax, *route.approach[0], f"{route.route} {route.share:.0%}", colour, "round")
+        _badge(ax, route.approach[0], f"{route.route} {route.share:.0%}", colour, "round")
     return ax
 
 
@@ -34,11 +36,11 @@ def draw_pass_network(ax: Axes, passers: pd.DataFrame, links: pd.DataFrame, most
     shown = links[links.receiver.isin(places.index)].head(most)
     for link in shown[::-1].itertuples():
         weight = link.passes / shown.passes.max()
-        bend = {"connectionstyle": "arc3,rad=0.15", "shrinkA": 8, "shrinkB": 10, "path_effects": []}
+        bend: dict[str, Any] = {"connectionstyle": "arc3,rad=0.15", "shrinkA": 8, "shrinkB": 10, "path_effects": []}
         ends = places.loc[link.passer], places.loc[link.receiver]
         draw_arrow(ax, *ends, linewidth=4.5 * weight, alpha=0.35 + 0.65 * weight, **bend)
-    for shirt, (x, y) in places.iterrows():
-        _badge(ax, x, y, f"{shirt:^2}", style.TEAM_COLOURS[0], "circle")
+    for shirt, place in zip(places.index, places.to_numpy(), strict=True):
+        _badge(ax, place, f"{shirt:^2}", style.TEAM_COLOURS[0], "circle")
     return ax
 
 
@@ -63,6 +65,6 @@ def draw_guard_posts(ax: Axes, posts: pd.DataFrame, attacks: pd.DataFrame) -> Ax
     return ax
 
 
-def _badge(ax: Axes, x: float, y: float, text: str, colour: str, shape: str) -> None:
+def _badge(ax: Axes, place: Floats, text: str, colour: str, shape: str) -> None:
     box = {"boxstyle": f"{shape},pad=0.25", "facecolor": colour, "edgecolor": style.INK, "linewidth": 0.6}
-    ax.text(x, y, text, size=8, ha="center", va="center", bbox=box, zorder=PLAYER_LAYER)
+    ax.text(place[0], place[1], text, size=8, ha="center", va="center", bbox=box, zorder=PLAYER_LAYER)

@@ -21,9 +21,10 @@ def kickable_radius(kind: PlayerType, server: ServerParams) -> float:
 @jitable
 def kick_handicap(ball_dx: float, ball_dy: float, body: float, kind: PlayerType, server: ServerParams) -> float:
     """The share of a kick's power, up to a half, that is lost to the ball's angle and distance."""
-    off = abs(wrap_angle(direction_of(ball_dx, ball_dy) - body))
+    distance = math.hypot(ball_dx, ball_dy)
+    off = abs(wrap_angle(direction_of(ball_dx, ball_dy) - body)) if distance > 0.0 else 0.0
     # A scene made by hand may put the ball inside the player; the server would push it to his rim.
-    gap = max(0.0, math.hypot(ball_dx, ball_dy) - kind.player_size - server.ball_size)
+    gap = max(0.0, distance - kind.player_size - server.ball_size)
     return 0.25 * off / 180.0 + 0.25 * gap / kind.kickable_margin
 
 

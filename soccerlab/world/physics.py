@@ -68,8 +68,8 @@ class Physics:
         # All floats, so that compiled code sees one type of tuple.
         object.__setattr__(self, "server", ServerParams(*map(float, self.server)))
         object.__setattr__(self, "types", tuple(PlayerType(*map(float, kind)) for kind in self.types))
-        for parameters in (self.server, *self.types):
-            for name, value in parameters._asdict().items():
+        for parameters in (self.server._asdict(), *(kind._asdict() for kind in self.types)):
+            for name, value in parameters.items():
                 if (
                     not math.isfinite(value)
                     or (name in _DIVISORS and value <= 0)

@@ -23,6 +23,7 @@ TEAM_SIZE = 11
 PLAYERS = 2 * TEAM_SIZE
 LEFT, RIGHT, NOBODY = 0, 1, -1
 SIDE_OF_PLAYER = np.arange(PLAYERS) // TEAM_SIZE
+_SWAPPED = np.roll(np.arange(PLAYERS), TEAM_SIZE)
 
 
 def player_name(player: int) -> str:
@@ -60,7 +61,7 @@ def offside_line(ball_x: float, defenders_x: ArrayLike) -> float:
 
 def swap_teams(values: NDArray, axis: int = -1) -> NDArray:
     """Exchange the teams along an axis of 22 players."""
-    return np.roll(values, TEAM_SIZE, axis=axis)
+    return values.take(_SWAPPED, axis=axis)
 
 
 def swap_player(player: int) -> int:

@@ -70,7 +70,7 @@ class Scene:
 
         if not (np.abs(ball) < _LARGEST_VALUE).all():
             raise ValueError(f"scene: the ball's x y vx vy must be ordinary numbers, not {ball.tolist()}")
-        sound = (np.abs(players) < _LARGEST_VALUE).all(axis=1) & (np.abs(neck) < _LARGEST_VALUE)
+        sound = np.abs(np.column_stack([players, neck])).max(axis=1) < _LARGEST_VALUE
         known_type = (types >= 0) & (types < len(physics.types)) & (types == np.floor(types))
         for player in np.flatnonzero(active & ~(sound & known_type)):
             if sound[player]:
