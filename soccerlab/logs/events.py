@@ -127,7 +127,7 @@ def find_passes(match: Match) -> pd.DataFrame:
         & (np.hypot(touches.vx, touches.vy) >= SLOWEST_PASS)
         & (next_frame - frame >= SHORTEST_PASS)
         & (receiver != touches.player)
-        & ~np.isin(outcome, [*modes.GOALS, "time_over", "cut"])
+        & ~np.isin(outcome, [*modes.GOALS, "time_over", "cut", modes.UNKNOWN])
     )
     passes = touches[["frame", "cycle", "player", "side", "x", "y", "vx", "vy"]].assign(
         receiver=receiver,

@@ -27,3 +27,5 @@ SET_PIECES = _sided("kick_off", "kick_in", "free_kick", "corner_kick", "goal_kic
 SHOOT_OUT = _sided("penalty_setup", "penalty_ready", "penalty_taken", "penalty_miss", "penalty_score")
 # Calls on a touch itself; the suffix names the offender.
 FAULTS = _sided("offside", "foul_charge", "foul_push", "back_pass", "free_kick_fault", "catch_fault")
+AFTER_A_CATCH = _sided("free_kick", "back_pass", "catch_fault")
+UNKNOWN = "unknown"  # where a log does not give the mode, or its record is damaged

@@ -1,43 +1,87 @@
 """From a file to a match."""
 
-import lzma
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
-from xopen import xopen
-
 from soccerlab.files import StrPath
+from soccerlab.logs import limits
 from soccerlab.logs.errors import LogError, LogWarning
+from soccerlab.logs.formats import parquet, tracking_csv
+from soccerlab.logs.formats.detect import CSV, Format, detect
 from soccerlab.logs.match import Match
-from soccerlab.logs.text import read_text
+from soccerlab.logs.recording import Recording
+from soccerlab.logs.stream import Stream
+
+_CUT = "the compressed data breaks off, and whatever followed is lost"
+# A file that inflates far more than a real log does, or is huge as it lies, is counted through before it is parsed.
+_SURVEY_AFTER, _USUAL_INFLATION, _HUGE_FILE = 2 * 2**20, 25, 100 * 2**20
 
 
 def read_match(path: StrPath) -> Match:
-    """Read a game log, compressed or not. A log cut short keeps its whole frames and warns of the rest."""
-    notes: list[str] = []
-    try:
-        # A stream with no name makes xopen go by the content and not by the file's ending.
-        with (
-            Path(path).open("rb") as named,
-            open(named.fileno(), "rb", closefd=False) as unnamed,
-            xopen(unnamed, "rb", threads=0) as stream,
-        ):
-            header = stream.readline(16)
-            if not header:
-                raise LogError(f"{path}: the file is empty")
-            if header.strip() not in (b"ULG4", b"ULG5", b"ULG6"):
-                raise LogError(f"{path}: not a RoboCup 2D text log: it starts with {header!r}")
-            match = read_text(_until_cut(stream, notes), str(path), notes)
-    except (OSError, EOFError, lzma.LZMAError) as error:
-        raise LogError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    """Read a game log in any format, compressed or not; its name does not matter.
+
+    A log that is cut short or damaged keeps its whole frames, with a LogWarning for what was dropped.
+    Anything else that cannot be read raises a LogError, which is a ValueError.
+    """
+    match = read_quietly(Path(path).expanduser(), str(path))
     for note in match.notes:
         warnings.warn(f"{path}: {note}", LogWarning, stacklevel=2)
     return match
 
 
-def _until_cut(lines: Iterable[bytes], notes: list[str]) -> Iterator[bytes]:
+def read_quietly(path: Path, source: str) -> Match:
+    """`read_match` without the warnings, calling the file `source`."""
+    recording = Recording()
     try:
-        yield from lines
-    except EOFError:
-        notes.append("the compressed data breaks off; whatever followed is lost")
+        stream = Stream(path)
+        with closing(stream.chunks()) as chunks:
+            head = next(chunks, b"")
+            if stream.cut and not head:
+                raise LogError("the compressed data breaks off before the log begins")
+            found = detect(head)
+            if found.read:
+                found.read(_within_limits(chain([head], chunks), stream, found, recording), recording)
+            else:
+                parquet.read(path, recording)
+        if found is CSV:
+            tracking_csv.read_player_types(path, recording)
+        if stream.cut:
+            recording.notes.append(_CUT)
+        return recording.finish(source)
+    except LogError as error:
+        raise LogError(f"{source}: {error}") from error.__cause__
+    except OSError as error:
+        raise LogError(f"{source}: {error.strerror}") from error
+
+
+def format_of(path: StrPath) -> str | None:
+    """The name of a log's format, such as "text" or "binary v3", from its first bytes; None for any other file."""
+    try:
+        with closing(Stream(Path(path)).chunks()) as chunks:
+            return detect(next(chunks, b"")).name
+    except (LogError, OSError):
+        return None
+
+
+def _within_limits(chunks: Iterable[bytes], stream: Stream, found: Format, recording: Recording) -> Iterator[bytes]:
+    size, surveyed = 0, not stream.is_file
+    huge = stream.path.stat().st_size > _HUGE_FILE
+    for chunk in chunks:
+        size += len(chunk)
+        limits.check_size(recording.frames, size)
+        if not surveyed and size > _SURVEY_AFTER and (huge or size > _USUAL_INFLATION * stream.stored_bytes):
+            _survey(stream.path, found)
+            surveyed = True
+        yield chunk
+
+
+def _survey(path: Path, found: Format) -> None:
+    """Apply the limits at the speed of decompression, keeping nothing."""
+    frames, size = 0.0, 0
+    with closing(Stream(path).chunks()) as chunks:
+        for chunk in chunks:
+            frames, size = frames + found.count_frames(chunk), size + len(chunk)
+            limits.check_size(int(frames), size)

@@ -2,37 +2,107 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterable
+import re
+import warnings
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
 
 from soccerlab.files import StrPath
-from soccerlab.logs.errors import LogError
+from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.match import Match
-from soccerlab.logs.reader import read_match
+from soccerlab.logs.reader import format_of
 
 MatchSource = Match | StrPath
 MatchSources = MatchSource | Iterable[MatchSource]
-Result = TypeVar("Result")
+
+# Of one match in several forms, the first of these is read: it holds the most.
+_FORMS = (".rcg", ".json", ".parquet", ".xml", ".tracking.csv", ".csv")
+_NAME = re.compile(
+    rf"(?P<stem>.*?)(?P<form>(?:{'|'.join(map(re.escape, _FORMS))})*)(?:\.(?:gz|xz|bz2|zst))?",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def find_matches(sources: MatchSources) -> list[Match | Path]:
-    """Expand folders and globs, in the order of their names; reads nothing."""
-    found: list[Match | Path] = []
-    for source in [sources] if isinstance(sources, Match | str | os.PathLike) else sources:
+    """The matches, and the paths of the logs, that `sources` names; each file once.
+
+    A folder or a glob gives its logs in the order of their names: every .rcg, and whatever else starts as a log does.
+    """
+    named = [sources] if isinstance(sources, Match | str | os.PathLike) else list(sources)
+    found: dict[object, Match | Path] = {}
+    empty = []
+    for place, source in enumerate(named):
         if isinstance(source, Match):
-            found.append(source)
-        elif Path(source).is_dir():
-            found += sorted(Path(source).glob("*.rcg*"))
+            found[place] = source
+        elif isinstance(source, str | os.PathLike):
+            try:
+                for path in _expand(os.fspath(source)):
+                    found.setdefault(os.path.realpath(path), path)
+            except LogError as error:
+                empty.append(str(error))
         else:
-            found += [Path(name) for name in sorted(glob.glob(str(source)))] or [Path(source)]  # noqa: PTH207
+            raise LogError(f"{source!r:.60} is neither a match nor the path of a log, a folder or a glob")
     if not found:
-        raise LogError(f"{sources}: no logs found")
-    return found
+        raise LogError("; ".join(empty) or "no logs were given")
+    for message in empty:
+        warnings.warn(message, LogWarning, stacklevel=2)
+    return list(found.values())
 
 
-def map_matches(
-    function: Callable[[Match], Result], sources: MatchSources, *, description: str = "Reading"
-) -> list[Result]:
-    """`function(match)` for each match, in order, without holding every match in memory."""
-    return [function(item if isinstance(item, Match) else read_match(item)) for item in find_matches(sources)]
+def _expand(source: str) -> list[Path]:
+    if not source:
+        raise LogError("an empty path names no log")
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (it leaves a name such as ~x.rcg alone)
+    if os.path.isdir(path):  # noqa: PTH112 (it never raises)
+        paths = _files_in(path)
+    elif os.path.lexists(path) or not glob.has_magic(source):
+        return [path]
+    else:
+        # A folder that exists is meant as it is written, even if its name has brackets.
+        base = next(folder for folder in path.parents if os.path.isdir(folder))  # noqa: PTH112
+        names = sorted(glob.glob(str(path.relative_to(base)), root_dir=base, recursive=True))  # noqa: PTH207
+        paths = [
+            file for name in names for file in (_files_in(base / name) if (base / name).is_dir() else [base / name])
+        ]
+    logs = [file for file in dict.fromkeys(paths) if _is_log(file)]
+    if not logs:
+        hint = f"; for those in its subfolders, give {path / '**'}" if any(map(Path.is_dir, paths)) else ""
+        raise LogError(f"{source}: no logs found{hint}")
+    return _one_form_each(logs)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise LogError(f"{folder}: {error.strerror}") from error
+
+
+def _is_log(path: Path) -> bool:
+    """A damaged .rcg counts, so that its fault gets named."""
+    return not path.is_dir() if _parts(path)[1].endswith(".rcg") else path.is_file() and format_of(path) is not None
+
+
+def _parts(path: Path) -> tuple[str, str]:
+    stem, form = _NAME.fullmatch(path.name).groups("")  # type: ignore[union-attr]  # It matches any name.
+    return stem, form.lower()
+
+
+def _one_form_each(logs: list[Path]) -> list[Path]:
+    """Leave out the converted and compressed copies that lie beside a log."""
+    forms: dict[tuple[Path, str], list[Path]] = {}
+    for path in logs:
+        forms.setdefault((path.parent, _parts(path)[0]), []).append(path)
+    for paths in forms.values():
+        if len(paths) > 1:
+            paths.sort(key=_rank)
+    left_out = [other for paths in forms.values() for other in paths[1:]]
+    if left_out:
+        message = f"left out {len(left_out)} file(s) named like another log but for the ending, such as {left_out[0]}"
+        warnings.warn(message, LogWarning, stacklevel=4)
+    return [paths[0] for paths in forms.values()]
+
+
+def _rank(path: Path) -> tuple[bool, int]:
+    form = _parts(path)[1]
+    return format_of(path) is None, next((rank for rank, ending in enumerate(_FORMS) if form.endswith(ending)), 0)

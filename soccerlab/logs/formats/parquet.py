@@ -1,0 +1,60 @@
+"""The tracking table as Parquet. It needs pyarrow, which is an extra."""
+
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.logs import limits
+from soccerlab.logs.errors import LogError
+from soccerlab.logs.formats.tracking_table import ABOUT, TEXT_COLUMNS, TableReader
+from soccerlab.logs.recording import Recording
+
+_BATCH = 1024  # rows
+
+
+def _pyarrow() -> ModuleType:
+    try:
+        import pyarrow.parquet
+    except ImportError as error:
+        raise LogError("Parquet needs pyarrow: pip install 'soccerlab[parquet]'") from error
+    return pyarrow
+
+
+def write(table: pd.DataFrame, path: Path, about: str | None = None) -> None:
+    pyarrow = _pyarrow()
+    stored = pyarrow.Table.from_pandas(table, preserve_index=False)
+    if about:
+        stored = stored.replace_schema_metadata(stored.schema.metadata | {ABOUT: about})
+    with path.open("wb") as file:
+        pyarrow.parquet.write_table(stored, file, compression="zstd", write_page_checksum=True)
+
+
+def read(path: Path, recording: Recording) -> None:
+    pyarrow = _pyarrow()
+    recording.unit = "row"
+    try:
+        with path.open("rb") as file:
+            layout = pyarrow.parquet.read_metadata(file)
+            table = TableReader(layout.schema.names, recording)
+            size = sum(layout.row_group(group).total_byte_size for group in range(layout.num_row_groups))
+            limits.check_size(layout.num_rows, size)
+            if about := (layout.metadata or {}).get(ABOUT.encode()):
+                table.read_about(about, 0)
+            # As dictionaries, a text that fills many rows is held once.
+            stored = pyarrow.parquet.ParquetFile(file, read_dictionary=TEXT_COLUMNS, page_checksum_verification=True)
+            for batch in stored.iter_batches(_BATCH, columns=[*table.numeric, *TEXT_COLUMNS], use_threads=False):
+                numbers = [batch[name].cast("float64").to_numpy(zero_copy_only=False) for name in table.numeric]
+                texts = zip(*(_texts(batch[name]) for name in TEXT_COLUMNS), strict=True)
+                for row, words in zip(np.column_stack(numbers), texts, strict=True):
+                    table.add(row, dict(zip(TEXT_COLUMNS, words, strict=True)), recording.frames + 1)
+    except (pyarrow.ArrowException, OSError, UnicodeDecodeError, LookupError) as error:
+        raise LogError(f"the Parquet file is damaged or cut short ({error})") from error
+
+
+def _texts(column: Any) -> list[str]:
+    column = column.dictionary_encode()
+    words = [str(word) for word in column.dictionary.to_pylist()]
+    return ["" if index is None else words[index] for index in column.indices.to_pylist()]

@@ -1,0 +1,236 @@
+"""Collects what a parser finds, checks it and builds the match. Every format goes through here."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from soccerlab.logs import limits, modes
+from soccerlab.logs.derive import complete
+from soccerlab.logs.errors import LogError
+from soccerlab.logs.match import Match
+from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.physics import Physics, PlayerType, ServerParams
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+
+# A frame is one row: cycle, ball x y vx vy, then these columns for each player.
+TYPE, STATE, X, Y, VX, VY, BODY, NECK, VIEW_WIDTH, STAMINA, TACKLES = range(11)
+PLAYER_COLUMNS = 11
+FIRST_PLAYER = 5
+ROW_LENGTH = FIRST_PLAYER + PLAYERS * PLAYER_COLUMNS
+NO_TEAM = "null"
+DEFAULT_VIEW_WIDTH, DEFAULT_STAMINA = 120.0, 8000.0  # for the formats that have none
+
+# Far beyond what a server writes, and far below what a lost decimal point gives.
+_PLACE, _SPEED, _ANGLE, _COUNT = 200.0, 50.0, 1000.0, 2.0**31 - 1
+_HIGHEST = np.array(
+    [_COUNT, _PLACE, _PLACE, _SPEED, _SPEED]
+    + [limits.MAX_PLAYER_TYPES - 1, _COUNT, _PLACE, _PLACE, _SPEED, _SPEED, _ANGLE, _ANGLE, _ANGLE, 1e12, _COUNT]
+    * PLAYERS
+)
+_LOWEST = np.where(_HIGHEST == _COUNT, 0.0, -_HIGHEST)
+_LOWEST[FIRST_PLAYER + TYPE :: PLAYER_COLUMNS] = -1  # A converter's word for an unknown type.
+_WHOLE = np.flatnonzero(_LOWEST >= -1)
+_BLOCK = 128  # frames that are checked and split together, while they are still in the cache
+_MODE_NAME = re.compile(r"[a-z][a-z_0-9]{0,31}")
+_NEEDED = {*ServerParams._fields, *PlayerType._fields, "id"}
+# Every server that logs parameters gives these.
+_ALWAYS_IN_SERVER = ("ball_size", "ball_decay", "ball_rand", "ball_speed_max", "ball_accel_max", "kick_power_rate")
+_ALWAYS_IN_TYPE = ("player_size", "player_decay", "player_speed_max", "dash_power_rate", "kickable_margin")
+
+DAMAGED_FRAME = "dropped {} incomplete or damaged frame(s)"
+DAMAGED_MODE = f"{{}} play mode record(s) are damaged, so the mode is {modes.UNKNOWN!r} until the next"
+DAMAGED_TEAMS = "{} team record(s) are damaged, so the names and the score may be out of date"
+UNKNOWN_RECORD = "skipped {} damaged or unknown record(s)"
+
+
+def empty_rows(count: int) -> Floats:
+    """Rows in which everyone is absent, parked where the server parks him."""
+    rows = np.zeros((count, ROW_LENGTH))
+    players = players_of(rows)
+    players[..., X] = np.outer([-3, 3], np.arange(1, TEAM_SIZE + 1)).ravel()
+    players[..., [Y, VIEW_WIDTH, STAMINA]] = -37.0, DEFAULT_VIEW_WIDTH, DEFAULT_STAMINA
+    return rows
+
+
+def players_of(rows: Floats) -> Floats:
+    """A view (rows, 22, columns) of the players."""
+    return rows[:, FIRST_PLAYER:].reshape(len(rows), PLAYERS, PLAYER_COLUMNS)
+
+
+def possible_values(rows: Floats) -> Bools:
+    """Which cells hold a value that a server could have written."""
+    possible = (rows >= _LOWEST) & (rows <= _HIGHEST)
+    counts = rows[:, _WHOLE]
+    possible[:, _WHOLE] &= counts == np.floor(counts)
+    return possible
+
+
+class Recording:
+    """A match in the making. `place` is always a position in the file, counted in `unit`s."""
+
+    def __init__(self) -> None:
+        self.unit = "line"
+        self.frames = 0
+        self.lacks: set[str] = set()  # what the format does not hold, in the words of `Match.derived`
+        self.derived: set[str] = set()  # what it holds, but was derived before it was written
+        self.notes: list[str] = []
+        self.teams = [NO_TEAM, NO_TEAM]
+        self.score = [0, 0]
+        self.shoot_out_score = [0, 0]
+        self._mode = 0
+        self._mode_numbers = {modes.UNKNOWN: 0}
+        self._parameters: dict[int | None, dict[str, float]] = {}  # by type id; None is the server
+        self._other_records = 0
+        self._faults: dict[str, list[int]] = defaultdict(list)
+        self._pending: list[tuple[Floats, Ints]] = []
+        self._pending_frames = 0
+        self._blocks: dict[str, list[Any]] = defaultdict(list)
+
+    def count_record(self) -> None:
+        """Call this for each record that is not a frame."""
+        self._other_records += 1
+        limits.check_size(self.frames, other_records=self._other_records)
+
+    def fault(self, note: str, place: int) -> None:
+        """Remember a fault that the reading survives. The note has a `{}` for how often it came."""
+        self._faults[note].append(place)
+        if sum(map(len, self._faults.values())) > limits.MAX_FAULTS:
+            first = min(min(places) for places in self._faults.values())
+            raise LogError(
+                f"more than {limits.MAX_FAULTS:,} records are damaged or unknown, the first at {self.unit} {first}"
+            )
+
+    def lose_mode(self, place: int) -> None:
+        self._mode = 0
+        self.fault(DAMAGED_MODE, place)
+
+    def set_mode(self, mode: str | int, place: int) -> None:
+        """The play mode of the frames that follow, by name or by the server's number."""
+        if isinstance(mode, int) and 0 <= mode < len(modes.PLAY_MODES):
+            mode = modes.PLAY_MODES[mode]
+        mode = modes.UNKNOWN if mode == "" else mode
+        if not isinstance(mode, str) or not _MODE_NAME.fullmatch(mode):
+            return self.lose_mode(place)
+        if mode not in self._mode_numbers:
+            if mode not in modes.PLAY_MODES:
+                self.fault("{} play mode(s) are not among the server's", place)
+            self._mode_numbers[mode] = len(self._mode_numbers)
+        self._mode = self._mode_numbers[mode]
+
+    def set_team(self, side: int, name: str | None, score: int, shoot_out_score: int, place: int) -> None:
+        name = name or NO_TEAM
+        counts = (score, shoot_out_score)
+        if not isinstance(name, str) or not all(isinstance(count, int) and 0 <= count < _COUNT for count in counts):
+            return self.fault(DAMAGED_TEAMS, place)
+        if name not in (NO_TEAM, self.teams[side]):
+            if self.teams[side] != NO_TEAM:
+                self.fault("a team's name changes {} time(s), and the last one is used", place)
+            elif "\ufffd" in name:
+                self.fault("{} team name(s) are not UTF-8, so some letters are replaced", place)
+            self.teams[side] = name
+        self.score[side], self.shoot_out_score[side] = counts
+
+    def set_parameters(self, values: Mapping[str, Any], place: int, *, of_type: bool = False) -> None:
+        """The server's parameters or a player type's. Damage here would bend all the physics, so it is refused."""
+        where = f"{self.unit} {place}"
+        numbers = {}
+        for name in _NEEDED.intersection(values):
+            try:
+                numbers[name] = float(values[name])
+            except (TypeError, ValueError, OverflowError):
+                raise LogError(f"{where}: the parameter {name} is {values[name]!r:.40}, not a number") from None
+        key = None
+        if of_type:
+            if numbers.get("id") not in range(limits.MAX_PLAYER_TYPES):
+                raise LogError(f"{where}: a player type needs an id from 0 to {limits.MAX_PLAYER_TYPES - 1}")
+            key = int(numbers["id"])
+        if self._parameters.setdefault(key, numbers) != numbers:
+            raise LogError(f"{where}: the parameters are given again, with other values; are two logs joined here?")
+        if not numbers.keys() >= set(_ALWAYS_IN_TYPE if of_type else _ALWAYS_IN_SERVER):
+            self.fault("{} parameter record(s) lack some values, for which the defaults are used", place)
+
+    def add(self, rows: Floats, place: int) -> None:
+        """Take over frames that lie one after another from `place`, under the present mode and score."""
+        labels = np.empty((len(rows), 4), np.int64)
+        labels[:] = place, self._mode, *self.score
+        labels[:, 0] += np.arange(len(rows))
+        self._pending.append((rows, labels))
+        self._pending_frames += len(rows)
+        self.frames += len(rows)
+        limits.check_size(self.frames)
+        if self._pending_frames >= _BLOCK:
+            self._split_pending()
+
+    def _split_pending(self) -> None:
+        rows, labels = (np.concatenate(parts) for parts in zip(*self._pending, strict=True))
+        self._pending, self._pending_frames = [], 0
+        sound = possible_values(rows).all(axis=1)
+        if not sound.all():
+            for place in labels[~sound, 0].tolist():
+                self.fault(DAMAGED_FRAME, place)
+            rows, labels = rows[sound], labels[sound]
+        players = players_of(rows)
+        for name, values in {
+            "players": players[..., X:NECK].copy(),
+            "labels": labels,
+            "cycle": rows[:, 0].astype(np.int64),
+            "ball": rows[:, 1:FIRST_PLAYER].copy(),
+            "neck": players[..., NECK].copy(),
+            "view_width": players[..., VIEW_WIDTH].copy(),
+            "stamina": players[..., STAMINA].copy(),
+            "types": np.maximum(players[..., TYPE], 0).astype(np.int16),
+            "state": players[..., STATE].astype(np.int32),
+            "tackle_count": players[..., TACKLES].astype(np.int32),
+        }.items():
+            self._blocks[name].append(values)
+
+    def finish(self, source: str) -> Match:
+        if self._pending:
+            self._split_pending()
+        if not sum(map(len, self._blocks["cycle"])):
+            raise LogError("; ".join(["the log holds no frames", *self._all_notes()]))
+        arrays = {name: np.concatenate(self._blocks.pop(name)) for name in list(self._blocks)}
+        labels = arrays.pop("labels")
+        self._faults["the clock runs backwards {} time(s)"] = labels[1:, 0][np.diff(arrays["cycle"]) < 0].tolist()
+        if labels[0, 1] == 0:
+            self.notes.append(f"the first frames have no play mode, so it is {modes.UNKNOWN!r}")
+        physics = self._physics(arrays["types"])
+        match = Match(
+            source=source,
+            teams=(self.teams[0], self.teams[1]),
+            score=(self.score[0], self.score[1]),
+            shoot_out_score=(self.shoot_out_score[0], self.shoot_out_score[1]),
+            physics=physics,
+            play_mode=np.array(list(self._mode_numbers))[labels[:, 1]],
+            scores=labels[:, 2:].copy(),
+            notes=tuple(self._all_notes()),
+            derived=tuple(self.derived),
+            **arrays,
+        )
+        return complete(match, self.lacks)
+
+    def _physics(self, types: Ints) -> Physics:
+        given = self._parameters
+        used = np.flatnonzero(np.bincount(types.ravel())).tolist()
+        missing = [f"player type {kind}" for kind in used if kind not in given and kind > 0]
+        if None not in given and "server parameters" not in self.lacks:
+            self.notes.append("the server's parameters are missing, so the defaults are used")
+            self.lacks.add("server parameters")
+        if missing and "player types" not in self.lacks:
+            self.notes.append(f"{len(missing)} player type(s) are missing, so the default one is used for them")
+            self.lacks.add("player types")
+        count = 1 + max([*used, *(kind for kind in given if kind is not None)])
+        try:
+            return Physics.from_parameters(given.get(None, {}), [given.get(kind, {}) for kind in range(count)])
+        except ValueError as error:
+            raise LogError(str(error)) from error
+
+    def _all_notes(self) -> list[str]:
+        return self.notes + [
+            f"{note.format(len(places))} ({'first ' * (len(places) > 1)}at {self.unit} {min(places)})"
+            for note, places in self._faults.items()
+            if places
+        ]
