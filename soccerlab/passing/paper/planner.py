@@ -1,14 +1,16 @@
 """The paper's planner: it grows the pass graph until the budget ends, then selects a kick."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from time import perf_counter
 
 import numpy as np
 
 from soccerlab.passing.paper.criteria import GOAL, PAPER_CRITERIA, Criteria
 from soccerlab.passing.paper.graph import STAGES, PassGraph, turn_graph, turn_point
-from soccerlab.passing.paper.search import STAGE_WORK
+from soccerlab.passing.paper.search import STAGE_WORK, Work
 from soccerlab.passing.paper.selection import select_action
 from soccerlab.passing.paper.stages import reach_area
 from soccerlab.passing.plan import Budget, Plan
@@ -59,27 +61,44 @@ class PaperPlanner:
             turn_graph(graph, scene)
         return graph
 
+    def plans_at(self, scene: Scene, step_budgets: Sequence[int]) -> list[Plan | None]:
+        """The plan of each budget of steps, as separate calls would give them, for the price of one search."""
+        graph, waiting, plans = self._start(scene), sorted(set(step_budgets), reverse=True), {}
+        for cost in chain(self._work(graph, len(STAGES)), [math.inf]):
+            while waiting and graph.steps + cost > waiting[-1]:
+                plans[waiting.pop()] = self._select(graph, scene)
+            if not waiting:
+                break
+        return [plans[steps] for steps in step_budgets]
+
     def _grow(self, scene: Scene, budget: Budget, stage_count: int) -> PassGraph:
         """The graph with the kicker's team attacking +x; its plan alone is in the log's frame."""
         deadline = math.inf if budget.ms is None else perf_counter() + budget.ms / 1000.0
         step_limit = math.inf if budget.steps is None else budget.steps
-        scene.require_kickable()
-        turned, interest = scene.side != LEFT, self.point_of_interest
-        if interest is not None and turned:
-            interest = turn_point(interest)
-        scene = scene.attacking_right()
-        graph = PassGraph(scene, reach_area(scene), interest or GOAL)
-        self._work(graph, stage_count, step_limit, deadline)
-        plan, graph.chosen = select_action(graph, self.assessment)
-        if plan is not None and plan.receiver is not None and turned:
-            plan = replace(plan, receiver=swap_player(plan.receiver), velocity=0.0 - plan.velocity)
-        graph.plan = plan
+        graph = self._start(scene)
+        for cost in self._work(graph, stage_count):
+            if graph.steps + cost > step_limit or perf_counter() >= deadline:
+                break
+        graph.plan = self._select(graph, scene)
         return graph
 
-    def _work(self, graph: PassGraph, stage_count: int, step_limit: float, deadline: float) -> None:
+    def _start(self, scene: Scene) -> PassGraph:
+        scene.require_kickable()
+        interest = self.point_of_interest
+        if interest is not None and scene.side != LEFT:
+            interest = turn_point(interest)
+        scene = scene.attacking_right()
+        return PassGraph(scene, reach_area(scene), interest or GOAL)
+
+    def _work(self, graph: PassGraph, stage_count: int) -> Work:
         for stage in STAGE_WORK[:stage_count]:
             for cost in stage(graph, self.criteria if self.assessment else None):
-                if graph.steps + cost > step_limit or perf_counter() >= deadline:
-                    return
+                yield cost
                 graph.steps += cost
             graph.stages_done += 1
+
+    def _select(self, graph: PassGraph, scene: Scene) -> Plan | None:
+        plan, graph.chosen = select_action(graph, self.assessment)
+        if plan is None or plan.receiver is None or scene.side == LEFT:
+            return plan
+        return replace(plan, receiver=swap_player(plan.receiver), velocity=0.0 - plan.velocity)

@@ -1,0 +1,170 @@
+"""The pass paper's pitch figures. Each draws one layer of a `PassGraph` over `draw_scene`.
+
+Where a function takes a `receiver`, by index or name, the default is the one that the plan goes to.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import Normalize, to_rgba
+from matplotlib.patches import Circle, Wedge
+
+from soccerlab.passing.paper.equations import flight_length, kick_power, point_along
+from soccerlab.passing.paper.graph import PassGraph, Receiver, Trajectory
+from soccerlab.passing.paper.stages import INTERCEPTOR_MARGIN
+from soccerlab.plots import style
+from soccerlab.plots.pitch import AREA_LAYER, BALL_LAYER, PATH_LAYER
+from soccerlab.world.geometry import from_polar
+from soccerlab.world.pitch import TEAM_SIZE, player_name
+from soccerlab.world.polygon import Point
+
+SAFE = style.TRUE_PATH
+DANGER = style.SECOND_PLAN
+
+
+def draw_cells(ax: Axes, graph: PassGraph, *, alpha: float = 0.25, **kwargs: Any) -> PolyCollection:
+    """Figure 1: the influence areas, tinted by team."""
+    owners = [player for player, cell in graph.cells.items() if cell]
+    tints = [to_rgba(style.TEAM_COLOURS[player // TEAM_SIZE], alpha) for player in owners]
+    look = {"facecolors": tints, "edgecolors": style.INK, "linewidths": 0.6, "zorder": AREA_LAYER} | kwargs
+    cells = PolyCollection([graph.cells[player] for player in owners], **look)
+    ax.add_collection(cells, autolim=False)
+    return cells
+
+
+def draw_reach(ax: Axes, graph: PassGraph, *, label: bool = True, **kwargs: Any) -> Circle:
+    """Figure 2: the reach area, with an R beside each receiver."""
+    for receiver in graph.receivers if label else ():
+        _label(ax, graph.runners[receiver.player].spot, "R")
+    look = {"fill": False, "edgecolor": style.LINES, "linestyle": ":", "linewidth": 2.0, "zorder": AREA_LAYER}
+    disc = Circle(graph.reach.ball, graph.reach.radius, **(look | kwargs))
+    ax.add_artist(disc)
+    return disc
+
+
+def draw_cone(ax: Axes, graph: PassGraph, receiver: int | str | None = None, *, label: bool = True) -> Wedge | None:
+    """Figure 4: the cone from α to β, the sector that holds the interceptors I, and the other opponents O."""
+    vertex = _receiver(graph, receiver)
+    if vertex is None or vertex.cone is None:
+        return None
+    (alpha, beta), ball, target = vertex.cone, graph.reach.ball, graph.runners[vertex.player]
+    start, end = alpha - INTERCEPTOR_MARGIN, min(beta + INTERCEPTOR_MARGIN, alpha - INTERCEPTOR_MARGIN + 360.0)
+    ax.add_artist(Wedge(ball, target.distance, start, end, fc=to_rgba(DANGER, 0.3), ec=DANGER, zorder=AREA_LAYER))
+    cone = Wedge(ball, graph.reach.radius, alpha, beta, fc=to_rgba(style.LINES, 0.25), ec=style.LINES)
+    cone.set_zorder(AREA_LAYER)
+    ax.add_artist(cone)
+    if label:
+        interceptors = {interceptor.player for interceptor in vertex.interceptors}
+        for player in graph.scene.opponents.tolist():
+            _label(ax, graph.runners[player].spot, *(("I", DANGER) if player in interceptors else ("O", style.LINES)))
+        _label(ax, target.spot, "R")
+        for name, heading in (("α", alpha), ("β", beta)) if beta - alpha < 360.0 else ():
+            _label(ax, _along(graph, heading, 0.8 * graph.reach.radius), name, offset=(0, 0))
+    return cone
+
+
+def draw_trajectories(ax: Axes, graph: PassGraph, receiver: int | str | None = None, **kwargs: Any) -> LineCollection:
+    """A receiver's trajectories, coloured by U_T; give the result to `colorbar`."""
+    vertex = _receiver(graph, receiver)
+    trajectories = vertex.trajectories if vertex else []
+    rays = [(graph.reach.ball, _along(graph, each.heading, graph.reach.radius)) for each in trajectories]
+    utilities = np.array([each.utility for each in trajectories])
+    colours: dict[str, Any] = {"array": utilities, "cmap": "magma", "norm": Normalize(0.0, 1.0)}
+    if np.isnan(utilities).any():
+        colours = {"colors": style.LINES}
+    return _add_lines(ax, rays, **({"linewidths": 1.2} | colours | kwargs))
+
+
+def draw_safe_zones(ax: Axes, graph: PassGraph, receiver: int | str | None = None, **kwargs: Any) -> LineCollection:
+    """On each of a receiver's trajectories, the stretch on which the ball may come to rest."""
+    vertex = _receiver(graph, receiver)
+    zones = [_safe_zone(graph, each) for each in (vertex.trajectories if vertex else [])]
+    return _add_lines(ax, [zone for zone in zones if zone], **({"colors": SAFE, "linewidths": 2.0} | kwargs))
+
+
+def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None = None) -> Axes:
+    """Figure 7: a trajectory T (by default the chosen one), each run from I to X, K_a, K_b and the safe zone."""
+    trajectory = trajectory or graph.chosen
+    if trajectory is None:
+        return ax
+    end = _along(graph, trajectory.heading, graph.reach.radius)
+    _add_lines(ax, [(graph.reach.ball, end)], colors=style.LINES, linewidths=1.4)
+    marks = [(graph.reach.ball, "B"), (end, "T"), (graph.runners[trajectory.receiver.player].spot, "R")]
+    for run in trajectory.interceptions:
+        start = graph.runners[run.player].spot
+        _add_lines(ax, [(start, run.point)], colors=DANGER, linestyles="--", linewidths=1.8)
+        ax.plot(*run.point, "X", color=DANGER, mec=style.INK, mew=0.6, ms=8, zorder=BALL_LAYER)
+        marks += [(start, "I"), (run.point, "X")]
+    if trajectory.power:
+        for name, distance in (("$K_a$", trajectory.power.enters), ("$K_b$", trajectory.power.leaves)):
+            point = _along(graph, trajectory.heading, distance)
+            ax.plot(*point, "D", color=style.LINES, mec=style.INK, ms=4, zorder=BALL_LAYER)
+            _label(ax, point, name, offset=(0, -12))
+    if zone := _safe_zone(graph, trajectory):
+        _add_lines(ax, [zone], colors=SAFE, linewidths=5.0)
+    for point, name in marks:
+        _label(ax, point, name)
+    return ax
+
+
+def draw_power_limits(ax: Axes, graph: PassGraph, receiver: int | str | None = None) -> Axes:
+    """A chart, not a pitch: the limits on the power (equations 13 to 15) across a receiver's cone."""
+    ax.set(xlabel="heading, degrees", ylabel="power P", ylim=(0, 140))
+    vertex = _receiver(graph, receiver)
+    if vertex is None or vertex.cone is None:
+        return ax
+    alpha, full_reach, top = vertex.cone.alpha, graph.reach.radius, graph.reach.speed
+    rows = sorted(
+        (
+            alpha + (each.heading - alpha) % 360.0,
+            100.0 * each.power.enters / full_reach,
+            100.0 * each.power.leaves / full_reach,
+            kick_power(max((run.speed for run in each.interceptions), default=math.nan), top),
+            kick_power(each.power.slowest, top),
+            kick_power(each.power.fastest, top),
+        )
+        for each in vertex.trajectories
+        if each.power
+    )
+    headings, enters, leaves, to_beat, least, most = np.reshape(rows, (-1, 6)).T
+    ax.axhline(100, color=style.INK, linewidth=0.8, label="full power")
+    ax.plot(headings, leaves, ":", color=style.SERIES[0], label="stops at $K_b$")
+    ax.plot(headings, enters, "--", color=style.SERIES[0], label="stops at $K_a$")
+    ax.plot(headings, to_beat, ".-", color=style.SERIES[1], label="beats the interceptors")
+    ax.vlines(headings[least < most], least[least < most], most[least < most], style.SERIES[2], label="power range")
+    ax.set_title(f"Power limits for {player_name(vertex.player)}")
+    ax.legend(fontsize=8)
+    return ax
+
+
+def _receiver(graph: PassGraph, player: int | str | None) -> Receiver | None:
+    if player is not None:
+        return graph.receiver(player)
+    return next((each for each in graph.receivers if graph.plan and each.player == graph.plan.receiver), None)
+
+
+def _along(graph: PassGraph, heading: float, distance: float) -> Point:
+    return point_along(graph.reach.ball, from_polar(1.0, heading), distance)
+
+
+def _safe_zone(graph: PassGraph, trajectory: Trajectory) -> tuple[Point, Point] | None:
+    if trajectory.power is None or trajectory.power.empty:
+        return None
+    start = flight_length(trajectory.power.slowest, graph.reach.decay)
+    return _along(graph, trajectory.heading, start), _along(
+        graph, trajectory.heading, start + trajectory.power.safe_zone
+    )
+
+
+def _add_lines(ax: Axes, segments: list[tuple[Point, Point]], **look: Any) -> LineCollection:
+    lines = LineCollection(segments, **({"zorder": PATH_LAYER} | look))
+    ax.add_collection(lines, autolim=False)
+    return lines
+
+
+def _label(ax: Axes, point: Point, text: str, color: str = style.LINES, offset: Point = (9, 9)) -> None:
+    ax.annotate(text, point, offset, textcoords="offset points", color=color, size=9, weight="bold", ha="center",
+                va="center", path_effects=style.outline(2.0), zorder=BALL_LAYER)  # fmt: skip
