@@ -68,7 +68,7 @@ def efficiency_trials(
     rows = []
     for number, scene in enumerate(tqdm([scenes] if isinstance(scenes, Scene) else scenes, "Passing", leave=False)):
         full = full_budget if isinstance(full_budget, Budget) else full_budget(scene)
-        budgets = [_share_of(full, share) for share in shares] * rounds
+        budgets = [share_of(full, share) for share in shares] * rounds
         for name, planner in planners.items():
             for index, (budget, plan) in enumerate(zip(budgets, _plans(planner, scene, budgets), strict=True)):
                 row = {"scene": number, "planner": name, "share": shares[index % len(shares)]}
@@ -110,7 +110,7 @@ def _wilson(successes: int, attempts: int) -> tuple[float, float]:
     return 100.0 * low, 100.0 * high
 
 
-def _share_of(full: Budget, share: float) -> Budget:
+def share_of(full: Budget, share: float) -> Budget:
     if full.ms is None and full.steps is None:
         raise ValueError("the full budget needs a limit in ms or in steps")
     return Budget(

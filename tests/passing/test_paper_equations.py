@@ -78,7 +78,7 @@ def test_the_teaching_scene_straight_ahead():
     ]
     power = stages.power_range(reach, 0.0, voronoi_cells(spots)[player_index("l9")].tolist(), [run])
     assert power == approx((525 / 32, 33, 1.8305, 1.98, 2.492), abs=1e-3)
-    assert power.speed == approx(1.9052, abs=1e-4)
+    assert power.speed() == approx(1.9052, abs=1e-4)
 
 
 def test_a_cell_that_the_disc_cuts_between_corners_receives():

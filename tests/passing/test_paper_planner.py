@@ -72,7 +72,7 @@ def test_the_graph_is_in_the_logs_frame_and_safe_zones_lie_in_the_receivers_cell
                 assert (scene.players[run.player, :2] - run.point) @ direction == approx(0, abs=1e-6)
             if trajectory.power.safe_zone > 1e-6:
                 assert contains(
-                    graph.cells[receiver.player], scene.ball[:2] + direction * trajectory.power.speed / 0.06
+                    graph.cells[receiver.player], scene.ball[:2] + direction * trajectory.power.speed() / 0.06
                 )
 
 
@@ -110,7 +110,7 @@ def test_early_stops_follow_section_g():
     for stage in STAGES[2:]:
         graph = ASSESSED.graph(scene, until=stage)
         best = max(max(graph.receivers, key=lambda each: each.utility).trajectories, key=lambda each: each.utility)
-        speed = best.power.speed if stage == "power" else 2.3625
+        speed = best.power.speed() if stage == "power" else 2.3625
         assert graph.plan.velocity == approx(from_polar(speed, best.heading))
         assert graph.plan.value == best.receiver.utility
 
@@ -122,6 +122,13 @@ def test_equation_9_prunes_all_but_the_most_dangerous_by_its_threshold():
     for utility, count in ((0.2, 3), (0.4, 2), (1.0, 1)):
         receiver.trajectories[0].utilities = [utility]
         assert interceptors_to_consider(receiver.trajectories[0]) == receiver.interceptors[:count]
+
+
+def test_the_power_and_the_pruning_can_be_changed():
+    hardest = PaperPlanner(power_share=1.0).graph(teaching_scene())
+    assert math.hypot(*hardest.plan.velocity) == approx(hardest.chosen.power.fastest)
+    pruned, whole = (PaperPlanner(pruning=pruning).graph(teaching_scene()) for pruning in (True, False))
+    assert [len(graph.receiver("l4").trajectories[0].interceptions) for graph in (pruned, whole)] == [1, 2]
 
 
 def test_without_assessment_work_is_in_plain_order_and_the_longest_safe_zone_wins():
@@ -194,6 +201,7 @@ def plan_with(measure):
         (lambda: plan_with(lambda graph, receiver: -1), "criterion mine"),
         (lambda: plan_with(lambda graph, receiver: math.nan), "criterion mine"),
         (lambda: PaperPlanner(criteria={"speed": 1}), "must be a Criteria"),
+        (lambda: PaperPlanner(power_share=50), "power_share"),
         (lambda: PaperPlanner(point_of_interest=(1, math.nan)), "point_of_interest"),
         (lambda: ASSESSED.graph(teaching_scene(), until="end"), "no stage"),
         (lambda: ASSESSED.graph(teaching_scene()).receiver("l1"), "l1 is no receiver"),

@@ -10,7 +10,7 @@ import numpy as np
 
 from soccerlab.passing.paper.criteria import GOAL, PAPER_CRITERIA, Criteria
 from soccerlab.passing.paper.graph import STAGES, PassGraph, turn_graph, turn_point
-from soccerlab.passing.paper.search import STAGE_WORK, Work
+from soccerlab.passing.paper.search import Work, add_interceptors, add_powers, add_receivers, add_trajectories
 from soccerlab.passing.paper.selection import select_action
 from soccerlab.passing.paper.stages import reach_area
 from soccerlab.passing.plan import Budget, Plan
@@ -28,6 +28,8 @@ class PaperPlanner:
     criteria           what the utilities weigh
     assessment         False computes no utility: the second arm of the paper's Figure 10
     point_of_interest  (x, y) in the log's frame; by default the centre of the opponents' goal
+    power_share        where in the power range to kick, from 0 (V_min) to 1 (V_max); the paper does not say
+    pruning            False leaves out equation 9, so that every interceptor counts on every trajectory
 
     `plan.value` is the receiver's utility U_R, or without assessment the safe zone in metres;
     NaN if the planner was stopped before it had one.
@@ -39,10 +41,14 @@ class PaperPlanner:
     criteria: Criteria = PAPER_CRITERIA
     assessment: bool = True
     point_of_interest: Point | None = None
+    power_share: float = 0.5
+    pruning: bool = True
 
     def __post_init__(self) -> None:
         if not isinstance(self.criteria, Criteria):
             raise ValueError("criteria must be a Criteria, such as PAPER_CRITERIA.with_criteria(group, criterion)")
+        if not 0.0 <= self.power_share <= 1.0:
+            raise ValueError(f"power_share must be from 0 to 1, not {self.power_share}")
         if self.point_of_interest is not None:
             point = np.asarray(self.point_of_interest, dtype=float)
             if point.shape != (2,) or not np.isfinite(point).all():
@@ -91,14 +97,21 @@ class PaperPlanner:
         return PassGraph(scene, reach_area(scene), interest or GOAL)
 
     def _work(self, graph: PassGraph, stage_count: int) -> Work:
-        for stage in STAGE_WORK[:stage_count]:
-            for cost in stage(graph, self.criteria if self.assessment else None):
+        criteria = self.criteria if self.assessment else None
+        stages = (
+            add_receivers(graph, criteria),
+            add_interceptors(graph, criteria),
+            add_trajectories(graph, criteria),
+            add_powers(graph, criteria, self.pruning),
+        )
+        for stage in stages[:stage_count]:
+            for cost in stage:
                 yield cost
                 graph.steps += cost
             graph.stages_done += 1
 
     def _select(self, graph: PassGraph, scene: Scene) -> Plan | None:
-        plan, graph.chosen = select_action(graph, self.assessment)
+        plan, graph.chosen = select_action(graph, self.assessment, self.power_share)
         if plan is None or plan.receiver is None or scene.side == LEFT:
             return plan
         return replace(plan, receiver=swap_player(plan.receiver), velocity=0.0 - plan.velocity)

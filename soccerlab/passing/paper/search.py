@@ -67,12 +67,12 @@ def add_trajectories(graph: PassGraph, criteria: Criteria | None) -> Work:
         _correct(graph.receivers, [_mean_trajectory_utility(receiver) for receiver in graph.receivers])
 
 
-def add_powers(graph: PassGraph, criteria: Criteria | None) -> Work:
+def add_powers(graph: PassGraph, criteria: Criteria | None, pruning: bool = True) -> Work:
     """Stage 4, receiver by receiver: interception points and power ranges, then U_P, U_T and U_R."""
     for receiver in list(graph.receivers):
         safe_zones = []
         for trajectory in receiver.trajectories:
-            considered = interceptors_to_consider(trajectory) if criteria else receiver.interceptors
+            considered = interceptors_to_consider(trajectory) if criteria and pruning else receiver.interceptors
             yield len(considered) + 1
             runs = [stages.interception(graph.reach, trajectory.heading, graph.runners[i.player]) for i in considered]
             trajectory.interceptions = [run for run in runs if run]
@@ -97,9 +97,6 @@ def interceptors_to_consider(trajectory: Trajectory) -> list[Interceptor]:
         return []
     threshold = equations.interceptor_threshold([each.utility for each in interceptors], trajectory.utilities[0])
     return interceptors[:1] + [each for each in interceptors[1:] if each.utility >= threshold]
-
-
-STAGE_WORK = (add_receivers, add_interceptors, add_trajectories, add_powers)
 
 
 def _assess(

@@ -22,12 +22,12 @@ class _Option(NamedTuple):
     trajectory: Trajectory | None = None
 
 
-def select_action(graph: PassGraph, assessment: bool) -> tuple[Plan | None, Trajectory | None]:
+def select_action(graph: PassGraph, assessment: bool, power_share: float) -> tuple[Plan | None, Trajectory | None]:
     """The first option in a direction that the moving ball allows, and its trajectory if it has one."""
     scene = graph.scene
     (_, _, vx, vy), rate, server = scene.ball.tolist(), scene.kick_rate, scene.physics.server
     first = None
-    for option in _options(graph, assessment):
+    for option in _options(graph, assessment, power_share):
         first = first or option
         slowest, fastest = speed_range(option.heading, vx, vy, rate, server)
         if slowest < fastest:
@@ -36,7 +36,7 @@ def select_action(graph: PassGraph, assessment: bool) -> tuple[Plan | None, Traj
     return (_deflection(scene, first) if first else None), None
 
 
-def _options(graph: PassGraph, assessment: bool) -> Iterator[_Option]:
+def _options(graph: PassGraph, assessment: bool, power_share: float) -> Iterator[_Option]:
     """Kicks from the best informed to the least; within each kind, depth first by utility."""
     trajectories = graph.trajectories
     powered = [(each, each.power) for each in trajectories if each.power and not each.power.empty]
@@ -44,7 +44,7 @@ def _options(graph: PassGraph, assessment: bool) -> Iterator[_Option]:
         powered.sort(key=lambda pair: -pair[1].safe_zone)
     for each, power in powered:
         value = each.receiver.utility if assessment else power.safe_zone
-        yield _Option(each.receiver.player, each.heading, power.speed, value, each)
+        yield _Option(each.receiver.player, each.heading, power.speed(power_share), value, each)
     for each in trajectories:
         if each.power is None:
             yield _Option(each.receiver.player, each.heading, FULL_POWER, each.receiver.utility, each)

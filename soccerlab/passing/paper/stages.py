@@ -68,10 +68,9 @@ class PowerRange(NamedTuple):
     def empty(self) -> bool:
         return self.safe_zone == 0.0
 
-    @property
-    def speed(self) -> float:
-        """The middle of the range."""
-        return (self.slowest + self.fastest) / 2.0
+    def speed(self, share: float = 0.5) -> float:
+        """The speed so far from V_min to V_max; by default the middle."""
+        return (1.0 - share) * self.slowest + share * self.fastest
 
 
 def reach_area(scene: Scene) -> Reach:

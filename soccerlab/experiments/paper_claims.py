@@ -1,0 +1,143 @@
+"""The verdict on the pass paper's claims, and where its planner loses the ball."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from tqdm.auto import tqdm
+
+from soccerlab.data import DATA
+from soccerlab.experiments.efficiency import (
+    PAPER_ARMS,
+    PAPER_ATTEMPTS,
+    PAPER_FULL_MS,
+    PAPER_SHARES,
+    WITH,
+    WITHOUT,
+    full_steps,
+    share_of,
+)
+from soccerlab.experiments.statistics import mean_interval
+from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, PassGraph
+from soccerlab.passing.paper.criteria import GROUPS
+from soccerlab.passing.paper.search import interceptors_to_consider
+from soccerlab.passing.plan import Planner
+from soccerlab.trials import plan_kicks, play_out, records
+from soccerlab.world.scene import Scene
+
+STORED_DRILL = DATA / "paper_claims.csv.xz"
+RISES, WINS_EARLY, WINS_AGAIN = "Efficiency rises with the budget", "Assessment wins early", "Assessment wins again"
+_ROUNDING = 1e-9
+# The paper's ten budgets in thirds.
+EARLY, MIDDLE, LATE = list(PAPER_SHARES[1:4]), list(PAPER_SHARES[4:8]), list(PAPER_SHARES[8:])
+KEPT, CHECKED, SKIPPED, OVERLOOKED, OTHER = FATES = (
+    "kept",
+    "lost to an interceptor whom it had checked",
+    "lost to an interceptor whom it had skipped",
+    "lost to an opponent who was no interceptor",
+    "out, offside or never reached",
+)
+
+
+def verdicts(trials: pd.DataFrame, assessed: str = WITH, unassessed: str = WITHOUT) -> pd.DataFrame:
+    """Each claim as a difference in points of efficiency that is positive if it is true, from `efficiency_trials`.
+
+    A claim "holds" if the 95 % interval, paired by scene, lies above 0, "fails" if it lies below, and is
+    otherwise "not shown". `scenes_agreeing` is the percentage of scenes whose own difference is positive.
+    """
+    with_it, without_it = _by_scene(trials, assessed), _by_scene(trials, unassessed)
+    lead = with_it - without_it
+    early, middle, late = (lead[third].mean(axis=1) for third in (EARLY, MIDDLE, LATE))
+    return _judged(
+        (RISES, "50 ms minus 5 ms", with_it[LATE[-1]] - with_it[EARLY[0]]),
+        (WINS_EARLY, "its lead at 5 to 15 ms", early),
+        ("Its lead then shrinks", "that lead minus the lead at 20 to 35 ms", early - middle),
+        (WINS_AGAIN, "its lead at 40 to 50 ms", late),
+        ("Assessment is better overall", "its lead over the ten budgets", lead.mean(axis=1)),
+    )
+
+
+def pass_fates(
+    scenes: Iterable[Scene], planner: PaperPlanner = PAPER_ARMS[WITH], *, attempts: int = PAPER_ATTEMPTS, seed: int = 0
+) -> pd.DataFrame:
+    """A row a scene: the finished plan's `speed`, and the percentage of its play-outs that met each of `FATES`."""
+    rows = {}
+    for number, scene in enumerate(tqdm(scenes, "Following passes", leave=False)):
+        graph = planner.graph(scene)
+        if graph.plan is not None:
+            played = play_out(scene, graph.plan.velocity, repeats=attempts, seed=np.random.default_rng([seed, number]))
+            roles = _roles(graph, planner)
+            fates = np.where(played.kept, KEPT, [roles.get(player, OTHER) for player in played.first.tolist()])
+            rows[number] = [np.hypot(*graph.plan.velocity), *(100.0 * np.mean(fates == fate) for fate in FATES)]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=["speed", *FATES]).rename_axis("scene")
+
+
+def drill_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
+    """Both arms' kicks at the paper's first and last budget, as a table for the real server's `play_kicks`."""
+    return pd.concat(
+        plan_kicks(_stopped_at(share, planner), scenes, name=_drill_arm(name, share))
+        for name, planner in PAPER_ARMS.items()
+        for share in (EARLY[0], LATE[-1])
+    )
+
+
+def drill_verdicts(trials: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The claims that `drill_kicks` can decide, with no judge involved; by default from the stored trials."""
+    trials = pd.read_csv(STORED_DRILL) if trials is None else trials.reset_index(drop=True)
+    kept = (100.0 * records.kept(trials)).groupby([records.scene_numbers(trials), trials.chosen_by]).mean().unstack()
+    first, last, first_without, last_without = (
+        kept[_drill_arm(name, share)] for name in (WITH, WITHOUT) for share in (EARLY[0], LATE[-1])
+    )
+    return _judged(
+        (RISES, "50 ms minus 5 ms", last - first),
+        (WINS_EARLY, "its lead at 5 ms", first - first_without),
+        (WINS_AGAIN, "its lead at 50 ms", last - last_without),
+    )
+
+
+def random_criteria(seed: int) -> Criteria:
+    """The paper's criteria with weights drawn evenly from all that sum to 1: does a result hang on our weights?"""
+    generator, groups = np.random.default_rng(seed), {}
+    for group in GROUPS:
+        criteria = PAPER_CRITERIA.group(group)
+        weights = generator.dirichlet(np.ones(len(criteria))).tolist()
+        groups[group] = tuple(replace(each, weight=weight) for each, weight in zip(criteria, weights, strict=True))
+    return Criteria(**groups)
+
+
+def _by_scene(trials: pd.DataFrame, planner: str) -> pd.DataFrame:
+    table = trials[trials.planner == planner].pivot_table("efficiency", "scene", "share")
+    budgets = EARLY + MIDDLE + LATE
+    if len(table) < 2 or not set(budgets) <= set(table.columns):
+        raise ValueError(f"a verdict needs trials of {planner!r} on two scenes or more, at the shares 0.1, 0.2 ... 1")
+    return table[budgets]
+
+
+def _judged(*claims: tuple[str, str, pd.Series]) -> pd.DataFrame:
+    rows = []
+    for claim, measure, differences in claims:
+        points, low, high = mean_interval(differences)
+        verdict = "holds" if low > 0.0 else "fails" if high < 0.0 else "not shown"
+        rows.append((claim, measure, points, low, high, 100.0 * (differences > _ROUNDING).mean(), verdict))
+    return pd.DataFrame(rows, columns=["claim", "measure", "points", "low", "high", "scenes_agreeing", "verdict"])
+
+
+def _stopped_at(share: float, planner: Planner) -> Planner:
+    return lambda scene, _: planner(scene, share_of(full_steps(scene), share))
+
+
+def _drill_arm(planner: str, share: float) -> str:
+    return f"{planner}, {PAPER_FULL_MS * share:g} ms"
+
+
+def _roles(graph: PassGraph, planner: PaperPlanner) -> dict[int, str]:
+    """What the planner had made of each opponent."""
+    roles = dict.fromkeys(graph.scene.opponents.tolist(), OVERLOOKED)
+    for receiver in graph.receivers:
+        if graph.plan is not None and receiver.player == graph.plan.receiver:
+            checked = receiver.interceptors
+            if graph.chosen and planner.assessment and planner.pruning:
+                checked = interceptors_to_consider(graph.chosen)
+            roles |= {each.player: CHECKED if each in checked else SKIPPED for each in receiver.interceptors}
+    return roles
