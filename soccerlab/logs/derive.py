@@ -16,6 +16,7 @@ from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, SIDE_OF_PLAYER, TEAM_SIZE
 
 _COLLISION_FACTOR = -0.1  # what a collision leaves of a velocity
+_SLOWEST_DECAY = 0.5  # of any player type
 _TYPE_REACH_SPREAD = 0.1  # m: how much farther than the default type any type reaches
 _LONGEST_CATCH = 1.7  # m
 _KEEPER_LEAD = 5.0  # m: how much nearer his goal than number 1 a player must stay to be taken for the keeper
@@ -31,6 +32,9 @@ def complete(match: Match, lacks: Set[str]) -> Match:
         lacks.add("velocities")
     if "velocities" in lacks:
         match = _with_velocities(match)
+    elif _repeats_ball_vx(match):
+        match = _with_ball_vy(match)
+        lacks.add("ball vy")
     if "goalkeepers" in lacks:
         match = replace(match, state=match.state | flags.GOALKEEPER * _likely_keepers(match).astype(np.int32))
     if "touches" in lacks:
@@ -72,6 +76,26 @@ def _with_velocities(match: Match) -> Match:
     return replace(match, ball=ball, players=players)
 
 
+def _repeats_ball_vx(match: Match) -> bool:
+    """librcsc writes the ball's vx twice in binary v3, and its vy nowhere."""
+    _, _, vx, vy = match.ball.T
+    if not (vx.any() and np.array_equal(vx, vy)):
+        return False
+    step_x, step_y = np.diff(match.ball[:, :2], axis=0).T
+    return bool((np.abs(step_x - step_y) > 10 * _FINEST_GRID)[_ball_runs(match)[1:] & (vx[1:] != 0)].any())
+
+
+def _with_ball_vy(match: Match) -> Match:
+    decay = match.physics.server.ball_decay
+    ball = match.ball.copy()
+    vx, vy = decay * np.diff(ball[:, :2], axis=0, prepend=ball[:1, :2]).T
+    rolled = _ball_runs(match) & (np.abs(vx - ball[:, 2]) < 10 * _FINEST_GRID)
+    ball[:, 3] = np.where(rolled, vy, 0.0)
+    collided = np.flatnonzero(_ball_runs(match) & ~rolled & (match.state & flags.HIT_BY_BALL).any(axis=1))
+    ball[collided, 3] = _COLLISION_FACTOR * decay * ball[collided - 1, 3]
+    return replace(match, ball=ball)
+
+
 def _count_tackles(match: Match) -> Ints:
     """The flag shows for the length of a tackle, and the next tackle may follow without a break."""
     showing = (match.state & (flags.TACKLE | flags.TACKLE_FAILED)) != 0
@@ -104,41 +128,53 @@ def _rounding(match: Match) -> Floats:
 
 
 def _with_touch_flags(match: Match, extra_reach: float) -> Match:
-    """Flag a touch where the ball's velocity changes by more than its noise, or a keeper ends the play."""
+    """Flag a touch where the ball's velocity changes by more than its noise, or the referee calls on one."""
     server = match.physics.server
     grid = _rounding(match)
-    pushed, collided = _ball_changes(match, grid[1:])
-    keeper_calls = np.isin(match.play_mode[1:], modes.AFTER_A_CATCH) & (match.play_on & np.roll(match.follows, -1))[:-1]
-    state = match.state.copy()
-    tackles = np.zeros_like(match.tackle_count)
+    pushed = _ball_pushed(match, grid[1:])
+    called = (
+        np.isin(match.play_mode[1:], [*modes.AFTER_A_CATCH, *modes.FAULTS]) & match.play_on[:-1] & match.follows[1:]
+    )
+    state, tackles = match.state.copy(), np.zeros_like(match.tackle_count)
     reaches = np.array([kickable_radius(kind, server) for kind in match.physics.types]) + extra_reach
-    for frame in np.flatnonzero(pushed | keeper_calls).tolist():
-        before, after = match.players[frame], match.players[frame + 1]
-        offsets = match.ball[frame, :2] - before[:, :2]
+    for frame in np.flatnonzero(pushed | called).tolist():
+        offsets = match.ball[frame, :2] - match.players[frame, :, :2]
         distance = np.where(match.active[frame], _length(offsets), np.inf)
-        if keeper_calls[frame]:
+        call, side = str(match.play_mode[frame + 1]).rsplit("_", 1) if called[frame] else ("", "")
+        if f"{call}_{side}" in modes.AFTER_A_CATCH:
             state[frame + 1, match.goalkeeper[frame] & (distance <= _LONGEST_CATCH)] |= flags.CATCH
             continue
-        # One body command a cycle: whoever played the ball neither turned nor dashed.
         slack = 3 * grid[frame + 1]
-        unturned = np.abs(wrap_angle(after[:, 4] - before[:, 4])) < 0.01
-        drift = _length(after[:, :2] - before[:, :2] - before[:, 2:4])
-        idle = unturned & (drift <= 1.5 * server.player_rand * _length(before[:, 2:4]) + slack)
-        near = distance <= reaches[match.types[frame]] + slack
-        tacklers = [
-            player
-            for player in np.flatnonzero(idle & (distance < server.tackle_dist + server.tackle_width)).tolist()
-            if _can_tackle(match, offsets[player], before[player, 4])
-        ]
-        if (near & idle).any():
-            state[frame + 1, near & idle] |= flags.KICK
-        elif tacklers and not (collided[frame] and (near & unturned).any()):
-            tackler = min(tacklers, key=lambda player: distance[player])
-            state[frame + 1, tackler] |= flags.TACKLE
-            tackles[frame + 1, tackler] = 1
-        elif (near & unturned).any():  # A collision has moved him.
-            state[frame + 1, np.where(near & unturned, distance, np.inf).argmin()] |= flags.KICK
+        able = _idle(match, frame, slack)
+        if side:
+            able &= (side == "r") == SIDE_OF_PLAYER
+        fouled = call.startswith("foul")
+        kickers = able & (distance <= reaches[match.types[frame]] + slack) & (not fouled)
+        state[frame + 1, kickers] |= flags.KICK
+        if fouled or not call:
+            # Beside a kicker, only an opponent would tackle.
+            able &= ~np.isin(SIDE_OF_PLAYER, SIDE_OF_PLAYER[kickers]) & match.play_on[frame]
+            near = np.flatnonzero(able & (distance < server.tackle_dist + server.tackle_width)).tolist()
+            tacklers = [
+                player for player in near if _can_tackle(match, offsets[player], match.players[frame, player, 4])
+            ]
+            if tacklers:
+                tackler = min(tacklers, key=distance.__getitem__)
+                state[frame + 1, tackler] |= flags.TACKLE
+                tackles[frame + 1, tackler] = 1
     return replace(match, state=state, tackle_count=np.cumsum(tackles, axis=0, dtype=np.int32))
+
+
+def _idle(match: Match, frame: int, slack: float) -> Bools:
+    """(22,): who neither turned nor dashed. With one body command a cycle, only they can have played the ball."""
+    before, after = match.players[frame], match.players[frame + 1]
+    step = after[:, :2] - before[:, :2]
+    unturned = np.abs(wrap_angle(after[:, 4] - before[:, 4])) < 0.01
+    noise = 1.5 * match.physics.server.player_rand * _length(before[:, 2:4]) + slack
+    drifted = _length(step - before[:, 2:4]) <= noise
+    # A collision displaces him, and leaves a little of his velocity, reversed. A dash would have left more.
+    bumped = _length(after[:, 2:4]) <= -_COLLISION_FACTOR * (_SLOWEST_DECAY * _length(before[:, 2:4]) + noise)
+    return unturned & (drifted | bumped)
 
 
 def _can_tackle(match: Match, offset: Floats, body: float) -> bool:
@@ -146,8 +182,8 @@ def _can_tackle(match: Match, offset: Floats, body: float) -> bool:
     return 0 <= ahead <= match.physics.server.tackle_dist and abs(aside) <= match.physics.server.tackle_width
 
 
-def _ball_changes(match: Match, grid: Floats) -> tuple[Bools, Bools]:
-    """(frames - 1,) each: whether something pushed the ball in a step, and whether it then hit somebody."""
+def _ball_pushed(match: Match, grid: Floats) -> Bools:
+    """(frames - 1,): whether something pushed the ball in each step."""
     server = match.physics.server
     before, after = match.ball[:-1], match.ball[1:]
     moved, step = after[:, :2] - before[:, :2], after[:, 2:] / server.ball_decay
@@ -157,4 +193,4 @@ def _ball_changes(match: Match, grid: Floats) -> tuple[Bools, Bools]:
     scored = np.isin(match.play_mode[1:], modes.GOALS) & match.play_on[:-1] & match.follows[1:]
     step = np.select([scored[:, None], collided[:, None]], [moved, step / _COLLISION_FACTOR], step)
     noise = server.ball_rand * _length(before[:, 2:]) + np.where(collided, 20, 3) * grid
-    return (runs | scored) & (_length(step - before[:, 2:]) > noise), collided
+    return (runs | scored) & (_length(step - before[:, 2:]) > noise)

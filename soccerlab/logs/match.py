@@ -38,8 +38,8 @@ class Match:
     state: Ints  # (frames, 22): the bits of logs.flags
     tackle_count: Ints  # (frames, 22): tackles tried so far
     notes: tuple[str, ...] = ()  # what the reader dropped
-    # What the file did not hold, and was estimated or set to the default: "velocities", "touches",
-    # "goalkeepers", "server parameters", "player types", "neck", "view width", "stamina".
+    # What the file did not hold, and was estimated or set to the default: "velocities", "ball vy", "touches",
+    # "goalkeepers", "server parameters", "player types", "body", "neck", "view width", "stamina".
     derived: tuple[str, ...] = ()
 
     def __len__(self) -> int:

@@ -37,7 +37,7 @@ _BLOCK = 128  # frames that are checked and split together, while they are still
 _MODE_NAME = re.compile(r"[a-z][a-z_0-9]{0,31}")
 _NEEDED = {*ServerParams._fields, *PlayerType._fields, "id"}
 # Every server that logs parameters gives these.
-_ALWAYS_IN_SERVER = ("ball_size", "ball_decay", "ball_rand", "ball_speed_max", "ball_accel_max", "kick_power_rate")
+_ALWAYS_IN_SERVER = ("ball_size", "ball_decay", "ball_rand", "ball_speed_max", "ball_accel_max")
 _ALWAYS_IN_TYPE = ("player_size", "player_decay", "player_speed_max", "dash_power_rate", "kickable_margin")
 
 DAMAGED_FRAME = "dropped {} incomplete or damaged frame(s)"

@@ -1,0 +1,84 @@
+"""From a match to a file. Each file is written whole or not at all."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+from xopen import xopen
+
+from soccerlab.files import StrPath, replacing
+from soccerlab.logs.formats import parquet
+from soccerlab.logs.formats.tracking_csv import as_text
+from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_table
+from soccerlab.logs.match import Match
+from soccerlab.logs.tables import to_tables
+
+_ENDING = re.compile(r"\.(?:(csv|xml)(?:\.(gz|xz|bz2))?|parquet)$", re.IGNORECASE)
+
+
+def write_match(match: Match, path: StrPath) -> None:
+    """Write a match in the format that the path's ending names; `read_match` reads each of them back.
+
+    .csv       one row a frame, with rcg2csv's columns first
+    .parquet   the same table
+    .xml       as rcg2xml writes it
+
+    CSV and XML may have .gz, .xz or .bz2 after that.
+    """
+    ending = _ENDING.search(Path(path).name)
+    if not ending:
+        raise ValueError(f"{path}: the name must end in .csv, .xml (either may have .gz, .xz or .bz2) or .parquet")
+    kind = (ending[1] or "parquet").lower()
+    with _writing(match, Path(path)) as draft:
+        if kind == "parquet":
+            parquet.write(tracking_table(match), draft, describe(match))
+        elif kind == "xml":
+            from soccerlab.logs.xml_writer import write_xml
+
+            write_xml(match, draft)
+        else:
+            about = pd.Series([describe(match)], name=ABOUT)
+            _write_csv(pd.concat([tracking_table(match), about], axis=1), draft, ending[2] and ending[2].lower())
+
+
+def write_tables(match: Match, folder: StrPath, kind: Literal["csv", "parquet"] = "csv") -> list[Path]:
+    """Write the tidy tables of `to_tables` into a folder, as frames.csv, players.csv and so on."""
+    if kind not in ("csv", "parquet"):
+        raise ValueError(f"tables are written as 'csv' or 'parquet', not {kind!r}")
+    tables = to_tables(match)
+    paths = [Path(folder).expanduser() / f"{name}.{kind}" for name in tables]
+    try:
+        paths[0].parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ValueError(f"{folder}: cannot make this folder: {error.strerror}") from error
+    with ExitStack() as drafts:  # No table is replaced until all are written.
+        for table, path in zip(tables.values(), paths, strict=True):
+            draft = drafts.enter_context(_writing(match, path))
+            if kind == "csv":
+                _write_csv(table, draft)
+            else:
+                parquet.write(table, draft)
+    return paths
+
+
+@contextmanager
+def _writing(match: Match, path: Path) -> Iterator[Path]:
+    path = path.expanduser()
+    source = os.path.expanduser(match.source)  # noqa: PTH111 (it never raises)
+    if os.path.exists(path) and os.path.exists(source) and path.samefile(source):  # noqa: PTH110 (nor does this)
+        raise ValueError(f"{path}: this is the file that the match was read from; choose another name")
+    try:
+        with replacing(path) as draft:
+            yield draft
+    except OSError as error:
+        raise ValueError(f"{path}: cannot write it: {error.strerror or error}") from error
+
+
+def _write_csv(table: pd.DataFrame, path: Path, compression: str | None = None) -> None:
+    names = {column: table[column].map(as_text) for column in table.columns.intersection(["team", "l_name", "r_name"])}
+    with xopen(path, "wt", threads=0, encoding="utf-8", newline="", format=compression) as file:
+        table.assign(**names).to_csv(file, index=False, lineterminator="\n")
