@@ -11,13 +11,15 @@ from numba import njit
 
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.geometry import direction_of, in_body_frame, wrap_angle
-from soccerlab.world.motion import dash_acceleration, top_speed, turn_angle
-from soccerlab.world.numeric import Floats
+from soccerlab.world.motion import dash_acceleration, tackle_probability, top_speed, turn_angle
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import ServerParams
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 NEVER = 1000  # cycles
 _DISTRACTED_ALERTNESS = 0.15  # share of his chance to notice that a distracted player keeps
 _MISREADING_FADE = 0.6  # share of a misreading that is left after another look
+_GOOD_TACKLE = 0.8  # chance of success
 _AT_HAND = 3  # cycles from the ball within which everybody goes for it
 _STRAIGHT_ENOUGH = 12.0  # degrees off his line at which a runner does not bother to turn
 _LONGEST_SIDESTEP = 5  # cycles; for longer runs, players turn
@@ -65,10 +67,42 @@ def reaction_delay(chance: float, behaviour: Behaviour, rng: np.random.Generator
 
 
 @njit(cache=True, error_model="numpy")
-def wants_ball(arrival: int, whim: float, teammates: int, opponents: int, behaviour: Behaviour) -> bool:
-    """Whether a player runs, given how soon he, his other team-mates and his opponents can be at the ball."""
-    hope = arrival + behaviour.doubt * whim
-    return arrival <= _AT_HAND or (hope <= teammates + behaviour.eagerness and hope < opponents + behaviour.give_up)
+def wants_ball(player: int, arrivals: Ints, whim: float, behaviour: Behaviour) -> bool:
+    """Whether a player runs, given how soon everybody can be at the ball."""
+    teammates, opponents = _rivals(arrivals, player)
+    hope = arrivals[player] + behaviour.doubt * whim
+    return arrivals[player] <= _AT_HAND or (
+        hope <= teammates + behaviour.eagerness and hope < opponents + behaviour.give_up
+    )
+
+
+@njit(cache=True, error_model="numpy")
+def tackles(
+    index: int,
+    player: Floats,
+    ball: Floats,
+    arrivals: Ints,
+    server: ServerParams,
+    behaviour: Behaviour,
+    rng: np.random.Generator,
+) -> bool:
+    dx, dy = ball[0] - player[0], ball[1] - player[1]
+    if dx * dx + dy * dy >= server.tackle_dist**2 or tackle_probability(dx, dy, player[4], server) < _GOOD_TACKLE:
+        return False
+    teammates, opponents = _rivals(arrivals, index)
+    return opponents < min(teammates, arrivals[index]) and rng.random() < behaviour.tackling
+
+
+@njit(cache=True, error_model="numpy")
+def _rivals(arrivals: Ints, player: int) -> tuple[int, int]:
+    """The soonest arrival among a player's team-mates, and among his opponents."""
+    teammates = opponents = NEVER
+    for other in range(PLAYERS):
+        if (other < TEAM_SIZE) != (player < TEAM_SIZE):
+            opponents = min(opponents, arrivals[other])
+        elif other != player:
+            teammates = min(teammates, arrivals[other])
+    return teammates, opponents
 
 
 @njit(cache=True, error_model="numpy")

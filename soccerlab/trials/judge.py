@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.trials.behaviour import Behaviour
+from soccerlab.trials.mechanics import KEPT, OUTCOMES, Setup
 from soccerlab.trials.rules import offside_players
-from soccerlab.trials.simulation import KEPT, OUTCOMES, Setup, simulate
+from soccerlab.trials.simulation import simulate
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, turn_pitch
 from soccerlab.world.scene import Scene

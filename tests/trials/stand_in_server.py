@@ -1,0 +1,97 @@
+"""Speaks just enough of rcssserver's protocol for the drill. Players stand still; the ball rolls without noise.
+
+Run as `team NAME`, it joins as a team. The file that STAND_IN_FAULTS names holds a word for each server
+that is to fail at its second kick: "miss" (a cycle, and with it the kick), "die" or "leave".
+"""
+
+import cmath
+import math
+import os
+import select
+import socket
+import sys
+from pathlib import Path
+
+PLAYER_PORT, TRAINER_PORT = ("127.0.0.1", 6000), ("127.0.0.1", 6001)
+
+
+def udp():
+    return socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+
+
+class StandIn:
+    def __init__(self, fault):
+        self.fault, self.kicks, self.kicked = fault, 0, False
+        self.players = {}
+        self.ball = self.velocity = 0j
+
+    def picture(self):
+        players = " ".join(
+            f'((p "{team}" {number}) {x} {y} 0 0 {body} 0{" k" * self.kicked})'
+            for (team, number), (x, y, body) in self.players.items()
+        )
+        return f"((b) {self.ball.real} {self.ball.imag} 0 0) {players})"
+
+    def kick(self, power, direction):
+        self.kicks += 1
+        self.kicked = True
+        if self.kicks == 2 and self.fault == "die":
+            sys.exit("out of luck")
+        if self.kicks == 2 and self.fault == "leave":
+            self.players.popitem()
+        if self.kicks == 2 and self.fault == "miss":
+            print("Someone missed a cycle at 20", file=sys.stderr, flush=True)
+            return
+        _, _, body = list(self.players.values())[10]
+        self.velocity += cmath.rect(0.025 * power, math.radians(body + direction))
+
+    def answers(self, words):
+        match words:
+            case ["init", "version", _]:
+                yield "(init ok)"
+            case ["init", team]:
+                self.players |= {(team, str(number)): (0, 0, 0) for number in range(1, 12)}
+            case ["reconnect", *_]:
+                yield "(reconnect l before_kick_off)"
+            case ["look"]:
+                yield f"(ok look 0 {self.picture()}"
+            case ["team_names"]:
+                yield "(ok team_names)"
+            case ["eye", "on"]:
+                yield "(think)"
+            case ["move", "player", team, number, x, y, body, *_]:
+                self.players[team, number] = (x, y, float(body))
+            case ["move", "ball", x, y, _, vx, vy]:
+                self.ball, self.velocity = complex(float(x), float(y)), complex(float(vx), float(vy))
+            case ["kick", power, direction, "done"]:
+                self.kick(float(power), float(direction))
+
+    def step(self):
+        self.ball, self.velocity = self.ball + self.velocity, 0.94 * self.velocity
+        if abs(self.ball.imag) > 34.085:
+            yield "(hear referee 1 kick_in_r)"
+        yield f"(see_global 1 {self.picture()}"
+        yield "(think)"
+        self.kicked = False
+
+
+def serve():
+    faults = Path(os.environ["STAND_IN_FAULTS"])
+    fault, *later = faults.read_text().split() or [None]
+    faults.write_text(" ".join(later))
+    game, players, trainer = StandIn(fault), udp(), udp()
+    players.bind(PLAYER_PORT)
+    trainer.bind(TRAINER_PORT)
+    while True:
+        port = players if players in select.select([players, trainer], [], [])[0] else trainer
+        message, sender = port.recvfrom(8192)
+        words = message.decode().translate(str.maketrans("()\0", "   ")).split()
+        for answer in game.step() if port is trainer and words == ["done"] else game.answers(words):
+            port.sendto(answer.encode() + b"\0", sender)
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "team":
+        udp().sendto(f"(init {sys.argv[2]})".encode(), PLAYER_PORT)
+    else:
+        serve()
