@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Scene": "world",
     "Physics": "world",
+    "load_scene": "world.scene_file",
     "Match": "logs",
     "LogError": "logs",
     "LogWarning": "logs",

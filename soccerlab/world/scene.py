@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from soccerlab.files import StrPath
 from soccerlab.world import kick
 from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Bools, Floats, Ints
@@ -105,6 +106,12 @@ class Scene:
     def replace(self, **changes: Any) -> "Scene":
         """A new scene with some arguments changed."""
         return Scene(**({field.name: getattr(self, field.name) for field in fields(self)} | changes))
+
+    def save(self, path: StrPath) -> None:
+        """Write the scene as JSON, for `soccerlab.load_scene`."""
+        from soccerlab.world.scene_file import save_scene  # That module builds scenes, so it imports this one.
+
+        save_scene(self, path)
 
     def __eq__(self, other: object) -> bool:
         return (
