@@ -1,0 +1,96 @@
+"""A plan that says why it was chosen."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerlab.passing.plan import Plan
+from soccerlab.passing.rating import SHOT, WORST
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import LEFT, NOBODY, offside_line, player_name, swap_player
+from soccerlab.world.scene import Scene
+
+_AT_HIS_FEET = 2.0  # m between the receiver and the ball's path
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ExplainedPlan(Plan):
+    """A plan of the default planner. Its `value` is in metres of progress."""
+
+    meeting_point: Floats  # (2,): where the receiver is expected to get the ball, or a shot to cross the line
+    meeting_cycles: float  # after the kick
+    threat: int | None  # the opponent likeliest to take the ball; None if none has a chance
+    threat_probability: float
+    _scene: Scene = field(repr=False)
+    _options: NDArray[np.void] | None = field(repr=False)
+
+    @classmethod
+    def from_rating(cls, scene: Scene, rating: np.void, options: NDArray[np.void] | None = None) -> Self:
+        """The plan of a rating that was made in `scene.attacking_right()`."""
+        vx, vy, probability, value, x, y, cycles, threat_probability, receiver, threat = rating.item()
+        if scene.side != LEFT:
+            vx, vy, x, y = 0.0 - vx, 0.0 - vy, 0.0 - x, 0.0 - y
+
+        def logged(player: int) -> int:
+            return player if scene.side == LEFT else swap_player(player)
+
+        if receiver != NOBODY:
+            receiver = None if receiver == SHOT else logged(receiver)
+        elif len(mates := scene.teammates):
+            receiver = mates[np.hypot(*(scene.players[mates, :2] - (x, y)).T).argmin()]
+        else:
+            receiver = None
+        return cls.for_kick(
+            scene,
+            (vx, vy),
+            receiver,
+            probability=probability,
+            value=value,
+            meeting_point=np.array([x, y]),
+            meeting_cycles=cycles,
+            threat=None if threat == NOBODY else logged(threat),
+            threat_probability=threat_probability,
+            _scene=scene,
+            _options=options,
+        )
+
+    @cached_property
+    def kind(self) -> str:
+        """One of "shot", "direct" (at the receiver), "through" (behind the defence) and "leading" (into his run)."""
+        if self.receiver is None:
+            return "shot"
+        scene, (vx, vy) = self._scene, self.velocity
+        dx, dy = scene.players[self.receiver, :2] - scene.ball[:2]
+        beside = abs(dx * vy - dy * vx) / max(math.hypot(vx, vy), 1e-9)
+        beyond = math.dist(self.meeting_point, scene.ball[:2]) - math.hypot(dx, dy)
+        if beside <= _AT_HIS_FEET and beyond <= _AT_HIS_FEET:
+            return "direct"
+        forward = 1.0 if scene.side == LEFT else -1.0
+        line = offside_line(forward * scene.ball[0], forward * scene.players[scene.opponents, 0])
+        return "through" if forward * self.meeting_point[0] > line else "leading"
+
+    @cached_property
+    def alternatives(self) -> tuple["ExplainedPlan", ...]:
+        """The best kick found to each other receiver, and at the goal, best first."""
+        if self._options is None:
+            return ()
+        found = self._options[(self._options["value"] > WORST) & (self._options["receiver"] != NOBODY)]
+        plans = (self.from_rating(self._scene, rating) for rating in found[np.argsort(-found["value"], kind="stable")])
+        return tuple(plan for plan in plans if plan.receiver != self.receiver)
+
+    def explain(self, alternatives: int = 3) -> str:
+        """The plan in a few lines, with so many of the next best options."""
+        x, y = self.meeting_point
+        event = "It crosses the line" if self.receiver is None else f"A {self.kind} pass: he meets the ball"
+        lines = [str(self), f"{event} at ({x:.1f}, {y:.1f}) after {self.meeting_cycles:.0f} cycles."]
+        if self.threat is None:
+            lines.append("No opponent can reach it.")
+        else:
+            lines.append(f"Most dangerous: {player_name(self.threat)}, {self.threat_probability:.0%} to take it.")
+        lines.append(f"Value: {self.value:+.1f} m." + (" Next best:" if self.alternatives[:alternatives] else ""))
+        lines += [f"  {plan.value:+5.1f} m  {plan}" for plan in self.alternatives[:alternatives]]
+        return "\n".join(lines)

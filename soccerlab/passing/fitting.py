@@ -1,0 +1,236 @@
+"""Learning the network from kicks whose end is known."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numba import njit
+from tqdm.auto import tqdm
+
+from soccerlab.passing.network import HIDDEN, Layers, Singles, activations
+from soccerlab.passing.race import (
+    FEATURE_COUNT,
+    HORIZON,
+    RACE,
+    Record,
+    next_cycle,
+    scene_arguments,
+    set_scene,
+    start_kick,
+)
+from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.physics import ServerParams
+from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
+
+_BATCH = 128  # kicks
+_OUTCOME_WEIGHT = 1.0  # of the loss on "kept or not", beside that on who took the ball and when
+_SURPRISE = 0.002  # the least chance of either outcome, so that a freak does not steer the fit
+_STRAYED = 0.8, 0.15  # m, and m per m rolled, beyond which something has deflected the ball
+
+
+class Chances(NamedTuple):
+    """The chances of many kicks, one after the other."""
+
+    starts: Ints  # (kicks + 1,): each kick's first row
+    features: Singles  # (rows, FEATURE_COUNT)
+    cycle: Ints  # (rows,)
+    keeps: Floats  # (rows,): the chance that the ball is still in play, if the player is an onside team-mate; else 0
+    taken: Ints  # (kicks,): the row of the chance that was taken, or -1
+    free_until: Ints  # (kicks,): the last cycle in which the chances are known to be missed or taken
+    kept: Floats  # (kicks,): 1 or 0; NaN for a goal
+
+
+def find_chances(kicks: pd.DataFrame) -> Chances:
+    """Race every kick. Each row has a `scene` in which the left team kicks, and the columns
+
+    vx, vy, called        the kick
+    kept, goal            how it ended
+    first                 who took the ball, or -1
+    cycles, end_x, end_y  when and where it was taken, or play stopped
+    """
+    race = np.zeros(1, RACE)[0]
+    most = (HORIZON + 1) * PLAYERS
+    features, details = np.empty((most, FEATURE_COUNT), np.float32), np.empty((most, 3))
+    all_features, all_details, starts, taken, free_until = [], [], [0], [], []
+    for kick in tqdm(kicks.itertuples(), desc="Racing", total=len(kicks), leave=False):
+        server = kick.scene.physics.server
+        shown = scene_arguments(kick.scene)
+        count = _list_chances(race, shown, bool(kick.called), kick.vx, kick.vy, server, features, details)
+        rolled = roll_distance(np.array([kick.vx, kick.vy]), kick.cycles, server.ball_decay)
+        strayed = math.dist(kick.scene.ball[:2] + rolled, (kick.end_x, kick.end_y))
+        on_path = strayed < _STRAYED[0] + _STRAYED[1] * math.hypot(*rolled)
+        rows = np.flatnonzero((details[:count, 0] == kick.cycles) & (details[:count, 1] == kick.first))
+        taken.append(starts[-1] + rows[0] if on_path and len(rows) else -1)
+        free_until.append(kick.cycles - (taken[-1] < 0) if on_path and (len(rows) or kick.first == NOBODY) else -1)
+        all_features.append(features[:count].copy())
+        all_details.append(details[:count].copy())
+        starts.append(starts[-1] + count)
+    cycle, _, keeps = np.concatenate(all_details).T.copy()
+    kept = np.where(kicks.goal, np.nan, kicks.kept.astype(float))
+    return Chances(
+        np.array(starts),
+        np.concatenate(all_features),
+        cycle.astype(int),
+        keeps,
+        np.array(taken),
+        np.array(free_until),
+        kept,
+    )
+
+
+@njit(cache=True)
+def _list_chances(
+    race: Record,
+    scene: tuple,
+    called: bool,
+    vx: float,
+    vy: float,
+    server: ServerParams,
+    features: Singles,
+    details: Floats,
+) -> int:
+    ball, players, active, kinds, keepers, kicker = scene
+    set_scene(race, ball, players, active, kinds, keepers, kicker, called, server)
+    start_kick(race, vx, vy)
+    count, cycle, in_play = 0, 0, 1.0
+    while not race.over:
+        chances = next_cycle(race, cycle, server)
+        in_play *= 1.0 - race.stopped
+        for row in range(chances):
+            player = race.who[row]
+            for feature in range(FEATURE_COUNT):
+                features[count, feature] = race.features[row, feature]
+            details[count, 0], details[count, 1] = cycle, player
+            details[count, 2] = in_play if player < TEAM_SIZE and not race.offside[player] else 0.0
+            count += 1
+        cycle += 1
+    return count
+
+
+@njit(cache=True)
+def _rows_of(starts: Ints, kicks: Ints) -> Ints:
+    return np.array([row for kick in kicks for row in range(starts[kick], starts[kick + 1])])
+
+
+@njit(cache=True)
+def _likelihood(chances: Chances, kicks: Ints, logits: Singles) -> tuple[Floats, Singles, Floats]:
+    """Each kick's probability of being kept; and for each of their rows, the loss's slope by its logit, and
+    the probability that the ball is still free by then."""
+    probability, slope, free = np.zeros(len(kicks)), np.zeros(len(logits), np.float32), np.zeros(len(logits))
+    hazard, before = np.zeros(len(logits)), np.zeros(len(logits))
+    done = 0
+    for number, kick in enumerate(kicks):
+        shift, stop = chances.starts[kick] - done, done + chances.starts[kick + 1] - chances.starts[kick]
+        first, untouched, keep = done, 1.0, 0.0
+        while first < stop:
+            last, total = first, 1.0
+            while last < stop and chances.cycle[shift + last] == chances.cycle[shift + first]:
+                hazard[last] = math.exp(min(logits[last], 30.0))
+                total += hazard[last]
+                before[last], free[last] = keep, untouched
+                last += 1
+            for row in range(first, last):
+                hazard[row] /= total
+                keep += untouched * hazard[row] * chances.keeps[shift + row]
+            first, untouched = last, untouched / total
+        probability[number] = keep
+        stated, kept = _SURPRISE + (1.0 - 2.0 * _SURPRISE) * keep, chances.kept[kick]
+        by_keep = 0.0 if math.isnan(kept) else (stated - kept) / (stated * (1.0 - stated))
+        by_keep *= _OUTCOME_WEIGHT + (chances.free_until[kick] < 0)
+        for row in range(done, stop):
+            slope[row] = by_keep * hazard[row] * (free[row] * chances.keeps[shift + row] - (keep - before[row]))
+            if chances.cycle[shift + row] <= chances.free_until[kick]:
+                slope[row] += hazard[row] - (shift + row == chances.taken[kick])
+        done = stop
+    return probability, slope, free
+
+
+def keep_probability(networks: Sequence[Layers], chances: Chances) -> tuple[Floats, Floats]:
+    """By the networks' mean logit: each kick's chance of being kept, and each row's of a ball still free."""
+    probability, _, free = _likelihood(chances, np.arange(len(chances.kept)), mean_logits(networks, chances.features))
+    return probability, free
+
+
+def mean_logits(networks: Sequence[Layers], features: Singles) -> Singles:
+    parts = np.array_split(features, len(features) // 4096 + 1)
+    return np.concatenate([np.mean([activations(net, part)[-1][:, 0] for net in networks], axis=0) for part in parts])
+
+
+def fit_network(
+    chances: Chances, *, hidden: Sequence[int] = HIDDEN, epochs: int = 30, decay: float = 0.1, seed: int = 0
+) -> Layers:
+    """The network under which the known ends are likeliest."""
+    generator = np.random.default_rng(seed)
+    count = len(chances.kept)
+    learner = _Learner(chances.features, hidden, epochs * math.ceil(count / _BATCH), decay, generator)
+    for kicks in _batches(count, _BATCH, epochs, generator):
+        values = learner.forward(chances.features.take(_rows_of(chances.starts, kicks), axis=0))
+        learner.step(values, _likelihood(chances, kicks, values[-1][:, 0].copy())[1] / len(kicks))
+    return learner.result()
+
+
+def distil(teachers: Sequence[Layers], features: Singles, free: Floats, *, epochs: int = 30, seed: int = 0) -> Layers:
+    """One network that rates chances as the teachers do together. `free` weighs each row."""
+    generator = np.random.default_rng(seed)
+    targets, weights = _sigmoid(mean_logits(teachers, features)), np.sqrt(free).astype(np.float32)
+    size = 8 * _BATCH
+    learner = _Learner(features, HIDDEN, epochs * math.ceil(len(features) / size), 0.002, generator)
+    for rows in _batches(len(features), size, epochs, generator):
+        values = learner.forward(features.take(rows, axis=0))
+        learner.step(values, weights[rows] * (_sigmoid(values[-1][:, 0]) - targets[rows]) / _BATCH)
+    return learner.result()
+
+
+def _sigmoid(logits: Singles) -> Singles:
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def _batches(count: int, size: int, epochs: int, generator: np.random.Generator) -> Iterator[Ints]:
+    for _ in tqdm(range(epochs), desc="Learning", leave=False):
+        yield from np.array_split(generator.permutation(count), math.ceil(count / size))
+
+
+class _Learner:
+    """Adam with weight decay and a falling rate, on standardised features."""
+
+    RATE = 0.01
+
+    def __init__(
+        self, features: Singles, hidden: Sequence[int], steps: int, decay: float, generator: np.random.Generator
+    ) -> None:
+        self.mean = features.mean(axis=0, dtype=float).astype(np.float32)
+        self.scale = np.maximum(features.std(axis=0, dtype=float), 0.2).astype(np.float32)
+        sizes = [FEATURE_COUNT, *hidden, 1]
+        self.layers = [
+            (generator.normal(0.0, inputs**-0.5, (inputs, outputs)).astype(np.float32), np.zeros(outputs, np.float32))
+            for inputs, outputs in zip(sizes, sizes[1:], strict=False)
+        ]
+        self.layers[-1][1][:] = -2.0
+        self.moments = [[np.zeros((2, *part.shape), np.float32) for part in layer] for layer in self.layers]
+        self.steps, self.done, self.decay = steps, 0, decay
+
+    def forward(self, features: Singles) -> list[Singles]:
+        return activations(self.layers, (features - self.mean) / self.scale)
+
+    def step(self, values: list[Singles], slope: Singles) -> None:
+        self.done += 1
+        rate = self.RATE * min(self.done / 50.0, 1.0 - self.done / (self.steps + 1.0))
+        slope = slope[:, None]
+        for depth in reversed(range(len(self.layers))):
+            weights, _ = self.layers[depth]
+            gradients = values[depth].T @ slope, np.ones(len(slope), np.float32) @ slope
+            if depth:
+                slope = (slope @ weights.T) * (values[depth] > 0.0)
+            weights *= 1.0 - rate * self.decay
+            for part, gradient, (mean, square) in zip(self.layers[depth], gradients, self.moments[depth], strict=True):
+                mean += 0.1 * (gradient + 1e-12 - mean)  # The tiny term keeps dead units clear of slow denormals.
+                square += 0.01 * (gradient * gradient + 1e-16 - square)
+                part -= rate * mean / np.sqrt(square / (1.0 - 0.99**self.done) + 1e-12)
+
+    def result(self) -> Layers:
+        """The layers, with the standardisation folded into the first."""
+        (weights, biases), *others = self.layers
+        return [(weights / self.scale[:, None], biases - (self.mean / self.scale) @ weights), *others]

@@ -1,0 +1,52 @@
+"""Every kick of a scene, rated."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from soccerlab.passing.default import DefaultPlanner
+from soccerlab.passing.rating import SHOT
+from soccerlab.world.kick import speed_range
+from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE
+from soccerlab.world.scene import Scene
+
+_MOST_KICKS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class KickMap:
+    """A grid of first steps in the log's frame. Where one kick cannot give the step, the ratings are NaN."""
+
+    headings: Floats  # (headings,): degrees
+    speeds: Floats  # (speeds,): m/cycle
+    velocities: Floats  # (headings, speeds, 2)
+    probability: Floats  # (headings, speeds)
+    value: Floats  # (headings, speeds)
+    receiver: Ints  # (headings, speeds): the likeliest; -1 for a shot, and where no team-mate has a chance
+
+
+def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.05, **options: Any) -> KickMap:
+    """Rate the whole grid as `DefaultPlanner(**options)` does."""
+    scene.require_kickable()
+    server = scene.physics.server
+    if not (0.0 < heading_step <= 180.0 and 0.0 < speed_step <= server.ball_speed_max):
+        raise ValueError(f"a grid cannot have steps of {heading_step} degrees and {speed_step} m/cycle")
+    if 360.0 / heading_step * server.ball_speed_max / speed_step > _MOST_KICKS:
+        raise ValueError(f"steps of {heading_step} degrees and {speed_step} m/cycle give over {_MOST_KICKS:,} kicks")
+    headings = np.arange(-180.0, 180.0, heading_step)
+    speeds = speed_step * np.arange(1, int(server.ball_speed_max / speed_step + 1e-9) + 1)
+    directions = np.column_stack([np.cos(np.radians(headings)), np.sin(np.radians(headings))])
+    velocities = directions[:, None] * speeds[:, None]
+    (ball_vx, ball_vy), rate = scene.ball[2:].tolist(), scene.kick_rate
+    limits = np.array([speed_range(heading, ball_vx, ball_vy, rate, server) for heading in headings.tolist()])
+    possible = (speeds >= limits[:, :1]) & (speeds <= limits[:, 1:] + 1e-9)
+
+    ratings = DefaultPlanner(**options).ratings(scene, velocities[possible])
+    probability, value = np.full((2, *possible.shape), np.nan)
+    probability[possible], value[possible] = ratings["probability"], ratings["value"]
+    receiver = np.full(possible.shape, NOBODY)
+    mates = ratings["receiver"] + (0 if scene.side == LEFT else TEAM_SIZE)
+    receiver[possible] = np.where(np.isin(ratings["receiver"], (NOBODY, SHOT)), NOBODY, mates)
+    return KickMap(headings, speeds, velocities, probability, value, receiver)

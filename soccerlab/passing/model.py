@@ -1,0 +1,95 @@
+"""The learned part of the default planner, a small network and the worth of places, and its JSON file."""
+
+import json
+import math
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerlab.files import StrPath, replacing
+from soccerlab.passing.network import SIZES, Layers, packed
+from soccerlab.passing.places import COLUMNS, ROWS
+from soccerlab.passing.race import FEATURES
+from soccerlab.world.numeric import Floats
+
+FORMAT, VERSION = "soccerlab pass model", 1
+SHIPPED = Path(__file__).parents[1] / "data" / "pass-model.json"
+
+_LARGEST_FILE = 2**22  # bytes; a model takes about 30,000
+_LARGEST_NUMBER = 1e4
+_DECIMALS = 5
+_WEIGHTS = sum((inputs + 1) * outputs for inputs, outputs in SIZES)
+_RECORD = np.dtype(
+    [
+        ("weights", np.float32, (_WEIGHTS,)),
+        ("places", np.float32, (COLUMNS, ROWS)),
+        ("best_behind", np.float32, (COLUMNS,)),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class PassModel:
+    layers: Layers
+    places: Floats  # (COLUMNS, ROWS): see `places.py`
+
+    @cached_property
+    def record(self) -> NDArray[np.void]:
+        """The model for compiled code. `best_behind` is the highest worth up to each column."""
+        return np.array([(packed(self.layers), self.places, np.maximum.accumulate(self.places.max(axis=1)))], _RECORD)
+
+    def save(self, path: StrPath) -> None:
+        content = {
+            "format": FORMAT,
+            "version": VERSION,
+            "features": FEATURES,
+            "layers": [{"weights": _listed(weights), "biases": _listed(biases)} for weights, biases in self.layers],
+            "places": _listed(self.places),
+        }
+        with replacing(path) as draft:
+            draft.write_text(json.dumps(content, separators=(",", ":")) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        try:
+            with Path(path).open("rb") as file:
+                content = json.loads(file.read(_LARGEST_FILE))
+        except OSError as error:
+            raise ValueError(f"{path}: cannot read the pass model: {error.strerror}") from error
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"{path}: this is not a pass model, or it is damaged: {error}") from error
+        if not isinstance(content, dict) or content.get("format") != FORMAT:
+            raise ValueError(f"{path}: this is not a pass model: its format is not {FORMAT!r}")
+        if content.get("version") != VERSION or content.get("features") != list(FEATURES):
+            raise ValueError(
+                f"{path}: the pass model is of another version than this soccerlab's ({VERSION}); "
+                "upgrade soccerlab, or fit the model again"
+            )
+        try:
+            layers = [
+                (_checked(layer["weights"], size), _checked(layer["biases"], size[1:]))
+                for layer, size in zip(content["layers"], SIZES, strict=True)
+            ]
+            return cls(layers, _checked(content["places"], (COLUMNS, ROWS)).astype(float))
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise ValueError(f"{path}: the pass model is damaged: {error}") from error
+
+
+@cache
+def shipped_model() -> PassModel:
+    return PassModel.load(SHIPPED)
+
+
+def _listed(array: NDArray) -> Any:
+    return array.astype(float).round(_DECIMALS).tolist()
+
+
+def _checked(values: Any, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    array = np.array(values, dtype=float)
+    if array.shape != shape or not (np.abs(array) < _LARGEST_NUMBER).all():
+        raise ValueError(f"an array does not hold {math.prod(shape)} ordinary numbers in the shape {shape}")
+    return array.astype(np.float32)

@@ -1,0 +1,76 @@
+"""The network that turns a chance's features into the log-odds that the player takes the ball."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from soccerlab.passing.race import FEATURE_COUNT
+
+Singles = NDArray[np.float32]
+Layers = list[tuple[Singles, Singles]]  # weights (inputs, outputs) and biases, with a rectifier between layers
+
+HIDDEN = (32, 16)
+SIZES = tuple(pairwise((FEATURE_COUNT, *HIDDEN, 1)))
+
+_PARTIAL_SUMS = 2  # independent chains of additions keep the processor's pipeline full
+
+
+def activations(layers: Layers, features: Singles) -> list[Singles]:
+    """The input of each layer, and last the log-odds (rows, 1). This is the reference for `log_odds`."""
+    values = [features]
+    for weights, biases in layers:
+        if len(values) > 1:
+            np.maximum(values[-1], 0.0, out=values[-1])
+        values.append(values[-1] @ weights + biases)
+    return values
+
+
+def packed(layers: Layers) -> Singles:
+    """Each layer's weights, row by row, and then its biases."""
+    return np.concatenate([part.ravel() for layer in layers for part in layer]).astype(np.float32)
+
+
+@intrinsic
+def log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Callable[..., Any]]:
+    """In compiled code: the network's output, for `packed` weights and one row of features.
+
+    Numba does not vectorise loops as short as these, so this writes them out in LLVM's portable vector
+    instructions, which is over ten times as fast.
+    """
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> ir.Value:
+        weights, features = (
+            context.make_array(kind)(context, builder, argument).data
+            for kind, argument in zip(signature.args, arguments, strict=True)
+        )
+        index, fast = ir.IntType(32), ("fast",)
+
+        def load(start: ir.Value, offset: int, kind: ir.Type) -> ir.Value:
+            return builder.load(builder.bitcast(builder.gep(start, [index(offset)]), kind.as_pointer()), align=4)
+
+        values = [load(features, feature, ir.FloatType()) for feature in range(FEATURE_COUNT)]
+        offset = 0
+        for inputs, outputs in SIZES:
+            row = ir.VectorType(ir.FloatType(), outputs)
+            zeros, first_lane = row([0.0] * outputs), ir.VectorType(index, outputs)([0] * outputs)
+            sums = [load(weights, offset + inputs * outputs, row)] + [zeros] * (_PARTIAL_SUMS - 1)
+            for number, value in enumerate(values):
+                spread = builder.shuffle_vector(builder.insert_element(zeros, value, index(0)), zeros, first_lane)
+                term = builder.fmul(spread, load(weights, offset + number * outputs, row), flags=("contract",))
+                sums.append(builder.fadd(sums.pop(0), term, flags=("contract",)))
+            total = sums.pop()
+            for part in sums:
+                total = builder.fadd(total, part, flags=("contract",))
+            if outputs > 1:
+                total = builder.select(builder.fcmp_ordered(">", total, zeros, flags=fast), total, zeros)
+            values = [builder.extract_element(total, index(lane)) for lane in range(outputs)]
+            offset += (inputs + 1) * outputs
+        return values[0]
+
+    return types.float32(weights, features), generate

@@ -1,0 +1,210 @@
+"""The probability and the value of a kick: the race, with the network's word on each chance."""
+
+import math
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike, NDArray
+
+from soccerlab.passing.model import PassModel, shipped_model
+from soccerlab.passing.network import log_odds
+from soccerlab.passing.places import COLUMNS, GOAL_WORTH, worth_at
+from soccerlab.passing.race import RACE, Record, kernel, next_cycle, scene_arguments, set_scene, start_kick
+from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.physics import ServerParams
+from soccerlab.world.pitch import HALF_LENGTH, LEFT, NOBODY, PLAYERS, TEAM_SIZE
+from soccerlab.world.scene import Scene
+
+SHOT = TEAM_SIZE  # stands for the receiver of a shot
+WORST = -1e9  # below every value
+
+# What is known of one kick. Without a team-mate who has a chance, the receiver is NOBODY.
+RATING = np.dtype(
+    [
+        *[(name, np.float64) for name in ("vx", "vy", "probability", "value")],
+        *[(name, np.float64) for name in ("meeting_x", "meeting_y", "meeting_cycles", "threat_probability")],
+        ("receiver", np.int64),
+        ("threat", np.int64),
+    ]
+)
+# How kicks are valued, and the running sums of one kick: by player, and last for the goal.
+TALLY = np.dtype(
+    [
+        *[(name, np.float64) for name in ("caution", "shots", "worth_now", "probability", "value")],
+        *[(name, np.float32, (PLAYERS + 2,)) for name in ("share", "sum_x", "sum_y", "sum_cycles", "odds")],
+    ]
+)
+
+_GOAL = PLAYERS
+_DECIDED = 0.01  # a ball less likely than this to be free goes to those who are at it
+_FAINTEST_SHOT = 0.01
+_LARGEST_SPEED = 1e4
+
+
+def pass_probability(
+    scene: Scene, velocities: ArrayLike, called: bool = False, *, model: PassModel | None = None
+) -> Floats:
+    """The chance that each kick succeeds: an onside team-mate has the ball first, or it goes into the goal.
+
+    velocities  (n, 2), or any (..., 2): the ball's first step in m/cycle, in the log's frame. Whether one
+                kick can give it is not asked.
+    called      the receiver is told of the pass, as in a match. By default he has to notice it himself.
+    """
+    return rate_kicks(scene, velocities, 1.0, True, called, model)["probability"].copy()
+
+
+def rate_kicks(
+    scene: Scene, velocities: ArrayLike, caution: float, shots: bool, called: bool, model: PassModel | None
+) -> NDArray[np.void]:
+    """A `RATING` for each velocity of the log's frame; the ratings are in the frame of `scene.attacking_right()`."""
+    try:
+        steps = np.array(velocities, dtype=float, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"velocities must be numbers of shape (n, 2): {error}") from error
+    if steps.shape == (0,):
+        steps = steps.reshape(0, 2)
+    if steps.shape[-1:] != (2,):
+        raise ValueError(f"velocities must have shape (n, 2), not {steps.shape}")
+    rows = steps.reshape(-1, 2)
+    for row in np.flatnonzero(~(np.abs(rows) < _LARGEST_SPEED).all(axis=1)):
+        raise ValueError(f"velocities: row {row} must hold ordinary numbers, not {rows[row].tolist()}")
+    ratings = np.empty(len(rows), RATING)
+    _rate_all(
+        *scene_arguments(scene.attacking_right()),
+        rows + 0.0 if scene.side == LEFT else 0.0 - rows,
+        float(caution),
+        bool(shots),
+        bool(called),
+        (model or shipped_model()).record,
+        scene.physics.server,
+        np.empty(1, RACE),
+        np.empty(1, TALLY),
+        ratings,
+    )
+    return ratings.reshape(steps.shape[:-1])
+
+
+@njit(cache=True)
+def _rate_all(
+    ball: Floats,
+    players: Floats,
+    active: Bools,
+    kinds: NDArray[np.void],
+    keepers: int,
+    kicker: int,
+    velocities: Floats,
+    caution: float,
+    shots: bool,
+    called: bool,
+    models: NDArray[np.void],
+    server: ServerParams,
+    races: NDArray[np.void],
+    tallies: NDArray[np.void],
+    ratings: NDArray[np.void],
+) -> None:
+    set_scene(races[0], ball, players, active, kinds, keepers, kicker, called, server)
+    set_stakes(tallies[0], races[0], models[0], caution, shots)
+    for row in range(len(velocities)):
+        vx, vy = velocities[row, 0], velocities[row, 1]
+        rate_kick(races[0], tallies[0], models[0], vx, vy, WORST, server)
+        explain_kick(races[0], tallies[0], vx, vy, ratings[row])
+
+
+@kernel
+def set_stakes(tally: Record, race: Record, model: Record, caution: float, shots: bool) -> None:
+    tally.caution, tally.shots = caution, shots
+    tally.worth_now = worth_at(model.places, race.start_x, race.start_y)
+
+
+@kernel
+def rate_kick(
+    race: Record, tally: Record, model: Record, vx: float, vy: float, floor: float, server: ServerParams
+) -> bool:
+    """Fill in the tally; or give up, and say False, as soon as the value cannot reach `floor`.
+
+    A kept ball earns the worth of its place less that of the place of the kick. A lost one costs the worth given up
+    and the worth of its place to the opponents, times the caution.
+    """
+    start_kick(race, vx, vy)
+    for slot in range(PLAYERS + 2):
+        tally.share[slot] = tally.sum_x[slot] = tally.sum_y[slot] = tally.sum_cycles[slot] = 0.0
+    rest_x = race.start_x + vx / (1.0 - server.ball_decay)
+    free, probability, value, cycle = 1.0, 0.0, 0.0, -1
+    while free > 0.0:
+        cycle += 1
+        count = next_cycle(race, cycle, server)
+        if count == 0 and race.stopped == 0.0 and not race.over:
+            continue
+        scored, lost, kept = free * race.scored, free * (race.stopped - race.scored), 0.0
+        _credit(tally, _GOAL, scored, HALF_LENGTH, race.crossing, cycle)
+        free *= 1.0 - race.stopped
+        odds = 0.0
+        for row in range(count):
+            tally.odds[row] = math.exp(min(max(log_odds(model.weights, race.features[row]), -30.0), 30.0))
+            odds += tally.odds[row]
+        unit = free / (1.0 + odds)
+        if count and unit < _DECIDED:
+            # Gradually, so that the value has no steps for a search to climb.
+            missed = unit * max(0.0, 2.0 * unit / _DECIDED - 1.0)
+            unit, free = (free - missed) / odds, missed
+        else:
+            free = unit
+        for row in range(count):
+            player, share = race.who[row], unit * tally.odds[row]
+            _credit(tally, player, share, race.x, race.y, cycle)
+            if player < TEAM_SIZE and not race.offside[player]:
+                kept += share
+            else:
+                lost += share
+        if race.over or free < 1e-4:
+            lost, free = lost + free, 0.0
+        probability += kept + scored
+        if tally.shots:
+            value += scored * (GOAL_WORTH - tally.worth_now)
+        else:
+            lost += scored
+        value += kept * (worth_at(model.places, race.x, race.y) - tally.worth_now)
+        value -= lost * tally.caution * (tally.worth_now + worth_at(model.places, -race.x, race.y))
+
+        farthest = max(race.x, rest_x) + HALF_LENGTH
+        column = int(min(max(farthest * ((COLUMNS - 1) / (2.0 * HALF_LENGTH)) + 1.0, 0.0), COLUMNS - 1))
+        best = GOAL_WORTH if column == COLUMNS - 1 else model.best_behind[column]
+        if value + free * (best - tally.worth_now) < floor:
+            return False
+    tally.probability, tally.value = min(probability, 1.0), value
+    return True
+
+
+@kernel
+def _credit(tally: Record, slot: int, share: float, x: float, y: float, cycle: int) -> None:
+    tally.share[slot] += share
+    tally.sum_x[slot] += share * x
+    tally.sum_y[slot] += share * y
+    tally.sum_cycles[slot] += share * cycle
+
+
+@kernel
+def receiver_of(race: Record, tally: Record) -> int:
+    """Who is likeliest to get the kick just rated: an onside team-mate, SHOT or NOBODY."""
+    receiver, most = NOBODY, 0.0
+    for player in range(TEAM_SIZE):
+        if tally.share[player] > most and not race.offside[player]:
+            receiver, most = player, tally.share[player]
+    return SHOT if tally.shots and tally.share[_GOAL] > max(most, _FAINTEST_SHOT) else receiver
+
+
+@kernel
+def explain_kick(race: Record, tally: Record, vx: float, vy: float, rating: Record) -> None:
+    """Write down the kick just rated."""
+    rating.vx, rating.vy, rating.probability, rating.value = vx, vy, tally.probability, tally.value
+    rating.receiver = receiver_of(race, tally)
+    rating.meeting_x, rating.meeting_y, rating.meeting_cycles = race.x, race.y, race.cycle
+    if rating.receiver != NOBODY:
+        slot = _GOAL if rating.receiver == SHOT else rating.receiver
+        share = max(tally.share[slot], 1e-30)
+        rating.meeting_x, rating.meeting_y = tally.sum_x[slot] / share, tally.sum_y[slot] / share
+        rating.meeting_cycles = tally.sum_cycles[slot] / share
+    rating.threat, rating.threat_probability = NOBODY, 0.0
+    for player in range(TEAM_SIZE, PLAYERS):
+        if tally.share[player] > rating.threat_probability:
+            rating.threat, rating.threat_probability = player, tally.share[player]
