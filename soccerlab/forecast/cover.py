@@ -68,20 +68,36 @@ def cover_zones(
     return pd.DataFrame({"horizon": steps[row], "zone": order[best], "x": x, "y": y, "weight": weights[row, best]})
 
 
-def send_defenders(cover: pd.DataFrame, players: Floats, defenders: ArrayLike) -> pd.DataFrame:
+def send_defenders(
+    cover: pd.DataFrame,
+    players: Floats,
+    defenders: ArrayLike,
+    *,
+    speeds: Floats | None = None,
+    delay: int = 0,
+    grid: ZoneGrid = ZONES,
+) -> pd.DataFrame:
     """Give each zone of `cover_zones`, earliest first, to the nearest defender who is still free.
 
-    `players` is (22, 2 or more) and `defenders` the indices of those who may go. A zone is given once, for its
-    earliest time. The rows of `cover` that found somebody come back with `player` and his `distance` in metres.
+    `players` is (22, 2 or more) and `defenders` the indices of those who may go. With `speeds` (22,), in m/cycle,
+    only those count who can enter the zone in time when they set off `delay` cycles late. A zone is given once.
+    The rows of `cover` that found somebody come back with `player` and his `distance` to the centre, in metres.
     """
-    free = np.asarray(defenders, dtype=int).tolist()
-    orders = cover.drop_duplicates("zone").head(len(free)).reset_index(drop=True)
-    sent, distances = [], []
-    for centre in orders[["x", "y"]].to_numpy():
-        away = np.hypot(*(players[free, :2] - centre).T)
-        sent.append(free.pop(int(away.argmin())))
-        distances.append(away.min())
-    return orders.assign(player=np.array(sent, dtype=int), distance=np.array(distances, dtype=float))
+    free = np.asarray(defenders, dtype=int)
+    given: dict[int, tuple[int, int, float]] = {}
+    for place, (zone, horizon) in enumerate(zip(cover.zone.tolist(), cover.horizon.tolist(), strict=True)):
+        able = free
+        if speeds is not None:
+            row, column = divmod(zone, grid.shape[1])
+            corners = np.column_stack([grid.x_edges[column : column + 2], grid.y_edges[row : row + 2]])
+            run = np.hypot(*(players[free, :2].clip(*corners) - players[free, :2]).T)
+            able = free[run <= speeds[free] * (horizon - delay)]
+        if zone not in given and len(able):
+            away = np.hypot(*(players[able, :2] - grid.centres[zone]).T)
+            given[zone] = place, int(able[away.argmin()]), away.min()
+            free = free[free != able[away.argmin()]]
+    places, sent, distances = np.array(list(given.values())).reshape(-1, 3).T
+    return cover.iloc[places.astype(int)].assign(player=sent.astype(int), distance=distances).reset_index(drop=True)
 
 
 @cache

@@ -23,6 +23,7 @@ from soccerlab.forecast.sppm.fusion import (
 from soccerlab.forecast.sppm.model import SAMPLE_STEP, SPPM, Retrieval
 from soccerlab.forecast.sppm.patterns import Pattern, pattern_of
 from soccerlab.logs import Match
+from soccerlab.world.motion import top_speed
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, facing_right, in_right_penalty_area, player_name
 from soccerlab.world.vision import View
@@ -139,7 +140,7 @@ class _Defence:
 
         maps, heard = self.model.zone_maps(retrieval, FORECAST_HORIZONS), now + HEARING_DELAY
         cover = cover_zones(maps, belief.ball, self.side, FORECAST_HORIZONS, grid=self.model.grid)
-        orders = self._give_orders(cover[start + cover.horizon > heard], belief, start, now)
+        orders = self._give_orders(cover, belief, start, now)
         until, goes_on = self._watch(maps, start, heard)
         if heard < self.end:
             self.rounds.append(Round(start, heard, until, belief, retrieval, maps, cover, orders))
@@ -181,7 +182,10 @@ class _Defence:
 
     def _give_orders(self, cover: pd.DataFrame, belief: Belief, start: int, now: int) -> pd.DataFrame:
         reporters = np.flatnonzero(~np.isnan(belief.defenders[:, 0]))
-        orders = send_defenders(cover, belief.defenders, reporters[reporters != self.leader])
+        physics, outfield = self.match.physics, reporters[reporters != self.leader]
+        speeds = np.array([top_speed(kind, physics.server) for kind in physics.types])[self.match.types[start]]
+        delay = now + HEARING_DELAY - start
+        orders = send_defenders(cover, belief.defenders, outfield, speeds=speeds, delay=delay, grid=self.model.grid)
         for order in orders.itertuples():
             detail = f"cover zone {order.zone + 1}, {order.distance:.0f} m away, by +{order.horizon}"
             to, due = player_name(order.player), start + order.horizon

@@ -27,7 +27,7 @@ from soccerlab.world.scene import Scene
 from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
 SHIPPED_KNOWLEDGE_BASE = DATA / "sppm.xml.xz"
-K = 10  # patterns kept by a search; see `experiments.sppm_sensitivity.choose_k`
+K = 50  # patterns kept by a search; see `experiments.sppm_sensitivity.choose_k`
 SAMPLE_STEP = 5  # cycles between the paper's maps
 # XML, bare or after a byte-order mark; gzip, xz, bzip2 and Zstandard.
 _FILE_OPENINGS = (

@@ -38,7 +38,7 @@ class SearchTree:
         return SearchTree(self.grid, _grown(self.root, list(enumerate(keys, self.size)), 0), self.size + len(keys))
 
     def matching(self, ball_zone: int, attacker_zones: Iterable[int]) -> list[int]:
-        """The patterns that start in the ball's zone, with a different attacker in the zone of each of their players."""
+        """The patterns that start in the ball's zone and have an attacker of their own in each player's zone."""
         if ball_zone not in self.root.children:
             return []
         zones = sorted(attacker_zones)

@@ -1,0 +1,117 @@
+"""What SPPM loses by seeing through the defenders' eyes, and what it gains by retaining finished plays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import joblib
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from soccerlab.experiments.sppm_plays import (
+    joined_records,
+    match_play_records,
+    play_lead,
+    play_records,
+    play_table,
+    with_play_sides,
+)
+from soccerlab.forecast.base import HORIZONS, checked_frames
+from soccerlab.forecast.sppm import SPPM, FusedVision, find_patterns, find_plays
+from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import SIDE_OF_PLAYER
+
+TRUE_STATE, FUSED, ALONE = "true state", "fused reports", "goalkeeper alone"
+FIXED, RETAINING = "fixed", "retaining"
+
+
+def vision_cost(model: SPPM, matches: MatchSources, seed: int = 0) -> pd.DataFrame:
+    """The paper's measure from the true state, from the fused reports and from the goalkeeper's eyes alone.
+
+    plays, success (_low, _high), no answer, log_loss   as in `play_table`
+    lead, low, high   the change in success from the true state, paired by play
+    ball_seen         the share of plays in which somebody saw the ball
+    ball_error        the mean distance, in metres, from the believed ball to the true one
+    attackers         how many the goalkeeper knows of, on average
+    attacker_error    their mean distance, in metres, from the true ones that they pair with
+    """
+    eyes = {FUSED: FusedVision(model, seed), ALONE: FusedVision(model, seed, alone=True)}
+    records = play_records({TRUE_STATE: model, **eyes}, matches)
+    table = play_table(records).set_index("forecaster").loc[[TRUE_STATE, *eyes]]
+    leads = pd.DataFrame({name: play_lead(records, name, TRUE_STATE) for name in eyes}).T
+    errors = pd.concat(map_matches(partial(_belief_errors, eyes), matches, description="Fusing reports"))
+    columns = ["plays", "success", "success_low", "success_high", "no answer", "log_loss"]
+    return table[columns].join(leads).join(errors.groupby("view").mean()).rename_axis("view").reset_index()
+
+
+def _belief_errors(eyes: dict[str, FusedVision], match: Match) -> pd.DataFrame:
+    told, rows = with_play_sides(match), []
+    for frame, side in find_plays(match)[["start_frame", "side"]].to_numpy().tolist():
+        attackers = match.players[frame, match.active[frame] & (side == SIDE_OF_PLAYER), :2]
+        for name, vision in eyes.items():
+            belief = vision.belief(told, frame)
+            apart = cdist(belief.attackers, attackers)
+            ball_error = np.hypot(*(belief.ball - match.ball[frame, :2]))
+            attacker_error = apart[linear_sum_assignment(apart)].mean() if apart.size else np.nan
+            rows.append((name, not np.isnan(ball_error), ball_error, len(belief.attackers), attacker_error))
+    kinds = {"view": str, "ball_seen": float, "ball_error": float, "attackers": float, "attacker_error": float}
+    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
+
+
+@dataclass(frozen=True)
+class Retaining:
+    """A forecaster that has also learned each play of the match that ended before the frame in question."""
+
+    model: SPPM
+
+    def predict(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
+        frames, patterns = checked_frames(match, frames), find_patterns(match)
+        finished = np.searchsorted([pattern.frame + pattern.cycles for pattern in patterns], frames)
+        maps = np.empty((len(frames), len(horizons), *self.model.grid.shape))
+        model, known = self.model, 0
+        for count in np.unique(finished).tolist():
+            model, known = model.retain(patterns[known:count]), count
+            maps[finished == count] = model.predict(match, frames[finished == count], horizons)
+        return maps
+
+
+def retention_gain(model: SPPM, matches: MatchSources) -> pd.DataFrame:
+    """Play through a run of matches in order, once with the model fixed and once retaining each finished play.
+
+    A row for each match, and a last one, "all", for the run:
+
+    plays, patterns     how many were forecast, and how many the growing model holds afterwards
+    fixed, retaining    the share of successes by the paper's measure
+    lead, low, high     their difference, paired by play, with its 95 % interval
+    log_loss_change, _low, _high   the same for the log-loss along the play; below 0 is a gain
+    """
+    growing, tables, rows = model, [], []
+
+    def play_through(match: Match) -> None:
+        nonlocal growing
+        table = match_play_records({FIXED: model, RETAINING: Retaining(growing)}, match)
+        growing = growing.retain(find_patterns(match))
+        if not table.empty:
+            tables.append(table)
+            rows.append(_gain(joined_records([table]), table.match.iloc[0], growing))
+
+    with joblib.parallel_config(backend="sequential"):  # Each match needs what the one before it taught.
+        map_matches(play_through, matches, description="Retaining")
+    return pd.DataFrame([*rows, _gain(joined_records(tables), "all", growing)])
+
+
+def _gain(records: pd.DataFrame, name: str, grown: SPPM) -> dict[str, object]:
+    success = records.groupby("forecaster", observed=True).success.mean()
+    change = play_lead(records, RETAINING, FIXED, "log_loss").values()
+    return {
+        "match": name,
+        "plays": len(records) // 2,
+        "patterns": len(grown.patterns),
+        **success,
+        **play_lead(records, RETAINING, FIXED),
+        **dict(zip(("log_loss_change", "log_loss_low", "log_loss_high"), change, strict=True)),
+    }

@@ -1,0 +1,181 @@
+"""The pictures of the SPPM paper's method: flags, zones, plays, the tree, the messages and the forecasts."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+
+from soccerlab.forecast.sppm import Pattern, SearchTree
+from soccerlab.plots import pitch, style
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import LEFT, facing_right, player_index
+from soccerlab.world.vision import LANDMARKS
+from soccerlab.world.zones import ZONES, ZoneGrid
+
+COVER_COLOUR = "#ffffff"
+_RIM = {"markeredgecolor": style.INK, "markeredgewidth": 0.6}
+_MESSAGE_COLOURS = {"report": style.SERIES[0], "order": style.SERIES[2], "alert": style.SERIES[1]}
+_THOUGHT_MARKERS = {"search": "s", "give up": "X", "retain": "D"}
+
+
+def draw_flags(ax: Axes) -> Axes:
+    """Figure 1: the pitch with the flags and goals that players place themselves by."""
+    pitch.draw_pitch(ax)
+    x, y = np.array(list(LANDMARKS.values())).T
+    ax.plot(x, y, "o", ms=5, color=style.SECOND_PLAN, zorder=pitch.PLAYER_LAYER, **_RIM)  # type: ignore[arg-type]
+    ax.set(xlim=(x.min() - 3, x.max() + 3), ylim=(y.max() + 3, y.min() - 3))
+    return ax
+
+
+def draw_zones(ax: Axes, grid: ZoneGrid = ZONES, *, numbers: bool = True) -> Axes:
+    """Figure 2: the edges of the zones and their numbers, on a pitch that is already drawn."""
+    look: dict[str, Any] = {"colors": style.LINES, "linewidth": 0.5, "linestyles": ":", "zorder": pitch.LINE_LAYER}
+    ax.vlines(grid.inner_x, grid.y_edges[0], grid.y_edges[-1], **look)
+    ax.hlines(grid.inner_y, grid.x_edges[0], grid.x_edges[-1], **look)
+    for number, (x, y) in enumerate(grid.centres if numbers else (), start=1):
+        ax.text(x, y, str(number), color=style.LINES, size=8, ha="center", va="center", path_effects=style.outline(1.2))
+    return ax
+
+
+def _symbols(side: int) -> dict[str, dict[str, Any]]:
+    team = style.TEAM_COLOURS[side]
+    return {
+        "player at the first kick": {"ls": "", "marker": "o", "ms": 11, "color": team, **_RIM},
+        "his run": {"ls": ":", "lw": 1.4, "color": team},
+        "touch": {"ls": "", "marker": "o", "ms": 3.5, "color": style.BALL, **_RIM},
+        "pass": {"ls": "-", "lw": 1.8, "color": style.PLAN},
+        "dribble": {"ls": "-", "lw": 1.8, "color": style.SECOND_PLAN},
+        "last kick": {"ls": "--", "lw": 1.8, "color": style.TRUE_PATH},
+        "end of the play": {"ls": "", "marker": "*", "ms": 13, "color": style.TRUE_PATH, **_RIM},
+    }
+
+
+def draw_symbols(ax: Axes, side: int = LEFT, **kwargs: Any) -> Legend:
+    """Figure 4: the symbols of `draw_pattern`, as a legend."""
+    handles = [Line2D([], [], label=name, **look) for name, look in _symbols(side).items()]
+    look = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0, "edgecolor": "none"}
+    return ax.legend(handles=handles, **(look | kwargs))
+
+
+def draw_pattern(ax: Axes, pattern: Pattern, side: int = LEFT) -> Axes:
+    """Figure 5: a play's runs, dribbles and passes as an attack by `side`, on a pitch that is already drawn."""
+    symbols = _symbols(side)
+    ball, runs = facing_right(pattern.ball, side), facing_right(pattern.runs, side)
+    for shirt, run in zip(pattern.shirts, runs, strict=True):
+        ax.plot(*run.T, zorder=pitch.AREA_LAYER, **symbols["his run"])
+        ax.plot(*run[0], zorder=pitch.PLAYER_LAYER, **symbols["player at the first kick"])
+        ax.text(run[0, 0], run[0, 1], str(shirt), color=style.TEAM_TEXT_COLOURS[side], size=6.5, ha="center",
+                va="center_baseline", zorder=pitch.BALL_LAYER + 0.1)  # fmt: skip
+    touches = pattern.touches.tolist()
+    for (start, player), (end, receiver) in zip(touches, [*touches[1:], (pattern.cycles, None)], strict=True):
+        kind = "last kick" if receiver is None else "dribble" if receiver == player else "pass"
+        ax.plot(*ball[start : end + 1].T, zorder=pitch.PATH_LAYER, **symbols[kind])
+        if kind == "pass" and end > start:
+            pitch.draw_arrow(ax, ball[end - 1], ball[end], linewidth=1.2, path_effects=[], mutation_scale=13)
+    ax.plot(*ball[pattern.touches[:, 0]].T, zorder=pitch.PATH_LAYER + 0.1, **symbols["touch"])
+    ax.plot(*ball[-1], zorder=pitch.BALL_LAYER, **symbols["end of the play"])
+    return ax
+
+
+def draw_routes(ax: Axes, routes: Iterable[Floats], **kwargs: Any) -> LineCollection:
+    """Many ball routes at once, such as a knowledge base's or `Retrieval.routes`."""
+    look = {"colors": style.LINES, "linewidths": 0.6, "alpha": 0.5, "zorder": pitch.PATH_LAYER} | kwargs
+    lines = LineCollection(list(routes), **look)
+    ax.add_collection(lines, autolim=False)
+    return lines
+
+
+def draw_tree(ax: Axes, tree: SearchTree, ball_zones: Iterable[int]) -> Axes:
+    """Figure 6: the branches under some zone indices of the ball, each ending in the ids of its patterns."""
+    shown = set(ball_zones)
+    nodes = [(key, node) for key, node in tree.nodes() if key[0] in shown]
+    if not nodes:
+        raise ValueError(f"no pattern starts with the ball in the zones of index {sorted(shown)}")
+    # Each key has a column of its own; a node stands over the middle of the keys under it.
+    ends = [(key, node) for key, node in nodes if node.patterns]
+    columns: dict[tuple[int, ...], list[int]] = {}
+    for column, (key, _) in enumerate(ends):
+        for depth in range(len(key) + 1):
+            columns.setdefault(key[:depth], []).append(column)
+    places = {key: ((own[0] + own[-1]) / 2, len(key)) for key, own in columns.items()}
+
+    def box(place: tuple[float, float], text: str, colour: str, shape: str, parent: tuple[int, ...] | None) -> None:
+        if parent is not None:
+            ax.plot(*zip(places[parent], place, strict=True), color=style.SERIES[-1], lw=0.9)
+        ax.text(*place, text, size=7, ha="center", va="center", bbox={"boxstyle": shape, "fc": colour, "lw": 0.6})
+
+    box(places[()], "root", "white", "round", None)
+    for key, _ in nodes:
+        box(places[key], f"{key[-1] + 1:2}", style.SECOND_PLAN if len(key) == 1 else style.TEAM_COLOURS[LEFT],
+            "circle", key[:-1])  # fmt: skip
+    for column, (key, node) in enumerate(ends):
+        label = f"#{node.patterns[0]}" + (f" +{len(node.patterns) - 1}" if len(node.patterns) > 1 else "")
+        box((column, len(key) + 1), label, "white", "square", key)
+    deepest = max(len(key) for key, _ in ends)
+    levels = ["ball", *(f"player {number}" for number in range(1, deepest))]
+    ax.set_yticks(range(1, deepest + 1), levels)
+    ax.set(xlim=(-0.7, len(ends) - 0.3), ylim=(deepest + 1.5, -0.5), xticks=[])
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    return ax
+
+
+def draw_messages(ax: Axes, table: pd.DataFrame) -> Axes:
+    """Figure 8: rows of `replay_attack` as a chart of who says what to whom, each message heard a cycle later."""
+    names = sorted((set(table.who) | set(table.to)) - {"", "all"}, key=player_index)
+    lane = {name: place for place, name in enumerate(names)}
+    for event, colour in _MESSAGE_COLOURS.items():
+        messages = table[table.event == event]
+        for message in messages.itertuples():
+            for listener in [name for name in names if name != message.who] if message.to == "all" else [message.to]:
+                arrow = {"arrowstyle": "-|>", "color": colour, "lw": 0.8, "shrinkA": 0, "shrinkB": 2}
+                ax.annotate("", (message.heard, lane[listener]), (message.frame, lane[message.who]), arrowprops=arrow)
+        if len(messages):
+            ax.plot(messages.frame, messages.who.map(lane), ".-", lw=0, color=colour, label=event)
+    for event, marker in _THOUGHT_MARKERS.items():
+        thoughts = table[table.event == event]
+        if len(thoughts):
+            ax.plot(thoughts.frame, thoughts.who.map(lane), marker, color=style.INK, label=event, zorder=4)
+    ax.set_yticks(range(len(names)), names)
+    ax.set(xlim=(table.frame.min() - 0.5, table.frame.max() + 1.5), ylim=(len(names) - 0.5, -0.7), xlabel="frame")
+    ax.locator_params(axis="x", integer=True)
+    ax.grid(color="0.92")
+    ax.legend(loc="center left", bbox_to_anchor=(1.0, 0.5), frameon=False)
+    return ax
+
+
+def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES, *, times: bool = False) -> list[Rectangle]:
+    """Hatch the zones of `cover_zones`; with `times`, write the earliest horizon in each."""
+    patches = []
+    for zone, horizon in cover.groupby("zone").horizon.min().items():
+        row, column = divmod(zone, grid.shape[1])
+        (left, right), (top, bottom) = grid.x_edges[column : column + 2], grid.y_edges[row : row + 2]
+        patches.append(Rectangle((left, top), right - left, bottom - top, fill=False, hatch="///", lw=1.2,
+                                 edgecolor=COVER_COLOUR, alpha=0.7, zorder=pitch.AREA_LAYER - 0.1))  # fmt: skip
+        ax.add_patch(patches[-1])
+        if times:
+            ax.text(right - 0.5, bottom - 0.5, f"+{horizon}", color=COVER_COLOUR, size=7, ha="right", va="bottom",
+                    path_effects=style.outline(2.0), zorder=pitch.PATH_LAYER)  # fmt: skip
+    return patches
+
+
+def draw_orders(ax: Axes, orders: pd.DataFrame, players: Floats) -> None:
+    """An arrow from each player (22, 2 or more) whom `send_defenders` sent, to the centre of his zone."""
+    for order in orders.itertuples():
+        pitch.draw_arrow(ax, players[order.player], (order.x, order.y), color=COVER_COLOUR, linewidth=1.0)
+
+
+def draw_forecast(ax: Axes, chances: Floats, route: Floats, cover: pd.DataFrame, grid: ZoneGrid = ZONES) -> Axes:
+    """One panel of Figure 9: a zone map, darker where likelier, with the ball's true route and the cover zones."""
+    pitch.draw_pitch(ax)
+    pitch.draw_zone_map(ax, chances, grid=grid)
+    draw_cover_zones(ax, cover, grid)
+    pitch.draw_path(ax, route)
+    pitch.draw_ball(ax, route[0], size=4)
+    return ax
