@@ -3,5 +3,17 @@
 from soccerlab.forecast.base import HORIZONS, Forecaster
 from soccerlab.forecast.baselines import Markov, Roll, Stay
 from soccerlab.forecast.forecasters import METHODS, fit_forecaster, load_forecaster
+from soccerlab.forecast.mixture import MixtureForecaster, WeakModelWarning
 
-__all__ = ["HORIZONS", "METHODS", "Forecaster", "Markov", "Roll", "Stay", "fit_forecaster", "load_forecaster"]
+__all__ = [
+    "HORIZONS",
+    "METHODS",
+    "Forecaster",
+    "Markov",
+    "MixtureForecaster",
+    "Roll",
+    "Stay",
+    "WeakModelWarning",
+    "fit_forecaster",
+    "load_forecaster",
+]

@@ -5,11 +5,12 @@ from typing import Any
 from soccerlab.files import StrPath
 from soccerlab.forecast import storage
 from soccerlab.forecast.baselines import Markov
+from soccerlab.forecast.mixture import MixtureForecaster
 from soccerlab.forecast.sppm import SPPM
 from soccerlab.logs import MatchSources
 
 # Each class has `fit(matches, **options)`, `load(path=None)` and the `FORMAT` that its files state.
-METHODS: dict[str, Any] = {"sppm": SPPM, "markov": Markov}
+METHODS: dict[str, Any] = {"default": MixtureForecaster, "sppm": SPPM, "markov": Markov}
 
 
 def fit_forecaster(matches: MatchSources, method: str = "default", **options: Any) -> Any:
