@@ -23,6 +23,7 @@ CLAIMED_SUCCESS = 0.8
 CYCLE_MS = 100.0
 NAME = "SPPM"
 _TEST_SHARE = 0.25
+_TIMED_PASSES = 5
 
 
 class Evaluation(NamedTuple):
@@ -87,13 +88,15 @@ def _searches(model: SPPM, match: Match) -> pd.DataFrame:
 
 
 def search_times(model: SPPM, match: Match) -> pd.Series:
-    """The milliseconds that one whole search and its maps take, at each scored frame."""
-    times = {}
-    for frame in scored_frames(match).tolist():
-        start = time.perf_counter()
-        model.zone_maps(model.search(match, frame))
-        times[frame] = 1000 * (time.perf_counter() - start)
-    return pd.Series(times, dtype=float)
+    """The milliseconds that one whole search and its maps take at each scored frame: the median of five passes."""
+    frames = scored_frames(match).tolist()
+    seconds = np.empty((_TIMED_PASSES, len(frames)))
+    for one_pass in seconds:
+        for place, frame in enumerate(frames):
+            start = time.perf_counter()
+            model.zone_maps(model.search(match, frame))
+            one_pass[place] = time.perf_counter() - start
+    return pd.Series(1000 * np.median(seconds, axis=0), index=frames)
 
 
 def split_logs(sources: MatchSources) -> tuple[SPPM, list[Match | Path]]:

@@ -18,8 +18,8 @@ from soccerlab.world.pitch import LEFT, facing_right, player_index
 from soccerlab.world.vision import LANDMARKS
 from soccerlab.world.zones import ZONES, ZoneGrid
 
-COVER_COLOUR = "#ffffff"
-_RIM = {"markeredgecolor": style.INK, "markeredgewidth": 0.6}
+_RUN_COLOURS = (style.TEAM_COLOURS[LEFT], "#b8ccff")  # The right team's own blue is lost on grass.
+_RIM: dict[str, Any] = {"markeredgecolor": style.INK, "markeredgewidth": 0.6}
 _MESSAGE_COLOURS = {"report": style.SERIES[0], "order": style.SERIES[2], "alert": style.SERIES[1]}
 _THOUGHT_MARKERS = {"search": "s", "give up": "X", "retain": "D"}
 
@@ -28,7 +28,7 @@ def draw_flags(ax: Axes) -> Axes:
     """Figure 1: the pitch with the flags and goals that players place themselves by."""
     pitch.draw_pitch(ax)
     x, y = np.array(list(LANDMARKS.values())).T
-    ax.plot(x, y, "o", ms=5, color=style.SECOND_PLAN, zorder=pitch.PLAYER_LAYER, **_RIM)  # type: ignore[arg-type]
+    ax.plot(x, y, "o", ms=5, color=style.SECOND_PLAN, zorder=pitch.PLAYER_LAYER, **_RIM)
     ax.set(xlim=(x.min() - 3, x.max() + 3), ylim=(y.max() + 3, y.min() - 3))
     return ax
 
@@ -47,7 +47,7 @@ def _symbols(side: int) -> dict[str, dict[str, Any]]:
     team = style.TEAM_COLOURS[side]
     return {
         "player at the first kick": {"ls": "", "marker": "o", "ms": 11, "color": team, **_RIM},
-        "his run": {"ls": ":", "lw": 1.4, "color": team},
+        "his run": {"ls": ":", "lw": 1.6, "color": _RUN_COLOURS[side]},
         "touch": {"ls": "", "marker": "o", "ms": 3.5, "color": style.BALL, **_RIM},
         "pass": {"ls": "-", "lw": 1.8, "color": style.PLAN},
         "dribble": {"ls": "-", "lw": 1.8, "color": style.SECOND_PLAN},
@@ -60,7 +60,9 @@ def draw_symbols(ax: Axes, side: int = LEFT, **kwargs: Any) -> Legend:
     """Figure 4: the symbols of `draw_pattern`, as a legend."""
     handles = [Line2D([], [], label=name, **look) for name, look in _symbols(side).items()]
     look = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0, "edgecolor": "none"}
-    return ax.legend(handles=handles, **(look | kwargs))
+    legend = ax.legend(handles=handles, **(look | kwargs))
+    legend.get_title().set_color(style.LINES)
+    return legend
 
 
 def draw_pattern(ax: Axes, pattern: Pattern, side: int = LEFT) -> Axes:
@@ -137,7 +139,7 @@ def draw_messages(ax: Axes, table: pd.DataFrame) -> Axes:
                 arrow = {"arrowstyle": "-|>", "color": colour, "lw": 0.8, "shrinkA": 0, "shrinkB": 2}
                 ax.annotate("", (message.heard, lane[listener]), (message.frame, lane[message.who]), arrowprops=arrow)
         if len(messages):
-            ax.plot(messages.frame, messages.who.map(lane), ".-", lw=0, color=colour, label=event)
+            ax.plot(messages.frame, messages.who.map(lane), "o", ms=4, color=colour, label=event)
     for event, marker in _THOUGHT_MARKERS.items():
         thoughts = table[table.event == event]
         if len(thoughts):
@@ -157,10 +159,10 @@ def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES, *, t
         row, column = divmod(zone, grid.shape[1])
         (left, right), (top, bottom) = grid.x_edges[column : column + 2], grid.y_edges[row : row + 2]
         patches.append(Rectangle((left, top), right - left, bottom - top, fill=False, hatch="///", lw=1.2,
-                                 edgecolor=COVER_COLOUR, alpha=0.7, zorder=pitch.AREA_LAYER - 0.1))  # fmt: skip
+                                 edgecolor=style.INK, alpha=0.55, zorder=pitch.AREA_LAYER - 0.1))  # fmt: skip
         ax.add_patch(patches[-1])
         if times:
-            ax.text(right - 0.5, bottom - 0.5, f"+{horizon}", color=COVER_COLOUR, size=7, ha="right", va="bottom",
+            ax.text(right - 0.5, bottom - 0.5, f"+{horizon}", color=style.LINES, size=7, ha="right", va="bottom",
                     path_effects=style.outline(2.0), zorder=pitch.PATH_LAYER)  # fmt: skip
     return patches
 
@@ -168,7 +170,7 @@ def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES, *, t
 def draw_orders(ax: Axes, orders: pd.DataFrame, players: Floats) -> None:
     """An arrow from each player (22, 2 or more) whom `send_defenders` sent, to the centre of his zone."""
     for order in orders.itertuples():
-        pitch.draw_arrow(ax, players[order.player], (order.x, order.y), color=COVER_COLOUR, linewidth=1.0)
+        pitch.draw_arrow(ax, players[order.player], (order.x, order.y), color=style.LINES, linewidth=1.0)
 
 
 def draw_forecast(ax: Axes, chances: Floats, route: Floats, cover: pd.DataFrame, grid: ZoneGrid = ZONES) -> Axes:

@@ -35,7 +35,7 @@ def draw_replay_frame(ax: Axes, match: Match, replay: Replay, frame: int) -> Axe
     pitch.draw_ball(ax, match.ball[frame])
     told = replay.table[(replay.table.frame <= frame) & replay.table.event.isin([*_CAPTIONS, "give up"])]
     caption = _CAPTIONS.get(told.event.iloc[-1], told.detail.iloc[-1]) if len(told) else "reports"
-    ax.set_title(style.as_text(f"+{frame - replay.play.frame}  {caption}"), loc="left", size=9, pad=4)
+    ax.set_title(style.as_text(f"+{frame - replay.play.frame}  {caption}"), loc="left", size=9, pad=4, x=0.01)
     return ax
 
 
@@ -43,7 +43,7 @@ def attack_gif(match: Match, replay: Replay, *, stride: int = 2, width: int = 40
     """The bytes of a looping GIF, `width` pixels wide, with a picture every `stride` frames."""
     if stride < 1:
         raise ValueError(f"stride must be 1 or more, not {stride}")
-    figure = Figure(figsize=_INCHES, dpi=width / _INCHES[0])
+    figure = Figure(figsize=_INCHES, dpi=width / _INCHES[0], layout="none")
     canvas = FigureCanvasAgg(figure)
     ax = figure.add_axes((0.0, 0.0, 1.0, 0.927))
     last = replay.play.frame + replay.play.cycles

@@ -17,12 +17,14 @@ def test_a_written_match_reads_back(sample, tmp_path, name):
     match = excerpt(sample, goal - 100, goal + 20)
     write_xml(match, tmp_path / name)
     back = sl.read_match(tmp_path / name)
+    assert back.notes == ()
     assert (back.teams, back.score, back.physics) == (match.teams, match.score, match.physics)
     for field in ("cycle", "play_mode", "scores", "ball", "players", "neck", "view_width", "stamina", "types", "state"):
         np.testing.assert_array_equal(getattr(back, field), getattr(match, field), err_msg=field)
     pd.testing.assert_frame_equal(back.possessions, match.possessions)
 
 
+@pytest.mark.filterwarnings("ignore:.*letters are replaced")
 def test_names_stay_text_and_absent_players_are_left_out(sample, tmp_path):
     match = replace(excerpt(sample, 0, 3), teams=("<A&B>", "Ünï\x01"), shoot_out_score=(4, 5))
     match.state[:, 4] = 0

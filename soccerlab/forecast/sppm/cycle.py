@@ -164,7 +164,7 @@ class _Defence:
                 attackers = int(view.in_cone.reshape(2, -1)[self.side].sum())
                 detail = f"sees {attackers} attackers and {'no' if np.isnan(view.ball[0]) else 'the'} ball"
                 self._say(frame, "report", detail, observer, player_name(self.leader))
-        belief = fuse(reports, self.side)
+        belief = fuse(reports, self.side, self.match.play_mode[frame])
         ball = "no ball" if np.isnan(belief.ball[0]) else "the ball at ({:.1f}, {:.1f})".format(*belief.ball)
         self._note(frame + HEARING_DELAY, "fuse", f"{len(belief.attackers)} attackers and {ball}")
         return belief

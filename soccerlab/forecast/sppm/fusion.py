@@ -62,9 +62,15 @@ def _view_width(match: Match, frame: int, player: int) -> float:
     return width if width > 0 else NORMAL_VIEW  # The oldest logs hold none.
 
 
-def fuse(reports: Mapping[int, View], side: int) -> Belief:
-    """Average the reported balls, and merge the sightings of `side`'s players so that each counts once."""
+def fuse(reports: Mapping[int, View], side: int, play_mode: str = "play_on") -> Belief:
+    """Average the reported balls, and merge the sightings of `side`'s players so that each counts once.
+
+    The goalkeeper hears the referee, so at a kick-off he knows that the ball is on the centre spot. The reports,
+    a cycle old, would still put it in the goal.
+    """
     balls = [view.ball[:2] for view in reports.values() if not np.isnan(view.ball[0])]
+    if play_mode.startswith("kick_off"):
+        balls = [np.zeros(2)]
     defenders = np.full((PLAYERS, 2), np.nan)
     for observer, view in reports.items():
         defenders[observer] = view.position
@@ -126,7 +132,8 @@ class FusedVision:
         observers = defenders_of(match, seen_at, side)
         if self.alone and len(observers):
             observers = np.array([leader_of(match, seen_at, side)])
-        return fuse(gather_reports(match, seen_at, observers, np.random.default_rng([self.seed, frame])), side)
+        reports = gather_reports(match, seen_at, observers, np.random.default_rng([self.seed, frame]))
+        return fuse(reports, side, match.play_mode[frame])
 
     def predict(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
         frames, steps = checked_frames(match, frames), checked_horizons(horizons)
