@@ -8,6 +8,7 @@ import numpy as np
 import typer
 from tqdm.auto import trange
 
+from soccerlab.experiments.known_kicks import true_kicks
 from soccerlab.trials import Behaviour, play_out, records
 from soccerlab.world import Scene
 from soccerlab.world.numeric import Bools, Floats
@@ -51,8 +52,8 @@ def loss(behaviour: Behaviour, scenes: list[Scene], kicks: Floats, kept: Bools, 
     return float(np.mean((rates - kept) ** 2 - rates * (1.0 - rates) / (REPEATS - 1)))
 
 
-def main(rounds: int = 24, seed: int = 0) -> None:
-    trials = records.stored_trials("train")
+def main(rounds: int = 18, seed: int = 0) -> None:
+    trials = true_kicks(records.stored_trials("train"))
     scenes, kicks = records.scenes_of(trials), trials[records.KICK_COLUMNS].to_numpy()
     kept = records.kept(trials).to_numpy()
     generator = np.random.default_rng(seed)

@@ -24,7 +24,8 @@ def drill_scenes(matches: MatchSources, count: int | None = None, seed: int = 0)
     Scenes in which only a long-legged kicker reaches the ball are left out. A logged kick includes its noise,
     so it may be too strong for one command; it becomes the nearest that is not.
     """
-    scenes, velocities, sources = [], [], []
+    scenes: list[Scene] = []
+    velocities, sources = [], []
     for logged in logged_pass_scenes(matches, seed=seed).itertuples():
         if len(scenes) == count:
             break

@@ -67,8 +67,9 @@ def plan_kicks(
     """
     stages = [_staged(scene, f"scene {number}") for number, scene in enumerate(scenes)]
     plans = [planner(scene, budget or Budget()) for scene in tqdm(stages, desc="Planning", leave=False)]
-    velocities = [(math.nan, math.nan) if plan is None else plan.velocity for plan in plans]
-    return records.kick_table(stages, velocities, name, [plan and plan.probability for plan in plans])
+    velocities = np.array([(math.nan, math.nan) if plan is None else plan.velocity for plan in plans])
+    probabilities = [None if plan is None else plan.probability for plan in plans]
+    return records.kick_table(stages, velocities, name, probabilities)
 
 
 def play_kicks(
@@ -118,7 +119,16 @@ def play_kicks(
 
 
 def play_trial(server: Server, scene: Scene, velocity: Floats) -> Result:
-    """Hold a staged scene, kick, and watch until it is decided."""
+    """Hold a staged scene, kick, and watch until it is decided; again, if a client missed a cycle."""
+    for _ in range(_DISTURBANCES_IN_A_ROW):
+        result = _attempt(server, scene, velocity)
+        if not server.missed_cycle():
+            return result
+        server.let_clients_catch_up()
+    raise DisturbedError("clients keep missing cycles: the machine is too busy, or a player hangs")
+
+
+def _attempt(server: Server, scene: Scene, velocity: Floats) -> Result:
     power, direction = scene.kick_command(velocity)
     for _ in range(_KICK_ATTEMPTS):
         _hold(server, scene)
@@ -132,7 +142,6 @@ def play_trial(server: Server, scene: Scene, velocity: Floats) -> Result:
     while (result := decide(sight, cycles, offside)) is None:
         sight = server.step()
         cycles += 1
-    server.check_undisturbed()
     return result
 
 

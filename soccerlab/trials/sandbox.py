@@ -17,7 +17,7 @@ from soccerlab.files import StrPath
 _UNSHARE = ["unshare", "--user", "--map-root-user", "--net", "--pid", "--fork", "--kill-child"]
 _WARDEN = Path(__file__).with_name("warden.py")
 _LARGEST_REPORT = 4096  # bytes
-_LOG_TAIL_BYTES = 800
+_LOG_TAIL_BYTES = 500
 _EXIT_SECONDS = 10.0
 
 

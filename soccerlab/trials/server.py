@@ -35,6 +35,9 @@ _SERVER_OPTIONS = (
     "server::text_logging=false",
 )
 _MISSED_CYCLE = b"missed a cycle"
+_GAVE_UP = b"Waiting too long for clients"
+_CATCH_UP_CYCLES = 2
+_CATCH_UP_SECONDS = 0.5  # of the 1.25 that the server waits
 _LARGEST_DATAGRAM = 8192  # bytes
 _POLL_SECONDS = 0.2
 _BALL = re.compile(r"\(\(b\) (\S+) (\S+)")
@@ -42,7 +45,7 @@ _PLAYER = re.compile(r'\(\(p "([^"]+)"[^)]*\) (\S+) (\S+) ([^)]*)\)')
 
 
 class DisturbedError(DrillError):
-    """A client missed a cycle or left the pitch. The trial does not count, and the server is spent."""
+    """A client hangs or has left the pitch. The trial does not count, and the server is spent."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,9 @@ class Team:
     folder: StrPath = "."
 
     def words(self) -> list[str]:
-        words = shlex.split(self.command) if isinstance(self.command, str) else list(map(os.fspath, self.command))
+        words = (
+            shlex.split(self.command) if isinstance(self.command, str) else [os.fspath(word) for word in self.command]
+        )
         if not words:
             raise ValueError(f"the team {self.name} has an empty start command")
         return words
@@ -103,10 +108,12 @@ class Server:
         self._sandbox = sandbox
         self._patience = patience
         self._trainer, self._kicker = sandbox.sockets
+        self._roles: list[str] = []
         self._team_names: list[str] = []
         self._calls: list[str] = []
         self._seen = ""
         self._kick = ""
+        self._misses = 0
         for client in sandbox.sockets:
             client.settimeout(_POLL_SECONDS)
         self._join_as_trainer()
@@ -119,6 +126,7 @@ class Server:
             players = _PLAYER.findall(self._ask("(look)", "(ok look"))
             newcomers = [name for name, *_ in players if name not in self._team_names]
             if len(newcomers) == TEAM_SIZE:
+                self._roles.append(role)
                 self._team_names.append(newcomers[0])
                 return
             # A start script may end well and leave its players running.
@@ -158,7 +166,7 @@ class Server:
 
     def kick(self, power: float, direction: float) -> None:
         """Kick in the next `step`, once the server has carried out all that the trainer asked."""
-        self._ask("(team_names)", "(ok team_names")
+        self._await_trainers_commands()
         self._calls.clear()
         self._kick = f"(kick {power:.4f} {direction:.4f})"
 
@@ -172,7 +180,7 @@ class Server:
         ball = _BALL.search(self._seen)
         if ball is None or len(players) != PLAYERS:
             self._check_alive()
-            raise DisturbedError(f"only {len(players)} of {PLAYERS} players are left on the pitch")
+            raise DisturbedError(f"only {len(players)} of {PLAYERS} players are left:\n{self.last_words()}")
         return Sight(
             np.array(ball.groups(), dtype=float),
             np.array([player[1:3] for player in players], dtype=float),
@@ -180,16 +188,32 @@ class Server:
             calls,
         )
 
-    def check_undisturbed(self) -> None:
-        """Raise if the server ever stopped waiting for a client, who may then lag behind for good."""
-        if _MISSED_CYCLE in self._sandbox.output("server"):
-            raise DisturbedError("a client missed a cycle: the machine is too busy, or a player hangs")
+    def missed_cycle(self) -> bool:
+        """Whether the server has stopped waiting for some client since the last call."""
+        known, self._misses = self._misses, self._sandbox.output("server").count(_MISSED_CYCLE)
+        return self._misses > known
+
+    def let_clients_catch_up(self) -> None:
+        """Run slow cycles. A late client's `done` counts for the next cycle, so he may lag until one is slow."""
+        for _ in range(_CATCH_UP_CYCLES):
+            time.sleep(_CATCH_UP_SECONDS)
+            self._await_trainers_commands()
+            self.step()
+
+    def _await_trainers_commands(self) -> None:
+        self._ask("(team_names)", "(ok team_names")
 
     def _check_alive(self) -> None:
-        self.check_undisturbed()
         status = self._sandbox.exit_status("server")
+        if status is not None and _GAVE_UP in self._sandbox.output("server"):
+            raise DisturbedError("rcssserver gave up waiting for a client")
         if status is not None:
-            raise DrillError(f"rcssserver ended with status {status}:\n{self._sandbox.last_words('server')}")
+            raise DrillError(f"rcssserver ended with status {status}:\n{self.last_words()}")
+
+    def last_words(self) -> str:
+        """The end of each program's output. A player who crashes can take the server with him."""
+        teams = [f"-- the {role}:\n{self._sandbox.last_words(role)}" for role in self._roles]
+        return "\n".join([self._sandbox.last_words("server"), *teams])
 
     def _join_as_trainer(self) -> None:
         deadline = time.monotonic() + self._patience

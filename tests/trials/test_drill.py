@@ -93,9 +93,9 @@ def test_a_planner_meets_the_staged_scene_whichever_side_kicks(server):
     assert trials[["outcome", "probability"]].to_numpy().tolist() == [["kept", 0.9]] * 2
 
 
-@pytest.mark.parametrize("fault", ["miss", "leave"])
-def test_a_disturbed_trial_is_replayed_on_a_new_server(server, faults, fault):
-    faults.write_text(f"{fault} none")
+@pytest.mark.parametrize("each_server", ["miss", "leave none"])
+def test_a_disturbed_trial_is_replayed(server, faults, each_server):
+    faults.write_text(each_server)
     assert play_kicks(kicks(TO_MATE, TO_MATE), *TEAMS, server=server).outcome.tolist() == ["kept", "kept"]
     assert not faults.read_text()
 
