@@ -58,6 +58,14 @@ def verdicts(trials: pd.DataFrame, assessed: str = WITH, unassessed: str = WITHO
     )
 
 
+def readable_verdicts(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of verdicts as text."""
+    points = [f"{row.points:+.1f} ({row.low:+.1f} to {row.high:+.1f})" for row in table.itertuples()]
+    agreeing = table.scenes_agreeing.map("{:.0f} %".format)
+    columns = {"measure": table.measure, "points": points, "scenes that agree": agreeing, "verdict": table.verdict}
+    return pd.DataFrame(columns).set_index(table.claim)
+
+
 def pass_fates(
     scenes: Iterable[Scene], planner: PaperPlanner = PAPER_ARMS[WITH], *, attempts: int = PAPER_ATTEMPTS, seed: int = 0
 ) -> pd.DataFrame:

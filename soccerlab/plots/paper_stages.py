@@ -16,6 +16,7 @@ from soccerlab.passing.paper.equations import flight_length, kick_power, point_a
 from soccerlab.passing.paper.graph import PassGraph, Receiver, Trajectory
 from soccerlab.passing.paper.stages import INTERCEPTOR_MARGIN
 from soccerlab.plots import style
+from soccerlab.plots.pass_graph import LEGEND_BESIDE
 from soccerlab.plots.pitch import AREA_LAYER, BALL_LAYER, PATH_LAYER
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.pitch import TEAM_SIZE, player_name
@@ -23,6 +24,7 @@ from soccerlab.world.polygon import Point
 
 SAFE = style.TRUE_PATH
 DANGER = style.SECOND_PLAN
+_OVERSHOOT = 2.0  # m of trajectory drawn past K_b
 
 
 def draw_cells(ax: Axes, graph: PassGraph, *, alpha: float = 0.25, **kwargs: Any) -> PolyCollection:
@@ -90,9 +92,10 @@ def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None
     trajectory = trajectory or graph.chosen
     if trajectory is None:
         return ax
-    end = _along(graph, trajectory.heading, graph.reach.radius)
+    length = trajectory.power.leaves + _OVERSHOOT if trajectory.power else graph.reach.radius
+    end = _along(graph, trajectory.heading, length)
     _add_lines(ax, [(graph.reach.ball, end)], colors=style.LINES, linewidths=1.4)
-    marks = [(graph.reach.ball, "B"), (end, "T"), (graph.runners[trajectory.receiver.player].spot, "R")]
+    marks = [(graph.reach.ball, "B"), (graph.runners[trajectory.receiver.player].spot, "R")]
     for run in trajectory.interceptions:
         start = graph.runners[run.player].spot
         _add_lines(ax, [(start, run.point)], colors=DANGER, linestyles="--", linewidths=1.8)
@@ -105,6 +108,7 @@ def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None
             _label(ax, point, name, offset=(0, -12))
     if zone := _safe_zone(graph, trajectory):
         _add_lines(ax, [zone], colors=SAFE, linewidths=5.0)
+    _label(ax, end, "T", offset=(0, 10))
     for point, name in marks:
         _label(ax, point, name)
     return ax
@@ -136,7 +140,7 @@ def draw_power_limits(ax: Axes, graph: PassGraph, receiver: int | str | None = N
     ax.plot(headings, to_beat, ".-", color=style.SERIES[1], label="beats the interceptors")
     ax.vlines(headings[least < most], least[least < most], most[least < most], style.SERIES[2], label="power range")
     ax.set_title(f"Power limits for {player_name(vertex.player)}")
-    ax.legend(fontsize=8)
+    ax.legend(**LEGEND_BESIDE)
     return ax
 
 

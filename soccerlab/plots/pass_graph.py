@@ -13,6 +13,7 @@ from soccerlab.world.pitch import player_name
 from soccerlab.world.polygon import Point
 
 ROW_INCHES = 0.2  # the height that keeps a row of the graph legible
+LEGEND_BESIDE: dict[str, Any] = {"fontsize": 8, "loc": "upper left", "bbox_to_anchor": (1.0, 1.0), "frameon": False}
 _S_COLUMN, _R_COLUMN, _MIDDLE_COLUMN, _P_COLUMN = 0.0, 1.0, 2.0, 3.3
 _BAND_GAP = 0.5  # rows between two receivers
 _FILLS = {"S": "#ffffff", "R": "#ffeb99", "I": "#c9d6ff", "T": "#eeeeee", "P": "#c4ecd9"}
@@ -50,21 +51,25 @@ def draw_pass_graph(ax: Axes, graph: PassGraph, *, shown: int = 2) -> Axes:
 
 def draw_utility_terms(ax: Axes, terms: pd.DataFrame) -> Axes:
     """Equation 5 as stacked bars, from `utility_terms`: one bar a vertex, one colour a criterion."""
+    if terms.empty:
+        return ax
     shares = terms.pivot_table("term", "vertex", "criterion", sort=False).rename(columns=style.as_text)
     shares.plot.bar(ax=ax, stacked=True, color=style.SERIES, width=0.85, rot=0, xlabel="", ylabel="utility")
     ax.set_xticks(ax.get_xticks()[:: math.ceil(len(shares) / 10)])
     ax.set_ylim(0.0, 1.0)
-    ax.legend(fontsize=7, loc="upper left", bbox_to_anchor=(1.0, 1.0), frameon=False)
+    ax.legend(**LEGEND_BESIDE)
     return ax
 
 
 def draw_weight_sweep(ax: Axes, sweep: pd.DataFrame, *, most: int = 8) -> Axes:
     """From `weight_sweep`: each vertex's utility against one weight. Of many vertices, `most` are drawn."""
+    if sweep.empty:
+        return ax
     curves = sweep.pivot_table("utility", "weight", "vertex", sort=False)
     curves = curves.iloc[:, :: math.ceil(curves.shape[1] / most)]
     curves.plot(ax=ax, color=style.SERIES, ylim=(-0.02, 1.02), ylabel="utility")
     ax.set_xlabel(f"weight of {style.as_text(sweep.criterion.iloc[0])}")
-    ax.legend(fontsize=7)
+    ax.legend(**LEGEND_BESIDE)
     return ax
 
 

@@ -90,8 +90,9 @@ def test_the_graph_grows_stage_by_stage_with_utilities_that_can_be_checked_by_ha
     assert sorted(names(graphs[0].receivers)) == ["l4", "l7", "l9"]
     nine = graphs[3].receiver("l9")
     assert names(nine.interceptors) == ["r6", "r10"]
-    # r6 is 10 m from the ball and faces 36.87 degrees off it; r10 is 15 m away and as far off. Both stand still.
-    assert [each.utility for each in nine.interceptors] == approx([0.6 * (1 - 10 / 15), 0])
+    # r6 is 10 m from the ball and faces 36.87 degrees off it; r10 has 15 m and 143.13. Both stand still.
+    assert [each.utility for each in nine.interceptors] == approx([0.2 + 0.3 * (1 - 36.87 / 143.13), 0], abs=1e-5)
+    assert nine.utilities[:2] == approx([0.616, 0.344], abs=1e-3)
     assert len(nine.trajectories) == math.ceil((nine.cone.beta - nine.cone.alpha) * nine.utilities[1])
     for stage in (0, 1):
         correction = np.mean([each.utilities[stage] for each in nine.trajectories])
