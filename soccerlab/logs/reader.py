@@ -16,8 +16,8 @@ from soccerlab.logs.recording import Recording
 from soccerlab.logs.stream import Stream
 
 _CUT = "the compressed data breaks off, and whatever followed is lost"
-# A file that inflates far more than a real log does, or is huge as it lies, is counted through before it is parsed.
-_SURVEY_AFTER, _USUAL_INFLATION, _HUGE_FILE = 2 * 2**20, 25, 100 * 2**20
+_SURVEY_AFTER = 2**20  # bytes
+_USUAL_INFLATION = 25  # Real logs inflate 4 to 20 times.
 
 
 def read_match(path: StrPath) -> Match:
@@ -67,12 +67,14 @@ def format_of(path: StrPath) -> str | None:
 
 
 def _within_limits(chunks: Iterable[bytes], stream: Stream, found: Format, recording: Recording) -> Iterator[bytes]:
-    size, surveyed = 0, not stream.is_file
-    huge = stream.path.stat().st_size > _HUGE_FILE
+    """A file that seems bound to break a limit is counted through first, so that it is refused quickly."""
+    size, surveyed, stored_size = 0, not stream.is_file, stream.path.stat().st_size
     for chunk in chunks:
         size += len(chunk)
         limits.check_size(recording.frames, size)
-        if not surveyed and size > _SURVEY_AFTER and (huge or size > _USUAL_INFLATION * stream.stored_bytes):
+        inflates = size > _USUAL_INFLATION * stream.stored_bytes
+        too_long = recording.frames * stored_size > limits.MAX_FRAMES * stream.stored_bytes
+        if not surveyed and size > _SURVEY_AFTER and (inflates or too_long):
             _survey(stream.path, found)
             surveyed = True
         yield chunk

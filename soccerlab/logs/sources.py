@@ -55,12 +55,13 @@ def _expand(source: str) -> list[Path]:
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (it leaves a name such as ~x.rcg alone)
     if os.path.isdir(path):  # noqa: PTH112 (it never raises)
         paths = _files_in(path)
-    elif os.path.lexists(path) or not glob.has_magic(source):
-        return [path]
     else:
         # A folder that exists is meant as it is written, even if its name has brackets.
-        base = next(folder for folder in path.parents if os.path.isdir(folder))  # noqa: PTH112
-        names = sorted(glob.glob(str(path.relative_to(base)), root_dir=base, recursive=True))  # noqa: PTH207
+        base = next(filter(os.path.isdir, path.parents), Path())
+        pattern = str(path.relative_to(base) if base in path.parents else path)
+        if os.path.lexists(path) or not glob.has_magic(pattern):
+            return [path]
+        names = sorted(glob.glob(pattern, root_dir=base, recursive=True))  # noqa: PTH207
         paths = [
             file for name in names for file in (_files_in(base / name) if (base / name).is_dir() else [base / name])
         ]

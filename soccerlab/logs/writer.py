@@ -16,6 +16,7 @@ from soccerlab.logs.formats.tracking_csv import as_text
 from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_table
 from soccerlab.logs.match import Match
 from soccerlab.logs.tables import to_tables
+from soccerlab.logs.xml_writer import write_xml
 
 _ENDING = re.compile(r"\.(?:(csv|xml)(?:\.(gz|xz|bz2))?|parquet)$", re.IGNORECASE)
 
@@ -37,8 +38,6 @@ def write_match(match: Match, path: StrPath) -> None:
         if kind == "parquet":
             parquet.write(tracking_table(match), draft, describe(match))
         elif kind == "xml":
-            from soccerlab.logs.xml_writer import write_xml
-
             write_xml(match, draft)
         else:
             about = pd.Series([describe(match)], name=ABOUT)

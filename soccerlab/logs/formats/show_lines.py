@@ -83,18 +83,19 @@ def _number(text: Bytes, at: int) -> tuple[float, int]:
 
 
 @njit(cache=True)
-def _past_group(text: Bytes, at: int) -> int:
-    """The rest of a group whose values are not needed."""
+def _past_group(text: Bytes, at: int) -> tuple[int, int]:
+    """The rest of a group whose values are not needed, and how many they are."""
+    count = 0
     while _byte(text, at) > _CLOSE or _byte(text, at) == _SPACE:
-        at += 1
-    return _word(text, at, _END)
+        count, at = count + (_byte(text, at) == _SPACE), at + 1
+    return count, _word(text, at, _END)
 
 
 @njit(cache=True)
 def _past_focus(text: Bytes, at: int) -> int:
     """`(fp ..)` or `(f ..)`, if one comes next."""
     if _byte(text, at) == _SPACE and _byte(text, at + 1) == _OPEN and _byte(text, at + 2) == _F:
-        return _past_group(text, at + 3)
+        return _past_group(text, at + 3)[1]
     return at
 
 
@@ -140,7 +141,7 @@ def scan_shows(text: Bytes, start: int, rows: Floats) -> tuple[int, int]:
         for column in range(1, FIRST_PLAYER):
             rows[frame, column], at = _number(text, at)
         at = _word(text, at, _END)
-        usual_count = 0
+        usual_counts = (0, 0)
         for player in range(PLAYERS):
             first = FIRST_PLAYER + player * PLAYER_COLUMNS
             rows[frame, first + TYPE], at = _number(text, _word(text, at, _NAMES[player]))
@@ -153,9 +154,11 @@ def scan_shows(text: Bytes, start: int, rows: Floats) -> tuple[int, int]:
             rows[frame, first + VIEW_WIDTH], at = _number(text, at + (_byte(text, at) > _SPACE))
             at = _past_focus(text, _word(text, at, _END))
             rows[frame, first + STAMINA], at = _number(text, _word(text, at, _STAMINA))
-            rows[frame, first + TACKLES], count, at = _counters(text, _past_focus(text, _past_group(text, at)))
-            usual_count = usual_count or count
-            if count != usual_count or not _FEWEST_COUNTERS <= count <= _MOST_COUNTERS:
+            more_stamina, at = _past_group(text, at)
+            rows[frame, first + TACKLES], counters, at = _counters(text, _past_focus(text, at))
+            # A lost space joins two numbers into one; only the count shows it.
+            usual_counts = usual_counts if player else (more_stamina, counters)
+            if (more_stamina, counters) != usual_counts or not _FEWEST_COUNTERS <= counters <= _MOST_COUNTERS:
                 return frame, start
             at = _word(text, at, _END)
         if _byte(text, at) != _CLOSE:
