@@ -44,6 +44,7 @@ def main(arguments: list[str]) -> int:
     command, *rest = arguments
     if command == "test":
         install("test")
+        os.environ["TQDM_DISABLE"] = "1"  # nbval would compare the progress bars.
         # Two workers, each with whole files: a notebook's cells share one kernel.
         options = ["--nbval-lax", "--nbval-current-env", "--numprocesses=2", "--dist=loadfile"]
         return subprocess.call([PYTHON, "-m", "pytest", *options, *rest], cwd=ROOT)

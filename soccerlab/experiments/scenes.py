@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from soccerlab.forecast.base import HORIZONS
 from soccerlab.logs import Match, MatchSources, map_matches
 
 CLEAR_RADIUS = 1.3  # m around the ball that hold nobody but the kicker
@@ -29,3 +30,18 @@ def _clear_passes(match: Match) -> pd.DataFrame:
     passes = passes[(near.sum(axis=1) == 1) & match.can_kick[frames, kickers] & ~match.goalkeeper[frames, kickers]]
     scenes = [match.scene(frame, kicker=kicker) for frame, kicker in zip(passes.frame, passes.player, strict=True)]
     return passes.assign(match=Path(match.source).name, scene=pd.Series(scenes, passes.index, dtype=object))
+
+
+def opening_frame(match: Match) -> int:
+    """A frame to start exploring at, chosen without asking any method how it does there.
+
+    It is the pass nearest the centre spot with 50 frames of open play before and after it; in a log without
+    passes, the first frame in which somebody can kick, else the first frame.
+    """
+    passes = match.passes[match.can_kick[match.passes.frame, match.passes.player]]
+    if not len(passes):
+        can_kick = match.can_kick.any(axis=1)
+        return int(np.argmax(can_kick * (1 + match.play_on)))
+    frames = passes.frame.to_numpy()
+    near_a_stop = match.play_ends[np.maximum(frames - max(HORIZONS), 0)] < frames + max(HORIZONS)
+    return int(frames[np.lexsort((np.hypot(passes.x, passes.y), near_a_stop))[0]])

@@ -1,0 +1,27 @@
+# In a checkout: conda env create -f environment.yml
+name: soccerlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - contourpy>=1.2
+  - ipython>=8.12
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.8
+  - nbval>=0.11
+  - numba>=0.60
+  - numpy>=2.0
+  - pandas>=2.2
+  - pillow>=10
+  - scipy>=1.13
+  - tqdm>=4.66
+  - typer>=0.27.3
+  - xopen>=2.0
+  - pip
+  - pip:
+      - -e .

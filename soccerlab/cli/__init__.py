@@ -1,0 +1,44 @@
+"""The `soccerlab` command: a thin shell over the package."""
+
+import sys
+import warnings
+
+import typer
+
+from soccerlab.cli import logs, moments
+from soccerlab.cli.output import complain
+
+app = typer.Typer(
+    help="Read RoboCup 2D soccer logs, plan passes and forecast play.",
+    epilog="Exit codes: 0 done, 1 a fault in a file or a value, 2 a wrong command line.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    moments.demo,
+    logs.info,
+    moments.plan,
+    moments.forecast,
+    logs.fit,
+    logs.convert,
+    logs.report,
+    logs.notebooks,
+):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+        try:
+            status = app(arguments or ["--help"], prog_name="soccerlab", standalone_mode=False)
+        except typer.TyperException as error:
+            complain(f"{error.format_message()} See --help.")
+            status = 2
+        except (ValueError, OSError, ImportError) as error:
+            complain(str(error))
+            status = 1
+    sys.exit(status or 0)

@@ -1,0 +1,114 @@
+"""Commands on whole logs. Each imports what it needs, so that `--help` is quick."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import soccerlab as sl
+from soccerlab.cli.output import AsJson, Overwrite, check_output, print_json, say
+
+Logs = Annotated[list[str], Argument(metavar="LOGS...", help="Logs, folders or globs.")]
+
+
+def info(logs: Logs, as_json: AsJson = False) -> None:
+    """Show the teams, score and size of each log.
+
+    A file that cannot be read is named, the others are shown, and the exit code is 1.
+    """
+    from soccerlab.logs import find_matches, map_matches
+
+    paths = find_matches(logs)
+    summaries = map_matches(_summary, paths)
+    if as_json:
+        print_json(summaries)
+    for each in [] if as_json else summaries:
+        (left, right), (left_goals, right_goals) = each["teams"], each["score"]
+        penalties = ", {}-{} on penalties".format(*each["shoot_out_score"]) if any(each["shoot_out_score"]) else ""
+        counts = ", ".join(f"{each[name]:,} {name}" for name in ("frames", "kicks", "passes", "possessions"))
+        say(f"{each['file']}: {left} {left_goals}-{right_goals} {right}{penalties}; {counts}")
+        if each["derived"]:
+            say(f"  not in the file, so derived: {', '.join(each['derived'])}")
+    if len(summaries) < len(paths):
+        raise typer.Exit(1)
+
+
+def _summary(match: "sl.Match") -> dict[str, Any]:
+    return {
+        "file": match.source,
+        "teams": match.teams,
+        "score": match.score,
+        "shoot_out_score": match.shoot_out_score,
+        "frames": len(match),
+        "cycles": match.cycle[[0, -1]],
+        "kicks": int((match.touches.kind == "kick").sum()),
+        "passes": len(match.passes),
+        "possessions": len(match.possessions),
+        "derived": sorted(match.derived),
+        "notes": match.notes,
+    }
+
+
+def fit(
+    logs: Logs,
+    out: Annotated[Path, Option("--out", "-o", help="The model's file.")],
+    method: Annotated[str, Option(help="default, sppm or markov.")] = "default",
+    adapt: Annotated[
+        bool, Option("--adapt", help="Start from the shipped model: the better choice with few logs.")
+    ] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Fit a forecaster on logs and save it."""
+    from soccerlab.logs import find_matches
+
+    paths = find_matches(logs)
+    check_output(out, paths, overwrite=overwrite)
+    model = sl.load_forecaster(method=method).adapt(paths) if adapt else sl.fit_forecaster(paths, method)
+    model.save(out)
+    say(f"Saved {out}")
+
+
+def convert(
+    log: Annotated[Path, Argument(help="A log in any format.")],
+    out: Annotated[Path, Argument(help="NAME.csv, NAME.xml (either may add .gz or .xz) or NAME.parquet.")],
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a log in another format."""
+    from soccerlab.logs import write_match
+
+    check_output(out, [log], overwrite=overwrite)
+    write_match(sl.read_match(log), out)
+    say(f"Saved {out}")
+
+
+def report(
+    logs: Logs,
+    team: Annotated[list[str], Option(metavar="NAME", help="The team; repeat it for a team with several names.")],
+    out: Annotated[Path, Option("--out", "-o", help="The page's file.")] = Path("soccerlab-report.html"),
+) -> None:
+    """Write a scouting report on a team, as one HTML page."""
+    from soccerlab.logs import find_matches
+    from soccerlab.report import write_report
+
+    paths = find_matches(logs)
+    check_output(out, paths, endings=(".html", ".htm"))
+    write_report(paths, team, out)
+    say(f"Saved {out}")
+
+
+def notebooks(folder: Annotated[Path, Argument(help="Where to put them.")] = Path("soccerlab-notebooks")) -> None:
+    """Copy the notebooks into a folder; any that are there stay."""
+    from soccerlab.files import replacing
+
+    package = Path(sl.__file__).parent
+    # A wheel holds them in the package, a checkout beside it.
+    originals = sorted(package.glob("notebooks/*.ipynb")) or sorted(package.parent.glob("notebooks/*.ipynb"))
+    missing = [original for original in originals if not (folder / original.name).exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for original in missing:
+        with replacing(folder / original.name) as draft:
+            shutil.copyfile(original, draft)
+    kept = f"; kept your {len(originals) - len(missing)}" if len(missing) < len(originals) else ""
+    say(f"Copied {len(missing)} notebooks to {folder}{kept}. Open that folder with `jupyter lab`.")

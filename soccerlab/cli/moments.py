@@ -1,0 +1,175 @@
+"""Commands on one moment of a match. Each imports what it needs, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import soccerlab as sl
+from soccerlab.cli.output import PICTURE_ENDINGS, AsJson, check_output, print_json, say
+
+Log = Annotated[Path | None, Argument(help="A log in any format; by default the sample match.")]
+Frame = Annotated[int | None, Option(help="The position in the log, from 0.")]
+Cycle = Annotated[int | None, Option(help="The monitor's clock. Without it or --frame, a pass is picked.")]
+Picture = Annotated[Path | None, Option(help="Save a picture: NAME.png, .svg or .pdf.")]
+
+
+def demo(
+    log: Log = None,
+    frame: Frame = None,
+    cycle: Cycle = None,
+    out: Annotated[Path, Option("--out", "-o", help="NAME.png, .svg or .pdf.")] = Path("soccerlab-demo.png"),
+) -> None:
+    """Plan a pass, forecast the play and save their picture."""
+    from soccerlab.forecast import HORIZONS
+    from soccerlab.passing.paper import PaperPlanner
+    from soccerlab.plots.figures import moment_figure, save_figure
+
+    check_output(out, [log], endings=PICTURE_ENDINGS)
+    match, frame = _moment(log, frame, cycle)
+    say(_heading(match, frame), "")
+    scene = graph = best = None
+    if match.can_kick[frame].any():
+        scene = match.scene(frame)
+        graph, best = PaperPlanner().graph(scene), sl.plan_pass(scene)
+        say("The paper's planner:", *_plan_lines(sl.plan_pass(scene, method="paper")))
+        say("soccerlab's planner:", *_plan_lines(best), "")
+    else:
+        say("Nobody can reach the ball, so there is no pass to plan.", "")
+    forecasts = {}
+    for name, method in (("SPPM", "sppm"), ("soccerlab", "default")):
+        forecasts[name] = sl.load_forecaster(method=method).predict(match, [frame])[0]
+        say(f"{name}'s forecast:", *map(_forecast_line, _forecast_rows(match, frame, forecasts[name], HORIZONS)))
+    save_figure(moment_figure(match, frame, scene=scene, graph=graph, plan=best, forecasts=forecasts), out)
+    say("", f"Saved {out}")
+
+
+def plan(
+    log: Log = None,
+    frame: Frame = None,
+    cycle: Cycle = None,
+    kicker: Annotated[str | None, Option(help="Such as l7; by default whoever can kick.")] = None,
+    method: Annotated[str, Option(help="default or paper.")] = "default",
+    budget_ms: Annotated[float | None, Option(help="Stop after this long; by default, search to the end.")] = None,
+    budget_steps: Annotated[int | None, Option(help="Stop after this much work, which repeats exactly.")] = None,
+    ambition: Annotated[float | None, Option(help="Of the default planner: 0 is safest, 1 boldest.")] = None,
+    picture: Picture = None,
+    as_json: AsJson = False,
+) -> None:
+    """Plan a pass in one frame of a log."""
+    from soccerlab.world import player_name
+
+    if picture:
+        check_output(picture, [log], endings=PICTURE_ENDINGS)
+    if ambition is not None and method != "default":
+        raise ValueError("--ambition is a setting of the default planner alone")
+    match, frame = _moment(log, frame, cycle)
+    scene = match.scene(frame, kicker=kicker)
+    options = {} if ambition is None else {"ambition": ambition}
+    best = sl.plan_pass(scene, method=method, budget_ms=budget_ms, budget_steps=budget_steps, **options)
+    if picture:
+        from soccerlab.plots.figures import moment_figure, save_figure
+
+        save_figure(moment_figure(match, frame, scene=scene, plan=best), picture)
+    if as_json:
+        print_json(_place(match, frame) | {"kicker": player_name(scene.kicker), "plan": best and _plan_fields(best)})
+    else:
+        say(_heading(match, frame), f"{player_name(scene.kicker)} has the ball:", *_plan_lines(best))
+
+
+def forecast(
+    log: Log = None,
+    frame: Frame = None,
+    cycle: Cycle = None,
+    horizon: Annotated[list[int] | None, Option(help="Cycles ahead; repeat it. By default 5 10 20 30 50.")] = None,
+    method: Annotated[str, Option(help="The shipped model to use: default, sppm or markov.")] = "default",
+    model: Annotated[Path | None, Option(help="A model saved by `soccerlab fit`, in its place.")] = None,
+    picture: Picture = None,
+    as_json: AsJson = False,
+) -> None:
+    """Forecast where the ball goes from one frame of a log."""
+    from soccerlab.forecast import HORIZONS
+
+    if picture:
+        check_output(picture, [log, model], endings=PICTURE_ENDINGS)
+    horizons = horizon or HORIZONS
+    forecaster = sl.load_forecaster(model, method=method)
+    match, frame = _moment(log, frame, cycle)
+    maps = forecaster.predict(match, [frame], horizons)[0]
+    rows = _forecast_rows(match, frame, maps, horizons)
+    if picture:
+        from soccerlab.plots.figures import moment_figure, save_figure
+
+        forecasts = {model.name if model else method: maps}
+        save_figure(moment_figure(match, frame, forecasts=forecasts, horizons=horizons), picture)
+    if as_json:
+        print_json(_place(match, frame) | {"forecasts": rows})
+    else:
+        say(_heading(match, frame), *map(_forecast_line, rows))
+
+
+def _moment(log: Path | None, frame: int | None, cycle: int | None) -> tuple["sl.Match", int]:
+    from soccerlab.experiments.scenes import opening_frame
+    from soccerlab.forecast.base import checked_frames
+
+    if frame is not None and cycle is not None:
+        raise ValueError("give --frame or --cycle, not both")
+    match = sl.sample_match() if log is None else sl.read_match(log)
+    if frame is None:
+        return match, opening_frame(match) if cycle is None else match.frame_at(cycle)
+    return match, int(checked_frames(match, frame)[0])
+
+
+def _heading(match: "sl.Match", frame: int) -> str:
+    return f"{match.teams[0]} against {match.teams[1]}, cycle {match.cycle[frame]} (frame {frame})"
+
+
+def _place(match: "sl.Match", frame: int) -> dict[str, Any]:
+    return {"file": match.source, "frame": frame, "cycle": match.cycle[frame]}
+
+
+def _plan_lines(plan: "sl.Plan | None") -> list[str]:
+    from soccerlab.passing.explained import ExplainedPlan
+
+    text = plan.explain() if isinstance(plan, ExplainedPlan) else str(plan or "There is nobody to pass to.")
+    return [f"  {line}" for line in text.splitlines()]
+
+
+def _plan_fields(plan: "sl.Plan") -> dict[str, Any]:
+    from soccerlab.passing.explained import ExplainedPlan
+    from soccerlab.world import player_name
+
+    def named(player: int | None) -> str | None:
+        return None if player is None else player_name(player)
+
+    fields = {name: getattr(plan, name) for name in ("velocity", "power", "direction", "probability", "value")}
+    if isinstance(plan, ExplainedPlan):
+        fields |= {name: getattr(plan, name) for name in ("kind", "meeting_point", "meeting_cycles")}
+        fields |= {"threat": named(plan.threat), "alternatives": [_plan_fields(each) for each in plan.alternatives]}
+    return {"receiver": named(plan.receiver)} | fields
+
+
+def _forecast_rows(match: "sl.Match", frame: int, maps: Any, horizons: Any) -> list[dict[str, Any]]:
+    """Zones are numbered from 1, as in the pictures."""
+    from soccerlab.forecast.cover import says_nothing
+    from soccerlab.world import ZONES
+
+    if maps.shape[1:] != ZONES.shape:
+        raise ValueError("this model has a grid of its own; the command line shows the 10 by 6 zones only")
+    rows = []
+    for ahead, chances in zip(horizons, maps, strict=True):
+        zone, goes_on = chances.argmax(), frame + ahead <= match.play_ends[frame]
+        answer = {"zone": zone + 1, "centre": ZONES.centres[zone], "probability": chances.max()}
+        truth = ZONES.zone_of(match.ball[frame + ahead]) + 1 if goes_on else None
+        likeliest = None if says_nothing(chances) else answer
+        rows.append({"horizon": ahead, "likeliest": likeliest, "true_zone": truth, "map": chances})
+    return rows
+
+
+def _forecast_line(row: dict[str, Any]) -> str:
+    answer = "no answer"
+    if best := row["likeliest"]:
+        x, y = best["centre"]
+        answer = f"zone {best['zone']:2} around ({x:3.0f}, {y:3.0f}), {best['probability']:4.0%}"
+    truth = "play had stopped" if row["true_zone"] is None else f"the ball was in zone {row['true_zone']}"
+    return f"  in {row['horizon']:2} cycles: {answer}; {truth}"

@@ -1,0 +1,45 @@
+"""What the commands print, and where they may write."""
+
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
+PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+
+
+def one_line(text: str) -> str:
+    """Control characters in a team's or a file's name must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        typer.echo(one_line(line))
+
+
+def complain(message: str) -> None:
+    print(f"soccerlab: {one_line(message)}", file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    typer.echo(json.dumps(value, default=lambda array: array.tolist(), allow_nan=False))
+
+
+def check_output(path: Path, inputs: Iterable[Any], *, overwrite: bool = True, endings: tuple[str, ...] = ()) -> None:
+    """Refuse an output before the work for it starts."""
+    if path.exists() and any(isinstance(item, Path) and item.exists() and item.samefile(path) for item in inputs):
+        raise ValueError(f"{path}: this is an input; choose another name for the output")
+    if endings and path.suffix.lower() not in endings:
+        raise ValueError(f"{path}: the name must end in {' or '.join(endings)}")
+    if path.is_dir():
+        raise ValueError(f"{path}: this is a folder; name a file")
+    if path.exists() and not overwrite:
+        raise ValueError(f"{path}: the file exists; choose another name, or add --overwrite")
+    if not path.parent.is_dir():
+        raise ValueError(f"{path}: there is no folder {path.parent}")

@@ -1,0 +1,58 @@
+"""The package as users install it: away from the checkout."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def python(*arguments, **options):
+    done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def install(source, folder):
+    python("-m", "pip", "install", "--no-deps", "--no-compile", "--target", folder, source)
+    return {file.relative_to(folder): file.read_bytes() for file in folder.glob("soccerlab/**/*") if file.is_file()}
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    python("-m", "build", "--wheel", "--outdir", folder, ROOT)
+    return folder / "site", install(next(folder.glob("*.whl")), folder / "site")
+
+
+def test_the_main_job_runs_from_a_wheel(installed, tmp_path):
+    site, _ = installed
+    outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+    assert python("-c", "import soccerlab; print(soccerlab.__file__)", **outside).startswith(str(site))
+    assert "(kick " in python("-m", "soccerlab", "demo", **outside)
+    assert (tmp_path / "soccerlab-demo.png").exists()
+    python("-m", "soccerlab", "notebooks", "course", **outside)
+    assert sorted(os.listdir(tmp_path / "course")) == sorted(file.name for file in ROOT.glob("notebooks/*.ipynb"))
+
+
+def test_a_git_url_installs_the_same_files_as_the_wheel(installed, tmp_path):
+    status = subprocess.run(["git", "status", "--porcelain", "soccerlab", "notebooks"], cwd=ROOT, capture_output=True)
+    if status.returncode or status.stdout:
+        pytest.skip("needs a git checkout with everything committed")
+    files = install(f"git+{ROOT.as_uri()}", tmp_path)
+    assert files == {name: content for name, content in installed[1].items() if ".ipynb_checkpoints" not in name.parts}
+
+
+def test_the_conda_environment_lists_every_dependency():
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    listed = re.findall(r"^  - (\S+)", (ROOT / "environment.yml").read_text().replace("-base", ""), re.MULTILINE)
+    assert set(needed) <= set(listed)
+
+
+def test_importing_the_package_does_not_wait_for_its_libraries():
+    assert python("-c", "import sys, soccerlab.cli; print({'numba', 'pandas'} & set(sys.modules))").strip() == "set()"
