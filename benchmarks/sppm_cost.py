@@ -1,7 +1,7 @@
 """What SPPM costs to build and to search, also at ten times the patterns: python benchmarks/sppm_cost.py LOGS/train
 
 The larger knowledge base holds each pattern ten times, nine of them with every route moved by about a metre.
-Its build from logs is timed on the same logs read ten times over, if --read-ten-times is given.
+Its build is the time to read the same logs ten times over, plus the time to index all those patterns.
 """
 
 import resource
@@ -23,7 +23,7 @@ from soccerlab.forecast.sppm import SPPM, Pattern, find_patterns
 from soccerlab.forecast.sppm.patterns import to_the_centimetre
 from soccerlab.forecast.sppm.similarity import similarities
 from soccerlab.forecast.truth import scored_frames
-from soccerlab.logs import Match, find_matches, map_matches
+from soccerlab.logs import Match, map_matches
 from soccerlab.world.pitch import TEAM_SIZE, facing_right
 
 RUNS = 5
@@ -66,8 +66,6 @@ def scan_ms(model: SPPM, match: Match) -> float:
 
 
 def costs(patterns: list[Pattern], match: Match) -> dict[str, str]:
-    # Copies, since a pattern keeps its fingerprint once it is worked out.
-    indexing = seconds(lambda: SPPM(map(replace, patterns)), 3)
     model = SPPM(patterns)
     first = 1000 * seconds(lambda: model.predict(match, scored_frames(match)[0]), 1)
     times = search_times(model, match)
@@ -82,7 +80,6 @@ def costs(patterns: list[Pattern], match: Match) -> dict[str, str]:
     tracemalloc.stop()
     return {
         "Patterns": f"{len(model.patterns):,}",
-        "Index the patterns": f"{indexing:.2f} s",
         "Add a match": f"{1000 * seconds(lambda: model.adapt(match)):.0f} ms",
         "Search and maps: first call": f"{first:.2f} ms",
         "Search and maps: median": f"{times.median():.2f} ms",
@@ -93,24 +90,25 @@ def costs(patterns: list[Pattern], match: Match) -> dict[str, str]:
     }
 
 
-def main(logs: Path, read_ten_times: bool = False) -> None:
-    fitted = []
-    first_build = seconds(lambda: fitted.append(SPPM.fit(logs)), 1)
-    build = seconds(lambda: SPPM.fit(logs), 3)
+def main(logs: Path) -> None:
+    found: list[list[Pattern]] = []
+
+    def read() -> None:
+        found[:] = map_matches(find_patterns, logs)
+
+    readings = [seconds(read, 1) for _ in range(SCALE)]
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    patterns, match = list(fitted[0].patterns), held_out_matches("seen")[1]
+    patterns, match = [pattern for own in found for pattern in own], held_out_matches("seen")[1]
     more = patterns + moved(patterns, SCALE - 1)
+    # Copies, since a pattern keeps its fingerprint once it is worked out.
+    index, large_index = seconds(lambda: SPPM(map(replace, patterns))), seconds(lambda: SPPM(map(replace, more)), 1)
     _ = scored_frames(match), match.attacking_side, match.possessions  # Reading the match is not the search's cost.
-
-    def build_ten_times() -> SPPM:
-        for _ in range(SCALE):
-            map_matches(find_patterns, logs)
-        return SPPM(map(replace, more))
-
     small, large = costs(patterns, match), costs(more, match)
-    large_build = f"{seconds(build_ten_times, 1):.0f} s" if read_ten_times else "not run"
-    print(f"| | {len(find_matches(logs))} matches | Ten times the patterns |\n| --- | --- | --- |")
-    print(f"| Build from the compressed logs | {build:.1f} s (first call {first_build:.1f} s) | {large_build} |")
+
+    build = f"{statistics.median(readings) + index:.1f} s (first call {readings[0] + index:.1f} s)"
+    print(f"| | {len(found)} matches | Ten times the patterns |\n| --- | --- | --- |")
+    print(f"| Build from the compressed logs | {build} | {sum(readings) + large_index:.0f} s |")
+    print(f"| Of that, indexing | {index:.2f} s | {large_index:.2f} s |")
     for name in small:
         print(f"| {name} | {small[name]} | {large[name]} |")
     print(f"| Peak memory of the main process in a build | {megabytes:.0f} MB | |")

@@ -24,6 +24,7 @@ CYCLE_MS = 100.0
 NAME = "SPPM"
 _TEST_SHARE = 0.25
 _TIMED_PASSES = 5
+_FEWEST_PLAYS = 10  # A bootstrap over fewer is surer than it should be.
 
 
 class Evaluation(NamedTuple):
@@ -140,7 +141,8 @@ def verdict(
 
     def over_80(claim: str, row: pd.Series, beats_stay: str = "") -> tuple[str, ...]:
         measured = f"{row.success:.1%} ({row.success_low:.1%} to {row.success_high:.1%}) of {row.plays:.0f} plays"
-        return claim, measured, _above(row.success_low, row.success_high, CLAIMED_SUCCESS), beats_stay
+        holds = _above(row.success_low, row.success_high, CLAIMED_SUCCESS) if row.plays >= _FEWEST_PLAYS else "unclear"
+        return claim, measured, holds, beats_stay
 
     rows = [
         over_80(

@@ -103,7 +103,7 @@ def send_defenders(
 @cache
 def _shields(grid: ZoneGrid) -> tuple[Floats, Floats]:
     """Each zone's distance to the right goal, and a matrix that is 1 where the column's zone shields the row's."""
-    to_goal = np.round(np.hypot(*(grid.centres - (HALF_LENGTH, 0.0)).T), 9)
+    to_goal = np.hypot(*(grid.centres - (HALF_LENGTH, 0.0)).T).round(9)
     shields = np.zeros((grid.size, grid.size))
     for zone in range(grid.size):
         beside = grid.neighbours(zone)

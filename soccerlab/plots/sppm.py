@@ -59,7 +59,7 @@ def _symbols(side: int) -> dict[str, dict[str, Any]]:
 def draw_symbols(ax: Axes, side: int = LEFT, **kwargs: Any) -> Legend:
     """Figure 4: the symbols of `draw_pattern`, as a legend."""
     handles = [Line2D([], [], label=name, **look) for name, look in _symbols(side).items()]
-    look = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0, "edgecolor": "none"}
+    look: dict[str, Any] = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0, "edgecolor": "none"}
     legend = ax.legend(handles=handles, **(look | kwargs))
     legend.get_title().set_color(style.LINES)
     return legend
@@ -87,8 +87,8 @@ def draw_pattern(ax: Axes, pattern: Pattern, side: int = LEFT) -> Axes:
 
 def draw_routes(ax: Axes, routes: Iterable[Floats], **kwargs: Any) -> LineCollection:
     """Many ball routes at once, such as a knowledge base's or `Retrieval.routes`."""
-    look = {"colors": style.LINES, "linewidths": 0.6, "alpha": 0.5, "zorder": pitch.PATH_LAYER} | kwargs
-    lines = LineCollection(list(routes), **look)
+    look: dict[str, Any] = {"colors": style.LINES, "linewidths": 0.6, "alpha": 0.5, "zorder": pitch.PATH_LAYER}
+    lines = LineCollection(list(routes), **(look | kwargs))
     ax.add_collection(lines, autolim=False)
     return lines
 

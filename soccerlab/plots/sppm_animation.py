@@ -43,7 +43,8 @@ def attack_gif(match: Match, replay: Replay, *, stride: int = 2, width: int = 40
     """The bytes of a looping GIF, `width` pixels wide, with a picture every `stride` frames."""
     if stride < 1:
         raise ValueError(f"stride must be 1 or more, not {stride}")
-    figure = Figure(figsize=_INCHES, dpi=width / _INCHES[0], layout="none")
+    figure = Figure(figsize=_INCHES, dpi=width / _INCHES[0])
+    figure.set_layout_engine("none")
     canvas = FigureCanvasAgg(figure)
     ax = figure.add_axes((0.0, 0.0, 1.0, 0.927))
     last = replay.play.frame + replay.play.cycles

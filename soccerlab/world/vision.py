@@ -52,7 +52,8 @@ class View(NamedTuple):
 
 def seen_distance(distance: Floats | float, step: float = OBJECT_STEP) -> Floats:
     """A distance as the server reports it: 20 m reads 20.1, and 50 m reads 49.4."""
-    return np.round(np.exp(step * np.round(np.log(np.maximum(distance, 1e-10)) / step)), 1)
+    steps: Floats = np.rint(np.log(np.maximum(distance, 1e-10)) / step)
+    return np.exp(step * steps).round(1)
 
 
 def view_period(width: float) -> int:
