@@ -1,0 +1,98 @@
+// The pass board's controls: a card for each planner, the budget and the weights. Each has `show(picture)`.
+
+const SUCCESSES = ["kept", "goal"];
+const WEIGHT_GROUPS = {
+  receiver: "paper: receivers",
+  interceptor: "paper: interceptors",
+  correction: "paper: correction",
+  trajectory: "paper: trajectories",
+};
+
+function planCard(setup, index, link) {
+  const { name, colour, dashes } = setup.planners[index];
+  const box = html("input", { type: "checkbox", onchange: () => link.send("planner", { name, shown: box.checked }, name) });
+  const title = `Play the kick ${setup.play_outs} times in the built-in simulator, and watch the first`;
+  const play = button("▶ Play it", () => link.send("play", { name }, name), { title });
+  const [headline, chance] = [html("b"), html("span", { class: "sl-chance" })];
+  const [detail, outcomes] = [html("div", { class: "sl-detail" }), html("span", { class: "sl-outcomes" })];
+  const share = html("i");
+  const tally = html("div", { class: "sl-row sl-tally" }, html("span", { class: "sl-bar" }, share), outcomes);
+  const line = sample(rimmedLine([[-2.5, 0], [2.5, 0]], colour, PLAN_WIDTH, dashes));
+  const card = html(
+    "div",
+    { class: "sl-card", "data-planner": name },
+    html("div", { class: "sl-row" }, html("label", { title: name }, box, line, html("span", {}, name)), play),
+    html("div", { class: "sl-row sl-verdict" }, headline, chance),
+    detail,
+    tally,
+  );
+  card.show = (picture) => {
+    const { shown, plan, fault, tally: counts } = picture.plans[index];
+    const total = (rows) => rows.reduce((sum, [, count]) => sum + count, 0);
+    if (!link.behind) box.checked = shown;
+    play.disabled = !plan;
+    card.classList.toggle("sl-off", !shown);
+    write(headline, plan?.headline ?? (shown ? "No plan" : "Switched off"));
+    write(chance, plan ? `${percent(plan.probability)} to succeed` : "");
+    write(detail, plan?.detail ?? fault ?? "");
+    detail.classList.toggle("sl-fault", Boolean(fault));
+    tally.hidden = !counts.length;
+    share.style.width = percent(total(counts.filter(([outcome]) => SUCCESSES.includes(outcome))) / total(counts) || 0);
+    write(outcomes, `${total(counts)} played: ${counts.map(([kind, count]) => `${count} ${spaced(kind)}`).join(", ")}`);
+  };
+  return card;
+}
+
+function budgetPanel(setup, link) {
+  const stages = setup.stages.length;
+  const input = slider("Budget", { max: stages, step: 0.05 }, link, (progress) => link.send("budget", { progress }));
+  const text = html("span", { class: "sl-muted" });
+  const steps = setup.stages.map((stage, index) =>
+    button(stage, () => link.send("budget", { progress: index + 1 }), { title: `Stop after the ${stage}` }),
+  );
+  const panel = html(
+    "div",
+    { class: "sl-budget" },
+    html("div", { class: "sl-row sl-spread" }, html("b", {}, "Budget"), text),
+    input,
+    html("div", { class: "sl-stages" }, steps),
+  );
+  panel.show = ({ progress, budget }) => {
+    input.show(progress);
+    write(text, budget);
+    steps.forEach((step, index) => step.classList.toggle("sl-done", progress >= index + 1));
+  };
+  return panel;
+}
+
+function weightPanel(link) {
+  const options = Object.entries(WEIGHT_GROUPS).map(([value, label]) => html("option", { value }, label));
+  const choice = html("select", { "aria-label": "Group of weights", onchange: () => panel.show(latest) }, options);
+  const grid = html("div", { class: "sl-sliders" });
+  const reset = button("Reset weights", () => link.send("reset_weights"));
+  const panel = html("div", {}, html("div", { class: "sl-row" }, html("b", {}, "Weights"), choice, reset), grid);
+  let [latest, builtFor, rows] = [null, null, []];
+
+  function weightRow(group, name, label) {
+    const oninput = (value) => link.send("weight", { group, name, value }, `${group} ${name}`);
+    const [input, figure] = [slider(label, { max: 1, step: 0.01 }, link, oninput), html("output")];
+    const row = html("label", {}, html("span", { class: "sl-row sl-spread" }, label, figure), input);
+    row.show = (weights) => {
+      input.show(weights[group][name]);
+      write(figure, weights[group][name].toFixed(2));
+    };
+    return row;
+  }
+
+  panel.show = (picture) => {
+    latest = picture;
+    if (builtFor !== choice.value) {
+      builtFor = choice.value;
+      rows = Object.keys(picture.weights[builtFor]).map((name) => weightRow(builtFor, name, spaced(name)));
+      rows.unshift(weightRow("default", "ambition", "default: ambition"));
+      replace(grid, rows);
+    }
+    rows.forEach((row) => row.show(picture.weights));
+  };
+  return panel;
+}

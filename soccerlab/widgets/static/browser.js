@@ -1,0 +1,113 @@
+// The pattern browser.
+
+const PICKED_COLOUR = "#ff9d3c";
+const BROWSER_HINT =
+  "Click a zone to go to the attack's next moment there. Point at a pattern to see its route and its players' runs.";
+
+function zoneButtons(setup, onPick) {
+  const count = (setup.x_edges.length - 1) * (setup.y_edges.length - 1);
+  return Array.from({ length: count }, (_, zone) => {
+    const box = zoneBox(setup, zone);
+    const [shade, tip] = [svg("rect", box), svg("title")];
+    const number = svg("text", { x: box.x + box.width - 0.5, y: box.y + box.height - 0.6 }, String(zone + 1));
+    const element = svg("g", { class: "sl-zone", "data-zone": zone + 1, onclick: () => onPick(zone + 1) }, shade, number, tip);
+    element.show = ({ counts, zone: ballZone }) => {
+      // Kick-offs crowd one zone, which would leave all others alike.
+      const full = counts && Math.max(1, counts.toSorted((a, b) => b - a)[2]);
+      shade.setAttribute("fill-opacity", counts ? 0.45 * Math.min(1, counts[zone] / full) : 0);
+      write(tip, `Zone ${zone + 1}${counts ? `: ${counts[zone]} patterns start here` : ""}`);
+      element.classList.toggle("sl-chosen", zone === ballZone);
+    };
+    return element;
+  });
+}
+
+/** The picked pattern: its ball route, and each of its players as a hollow mark with his run. */
+function pickedPattern({ route, runs, shirts }, side) {
+  const ghosts = runs.map((run, index) => [
+    svg("path", { d: trail(run), class: "sl-run" }),
+    svg(
+      "g",
+      { transform: place(run[0]), class: "sl-ghost" },
+      teamShape(side, {}, 1.3),
+      svg("text", { y: 0.55 }, String(shirts[index])),
+    ),
+  ]);
+  const before = route.findLast((point) => distance(point, route.at(-1)) > 1) ?? route[0];
+  return [...ghosts, rimmedLine(route, PICKED_COLOUR, 0.5), arrowHead(before, route.at(-1), PICKED_COLOUR)];
+}
+
+function patternRow(pattern, rank, longest, pick) {
+  const bar = html("span", { class: "sl-bar" }, html("i", { style: `width: ${percent(pattern.similarity / longest)}` }));
+  const story = `${pattern.cycles} cycles, ${spaced(pattern.outcome.replace(/_[lr]$/, ""))}`;
+  return html(
+    "button",
+    { type: "button", class: "sl-pattern", title: pattern.source, onpointerenter: pick, onfocus: pick },
+    html("b", { class: "sl-rank" }, String(rank + 1)),
+    html("bdi", {}, pattern.team),
+    html("b", { class: "sl-figure" }, `${pattern.similarity.toFixed(1)} m`),
+    html("span", { class: "sl-muted" }, story),
+    bar,
+  );
+}
+
+function buildBrowser(root, setup, link) {
+  const pitch = new Pitch(setup);
+  const counts = [0.1, 0.25, 0.45].map((opacity, at) =>
+    svg("rect", { x: 1.7 * at - 2.5, y: -2, width: 1.7, height: 4, class: "sl-count", "fill-opacity": opacity }),
+  );
+  const layers = layerSwitches(setup.layers, { ...timelineSamples(setup), counts }, link);
+  const [heading, controls, player] = [scoreboard(setup), forecastControls(setup, link), transport(setup, link, pitch)];
+  const zones = zoneButtons(setup, (zone) => {
+    player.stop();
+    link.sendEach("zone", { zone });
+  });
+  const [heat, title, summary] = [svg("g"), html("b"), html("div", { class: "sl-muted sl-summary" })];
+  const list = html("div", { class: "sl-patterns" });
+  let [picture, picked, listed] = [null, 0, null];
+
+  root.classList.add("sl-browser");
+  pitch.ground.append(heat, ...zones);
+  const caption = html("div", { class: "sl-row sl-spread" }, title, html("span", { class: "sl-muted" }, "lower is more alike"));
+  root.append(
+    html("div", { class: "sl-row sl-head" }, heading),
+    html("div", { class: "sl-beside" }, pitch.element, html("div", { class: "sl-panel" }, caption, summary, list)),
+    player,
+    html("div", { class: "sl-row sl-spread sl-wrap" }, layers, controls),
+    html("div", { class: "sl-hint" }, BROWSER_HINT),
+  );
+
+  function pick(rank) {
+    picked = rank;
+    [...list.children].forEach((row, at) => row.setAttribute("aria-pressed", at === rank));
+    const others = picture.patterns.flatMap(({ route }, at) => [
+      svg("path", { d: trail(route), class: "sl-route" }),
+      svg("text", { transform: place(route.at(-1)), y: -1.2, class: "sl-label" }, String(at + 1)),
+    ]);
+    replace(pitch.paths, others, truePath(setup, picture.path));
+    replace(pitch.above, picture.patterns[rank] && pickedPattern(picture.patterns[rank], picture.side));
+  }
+
+  function draw(next) {
+    picture = next;
+    const sources = JSON.stringify(picture.patterns.map((pattern) => [pattern.source, pattern.similarity]));
+    if (sources !== listed) {
+      const longest = Math.max(1, ...picture.patterns.map((pattern) => pattern.similarity));
+      replace(list, picture.patterns.map((pattern, rank) => patternRow(pattern, rank, longest, () => pick(rank))));
+      [listed, picked] = [sources, 0];
+    }
+    pick(picked);
+    pitch.show(picture.players, picture.ball);
+    pitch.players.forEach((mark, each) => mark.classList.toggle("sl-faint", sideOf(each) !== picture.side));
+    pitch.say(picture.problem ?? picture.note, { warning: Boolean(picture.problem) });
+    replace(heat, heatLayer(setup, picture.heat));
+    write(title, `Zone ${picture.zone + 1}`);
+    write(summary, picture.summary);
+    layers.show(picture.layers);
+    [heading, controls, player, ...zones].forEach((part) => part.show(picture));
+  }
+
+  return { draw, stop: player.stop };
+}
+
+export default viewModule(buildBrowser);

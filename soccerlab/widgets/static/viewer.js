@@ -1,0 +1,45 @@
+// The match viewer.
+
+/** A frame with diagonal lines: a cover zone is told from the heat by its pattern. */
+function hatched({ x, y, width, height }, gap = 2) {
+  let d = "";
+  for (let sum = gap; sum < width + height; sum += gap) {
+    const [across, down] = [Math.min(sum, width), Math.min(sum, height)];
+    d += trail([[x + across, y + sum - across], [x + sum - down, y + down]]);
+  }
+  const frame = { x: x + 0.2, y: y + 0.2, width: width - 0.4, height: height - 0.4 };
+  return svg("g", { class: "sl-cover" }, svg("path", { d }), svg("rect", frame), svg("rect", frame));
+}
+
+function buildViewer(root, setup, link) {
+  const pitch = new Pitch(setup);
+  const samples = { ...timelineSamples(setup), cover: hatched({ x: -2.5, y: -1.5, width: 5, height: 3 }, 1.3) };
+  const layers = layerSwitches(setup.layers, samples, link);
+  const [heading, controls, player] = [scoreboard(setup), forecastControls(setup, link), transport(setup, link, pitch)];
+  const onSend = () => {
+    player.stop();
+    link.send("send");
+  };
+
+  root.classList.add("sl-viewer");
+  root.append(
+    html("div", { class: "sl-row sl-head" }, heading, button("Send to pass board", onSend, { class: "sl-primary" })),
+    pitch.element,
+    player,
+    html("div", { class: "sl-row sl-spread sl-wrap" }, layers, controls),
+  );
+
+  function draw(picture) {
+    pitch.show(picture.players, picture.ball);
+    const [shades, labels] = heatLayer(setup, picture.heat);
+    replace(pitch.ground, shades, picture.cover?.map((zone) => hatched(zoneBox(setup, zone))), labels);
+    replace(pitch.paths, truePath(setup, picture.path));
+    pitch.say(picture.problem ?? picture.note, { warning: Boolean(picture.problem) });
+    layers.show(picture.layers);
+    [heading, controls, player].forEach((panel) => panel.show(picture));
+  }
+
+  return { draw, stop: player.stop };
+}
+
+export default viewModule(buildViewer);

@@ -1,0 +1,144 @@
+"""What the match viewer and the pattern browser share: a frame of a match, a horizon, and a forecast there."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from soccerlab.experiments.forecast_scores import checked_maps
+from soccerlab.forecast import Forecaster
+from soccerlab.forecast.truth import LONGEST_HORIZON
+from soccerlab.logs import Match, modes
+from soccerlab.plots import pitch, style
+from soccerlab.widgets.inputs import as_forecasters, checked_horizon, chosen_frame, chosen_layers, scene_at
+from soccerlab.widgets.view import Json, View, player_marks, rounded
+from soccerlab.world.numeric import Floats
+from soccerlab.world.scene import Scene
+from soccerlab.world.zones import ZONES
+
+
+class TimelineView(View):
+    """A view of one frame of a match. Assign `frame` or `horizon` to move it."""
+
+    LAYERS: ClassVar[Mapping[str, str]]
+
+    def __init__(self, match: Match, frame: int, forecaster: Any, horizon: int, layers: Iterable[str]) -> None:
+        super().__init__()
+        self.match = match
+        self._frame = chosen_frame(match, frame)
+        self._forecasters = as_forecasters(forecaster)
+        self._forecaster_name = next(iter(self._forecasters))
+        self._horizon = checked_horizon(horizon)
+        self._layers = chosen_layers(layers, self.LAYERS)
+
+    @property
+    def frame(self) -> int:
+        return self._frame
+
+    @frame.setter
+    def frame(self, frame: int) -> None:
+        with self._changing():
+            self._on_frame(frame)
+
+    @property
+    def horizon(self) -> int:
+        """How many cycles ahead the forecast and the true path look."""
+        return self._horizon
+
+    @horizon.setter
+    def horizon(self, horizon: int) -> None:
+        with self._changing():
+            self._on_horizon(horizon)
+
+    @property
+    def forecaster(self) -> Forecaster:
+        """The one that is chosen in the view."""
+        return self._forecasters[self._forecaster_name]
+
+    @property
+    def scene(self) -> Scene:
+        """The frame as a scene. Where nobody can kick, its kicker is the attacker nearest to the ball."""
+        return scene_at(self.match, self._frame)
+
+    @property
+    def forecast(self) -> Floats:
+        """(6, 10): the chance of the ball being in each zone after `horizon` cycles."""
+        frames = np.array([self._frame])
+        maps = checked_maps(self._forecaster_name, self.forecaster, self.match, frames, (self._horizon,))
+        return maps.reshape(ZONES.shape)
+
+    @property
+    def true_path(self) -> Floats:
+        """(cycles + 1, 2): where the ball really went, until the horizon or a stop in play."""
+        end = min(self._frame + self._horizon, self.match.play_ends[self._frame])
+        return self.match.ball[self._frame : end + 1, :2].copy()
+
+    def _on_frame(self, frame: int) -> None:
+        self._frame = chosen_frame(self.match, frame)
+
+    def _on_horizon(self, horizon: int) -> None:
+        self._horizon = checked_horizon(horizon)
+
+    def _on_forecaster(self, index: int) -> None:
+        self._forecaster_name = list(self._forecasters)[index]
+
+    def _on_layer(self, name: str, shown: bool) -> None:
+        (self._layers.add if shown else self._layers.discard)(name)
+
+    def _setup(self) -> Json:
+        return {
+            "layers": self.LAYERS,
+            "teams": self.match.teams,
+            "frames": len(self.match),
+            "events": find_moments(self.match),
+            "forecasters": list(self._forecasters),
+            "longest_horizon": LONGEST_HORIZON,
+            "x_edges": rounded(ZONES.x_edges),
+            "y_edges": rounded(ZONES.y_edges),
+        }
+
+    def _frame_picture(self) -> Json:
+        match, frame = self.match, self._frame
+        return {
+            "frame": frame,
+            "cycle": int(match.cycle[frame]),
+            "score": match.scores[frame].tolist(),
+            "mode": str(match.play_mode[frame]),
+            "side": int(match.attacking_side[frame]),
+            "players": player_marks(match.players[frame], match.active[frame]),
+            "ball": rounded(match.ball[frame, :2]),
+            "horizon": self._horizon,
+            "forecaster": list(self._forecasters).index(self._forecaster_name),
+            "layers": sorted(self._layers),
+            "path": rounded(self.true_path) if "path" in self._layers else [],
+        }
+
+    def _draw_frame(self, ax: Axes, picture: Json, subject: str) -> None:
+        """The parts of a picture that both views have."""
+        pitch.draw_pitch(ax)
+        if picture.get("heat"):
+            pitch.draw_zone_map(ax, picture["heat"])
+        marks = np.array([mark or [np.nan] * 3 for mark in picture["players"]], dtype=float)
+        pitch.draw_players(ax, marks[:, [0, 1, 2, 2, 2]], ~np.isnan(marks[:, 0]))
+        pitch.draw_ball(ax, picture["ball"])
+        if len(picture["path"]) > 1:
+            pitch.draw_path(ax, picture["path"])
+        (left, right), score = self.match.teams, picture["score"]
+        title = f"{left[:30]} {score[0]}-{score[1]} {right[:30]}, cycle {picture['cycle']}: {subject}"
+        ax.set_title(style.as_text(title[:110]), loc="left", size=10)
+
+
+def find_moments(match: Match) -> dict[str, list[int]]:
+    """The frames to jump to. A goal is shown at the last touch before it, a turnover at the touch that wins it."""
+    in_goal = np.isin(match.play_mode, modes.GOALS)
+    touches, possessions = match.touches.frame.to_numpy(), match.possessions
+    goals = []
+    for goal in np.flatnonzero(in_goal[1:] & ~in_goal[:-1]):
+        shots = touches[(touches <= goal) & (match.play_ends[touches] >= goal)]
+        goals.append(int(shots[-1] if len(shots) else goal))
+    return {
+        "goal": goals,
+        "pass": match.passes.frame.tolist(),
+        "turnover": possessions.end_frame[possessions.outcome == "lost"].tolist(),
+    }

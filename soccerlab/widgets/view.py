@@ -1,0 +1,155 @@
+"""What the three views share: the exchange with the browser, and the still picture.
+
+The kernel holds all state. The browser sends numbered requests, each a list of actions, and draws the picture that
+answers it. Pictures travel as messages, not as widget state, so none of them is ever stored in a notebook.
+"""
+
+import base64
+import threading
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import anywidget
+import ipywidgets
+import numpy as np
+from IPython import get_ipython
+from IPython.display import DisplayHandle, display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from soccerlab.plots import style
+from soccerlab.plots.notebook import palette_png
+from soccerlab.world import pitch
+from soccerlab.world.numeric import Bools, Floats
+
+Json = dict[str, Any]
+
+STATIC = Path(__file__).parent / "static"
+_SHARED_SCRIPTS = ("elements.js", "link.js", "pitch.js")
+_LONGEST_MESSAGE = 400  # characters
+_STILL_INCHES, _STILL_DPI = (8.0, 5.9), 90
+
+
+class View(ABC):
+    """A view. As the last line of a cell it shows itself; `widget` goes into ipywidgets layouts."""
+
+    NAME: ClassVar[str]
+    SCRIPTS: ClassVar[tuple[str, ...]]  # the last one exports `render`
+
+    def __init__(self) -> None:
+        # JupyterLab delivers the browser's messages on another thread than the one that runs cells.
+        self._lock = threading.RLock()
+        self._stills: list[DisplayHandle] = []
+        self._still_is_stale = False
+
+    @abstractmethod
+    def picture(self) -> Json:
+        """All that the browser needs to draw the present state."""
+
+    @abstractmethod
+    def draw(self, ax: Axes) -> Axes:
+        """The present state with Matplotlib, for a figure of your own."""
+
+    @abstractmethod
+    def _setup(self) -> Json:
+        """What the browser is told once."""
+
+    def answer(self, request: Json) -> Json:
+        """Carry out a request's actions, each `[name, arguments]`, and give the picture that follows."""
+        reply = {"view": request.get("view"), "number": request.get("number")}
+        with self._lock:
+            for name, arguments in request["actions"]:
+                try:
+                    reply |= getattr(self, f"_on_{name}")(**arguments) or {}
+                except Exception as error:  # Nobody reads the kernel's log: the view has to say it.
+                    reply["fault"] = describe_error(error)
+                self._still_is_stale |= name not in ("open", "rest")
+            try:
+                reply["picture"] = self.picture()
+            except Exception as error:
+                reply["fault"] = describe_error(error)
+        return reply
+
+    def still(self) -> bytes:
+        """The present state as a PNG."""
+        figure = Figure(_STILL_INCHES, _STILL_DPI, facecolor="white")
+        with self._lock:
+            self.draw(figure.add_axes((0.01, 0.01, 0.98, 0.92)))
+        return palette_png(figure)
+
+    @cached_property
+    def widget(self) -> ipywidgets.VBox:
+        return ipywidgets.VBox([self._surface])
+
+    @cached_property
+    def _surface(self) -> anywidget.AnyWidget:
+        # anywidget loads one module, and a bundler would be a build step: the scripts are joined, and share a scope.
+        script = "\n".join((STATIC / name).read_text("utf-8") for name in _SHARED_SCRIPTS + self.SCRIPTS)
+        sources = {"_esm": script, "_css": (STATIC / "views.css").read_text("utf-8")}
+        surface = type("Surface", (anywidget.AnyWidget,), sources)()
+        surface.on_msg(lambda _surface, request, _buffers: surface.send(self.answer(request)))
+        return surface
+
+    def _ipython_display_(self) -> None:
+        # The still is an output of its own, which the style sheet hides while the live view works. As a fallback
+        # within the widget's output, JupyterLab would never show it.
+        if _has_front_end():
+            display(ipywidgets.VBox([self.widget]).add_class("soccerlab-with-still"), exclude=["text/plain"])
+        self._stills.append(display(self._still_bundle(), raw=True, display_id=True))
+
+    def _still_bundle(self) -> Json:
+        self._still_is_stale = False
+        return {"image/png": base64.b64encode(self.still()).decode(), "text/plain": repr(self)}
+
+    def _on_open(self) -> Json:
+        dimensions = {name: value for name, value in vars(pitch).items() if name.isupper() and type(value) is float}
+        look = {"teams": style.TEAM_COLOURS, "shirts": style.TEAM_TEXT_COLOURS, "path": style.TRUE_PATH}
+        return {"setup": {"name": self.NAME, "pitch": dimensions, "colours": look} | self._setup()}
+
+    def _on_rest(self) -> None:
+        """The user has paused, so there is time to bring the stored picture up to date."""
+        if self._still_is_stale and self._stills:
+            bundle = self._still_bundle()
+            for handle in self._stills:
+                handle.update(bundle, raw=True)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Around a change made from Python, which the browser and the stored picture must follow."""
+        with self._lock:
+            yield
+            self._still_is_stale = True
+            if "_surface" in vars(self):
+                self._surface.send(self.answer({"actions": []}))
+
+
+def _has_front_end() -> bool:
+    """False under nbconvert and the like, which would store a dead widget and its state beside the still."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    return bool(request.get("content", {}).get("allow_stdin", True))
+
+
+def describe_error(error: Exception) -> str:
+    """One line for the view; a fault in the user's own code also gets its kind and place."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    if isinstance(error, ValueError) and Path(place.filename).is_relative_to(Path(__file__).parents[1]):
+        return str(error).removeprefix("scene: ")[:_LONGEST_MESSAGE]
+    return f"{type(error).__name__} in {place.name}, line {place.lineno}: {error}"[:_LONGEST_MESSAGE]
+
+
+def rounded(values: ArrayLike, decimals: int = 2) -> Any:
+    """Numbers as nested lists for JSON, which has no NaN: that becomes None."""
+    array = np.round(np.asarray(values, dtype=float), decimals)
+    known = np.isfinite(array)
+    return (array if known.all() else np.where(known, array.astype(object), np.array(None))).tolist()
+
+
+def player_marks(players: Floats, active: Bools) -> list[list[float] | None]:
+    """Each player's x, y and body; None for one who is not in the game."""
+    return [row if shown else None for row, shown in zip(rounded(players[:, [0, 1, 4]]), active, strict=True)]
