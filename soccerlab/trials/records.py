@@ -23,11 +23,11 @@ SCENE_COLUMNS = BALL_COLUMNS + PLAYER_COLUMNS
 KICK_COLUMNS = ["kick_vx", "kick_vy"]
 RESULT_COLUMNS = ["outcome", "first", "cycles", "end_x", "end_y"]
 DECIMALS = 3
-STORED = ("train", "test", "proof")
+STORED = ("train", "test", "chosen", "proof")
 
 
 def stored_trials(name: str) -> pd.DataFrame:
-    """Trials that were played on the real server: "train", "test" or "proof"."""
+    """Trials that were played on the real server; docs/drill.md describes each set in `STORED`."""
     if name not in STORED:
         raise ValueError(f"there are no stored trials {name!r}; choose from {', '.join(STORED)}")
     return pd.read_csv(DATA / "drill" / f"{name}.csv.xz")
