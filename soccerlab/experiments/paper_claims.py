@@ -24,15 +24,19 @@ from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.passing.paper.search import interceptors_to_consider
 from soccerlab.passing.plan import Planner
 from soccerlab.trials import plan_kicks, play_out, records
+from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 
 STORED_DRILL = DATA / "paper_claims.csv.xz"
 RISES, WINS_EARLY, WINS_AGAIN = "Efficiency rises with the budget", "Assessment wins early", "Assessment wins again"
 _ROUNDING = 1e-9
+_KICKER_CYCLES = 10  # by then even the softest pass has left the kicker
 # The paper's ten budgets in thirds.
 EARLY, MIDDLE, LATE = list(PAPER_SHARES[1:4]), list(PAPER_SHARES[4:8]), list(PAPER_SHARES[8:])
-KEPT, CHECKED, SKIPPED, OVERLOOKED, OTHER = FATES = (
+KEPT, REBOUND, CHECKED, SKIPPED, OVERLOOKED, OTHER = FATES = (
     "kept",
+    "lost, having been aimed into the kicker",
     "lost to an interceptor whom it had checked",
     "lost to an interceptor whom it had skipped",
     "lost to an opponent who was no interceptor",
@@ -76,9 +80,19 @@ def pass_fates(
         if graph.plan is not None:
             played = play_out(scene, graph.plan.velocity, repeats=attempts, seed=np.random.default_rng([seed, number]))
             roles = _roles(graph, planner)
-            fates = np.where(played.kept, KEPT, [roles.get(player, OTHER) for player in played.first.tolist()])
+            losses = [roles.get(player, OTHER) for player in played.first.tolist()]
+            fates = np.where(played.kept, KEPT, REBOUND if hits_kicker(scene, graph.plan.velocity) else losses)
             rows[number] = [np.hypot(*graph.plan.velocity), *(100.0 * np.mean(fates == fate) for fate in FATES)]
     return pd.DataFrame.from_dict(rows, orient="index", columns=["speed", *FATES]).rename_axis("scene")
+
+
+def hits_kicker(scene: Scene, velocity: Floats) -> bool:
+    """Whether, without noise, the ball would end one of its first cycles inside the coasting kicker."""
+    kind, server, kicker = scene.player_type(scene.kicker), scene.physics.server, scene.players[scene.kicker]
+    cycles = np.arange(1.0, _KICKER_CYCLES + 1)[:, None]
+    ball = scene.ball[:2] + roll_distance(velocity, cycles, server.ball_decay)
+    body = kicker[:2] + roll_distance(kicker[2:4], cycles, kind.player_decay)
+    return bool(np.linalg.norm(ball - body, axis=1).min() < kind.player_size + server.ball_size)
 
 
 def drill_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:

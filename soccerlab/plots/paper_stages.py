@@ -31,8 +31,8 @@ def draw_cells(ax: Axes, graph: PassGraph, *, alpha: float = 0.25, **kwargs: Any
     """Figure 1: the influence areas, tinted by team."""
     owners = [player for player, cell in graph.cells.items() if cell]
     tints = [to_rgba(style.TEAM_COLOURS[player // TEAM_SIZE], alpha) for player in owners]
-    look = {"facecolors": tints, "edgecolors": style.INK, "linewidths": 0.6, "zorder": AREA_LAYER} | kwargs
-    cells = PolyCollection([graph.cells[player] for player in owners], **look)
+    look: dict[str, Any] = {"facecolors": tints, "edgecolors": style.INK, "linewidths": 0.6, "zorder": AREA_LAYER}
+    cells = PolyCollection([graph.cells[player] for player in owners], **(look | kwargs))
     ax.add_collection(cells, autolim=False)
     return cells
 

@@ -79,7 +79,8 @@ def _shown(graph: PassGraph, receiver: Receiver, shown: int) -> tuple[list[Inter
 
 
 def _rows(graph: PassGraph, receiver: Receiver, shown: int) -> int:
-    return max(1, sum(map(len, _shown(graph, receiver, shown))))
+    interceptors, trajectories = _shown(graph, receiver, shown)
+    return max(1, len(interceptors) + len(trajectories))
 
 
 def _draw_branches(ax: Axes, graph: PassGraph, receiver: Receiver, origin: Point, top: float, shown: int) -> None:

@@ -1,0 +1,128 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from soccerlab.experiments import paper_claims as claims
+from soccerlab.experiments.efficiency import (
+    PAPER_ARMS,
+    PAPER_SHARES,
+    WITH,
+    WITHOUT,
+    efficiency_curves,
+    efficiency_trials,
+    full_time,
+)
+from soccerlab.experiments.paper_utilities import utility_terms, weight_sweep
+from soccerlab.experiments.scenes import logged_pass_scenes
+from soccerlab.passing.paper import PaperPlanner, teaching_scene
+from soccerlab.passing.plan import Budget
+from soccerlab.trials.records import scenes_of
+from soccerlab.world import player_name
+
+
+@pytest.fixture(scope="module")
+def scenes(sample):
+    return logged_pass_scenes(sample, 12).scene
+
+
+def made_up_trials(with_it, without_it, scene_count=30):
+    noise = np.random.default_rng(0)
+    return pd.DataFrame(
+        {"scene": scene, "planner": planner, "share": share, "efficiency": curve(share) + noise.normal()}
+        for scene in range(scene_count)
+        for planner, curve in ((WITH, with_it), (WITHOUT, without_it))
+        for share in PAPER_SHARES
+    )
+
+
+def test_any_callable_gets_the_same_trials_as_the_papers_planner(scenes):
+    wrapped = {name: arm.__call__ for name, arm in PAPER_ARMS.items()}
+    trials = efficiency_trials(scenes[:2], attempts=4)
+    pd.testing.assert_frame_equal(trials, efficiency_trials(scenes[:2], wrapped, attempts=4))
+    assert len(trials) == 2 * 2 * 11
+    assert trials.efficiency.tolist() == (25.0 * trials.successes).tolist()
+    for row in trials.query("share == 1").itertuples():
+        assert PAPER_ARMS[row.planner].graph(scenes[row.scene], Budget(steps=row.steps)).finished
+
+
+def test_a_planner_is_given_its_share_of_the_clock_and_no_plan_is_a_failure():
+    given = []
+    options = {"full_budget": Budget(ms=50), "shares": [0.1, 1.0], "attempts": 15, "rounds": 2}
+    trials = efficiency_trials(teaching_scene(), {"idle": lambda scene, budget: given.append(budget.ms)}, **options)
+    assert given == [0, 5, 50, 5, 50]
+    curves = efficiency_curves(trials)
+    # Wilson's upper limit for 0 of 30 is 1.96² / (30 + 1.96²).
+    assert curves[["paper_ms", "efficiency", "high"]].to_numpy() == approx(
+        np.array([[5, 0, 11.35], [50, 0, 11.35]]), abs=0.01
+    )
+    assert full_time(teaching_scene()).ms > 0
+
+
+def test_verdicts_tell_the_papers_curves_from_their_opposite_and_from_flat_ones():
+    def papers(share):
+        return 20 + 50 * share + (0 if 0.35 < share < 0.75 else 10)
+
+    def plain(share):
+        return 20 + 50 * share
+
+    assert set(claims.verdicts(made_up_trials(papers, plain)).verdict) == {"holds"}
+    upside_down = made_up_trials(lambda share: 100 - papers(share), lambda share: 100 - plain(share))
+    assert set(claims.verdicts(upside_down).verdict) == {"fails"}
+    assert claims.verdicts(upside_down).points.tolist() == approx([-45, -10, -10, -10, -6], abs=0.6)
+    flat = claims.verdicts(made_up_trials(plain, plain).assign(efficiency=50.0))
+    assert set(flat.verdict) == {"not shown"}
+    assert claims.readable_verdicts(flat).points.iloc[0] == "+0.0 (+0.0 to +0.0)"
+
+
+def test_fates_add_up_and_nobody_is_skipped_without_equation_9(scenes):
+    pruned, whole = (claims.pass_fates(scenes, PaperPlanner(pruning=pruning), attempts=10) for pruning in (True, False))
+    assert pruned[list(claims.FATES)].sum(axis=1).tolist() == approx([100] * len(scenes))
+    assert whole[claims.SKIPPED].sum() == 0 < pruned[claims.SKIPPED].sum()
+
+
+@pytest.mark.parametrize(
+    ("velocity", "hits"), [((-0.3, 0), True), ((-1.0, 0), True), ((-1.2, 0), False), ((0.3, 0), False)]
+)
+def test_only_a_soft_kick_through_the_kicker_hits_him(velocity, hits):
+    assert claims.hits_kicker(teaching_scene(), np.array(velocity)) is hits
+
+
+def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
+    stored = pd.read_csv(claims.STORED_DRILL).head(20)
+    kicks = claims.drill_kicks(scenes_of(stored[::4])).sort_index(kind="stable")
+    assert kicks.chosen_by.tolist() == stored.chosen_by.tolist()
+    assert kicks[["kick_vx", "kick_vy"]].to_numpy() == approx(stored[["kick_vx", "kick_vy"]].to_numpy(), abs=2e-3)
+    always_first = stored.assign(outcome=np.tile(["kept", "lost", "lost", "lost"], 5))
+    assert claims.drill_verdicts(always_first).points.tolist() == [-100, 100, 0]
+
+
+def test_the_terms_add_up_to_the_planners_utilities(scenes):
+    planner = PaperPlanner(claims.random_criteria(1))
+    graph = planner.graph(scenes[0])
+    terms = utility_terms(scenes[0], planner=planner).groupby("vertex").term.sum()
+    assert terms.to_dict() == approx({player_name(each.player): each.utilities[0] for each in graph.receivers})
+    terms = utility_terms(scenes[0], "trajectory", planner=planner).groupby("vertex").term.sum()
+    trajectories = graph.receiver(graph.plan.receiver).trajectories
+    assert sorted(terms) == approx(sorted(each.utilities[0] for each in trajectories))
+
+
+def test_a_weight_of_1_leaves_one_criterion():
+    sweep = weight_sweep(teaching_scene(), "receiver", "ball_distance", weights=[1.0])
+    assert sweep.set_index("vertex").utility.to_dict() == approx({"l4": 0, "l7": 4 / 30, "l9": 5 / 30})
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda: efficiency_trials([]), "at least one scene"),
+        (lambda: efficiency_trials(teaching_scene(), attempts=0), "attempts"),
+        (lambda: efficiency_trials(teaching_scene(), full_budget=Budget()), "needs a limit"),
+        (lambda: claims.verdicts(made_up_trials(abs, abs, scene_count=1)), "two scenes"),
+        (lambda: claims.verdicts(made_up_trials(abs, abs), "mine"), "trials of 'mine'"),
+        (lambda: utility_terms(teaching_scene(), planner=PAPER_ARMS[WITHOUT]), "no utilities"),
+    ],
+)
+def test_mistakes_are_named(mistake, cause):
+    with pytest.raises(ValueError, match=cause):
+        mistake()
