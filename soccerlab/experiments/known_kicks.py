@@ -9,7 +9,7 @@ import pandas as pd
 from soccerlab.logs import Match, modes
 from soccerlab.logs.events import SLOWEST_PASS
 from soccerlab.trials import records
-from soccerlab.world.motion import COLLISION_REBOUND
+from soccerlab.world.motion import COLLISION_REBOUND, roll_distance
 from soccerlab.world.numeric import Bools
 from soccerlab.world.physics import PlayerType, ServerParams
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, player_index, swap_player
@@ -35,6 +35,20 @@ def true_kicks(trials: pd.DataFrame) -> pd.DataFrame:
         **{f"{name}_v{axis}": trials[f"{name}_v{axis}"] + change[:, column]
            for name in ("b", "kick") for column, axis in enumerate("xy")}
     )  # fmt: skip
+
+
+def as_played(trials: pd.DataFrame) -> pd.DataFrame:
+    """`true_kicks`, but only where the ball's end bears it out: at the rim of the rule, noise decided.
+
+    This reads how a trial ended, so it is for training and never for a score.
+    """
+
+    def strayed(table: pd.DataFrame) -> pd.Series:
+        rolled = roll_distance(1.0, table.cycles, ServerParams().ball_decay)
+        return np.hypot(*(table[f"end_{axis}"] - table[f"b_{axis}"] - rolled * table[f"kick_v{axis}"] for axis in "xy"))
+
+    corrected = true_kicks(trials)
+    return corrected.mask(strayed(trials) < strayed(corrected), trials, axis=0)
 
 
 def drill_kicks(trials: pd.DataFrame) -> pd.DataFrame:

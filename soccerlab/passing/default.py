@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from soccerlab.passing.explained import ExplainedPlan
 from soccerlab.passing.model import PassModel, shipped_model
 from soccerlab.passing.plan import Budget
-from soccerlab.passing.race import scene_arguments
-from soccerlab.passing.rating import RATING, SHOT, rate_kicks
-from soccerlab.passing.search import OPTIONS, new_scratch, search_scenes
+from soccerlab.passing.race import new_race, scene_arguments
+from soccerlab.passing.rating import RATING, SHOT, TALLY, rate_kicks
+from soccerlab.passing.search import OPTIONS, SEARCH, search_scenes
 from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene
@@ -61,7 +61,7 @@ class DefaultPlanner:
         return _best_plan(scene, self._search(arguments, scene.physics.server, budget.steps, deadline)[0])
 
     def plan_all(self, scenes: Iterable[Scene], budget_steps: int | None = BATCH_STEPS) -> list[ExplainedPlan | None]:
-        """A plan for each scene, as if it were planned alone, by one compiled call for each set of server parameters."""
+        """A plan for each scene, as if it were planned alone: one compiled call for all that share a server."""
         scenes, steps = list(scenes), Budget(steps=budget_steps).steps
         groups = defaultdict(list)
         for number, scene in enumerate(scenes):
@@ -94,7 +94,8 @@ class DefaultPlanner:
         balls, players, active, kinds, keepers, kickers = scenes
         search_scenes(
             balls, players, active, kinds, keepers, kickers,
-            self.caution, bool(self.shots), bool(self.called), limit, deadline, record, server, new_scratch(), options,
+            self.caution, bool(self.shots), bool(self.called), limit, deadline, record,
+            np.empty(1, SEARCH), new_race(server), np.empty(1, TALLY), options,
         )  # fmt: skip
         return options
 

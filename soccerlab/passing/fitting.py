@@ -1,7 +1,7 @@
 """Learning the network from kicks whose end is known."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,15 @@ import pandas as pd
 from numba import njit
 from tqdm.auto import tqdm
 
+from soccerlab.passing.learner import Learner, batches
+from soccerlab.passing.model import PassModel
 from soccerlab.passing.network import HIDDEN, Layers, Singles, activations
+from soccerlab.passing.places import fit_places
 from soccerlab.passing.race import (
     FEATURE_COUNT,
     HORIZON,
-    RACE,
     Record,
+    new_race,
     next_cycle,
     scene_arguments,
     set_scene,
@@ -22,9 +25,9 @@ from soccerlab.passing.race import (
 )
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
 
+_TEACHER = (64, 32)  # hidden units
 _BATCH = 128  # kicks
 _OUTCOME_WEIGHT = 1.0  # of the loss on "kept or not", beside that on who took the ball and when
 _SURPRISE = 0.002  # the least chance of either outcome, so that a freak does not steer the fit
@@ -43,6 +46,32 @@ class Chances(NamedTuple):
     kept: Floats  # (kicks,): 1 or 0; NaN for a goal
 
 
+def fit_pass_model(
+    kicks: pd.DataFrame, attacks: Floats, *, teachers: int = 6, epochs: int = 20, seed: int = 0
+) -> PassModel:
+    """A model from kicks (see `find_chances`) and `places.attack_records`.
+
+    Several larger networks learn from the kicks. The small one learns their mean, on made-up kicks too: that
+    leaves it fewer quirks for a search to exploit than learning alone would.
+    """
+    chances = find_chances(kicks)
+    networks = [fit_network(chances, hidden=_TEACHER, epochs=epochs, seed=seed + each) for each in range(teachers)]
+    generator = np.random.default_rng(seed)
+    features, weights = [], []
+    for lesson in (chances, *(find_chances(_varied(kicks, spread, generator)) for spread in (0.2, 0.6))):
+        free = keep_probability(networks, lesson)[1]
+        features.append(lesson.features[free > _SURPRISE])
+        weights.append(np.sqrt(free[free > _SURPRISE]))
+    layers = _distil(networks, np.concatenate(features), np.concatenate(weights), epochs, generator)
+    return PassModel(layers, fit_places(attacks))
+
+
+def _varied(kicks: pd.DataFrame, spread: float, generator: np.random.Generator) -> pd.DataFrame:
+    """Other kicks in the same scenes, called or not, about `spread` m/cycle from these."""
+    vx, vy = kicks[["vx", "vy"]].to_numpy().T + generator.normal(0.0, spread, (2, len(kicks)))
+    return kicks.assign(vx=vx, vy=vy, called=generator.random(len(kicks)) < 0.3)
+
+
 def find_chances(kicks: pd.DataFrame) -> Chances:
     """Race every kick. Each row has a `scene` in which the left team kicks, and the columns
 
@@ -51,18 +80,17 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
     first                 who took the ball, or -1
     cycles, end_x, end_y  when and where it was taken, or play stopped
     """
-    race = np.zeros(1, RACE)[0]
     most = (HORIZON + 1) * PLAYERS
     features, details = np.empty((most, FEATURE_COUNT), np.float32), np.empty((most, 3))
     all_features, all_details, starts, taken, free_until = [], [], [0], [], []
     for kick in tqdm(kicks.itertuples(), desc="Racing", total=len(kicks), leave=False):
         server = kick.scene.physics.server
         shown = scene_arguments(kick.scene)
-        count = _list_chances(race, shown, bool(kick.called), kick.vx, kick.vy, server, features, details)
+        count = _list_chances(new_race(server)[0], shown, bool(kick.called), kick.vx, kick.vy, features, details)
         rolled = roll_distance(np.array([kick.vx, kick.vy]), kick.cycles, server.ball_decay)
         strayed = math.dist(kick.scene.ball[:2] + rolled, (kick.end_x, kick.end_y))
         on_path = strayed < _STRAYED[0] + _STRAYED[1] * math.hypot(*rolled)
-        rows = np.flatnonzero((details[:count, 0] == kick.cycles) & (details[:count, 1] == kick.first))
+        rows = _stand_ins(details[:count], features[:count], kick.cycles, kick.first)
         taken.append(starts[-1] + rows[0] if on_path and len(rows) else -1)
         free_until.append(kick.cycles - (taken[-1] < 0) if on_path and (len(rows) or kick.first == NOBODY) else -1)
         all_features.append(features[:count].copy())
@@ -81,6 +109,12 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
     )
 
 
+def _stand_ins(details: Floats, features: Singles, cycle: int, player: int) -> Ints:
+    """The chances of the player's team in that cycle: his own first, and then by slack, in case the race left him out."""
+    rows = np.flatnonzero((details[:, 0] == cycle) & (details[:, 1] // TEAM_SIZE == player // TEAM_SIZE))
+    return rows[np.lexsort((-features[rows, 1], details[rows, 1] != player))]
+
+
 @njit(cache=True)
 def _list_chances(
     race: Record,
@@ -88,16 +122,15 @@ def _list_chances(
     called: bool,
     vx: float,
     vy: float,
-    server: ServerParams,
     features: Singles,
     details: Floats,
 ) -> int:
     ball, players, active, kinds, keepers, kicker = scene
-    set_scene(race, ball, players, active, kinds, keepers, kicker, called, server)
+    set_scene(race, ball, players, active, kinds, keepers, kicker, called)
     start_kick(race, vx, vy)
     count, cycle, in_play = 0, 0, 1.0
     while not race.over:
-        chances = next_cycle(race, cycle, server)
+        chances = next_cycle(race, cycle)
         in_play *= 1.0 - race.stopped
         for row in range(chances):
             player = race.who[row]
@@ -160,77 +193,30 @@ def mean_logits(networks: Sequence[Layers], features: Singles) -> Singles:
 
 
 def fit_network(
-    chances: Chances, *, hidden: Sequence[int] = HIDDEN, epochs: int = 30, decay: float = 0.1, seed: int = 0
+    chances: Chances, *, hidden: Sequence[int] = HIDDEN, epochs: int = 20, decay: float = 0.25, seed: int = 0
 ) -> Layers:
     """The network under which the known ends are likeliest."""
     generator = np.random.default_rng(seed)
     count = len(chances.kept)
-    learner = _Learner(chances.features, hidden, epochs * math.ceil(count / _BATCH), decay, generator)
-    for kicks in _batches(count, _BATCH, epochs, generator):
+    learner = Learner(chances.features, hidden, epochs * math.ceil(count / _BATCH), decay, generator)
+    for kicks in batches(count, _BATCH, epochs, generator):
         values = learner.forward(chances.features.take(_rows_of(chances.starts, kicks), axis=0))
         learner.step(values, _likelihood(chances, kicks, values[-1][:, 0].copy())[1] / len(kicks))
     return learner.result()
 
 
-def distil(teachers: Sequence[Layers], features: Singles, free: Floats, *, epochs: int = 30, seed: int = 0) -> Layers:
-    """One network that rates chances as the teachers do together. `free` weighs each row."""
-    generator = np.random.default_rng(seed)
-    targets, weights = _sigmoid(mean_logits(teachers, features)), np.sqrt(free).astype(np.float32)
+def _distil(
+    teachers: Sequence[Layers], features: Singles, weights: Floats, epochs: int, generator: np.random.Generator
+) -> Layers:
+    """One network that rates chances as the teachers do together."""
+    targets = _sigmoid(mean_logits(teachers, features))
     size = 8 * _BATCH
-    learner = _Learner(features, HIDDEN, epochs * math.ceil(len(features) / size), 0.002, generator)
-    for rows in _batches(len(features), size, epochs, generator):
+    learner = Learner(features, HIDDEN, epochs * math.ceil(len(features) / size), 0.002, generator)
+    for rows in batches(len(features), size, epochs, generator):
         values = learner.forward(features.take(rows, axis=0))
-        learner.step(values, weights[rows] * (_sigmoid(values[-1][:, 0]) - targets[rows]) / _BATCH)
+        learner.step(values, (weights[rows] * (_sigmoid(values[-1][:, 0]) - targets[rows]) / _BATCH).astype(np.float32))
     return learner.result()
 
 
 def _sigmoid(logits: Singles) -> Singles:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
-
-
-def _batches(count: int, size: int, epochs: int, generator: np.random.Generator) -> Iterator[Ints]:
-    for _ in tqdm(range(epochs), desc="Learning", leave=False):
-        yield from np.array_split(generator.permutation(count), math.ceil(count / size))
-
-
-class _Learner:
-    """Adam with weight decay and a falling rate, on standardised features."""
-
-    RATE = 0.01
-
-    def __init__(
-        self, features: Singles, hidden: Sequence[int], steps: int, decay: float, generator: np.random.Generator
-    ) -> None:
-        self.mean = features.mean(axis=0, dtype=float).astype(np.float32)
-        self.scale = np.maximum(features.std(axis=0, dtype=float), 0.2).astype(np.float32)
-        sizes = [FEATURE_COUNT, *hidden, 1]
-        self.layers = [
-            (generator.normal(0.0, inputs**-0.5, (inputs, outputs)).astype(np.float32), np.zeros(outputs, np.float32))
-            for inputs, outputs in zip(sizes, sizes[1:], strict=False)
-        ]
-        self.layers[-1][1][:] = -2.0
-        self.moments = [[np.zeros((2, *part.shape), np.float32) for part in layer] for layer in self.layers]
-        self.steps, self.done, self.decay = steps, 0, decay
-
-    def forward(self, features: Singles) -> list[Singles]:
-        return activations(self.layers, (features - self.mean) / self.scale)
-
-    def step(self, values: list[Singles], slope: Singles) -> None:
-        self.done += 1
-        rate = self.RATE * min(self.done / 50.0, 1.0 - self.done / (self.steps + 1.0))
-        slope = slope[:, None]
-        for depth in reversed(range(len(self.layers))):
-            weights, _ = self.layers[depth]
-            gradients = values[depth].T @ slope, np.ones(len(slope), np.float32) @ slope
-            if depth:
-                slope = (slope @ weights.T) * (values[depth] > 0.0)
-            weights *= 1.0 - rate * self.decay
-            for part, gradient, (mean, square) in zip(self.layers[depth], gradients, self.moments[depth], strict=True):
-                mean += 0.1 * (gradient + 1e-12 - mean)  # The tiny term keeps dead units clear of slow denormals.
-                square += 0.01 * (gradient * gradient + 1e-16 - square)
-                part -= rate * mean / np.sqrt(square / (1.0 - 0.99**self.done) + 1e-12)
-
-    def result(self) -> Layers:
-        """The layers, with the standardisation folded into the first."""
-        (weights, biases), *others = self.layers
-        return [(weights / self.scale[:, None], biases - (self.mean / self.scale) @ weights), *others]

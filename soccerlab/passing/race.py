@@ -6,6 +6,7 @@ to spare at the ball's place in that cycle. All state lives in one record, which
 """
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ Record = Any  # one element of a structured array
 kernel = njit(cache=True, fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 HORIZON = 50  # cycles, as in the drill
+EARLY_CYCLES = 5  # in the tables from the start; later ones are added as a kick needs them
 FEATURES = (
     "slack", "slack after turning", "slack close up", "gap if he stands", "slack next cycle",
     "best slack before", "cycles in reach", "team-mates' slack", "team's cycles in reach", "rivals' slack",
@@ -38,8 +40,10 @@ FEATURE_COUNT = len(FEATURES)
 
 _LANES = 24  # player slots, padded to whole vector registers
 _NO_SLACK = -2.5  # m; stands for everyone who is farther off
-_TACKLE_MARGIN = 1.3  # m short of the ball at which an opponent still has a chance
-_STRETCH_MARGIN = 0.4  # m; the same for a team-mate, who does not tackle
+_MARGIN = 0.45  # m short of the ball's expected place at which a player still has a chance
+_TACKLE_MARGIN, _TACKLE_CYCLES = 1.2, 3  # the same just after the kick; later, whoever could tackle has run up
+_OUTRUN = 3.0  # m of slack behind a team-mate, beyond which a player leaves him a ball that is not at his feet
+_AT_HIS_FEET = 2.0  # m
 _SETTLED_SLACK = 9.0  # m; a ball that nobody has taken with so much to spare counts as lost
 _UNIFORM_LENGTH_VARIANCE = 1.0 / 6.0  # per axis, of the server's noise with a limit of 1
 _CERTAIN = 4.0  # standard deviations
@@ -47,11 +51,14 @@ _FAR = 1e6  # m; where absent players are put
 
 RACE = np.dtype(
     [
+        ("server", [(name, np.float64) for name in ServerParams._fields]),
         # The scene. Tables are indexed by cycle and player.
         *[(name, np.float32, (HORIZON + 2, _LANES)) for name in ("coast_x", "coast_y", "run")],
-        *[(name, np.float32, (_LANES,)) for name in ("margin", "control", "catch", "face_x", "face_y", "body")],
+        *[(name, np.float32, (_LANES,)) for name in ("control", "catch", "face_x", "face_y", "body")],
         *[(name, np.float32, (_LANES,)) for name in ("vx", "vy", "first_turn", "faces_kick", "kick_distance")],
-        *[(name, np.float32, (_LANES,)) for name in ("keeper", "offside", "best_slack", "reach_cycles", "slack")],
+        *[(name, np.float32, (_LANES,)) for name in ("keeper", "offside", "best_slack", "reach_cycles")],
+        *[(name, np.float32, (_LANES,)) for name in ("decay", "push", "top", "step", "drift")],
+        ("tabled", np.int64),
         ("features", np.float32, (_LANES, FEATURE_COUNT)),
         ("who", np.int64, (_LANES,)),
         ("kicker", np.int64),
@@ -67,6 +74,18 @@ RACE = np.dtype(
     ],
     align=True,
 )
+
+
+@lru_cache(maxsize=8)
+def _blank_race(server: ServerParams) -> bytes:
+    race = np.zeros(1, RACE)
+    race["server"] = server
+    return race.tobytes()
+
+
+def new_race(server: ServerParams) -> NDArray[np.void]:
+    """An array of one race. Python must hold it while it is used: a compiled record does not keep its array alive."""
+    return np.frombuffer(bytearray(_blank_race(server)), RACE)
 
 
 def scene_arguments(scene: Scene) -> tuple[Floats, Floats, Bools, NDArray[np.void], int, int]:
@@ -85,11 +104,10 @@ def set_scene(
     keepers: int,
     kicker: int,
     called: bool,
-    server: ServerParams,
 ) -> None:
     """Work out what every kick of a scene shares. `keepers` has a bit for each goalkeeper."""
     race.start_x, race.start_y, race.start_vx, race.start_vy = ball[0], ball[1], ball[2], ball[3]
-    race.kicker, race.called = kicker, called
+    race.kicker, race.called, server = kicker, called, race.server
     dx, dy, body, kind = ball[0] - players[kicker, 0], ball[1] - players[kicker, 1], players[kicker, 4], kinds[kicker]
     race.kick_rate = max(kick.kick_rate(dx, dy, body, kind, server), 1e-3 * kind.kick_power_rate)
     handicap = min(kick.kick_handicap(dx, dy, body, kind, server), 0.5)
@@ -107,10 +125,9 @@ def set_scene(
 
     for player in range(_LANES):
         if player >= PLAYERS or not active[player]:
-            race.margin[player] = race.offside[player] = 0.0
-            for cycle in range(HORIZON + 2):
-                race.coast_x[cycle, player] = race.coast_y[cycle, player] = _FAR
-                race.run[cycle, player] = 0.0
+            race.catch[player] = race.offside[player] = 0.0
+            race.coast_x[0, player] = race.coast_y[0, player] = _FAR
+            race.vx[player] = race.vy[player] = race.decay[player] = race.push[player] = race.top[player] = 0.0
             continue
         kind = kinds[player]
         x, y, vx, vy = players[player, 0], players[player, 1], players[player, 2], players[player, 3]
@@ -121,7 +138,6 @@ def set_scene(
         if opponent and keeper:
             sure, farthest = motion.catch_radii(kind, server)
             race.catch[player] = max(race.control[player], (sure + farthest) / 2.0)
-        race.margin[player] = race.catch[player] + (_TACKLE_MARGIN if opponent else _STRETCH_MARGIN)
         face_x, face_y = from_polar(1.0, players[player, 4])
         race.face_x[player], race.face_y[player], race.body[player] = face_x, face_y, players[player, 4]
         race.vx[player], race.vy[player] = vx, vy
@@ -129,13 +145,27 @@ def set_scene(
         distance = math.sqrt((ball[0] - x) ** 2 + (ball[1] - y) ** 2) + 1e-9
         race.kick_distance[player] = distance
         race.faces_kick[player] = ((ball[0] - x) * face_x + (ball[1] - y) * face_y) / distance
-        push, top = motion.dash_acceleration(server.maxpower, 0.0, kind, server), motion.top_speed(kind, server)
-        run = step = 0.0
-        for cycle in range(HORIZON + 2):
-            race.coast_x[cycle, player], race.coast_y[cycle, player], race.run[cycle, player] = x, y, run
-            x, y, vx, vy = motion.advance(x, y, vx, vy, kind.player_decay)
-            step = min(step * kind.player_decay + push, top)
-            run += step
+        race.coast_x[0, player], race.coast_y[0, player], race.decay[player] = x, y, kind.player_decay
+        race.push[player] = motion.dash_acceleration(server.maxpower, 0.0, kind, server)
+        race.top[player] = motion.top_speed(kind, server)
+    for player in range(_LANES):
+        race.run[0, player], race.step[player], race.drift[player] = 0.0, 0.0, 1.0
+    race.tabled = 0
+    for _ in range(EARLY_CYCLES):
+        _extend_tables(race)
+
+
+@kernel
+def _extend_tables(race: Record) -> None:
+    """Add a cycle to the tables of where each player coasts to, and how far he dashes from there."""
+    last = race.tabled
+    for player in range(_LANES):
+        race.coast_x[last + 1, player] = race.coast_x[last, player] + race.drift[player] * race.vx[player]
+        race.coast_y[last + 1, player] = race.coast_y[last, player] + race.drift[player] * race.vy[player]
+        race.step[player] = min(race.step[player] * race.decay[player] + race.push[player], race.top[player])
+        race.run[last + 1, player] = race.run[last, player] + race.step[player]
+        race.drift[player] *= race.decay[player]
+    race.tabled += 1
 
 
 @kernel
@@ -163,9 +193,10 @@ def _below(deviations: float) -> float:
 
 
 @kernel
-def _roll(race: Record, cycle: int, server: ServerParams) -> None:
+def _roll(race: Record, cycle: int) -> None:
     """Move the ball a step. `stopped` is the chance that this step takes it out or into the kicker, and
     `scored` the part of that chance that is a goal."""
+    server = race.server
     decay = server.ball_decay
     if cycle > 1:
         race.speed *= decay
@@ -194,21 +225,24 @@ def _roll(race: Record, cycle: int, server: ServerParams) -> None:
 
 
 @kernel
-def next_cycle(race: Record, cycle: int, server: ServerParams) -> int:
+def next_cycle(race: Record, cycle: int) -> int:
     """Go on to this cycle, counted from 0 at the kick, and give the number of its chances.
 
     They are the first rows of `race.who` and `race.features`. `race.over` says that no cycle follows.
     """
     race.cycle = cycle
+    if cycle == race.tabled:
+        _extend_tables(race)
     if cycle > 0:
-        _roll(race, cycle, server)
+        _roll(race, cycle)
     if cycle == HORIZON:
         race.over = True
-    x, y, spread = np.float32(race.x), np.float32(race.y), np.float32(race.spread)
+    x, y = np.float32(race.x), np.float32(race.y)
+    margin = np.float32((_TACKLE_MARGIN if cycle <= _TACKLE_CYCLES else _MARGIN) + 0.3 * race.spread)
     near = np.int32(0)
     for lane in range(_LANES):
         off_x, off_y = x - race.coast_x[cycle, lane], y - race.coast_y[cycle, lane]
-        limit = race.run[cycle, lane] + race.margin[lane] + spread
+        limit = race.run[cycle, lane] + race.catch[lane] + margin
         near = np.int32(near | (np.int32(off_x * off_x + off_y * off_y < limit * limit) << np.int32(lane)))
     if cycle == 0:
         near = np.int32(near >> TEAM_SIZE << TEAM_SIZE)  # Only an opponent disturbs the kick itself.
@@ -220,7 +254,7 @@ def next_cycle(race: Record, cycle: int, server: ServerParams) -> int:
     while remaining:
         player = np.int64(trailing_zeros(remaining))
         remaining &= remaining - 1
-        if _describe_run(race, cycle, player, count, server):
+        if _describe_run(race, cycle, player, count, margin):
             race.who[count] = player
             count += 1
     for row in range(count):
@@ -229,8 +263,9 @@ def next_cycle(race: Record, cycle: int, server: ServerParams) -> int:
 
 
 @kernel
-def _describe_run(race: Record, cycle: int, player: int, row: int, server: ServerParams) -> bool:
+def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float) -> bool:
     """Race one player to the ball. If he has a chance, fill in the features that concern him alone."""
+    server = race.server
     dx, dy = race.x - race.coast_x[cycle, player], race.y - race.coast_y[cycle, player]
     distance = math.sqrt(dx * dx + dy * dy) + 1e-9
     reach = race.catch[player] if in_right_penalty_area(race.x, race.y) else race.control[player]
@@ -261,7 +296,7 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, server: Serve
         race.team_cycles[side] = 1.0
     if slack > _SETTLED_SLACK and not race.keeper[player]:
         race.over = True
-    if slack < reach - race.margin[player] - race.spread:
+    if slack < -margin or (gap > _AT_HIS_FEET and slack < race.top_slack[side] - _OUTRUN):
         return False
 
     step = race.speed * server.ball_decay if cycle else race.speed

@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from soccerlab.passing.model import PassModel, shipped_model
 from soccerlab.passing.network import log_odds
 from soccerlab.passing.places import COLUMNS, GOAL_WORTH, worth_at
-from soccerlab.passing.race import RACE, Record, kernel, next_cycle, scene_arguments, set_scene, start_kick
+from soccerlab.passing.race import Record, kernel, new_race, next_cycle, scene_arguments, set_scene, start_kick
 from soccerlab.world.numeric import Bools, Floats
-from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import HALF_LENGTH, LEFT, NOBODY, PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
 
@@ -36,7 +35,7 @@ TALLY = np.dtype(
 )
 
 _GOAL = PLAYERS
-_DECIDED = 0.01  # a ball less likely than this to be free goes to those who are at it
+_DECIDED = 0.015  # a ball less likely than this to be free goes to those who are at it
 _FAINTEST_SHOT = 0.01
 _LARGEST_SPEED = 1e4
 
@@ -76,8 +75,7 @@ def rate_kicks(
         bool(shots),
         bool(called),
         (model or shipped_model()).record,
-        scene.physics.server,
-        np.empty(1, RACE),
+        new_race(scene.physics.server),
         np.empty(1, TALLY),
         ratings,
     )
@@ -97,16 +95,15 @@ def _rate_all(
     shots: bool,
     called: bool,
     models: NDArray[np.void],
-    server: ServerParams,
     races: NDArray[np.void],
     tallies: NDArray[np.void],
     ratings: NDArray[np.void],
 ) -> None:
-    set_scene(races[0], ball, players, active, kinds, keepers, kicker, called, server)
+    set_scene(races[0], ball, players, active, kinds, keepers, kicker, called)
     set_stakes(tallies[0], races[0], models[0], caution, shots)
     for row in range(len(velocities)):
         vx, vy = velocities[row, 0], velocities[row, 1]
-        rate_kick(races[0], tallies[0], models[0], vx, vy, WORST, server)
+        rate_kick(races[0], tallies[0], models[0], vx, vy, WORST)
         explain_kick(races[0], tallies[0], vx, vy, ratings[row])
 
 
@@ -117,9 +114,7 @@ def set_stakes(tally: Record, race: Record, model: Record, caution: float, shots
 
 
 @kernel
-def rate_kick(
-    race: Record, tally: Record, model: Record, vx: float, vy: float, floor: float, server: ServerParams
-) -> bool:
+def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, floor: float) -> bool:
     """Fill in the tally; or give up, and say False, as soon as the value cannot reach `floor`.
 
     A kept ball earns the worth of its place less that of the place of the kick. A lost one costs the worth given up
@@ -128,11 +123,11 @@ def rate_kick(
     start_kick(race, vx, vy)
     for slot in range(PLAYERS + 2):
         tally.share[slot] = tally.sum_x[slot] = tally.sum_y[slot] = tally.sum_cycles[slot] = 0.0
-    rest_x = race.start_x + vx / (1.0 - server.ball_decay)
+    rest_x = race.start_x + vx / (1.0 - race.server.ball_decay)
     free, probability, value, cycle = 1.0, 0.0, 0.0, -1
     while free > 0.0:
         cycle += 1
-        count = next_cycle(race, cycle, server)
+        count = next_cycle(race, cycle)
         if count == 0 and race.stopped == 0.0 and not race.over:
             continue
         scored, lost, kept = free * race.scored, free * (race.stopped - race.scored), 0.0

@@ -12,14 +12,13 @@ import numpy as np
 from numba import njit, objmode
 from numpy.typing import NDArray
 
-from soccerlab.passing.race import RACE, Record, kernel, set_scene
-from soccerlab.passing.rating import SHOT, TALLY, WORST, explain_kick, rate_kick, receiver_of, set_stakes
+from soccerlab.passing.guesses import GUESSES, make_guesses, take_guess
+from soccerlab.passing.race import Record, kernel, set_scene
+from soccerlab.passing.rating import SHOT, WORST, explain_kick, rate_kick, receiver_of, set_stakes
 from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import speed_range
-from soccerlab.world.motion import first_step_for
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.physics import ServerParams
-from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH, NOBODY, TEAM_SIZE
+from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
 OPTIONS = TEAM_SIZE + 2  # the best kick to each team-mate, the best shot, and the best kick that reaches nobody
 
@@ -27,30 +26,22 @@ _CLIMBERS = 48
 _STEPS_PER_CLOCK_READING = 8
 _HEADING_STRIDE, _SPEED_STRIDE = 5.0, 0.25  # degrees and m/cycle, of a new climber
 _FINEST_STRIDE = 0.1  # as a share of those
-_HOPE = 0.2  # what a new climber may yet gain, as a share of the cost of a loss plus `_TYPICAL_GAIN`
+_HOPE = 0.12  # what a new climber may yet gain, as a share of the cost of a loss plus `_TYPICAL_GAIN`
 _TYPICAL_GAIN = 10.0  # m
-_ARRIVAL_SPEED = 1.1  # m/cycle, of a pass to a player's feet
-# Runs that a receiver might make, as (metres, degrees from +x), likeliest first.
-_RUNS = np.array(
-    [(4.0, 0.0), (9.0, 0.0), (4.0, 70.0), (4.0, -70.0), (9.0, 40.0), (9.0, -40.0), (17.0, 15.0), (17.0, -15.0)]
-)
+_FIRST_GUESSES = 20  # rated before the first climb
 _SWEEPS = np.array([(8.0, 0.5), (3.0, 0.25), (1.0, 0.05)])  # degrees and m/cycle between the kicks of a grid
 
-_SEARCH = np.dtype(
+SEARCH = np.dtype(
     [
         *[(name, np.float64, (_CLIMBERS,)) for name in ("headings", "speeds", "values", "strides")],
+        ("guesses", GUESSES),
         ("moves", np.int64, (_CLIMBERS,)),
         *[(name, np.float64) for name in ("best", "hope", "speed", "deadline")],
         *[(name, np.int64) for name in ("climbers", "steps", "step_limit", "stopped")],
     ]
 )
-# The records that every function below needs: search, race, tally, model, options and server.
-Work = tuple[Record, Record, Record, Record, NDArray[np.void], ServerParams]
-
-
-def new_scratch() -> tuple[NDArray[np.void], ...]:
-    """Working memory for `search_scenes`. Python owns it, because compiled records do not keep their array alive."""
-    return np.empty(1, _SEARCH), np.empty(1, RACE), np.empty(1, TALLY)
+# The records that every function below needs: search, race, tally, model and options.
+Work = tuple[Record, Record, Record, Record, NDArray[np.void]]
 
 
 @njit(cache=True)
@@ -67,8 +58,9 @@ def search_scenes(
     step_limit: int,
     deadline: float,
     models: NDArray[np.void],
-    server: ServerParams,
-    scratch: tuple[NDArray[np.void], ...],
+    searches: NDArray[np.void],
+    races: NDArray[np.void],
+    tallies: NDArray[np.void],
     options: NDArray[np.void],
 ) -> None:
     """Fill in each scene's `OPTIONS` ratings; those not found have the value WORST.
@@ -76,57 +68,44 @@ def search_scenes(
     `deadline` is a reading of `time.perf_counter`, or 0 for none. At least one kick is always rated.
     """
     for row in range(len(balls)):
-        search, race, tally = scratch[0][0], scratch[1][0], scratch[2][0]
-        set_scene(race, balls[row], players[row], active[row], kinds[row], keepers[row], kickers[row], called, server)
+        search, race, tally = searches[0], races[0], tallies[0]
+        set_scene(race, balls[row], players[row], active[row], kinds[row], keepers[row], kickers[row], called)
         set_stakes(tally, race, models[0], caution, shots)
         search.best, search.step_limit, search.deadline = WORST, step_limit, deadline
         search.climbers = search.steps = search.stopped = 0
         search.hope = _HOPE * (_TYPICAL_GAIN + 2.0 * caution * tally.worth_now)
         for option in range(OPTIONS):
             options[row, option].value = WORST
-        _search((search, race, tally, models[0], options[row], server), active[row])
+        _search((search, race, tally, models[0], options[row]), active[row])
         if search.steps == 0:  # The ball is too fast to steer: all that is left is to let it run.
-            rate_kick(race, tally, models[0], race.start_vx, race.start_vy, WORST, server)
+            rate_kick(race, tally, models[0], race.start_vx, race.start_vy, WORST)
             explain_kick(race, tally, race.start_vx, race.start_vy, options[row, NOBODY])
 
 
 @kernel
 def _search(work: Work, active: Bools) -> None:
-    search, race, tally, _, options, server = work
-    reach = server.ball_speed_max / (1.0 - server.ball_decay)
-    if tally.shots and math.hypot(HALF_LENGTH - race.start_x, race.start_y) < reach:
-        for share in (0.85, -0.85, 0.6, -0.6, 0.3, -0.3, 0.0):
-            aim = direction_of(HALF_LENGTH - race.start_x, share * GOAL_HALF_WIDTH - race.start_y)
-            _seed(work, aim, server.ball_speed_max, 0.5, search.best - search.hope)
-
-    for run in range(-1, len(_RUNS)):
-        length, direction = (0.0, 0.0) if run < 0 else (_RUNS[run, 0], _RUNS[run, 1])
-        run_x, run_y = from_polar(length, direction)
-        for mate in range(TEAM_SIZE):
-            if mate == race.kicker or not active[mate] or race.offside[mate]:
-                continue
-            x = min(race.coast_x[5, mate] + run_x, HALF_LENGTH - 2.0)
-            y = min(max(race.coast_y[5, mate] + run_y, 2.0 - HALF_WIDTH), HALF_WIDTH - 2.0)
-            distance = math.hypot(x - race.start_x, y - race.start_y)
-            if distance > 0.9 * reach:
-                continue
-            speed = _ARRIVAL_SPEED + (1.0 - server.ball_decay) * distance
-            if run >= 0:
-                speed = min(speed, first_step_for(distance, length + 2.0, server.ball_decay))
-            floor = WORST if run < 0 else search.best - search.hope
-            _seed(work, direction_of(x - race.start_x, y - race.start_y), speed, 1.0, floor)
-    _climb(work)
+    search, race, tally, model, options = work
+    server = race.server
+    guesses = search.guesses
+    make_guesses(guesses, race, tally, model, active)
+    batch = _FIRST_GUESSES
+    while guesses.count and not search.stopped:
+        for _ in range(min(batch, guesses.count)):
+            vx, vy = take_guess(guesses)
+            _seed(work, direction_of(vx, vy), math.hypot(vx, vy), 1.0, search.best - search.hope)
+        _climb(work)
+        batch *= 2
 
     for sweep in range(len(_SWEEPS)):
         heading_gap, speed_gap = _SWEEPS[sweep, 0], _SWEEPS[sweep, 1]
         stride = min(1.0, 0.7 * heading_gap / _HEADING_STRIDE)
-        for turn in range(round(360.0 / heading_gap)):
+        for turn in range(0 if search.stopped else round(360.0 / heading_gap)):
             # Outwards from the direction of attack, where the best kicks mostly lie.
             heading = heading_gap * ((turn + 1) // 2) * (1 if turn % 2 else -1)
             slowest, fastest = speed_range(heading, race.start_vx, race.start_vy, race.kick_rate, server)
             speed = fastest if sweep < len(_SWEEPS) - 1 else speed_gap * math.floor(fastest / speed_gap + 1e-9)
             while speed >= max(slowest, 0.99 * speed_gap) and not search.stopped:
-                _seed(work, heading, speed, stride, search.best - search.hope * stride)
+                _seed(work, heading, speed, stride, WORST if sweep == 0 else search.best - search.hope * stride)
                 speed -= speed_gap
         _climb(work)
         if sweep == 1:
@@ -143,16 +122,16 @@ def _search(work: Work, active: Bools) -> None:
 @kernel
 def _rate(work: Work, heading: float, speed: float, floor: float) -> float:
     """The value of the kick nearest in speed that can be made, or WORST if it is below `floor`."""
-    search, race, tally, model, options, server = work
+    search, race, tally, model, options = work
     if search.stopped:
         return WORST
-    slowest, fastest = speed_range(heading, race.start_vx, race.start_vy, race.kick_rate, server)
+    slowest, fastest = speed_range(heading, race.start_vx, race.start_vy, race.kick_rate, race.server)
     if slowest > fastest:
         return WORST
     search.speed = min(max(speed, slowest), fastest)
     vx, vy = from_polar(search.speed, heading)
     value = WORST
-    if rate_kick(race, tally, model, vx, vy, floor, server):
+    if rate_kick(race, tally, model, vx, vy, floor):
         value = tally.value
         search.best = max(search.best, value)
         option = options[receiver_of(race, tally)]

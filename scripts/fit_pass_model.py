@@ -1,0 +1,29 @@
+"""Refit the shipped pass model from the training logs and the stored drill trials. It takes about two minutes.
+
+python scripts/fit_pass_model.py LOGS/train
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import typer
+
+from soccerlab.experiments.known_kicks import as_played, drill_kicks, logged_kicks
+from soccerlab.logs import map_matches
+from soccerlab.passing.fitting import fit_pass_model
+from soccerlab.passing.model import SHIPPED
+from soccerlab.passing.places import attack_records
+from soccerlab.trials import records
+
+
+def main(logs: list[Path], out: Path = SHIPPED) -> None:
+    logged, attacks = zip(*map_matches(lambda match: (logged_kicks(match), attack_records(match)), logs), strict=True)
+    drilled = [drill_kicks(as_played(records.stored_trials("train"))), drill_kicks(records.stored_trials("chosen"))]
+    kicks = pd.concat([*drilled, *logged], ignore_index=True)
+    print(kicks.groupby("source").kept.agg(kicks="size", kept="mean").round(3))
+    fit_pass_model(kicks, np.concatenate(attacks)).save(out)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,74 @@
+"""How good a plan is for its budget, and how well the deadline is kept."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+from tqdm.auto import tqdm
+
+from soccerlab.experiments.statistics import mean_interval
+from soccerlab.passing import Budget, DefaultPlanner, Planner, kick_map
+from soccerlab.world.scene import Scene
+
+
+def anytime_records(
+    scenes: Iterable[Scene],
+    budgets: Sequence[Budget],
+    planner: Planner | None = None,
+    rater: DefaultPlanner | None = None,
+    rounds: int = 1,
+) -> pd.DataFrame:
+    """One row a call of the planner, which by default is the `rater`, itself by default the default planner.
+
+    quality   (plan - median) / (best - median), in the rater's values, against the best and the median kick of a
+              grid of every degree and every 0.05 m/cycle. It may exceed 1. No plan counts as the median kick.
+    ms        the wall clock of the whole call
+    """
+    scenes, rater = list(scenes), rater or DefaultPlanner()
+    planner = planner or rater
+    grids = (kick_map(scene, **vars(rater)).value for scene in tqdm(scenes, desc="Rating every kick", leave=False))
+    marks = [np.nanpercentile(values, [50, 100]) for values in grids]
+    if scenes:
+        planner(scenes[0], Budget(steps=1))  # Compiling is not planning.
+    rows = []
+    for budget in tqdm(list(budgets) * rounds, desc="Planning", leave=False):
+        for number, (scene, (median, best)) in enumerate(zip(scenes, marks, strict=True)):
+            start = time.perf_counter()
+            plan = planner(scene, budget)
+            ms = 1000.0 * (time.perf_counter() - start)
+            value = median if plan is None else float(rater.ratings(scene, plan.velocity)["value"])
+            quality = (value - median) / (best - median) if best > median else 1.0
+            rows.append((number, budget.ms, budget.steps, ms, quality))
+    return pd.DataFrame(rows, columns=["scene", "budget_ms", "budget_steps", "ms", "quality"]).astype(
+        {"budget_ms": float, "budget_steps": float}
+    )
+
+
+def anytime_table(records: pd.DataFrame) -> pd.DataFrame:
+    """One row a budget: the median time, the mean quality with its 95 % interval over scenes and its 5th
+    percentile, and the 99th percentile of the time past the deadline."""
+    rows = []
+    for (ms, steps), calls in records.groupby(["budget_ms", "budget_steps"], dropna=False, sort=False):
+        late = calls.ms.quantile(0.99) - ms
+        rows.append(
+            (
+                ms,
+                steps,
+                calls.ms.median(),
+                *mean_interval(calls.quality, calls.scene),
+                calls.quality.quantile(0.05),
+                late,
+            )
+        )
+    columns = [
+        "budget_ms",
+        "budget_steps",
+        "ms",
+        "quality",
+        "quality_low",
+        "quality_high",
+        "quality_5th",
+        "late_99th_ms",
+    ]
+    return pd.DataFrame(rows, columns=columns)

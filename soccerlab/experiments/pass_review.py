@@ -1,0 +1,68 @@
+"""The passes of a match, each beside the best kick that was there to be played."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.passing import DefaultPlanner, ExplainedPlan
+from soccerlab.world.pitch import NOBODY, TEAM_SIZE
+
+REVIEW_STEPS = 1000
+_BEST = {"best_receiver": int, "best_kind": str, "best_vx": float, "best_vy": float, "best_probability": float,
+         "best_value": float}  # fmt: skip
+
+
+def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_STEPS, **options: Any) -> pd.DataFrame:
+    """One row a logged pass, the worst miss first. `options` are the default planner's; `called` is on by default.
+
+    Beside the columns of `Match.passes`:
+
+    match, team          the log's name and the passer's team
+    probability, value   of the pass as it left the foot
+    best_*               of the planner's kick; the receiver is -1 for a shot
+    missed               best_value - value, in metres. A lucky kick may beat what one command can promise.
+    """
+    review = partial(_review, planner=DefaultPlanner(**({"called": True} | options)), budget_steps=budget_steps)
+    table = pd.concat(map_matches(review, matches, description="Reviewing passes"), ignore_index=True)
+    return table.sort_values("missed", ascending=False, kind="stable", ignore_index=True)
+
+
+def review_by_player(review: pd.DataFrame) -> pd.DataFrame:
+    """For each team and shirt: the passes, how many were kept and were expected to be, and the mean values."""
+    return (
+        review.assign(shirt=review.player % TEAM_SIZE + 1)
+        .groupby(["team", "shirt"])
+        .agg(
+            passes=("kept", "size"),
+            kept=("kept", "sum"),
+            expected=("probability", "sum"),
+            value=("value", "mean"),
+            missed=("missed", "mean"),
+        )
+    )
+
+
+def _review(match: Match, planner: DefaultPlanner, budget_steps: int | None) -> pd.DataFrame:
+    passes = match.passes
+    # A file with rounded positions may show a kicker just out of reach.
+    passes = passes[match.can_kick[passes.frame.to_numpy(), passes.player.to_numpy()]].reset_index(drop=True)
+    scenes = [match.scene(kick.frame, kicker=kick.player) for kick in passes.itertuples()]
+    played = [planner.ratings(scene, step) for scene, step in zip(scenes, passes[["vx", "vy"]].to_numpy(), strict=True)]
+    best = pd.DataFrame(map(_summary, planner.plan_all(scenes, budget_steps)), columns=list(_BEST)).astype(_BEST)
+    table = passes.assign(
+        match=Path(match.source).name,
+        team=np.array(match.teams)[passes.side.to_numpy()],
+        probability=np.array([rating["probability"] for rating in played], dtype=float),
+        value=np.array([rating["value"] for rating in played], dtype=float),
+    ).join(best)
+    return table.assign(missed=table.best_value - table.value)
+
+
+def _summary(plan: ExplainedPlan | None) -> tuple[Any, ...]:
+    if plan is None:
+        return NOBODY, "none", np.nan, np.nan, np.nan, np.nan
+    return NOBODY if plan.receiver is None else plan.receiver, plan.kind, *plan.velocity, plan.probability, plan.value

@@ -1,0 +1,90 @@
+"""Scores of the pass probability, and what planners' kicks are worth by it."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+from tqdm.auto import tqdm
+
+from soccerlab.experiments.known_kicks import set_down_on_kicker, true_kicks
+from soccerlab.experiments.statistics import RESAMPLES, auc, bootstrap, brier, probability_scores
+from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.passing import Budget, DefaultPlanner, Planner, pass_probability
+from soccerlab.trials import records
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import LEFT
+from soccerlab.world.scene import Scene
+
+# A model of the user's own has the signature of `pass_probability`.
+Rater = Callable[[Scene, Floats, bool], Floats]
+
+
+def rate_trials(trials: pd.DataFrame, rater: Rater = pass_probability) -> pd.DataFrame:
+    """For each of the drill's trials: the `stated` probability, whether it was `kept`, and its `scene` number."""
+    kicks = zip(records.scenes_of(trials), trials[records.KICK_COLUMNS].to_numpy(), strict=True)
+    stated = [rater(scene, step[None], False)[0] for scene, step in tqdm(kicks, "Rating", len(trials), leave=False)]
+    return pd.DataFrame({"stated": stated, "kept": records.kept(trials), "scene": records.scene_numbers(trials)})
+
+
+def rate_test_trials(rater: Rater = pass_probability) -> dict[str, pd.DataFrame]:
+    """The stored test trials as they are recorded, and in two ways without their recorder's fault."""
+    trials = records.stored_trials("test")
+    recorded = rate_trials(trials, rater)
+    return {
+        "drill, as recorded": recorded,
+        "drill, true velocities": rate_trials(true_kicks(trials), rater),
+        "drill, undisturbed scenes": recorded[~set_down_on_kicker(trials)],
+    }
+
+
+def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater = pass_probability) -> pd.DataFrame:
+    """The same columns for every logged pass."""
+
+    def rate(match: Match) -> pd.DataFrame:
+        stated = [
+            rater(match.scene(kick.frame, kicker=kick.player), np.array([[kick.vx, kick.vy]]), called)[0]
+            for kick in match.passes.itertuples()
+        ]
+        return pd.DataFrame({"stated": np.array(stated, dtype=float), "kept": match.passes.kept})
+
+    table = pd.concat(map_matches(rate, matches, description="Rating passes"), ignore_index=True)
+    return table.assign(scene=table.index)
+
+
+def probability_table(rated: Mapping[str, pd.DataFrame], resamples: int = RESAMPLES) -> pd.DataFrame:
+    """One row for each set of rated kicks: the scores, the AUC's 95 % interval over scenes, and the Brier score
+    of a constant guess that knows the share kept."""
+    return pd.DataFrame([_scores(kicks, resamples) for kicks in rated.values()], index=list(rated))
+
+
+def _scores(kicks: pd.DataFrame, resamples: int) -> dict[str, float]:
+    kept, stated = kicks.kept.to_numpy(), kicks.stated.to_numpy()
+    _, low, high = bootstrap(lambda rows: auc(kept[rows], stated[rows]), kicks.scene, resamples=resamples)
+    return (
+        {"kicks": len(kicks), "kept": kept.mean(), "stated": stated.mean()}
+        | probability_scores(kept, stated)
+        | {"auc_low": low, "auc_high": high, "constant_brier": brier(kept, np.full(len(kept), kept.mean()))}
+    )
+
+
+def expected_results(
+    planners: Mapping[str, Planner], scenes: Iterable[Scene], budget: Budget | None = None
+) -> pd.DataFrame:
+    """One row a planner and scene: what the default planner's model expects of the kick in the true scene.
+
+    `gain` is the progress in x to the meeting point, times the probability. No plan counts as a loss. The model
+    favours the planner that searches it; the drill is the impartial test.
+    """
+    rater, rows = DefaultPlanner(shots=False), []
+    for number, scene in enumerate(tqdm(list(scenes), desc="Planning", leave=False)):
+        for name, planner in planners.items():
+            plan = planner(scene, budget or Budget())
+            if plan is None:
+                rows.append((name, number, None, np.nan, 0.0, 0.0))
+                continue
+            rated = rater.rate(scene, plan.velocity)
+            progress = (rated.meeting_point[0] - scene.ball[0]) * (1.0 if scene.side == LEFT else -1.0)
+            rows.append(
+                (name, number, plan.receiver, plan.probability, rated.probability, rated.probability * progress)
+            )
+    return pd.DataFrame(rows, columns=["planner", "scene", "receiver", "claimed", "probability", "gain"])

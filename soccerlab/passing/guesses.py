@@ -1,0 +1,106 @@
+"""The kicks that the search tries first: at each team-mate, into his runs and at the goal, likeliest first.
+
+The estimate here only sets their order. It has each opponent run straight at the nearest point of the ball's path.
+"""
+
+import math
+
+import numpy as np
+
+from soccerlab.passing.places import GOAL_WORTH, worth_at
+from soccerlab.passing.race import EARLY_CYCLES, Record, kernel
+from soccerlab.passing.rating import SHOT
+from soccerlab.world.geometry import from_polar
+from soccerlab.world.kick import strongest_push
+from soccerlab.world.motion import first_step_for
+from soccerlab.world.numeric import Bools
+from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
+
+_ARRIVAL_SPEED = 1.6  # m/cycle, of a pass to a player's feet
+_REACTION = 2.5  # cycles before anyone is under way
+_CHASE_SPEED = 0.8  # m/cycle, of an opponent who has not expected the kick
+_REPEAT_PENALTY = 1.5  # m off the estimates of a receiver's other guesses, so that the first few differ
+# Runs that a receiver might make: for each length in metres, its directions from +x.
+_RUNS = {2.5: (30, -30, 110, -110), 5.5: (0, 60, -60, 120, -120), 10.0: (0, 40, -40), 17.0: (15, -15), 28.0: (8, -8)}
+# (x, y, cycles) of each run, after that of a player who stays where he is.
+_RUN_TABLE = np.array(
+    [(0.0, 0.0, 1.0)] + [(*from_polar(run, turn), run + _REACTION) for run, turns in _RUNS.items() for turn in turns]
+)
+_GOAL_AIMS = GOAL_HALF_WIDTH * np.array([0.85, -0.85, 0.6, -0.6, 0.3, -0.3, 0.0])
+
+_MOST = TEAM_SIZE * len(_RUN_TABLE) + len(_GOAL_AIMS)
+GUESSES = np.dtype(
+    [*[(name, np.float64, (_MOST,)) for name in ("vx", "vy", "estimate", "receiver")], ("count", np.int64)]
+)
+
+
+@kernel
+def make_guesses(guesses: Record, race: Record, tally: Record, model: Record, active: Bools) -> None:
+    guesses.count, decay = 0, race.server.ball_decay
+    if tally.shots:
+        for aim in range(len(_GOAL_AIMS)):
+            _add(guesses, race, tally, HALF_LENGTH, _GOAL_AIMS[aim], race.server.ball_speed_max, GOAL_WORTH, SHOT)
+    for run in range(len(_RUN_TABLE)):
+        cycles = _RUN_TABLE[run, 2]
+        speed_per_metre = first_step_for(1.0, cycles, decay)
+        for mate in range(TEAM_SIZE):
+            if mate != race.kicker and active[mate] and not race.offside[mate]:
+                x = min(race.coast_x[EARLY_CYCLES, mate] + _RUN_TABLE[run, 0], HALF_LENGTH - 2.0)
+                y = min(max(race.coast_y[EARLY_CYCLES, mate] + _RUN_TABLE[run, 1], 2.0 - HALF_WIDTH), HALF_WIDTH - 2.0)
+                distance = math.sqrt((x - race.start_x) ** 2 + (y - race.start_y) ** 2)
+                speed = min(_ARRIVAL_SPEED + (1.0 - decay) * distance, speed_per_metre * distance)
+                _add(guesses, race, tally, x, y, speed, worth_at(model.places, x, y), mate)
+
+
+@kernel
+def _add(
+    guesses: Record, race: Record, tally: Record, x: float, y: float, speed: float, worth: float, receiver: int
+) -> None:
+    dx, dy = x - race.start_x, y - race.start_y
+    distance = math.sqrt(dx * dx + dy * dy) + 1e-9
+    along_x, along_y = dx / distance, dy / distance
+    fastest = race.start_vx * along_x + race.start_vy * along_y + strongest_push(race.kick_rate, race.server)
+    speed = min(speed, fastest, race.server.ball_speed_max)
+    slowing = 1.0 - race.server.ball_decay
+    if speed < slowing * distance + 0.15:
+        return
+    spare = 1e3  # m by which the nearest opponent misses
+    for opponent in range(TEAM_SIZE, PLAYERS):
+        off_x, off_y = (
+            race.coast_x[EARLY_CYCLES, opponent] - race.start_x,
+            race.coast_y[EARLY_CYCLES, opponent] - race.start_y,
+        )
+        ahead, aside = off_x * along_x + off_y * along_y, abs(off_x * along_y - off_y * along_x)
+        # He gains by running a little downstream of the nearest point.
+        point = min(max(ahead + 0.6 * aside, 1.0), distance)
+        cycles = point / (speed - 0.55 * slowing * point)
+        spare = min(
+            spare, math.sqrt((point - ahead) ** 2 + aside * aside) - 1.0 - _CHASE_SPEED * max(0.0, cycles - _REACTION)
+        )
+    chance = 1.0 / (1.0 + math.exp(min(-1.0 * spare - 1.2, 30.0)))
+    slot = guesses.count
+    guesses.vx[slot], guesses.vy[slot] = speed * along_x, speed * along_y
+    guesses.estimate[slot] = chance * (worth - tally.worth_now) - (1.0 - chance) * 2.0 * tally.caution * tally.worth_now
+    guesses.receiver[slot] = receiver
+    guesses.count += 1
+
+
+@kernel
+def take_guess(guesses: Record) -> tuple[float, float]:
+    """Remove the likeliest guess, and give its velocity."""
+    best = 0
+    for slot in range(1, guesses.count):
+        if guesses.estimate[slot] > guesses.estimate[best]:
+            best = slot
+    vx, vy = guesses.vx[best], guesses.vy[best]
+    receiver = guesses.receiver[best]
+    for slot in range(guesses.count):
+        guesses.estimate[slot] -= _REPEAT_PENALTY * (guesses.receiver[slot] == receiver)
+    last = guesses.count = guesses.count - 1
+    guesses.vx[best], guesses.vy[best], guesses.estimate[best] = (
+        guesses.vx[last],
+        guesses.vy[last],
+        guesses.estimate[last],
+    )
+    guesses.receiver[best] = guesses.receiver[last]
+    return vx, vy

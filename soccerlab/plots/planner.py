@@ -1,0 +1,80 @@
+"""Pictures of the default planner: its map of kicks, its plans, and the curves that test it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import CenteredNorm, Normalize
+from matplotlib.lines import Line2D
+
+from soccerlab.passing import ExplainedPlan, KickMap
+from soccerlab.passing.places import NODES_X, NODES_Y
+from soccerlab.plots import style
+from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow
+from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Floats
+from soccerlab.world.scene import Scene
+
+MAP_CYCLES = 10
+_THREAT = "#ff3b30"
+_VALUE_RANGE = 20.0  # m either side of 0
+
+
+def draw_kick_map(
+    ax: Axes, scene: Scene, kicks: KickMap, show: str = "probability", *, cycles: float = MAP_CYCLES, **kwargs: Any
+) -> QuadMesh:
+    """Each kick's "probability" or "value", at the place where its ball would be after so many cycles."""
+    if show not in ("probability", "value"):
+        raise ValueError(f"a map shows 'probability' or 'value', not {show!r}")
+    turn, speed_step = kicks.headings[1] - kicks.headings[0], kicks.speeds[0]
+    angles = np.radians(np.append(kicks.headings, kicks.headings[-1] + turn) - turn / 2.0)[:, None]
+    speeds = np.append(kicks.speeds, kicks.speeds[-1] + speed_step) - speed_step / 2.0
+    radii = roll_distance(speeds, cycles, scene.physics.server.ball_decay)
+    look: dict[str, Any] = (
+        {"cmap": "magma", "norm": Normalize(0.0, 1.0)}
+        if show == "probability"
+        else {"cmap": "PuOr_r", "norm": CenteredNorm(0.0, _VALUE_RANGE)}
+    )
+    x, y = scene.ball[0] + radii * np.cos(angles), scene.ball[1] + radii * np.sin(angles)
+    return ax.pcolormesh(x, y, getattr(kicks, show), **(look | {"zorder": HEAT_LAYER, "rasterized": True} | kwargs))
+
+
+def draw_explained_plan(
+    ax: Axes, scene: Scene, plan: ExplainedPlan, *, alternatives: int = 0, color: str = style.PLAN
+) -> None:
+    """The ball's way to the meeting point, the receiver's run, a red ring around the most dangerous opponent, and
+    thin arrows for the next best options."""
+    for other in plan.alternatives[:alternatives]:
+        draw_arrow(ax, scene.ball, other.meeting_point, color=color, linewidth=0.8, alpha=0.8, path_effects=[])
+    draw_arrow(ax, scene.ball, plan.meeting_point, color=color)
+    for player, ring in ((plan.receiver, color), (plan.threat, _THREAT)):
+        if player is not None:
+            ax.plot(*scene.players[player, :2], "o", ms=18, mfc="none", mec=ring, mew=1.6, zorder=PATH_LAYER)
+    if plan.receiver is not None:
+        run = np.column_stack([scene.players[plan.receiver, :2], plan.meeting_point])
+        ax.plot(*run, ":", color=color, linewidth=1.6, zorder=PATH_LAYER)
+
+
+def draw_place_values(ax: Axes, places: Floats, **kwargs: Any) -> QuadMesh:
+    """A model's `places`, for a team that attacks to the right."""
+    y, worth = np.concatenate([-NODES_Y[:0:-1], NODES_Y]), np.hstack([places[:, :0:-1], places])
+    look = {"cmap": style.HEAT, "shading": "gouraud", "zorder": HEAT_LAYER} | kwargs
+    return ax.pcolormesh(NODES_X, y, worth.T, **look)
+
+
+def draw_calibration(ax: Axes, table: pd.DataFrame, **kwargs: Any) -> Line2D:
+    """A `calibration_table`, over the diagonal on which a calibrated model lies."""
+    ax.axline((0.5, 0.5), slope=1.0, color=style.SERIES[-1], linewidth=0.8, zorder=0)
+    ax.set(xlabel="stated probability", ylabel="share kept")
+    return ax.plot(table.stated, table.observed, **({"marker": "o", "markersize": 4} | kwargs))[0]
+
+
+def draw_anytime_quality(ax: Axes, table: pd.DataFrame, x: str = "ms", **kwargs: Any) -> Line2D:
+    """An `anytime_table` against "ms" or "budget_steps": the mean with its interval, and dashed the 5th percentile."""
+    (mean,) = ax.plot(table[x], table.quality, **({"marker": "o", "markersize": 4, "label": "mean"} | kwargs))
+    ax.fill_between(table[x], table.quality_low, table.quality_high, color=mean.get_color(), alpha=0.2, linewidth=0)
+    ax.plot(table[x], table.quality_5th, "--", color=mean.get_color(), label="5th percentile")
+    ax.set(xscale="log", xlabel="time of a call, ms" if x == "ms" else "kicks rated", ylabel="anytime quality")
+    return mean

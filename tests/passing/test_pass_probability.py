@@ -1,0 +1,181 @@
+import json
+
+import numpy as np
+import pytest
+from builders import any_scene
+from hypothesis import given
+from numba import njit
+
+import soccerlab as sl
+from soccerlab.experiments.known_kicks import as_played, drill_kicks, logged_kicks, set_down_on_kicker, true_kicks
+from soccerlab.experiments.pass_scores import rate_logged_passes, rate_test_trials
+from soccerlab.experiments.statistics import auc, calibration_error
+from soccerlab.passing import PassModel, fitting, places
+from soccerlab.passing.model import SHIPPED, shipped_model
+from soccerlab.passing.network import activations, log_odds, packed
+from soccerlab.passing.race import FEATURE_COUNT
+from soccerlab.trials import records
+from soccerlab.world import Physics, PlayerType
+from soccerlab.world.geometry import from_polar
+from soccerlab.world.pitch import player_index
+
+DEFENCE = {"r1": (50, 0), "r2": (30, -25), "r3": (30, 25)}
+
+
+def scene_with(ball=(0, 0), **spots):
+    """l11 has the ball; only the named players are in the game, and they face it."""
+    players = np.full((22, 5), np.nan)
+    for name, (x, y) in (DEFENCE | {"l11": (ball[0] - 0.5, ball[1])} | spots).items():
+        players[player_index(name)] = x, y, 0, 0, np.degrees(np.arctan2(ball[1] - y, ball[0] - x))
+    return sl.Scene((*ball, 0, 0), players, "l11")
+
+
+def chance(scene, velocity, called=False):
+    return sl.pass_probability(scene, [velocity], called)[0]
+
+
+@pytest.mark.parametrize("called", [False, True])
+class TestPlainCases:
+    def test_an_open_pass_is_safe_and_a_kick_to_nobody_is_not(self, called):
+        scene = scene_with(l9=(15, 0))
+        assert chance(scene, (2, 0), called) > 0.95
+        assert chance(scene, from_polar(2.6, 42), called) < 0.2
+
+    def test_an_opponent_is_less_of_a_danger_the_farther_he_stands_from_the_path(self, called):
+        chances = [chance(scene_with(l9=(18, 0), r9=(11, aside)), (2, 0), called) for aside in (0, 4, 6, 12)]
+        assert chances == sorted(chances)
+        assert chances[0] < 0.15 and chances[-1] > 0.95
+
+    def test_a_pass_to_an_offside_player_fails(self, called):
+        assert chance(scene_with((15, 0), l9=(29.5, 0)), (2, 0), called) > 0.9
+        assert chance(scene_with((15, 0), l9=(30.5, 0)), (2, 0), called) < 0.01
+
+    def test_a_ball_that_leaves_the_pitch_first_is_lost(self, called):
+        assert chance(scene_with((0, 30), l9=(12, 33)), from_polar(2, 10), called) > 0.9
+        assert chance(scene_with((0, 30), l9=(12, 33)), from_polar(2, 50), called) < 0.01
+
+    def test_a_ball_that_hits_the_kicker_is_lost(self, called):
+        assert chance(scene_with(l9=(-5, 0)), (-0.5, 0), called) < 0.05
+        assert chance(scene_with(l9=(-5, 0)), (-1.3, 0), called) > 0.9
+
+    def test_shots(self, called):
+        assert chance(scene_with((42, 0), r1=(50, 25)), (2.6, 0), called) > 0.99
+        assert chance(scene_with((42, 0), r1=(50, 25)), from_polar(2.6, -45), called) < 0.01
+        assert chance(scene_with((36, 0)), (2.0, 0), called) < 0.15
+        assert 0.3 < chance(scene_with((42, 0), r1=(50, 25)), from_polar(2.6, -33.2), called) < 0.7  # at the post
+
+    def test_an_own_goal_is_no_success(self, called):
+        assert chance(scene_with((-45, 0)), (-2.6, 0.5), called) == 0
+
+
+def test_a_faster_type_of_opponent_is_more_dangerous():
+    scene = scene_with(l9=(22, 0), r9=(15, 6))
+    physics = Physics(types=(PlayerType(dash_power_rate=0.0048), PlayerType(dash_power_rate=0.0063)))
+    slow, fast = (scene.replace(physics=physics, types=np.arange(22) // 11 * kind) for kind in (0, 1))
+    assert chance(fast, (2.1, 0)) < chance(slow, (2.1, 0)) - 0.03
+
+
+@given(any_scene)
+def test_any_kick_in_any_scene_has_a_probability_that_turns_with_the_scene(scene):
+    velocities = np.vstack([np.random.default_rng(0).uniform(-3, 3, (30, 2)), (0, 0), (1e-200, 0), (900, -900)])
+    chances = sl.pass_probability(scene, velocities)
+    assert ((chances >= 0) & (chances <= 1)).all()
+    np.testing.assert_array_equal(sl.pass_probability(scene.turned(), -velocities), chances)
+
+
+def test_a_mirrored_scene_has_the_same_probabilities(sample):
+    scene = sample.scene(int(sample.passes.frame[3]))
+    mirrored = scene.replace(ball=scene.ball * (1, -1, 1, -1), players=scene.players * (1, -1, 1, -1, -1))
+    velocities = np.random.default_rng(0).uniform(-2, 2, (300, 2))
+    expected = sl.pass_probability(scene, velocities)
+    np.testing.assert_allclose(sl.pass_probability(mirrored, velocities * (1, -1)), expected, atol=1e-4)
+
+
+def test_velocities_are_checked():
+    scene = scene_with(l9=(15, 0))
+    assert sl.pass_probability(scene, []).shape == (0,)
+    assert sl.pass_probability(scene, np.ones((4, 3, 2))).shape == (4, 3)
+    for bad, cause in (([[1, 2, 3]], "shape"), ([[1, 0], [np.nan, 0]], "row 1"), ("fast", "numbers"), (2.0, "shape")):
+        with pytest.raises(ValueError, match=cause):
+            sl.pass_probability(scene, bad)
+
+
+def test_scores_on_the_real_servers_test_trials():
+    recorded, corrected, _ = rate_test_trials().values()
+    assert auc(recorded.kept, recorded.stated) > 0.89
+    assert auc(corrected.kept, corrected.stated) > 0.92
+    assert calibration_error(corrected.kept, corrected.stated) < 0.03
+
+
+def test_scores_on_the_2012_final(final_2012):
+    rated = rate_logged_passes(final_2012)
+    assert auc(rated.kept, rated.stated) > 0.85
+    assert rated.stated.mean() > rate_logged_passes(final_2012, called=False).stated.mean()
+
+
+def test_the_recorders_fault_explains_the_stray_balls():
+    trials = records.stored_trials("train")
+    trials = trials[trials["first"].notna() & (np.hypot(trials.b_vx, trials.b_vy) > 0.5)]
+
+    def stray_share(table):
+        rolled = (1 - 0.94**table.cycles) / 0.06
+        steps = [(table[f"end_{axis}"] - table[f"b_{axis}"]) / rolled - table[f"kick_v{axis}"] for axis in "xy"]
+        return (np.hypot(*steps) > 0.35).mean()
+
+    hit = set_down_on_kicker(trials)
+    assert stray_share(trials[hit]) > 0.8
+    assert stray_share(trials[~hit]) < 0.04
+    assert stray_share(true_kicks(trials)[hit]) < 0.2
+
+
+def test_the_vector_code_computes_the_network():
+    layers = shipped_model().layers
+    features = np.random.default_rng(0).uniform(-1, 1, (20, FEATURE_COUNT)).astype(np.float32)
+    compiled = njit(lambda weights, row: log_odds(weights, row))
+    found = [compiled(packed(layers), row) for row in features]
+    np.testing.assert_allclose(found, activations(layers, features)[-1][:, 0], atol=1e-3)
+
+
+def test_training_and_rating_agree(sample):
+    kicks = logged_kicks(sample).query("source == 'pass' and end_x < 40")
+    trained, _ = fitting.keep_probability([shipped_model().layers], fitting.find_chances(kicks))
+    rated = [chance(kick.scene, (kick.vx, kick.vy), called=True) for kick in kicks.itertuples()]
+    np.testing.assert_allclose(trained, rated, atol=0.02)
+
+
+def test_a_model_can_be_fitted_saved_and_used(sample, tmp_path):
+    kicks = drill_kicks(as_played(records.stored_trials("train").head(1300)))
+    model = fitting.fit_pass_model(kicks[:1000], places.attack_records(sample), teachers=1, epochs=8)
+    model.save(tmp_path / "model.json")
+    loaded, held_out = PassModel.load(tmp_path / "model.json"), kicks[1000:]
+    stated = [sl.pass_probability(kick.scene, (kick.vx, kick.vy), model=loaded) for kick in held_out.itertuples()]
+    assert auc(held_out.kept, stated) > 0.85
+    np.testing.assert_allclose(loaded.places, model.places, atol=1e-4)
+
+
+def test_places_are_worth_more_nearer_the_goal():
+    table = shipped_model().places
+    assert (np.diff(table[:-1, 0]) >= 0).all()
+    assert places.worth_at(table, 45, 0) > places.worth_at(table, 45, -30) + 5
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": "other"}, "not a pass model"),
+        ({"version": 2}, "another version"),
+        ({"layers": []}, "damaged"),
+        ({"layers": 3}, "damaged"),
+        ({"places": [[float("nan")] * places.ROWS] * places.COLUMNS}, "damaged"),
+        (b"\x89PNG", "not a pass model"),
+        (None, "cannot read"),
+    ],
+)
+def test_a_bad_model_file_is_refused(tmp_path, change, cause):
+    path = tmp_path / "model.json"
+    if isinstance(change, dict):
+        path.write_text(json.dumps(json.loads(SHIPPED.read_text()) | change))
+    elif change:
+        path.write_bytes(change)
+    with pytest.raises(ValueError, match=f"model.json.*{cause}"):
+        PassModel.load(path)
