@@ -85,7 +85,7 @@ def find_last_touch_side(match: Match) -> Ints:
 
 
 def find_attacking_side(match: Match) -> Ints:
-    left_can, right_can = match.can_kick.reshape(-1, 2, TEAM_SIZE).any(axis=2).T
+    left_can, right_can = match.can_kick[:, :TEAM_SIZE].any(axis=1), match.can_kick[:, TEAM_SIZE:].any(axis=1)
     offsets = match.players[..., :2] - match.ball[:, None, :2]
     distances = np.where(match.active, np.hypot(offsets[..., 0], offsets[..., 1]), np.inf)
     return np.select(

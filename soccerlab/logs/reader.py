@@ -13,7 +13,7 @@ from soccerlab.logs.formats import parquet, tracking_csv
 from soccerlab.logs.formats.detect import CSV, Format, detect
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording
-from soccerlab.logs.stream import Stream
+from soccerlab.logs.stream import Stream, home_expanded
 
 _CUT = "the compressed data breaks off, and whatever followed is lost"
 _SURVEY_AFTER = 2**20  # bytes
@@ -26,7 +26,7 @@ def read_match(path: StrPath) -> Match:
     A log that is cut short or damaged keeps its whole frames, with a LogWarning for what was dropped.
     Anything else that cannot be read raises a LogError, which is a ValueError.
     """
-    match = read_quietly(Path(path).expanduser(), str(path))
+    match = read_quietly(home_expanded(path), str(path))
     for note in match.notes:
         warnings.warn(f"{path}: {note}", LogWarning, stacklevel=2)
     return match
@@ -60,7 +60,7 @@ def read_quietly(path: Path, source: str) -> Match:
 def format_of(path: StrPath) -> str | None:
     """The name of a log's format, such as "text" or "binary v3", from its first bytes; None for any other file."""
     try:
-        with closing(Stream(Path(path)).chunks()) as chunks:
+        with closing(Stream(home_expanded(path)).chunks()) as chunks:
             return detect(next(chunks, b"")).name
     except (LogError, OSError):
         return None

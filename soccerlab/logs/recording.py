@@ -1,7 +1,7 @@
 """Collects what a parser finds, checks it and builds the match. Every format goes through here."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -68,6 +68,10 @@ def possible_values(rows: Floats) -> Bools:
     return possible
 
 
+def _is_count(value: object) -> bool:
+    return isinstance(value, int | float) and 0 <= value < _COUNT and value == int(value)
+
+
 class Recording:
     """A match in the making. `place` is always a position in the file, counted in `unit`s."""
 
@@ -84,7 +88,8 @@ class Recording:
         self._mode_numbers = {modes.UNKNOWN: 0}
         self._parameters: dict[int | None, dict[str, float]] = {}  # by type id; None is the server
         self._other_records = 0
-        self._faults: dict[str, list[int]] = defaultdict(list)
+        self._faults: Counter[str] = Counter()
+        self._first_places: dict[str, int] = {}
         self._pending: list[tuple[Floats, Ints]] = []
         self._pending_frames = 0
         self._blocks: dict[str, list[Any]] = defaultdict(list)
@@ -96,11 +101,13 @@ class Recording:
 
     def fault(self, note: str, place: int) -> None:
         """Remember a fault that the reading survives. The note has a `{}` for how often it came."""
-        self._faults[note].append(place)
-        if sum(map(len, self._faults.values())) > limits.MAX_FAULTS:
-            first = min(min(places) for places in self._faults.values())
+        self._faults[note] += 1
+        self._first_places[note] = min(place, self._first_places.get(note, place))
+        count = self._faults.total()
+        if count > limits.SPARE_FAULTS + limits.RECORDS_PER_FRAME * self.frames:
             raise LogError(
-                f"more than {limits.MAX_FAULTS:,} records are damaged or unknown, the first at {self.unit} {first}"
+                f"{count:,} damaged or unknown records come with only {self.frames:,} frames, which is over the limit; "
+                f"the first is at {self.unit} {min(self._first_places.values())}"
             )
 
     def lose_mode(self, place: int) -> None:
@@ -123,7 +130,7 @@ class Recording:
     def set_team(self, side: int, name: str | None, score: int, shoot_out_score: int, place: int) -> None:
         name = name or NO_TEAM
         counts = (score, shoot_out_score)
-        if not isinstance(name, str) or not all(isinstance(count, int) and 0 <= count < _COUNT for count in counts):
+        if not isinstance(name, str) or not all(map(_is_count, counts)):
             return self.fault(DAMAGED_TEAMS, place)
         if name not in (NO_TEAM, self.teams[side]):
             if self.teams[side] != NO_TEAM:
@@ -131,7 +138,7 @@ class Recording:
             elif "\ufffd" in name:
                 self.fault("{} team name(s) are not UTF-8, so some letters are replaced", place)
             self.teams[side] = name
-        self.score[side], self.shoot_out_score[side] = counts
+        self.score[side], self.shoot_out_score[side] = map(int, counts)
 
     def set_parameters(self, values: Mapping[str, Any], place: int, *, of_type: bool = False) -> None:
         """The server's parameters or a player type's. Damage here would bend all the physics, so it is refused."""
@@ -194,7 +201,8 @@ class Recording:
             raise LogError("; ".join(["the log holds no frames", *self._all_notes()]))
         arrays = {name: np.concatenate(self._blocks.pop(name)) for name in list(self._blocks)}
         labels = arrays.pop("labels")
-        self._faults["the clock runs backwards {} time(s)"] = labels[1:, 0][np.diff(arrays["cycle"]) < 0].tolist()
+        for place in labels[1:, 0][np.diff(arrays["cycle"]) < 0].tolist():
+            self.fault("the clock runs backwards {} time(s)", place)
         if labels[0, 1] == 0:
             self.notes.append(f"the first frames have no play mode, so it is {modes.UNKNOWN!r}")
         physics = self._physics(arrays["types"])
@@ -230,7 +238,6 @@ class Recording:
 
     def _all_notes(self) -> list[str]:
         return self.notes + [
-            f"{note.format(len(places))} ({'first ' * (len(places) > 1)}at {self.unit} {min(places)})"
-            for note, places in self._faults.items()
-            if places
+            f"{note.format(count)} ({'first ' * (count > 1)}at {self.unit} {self._first_places[note]})"
+            for note, count in self._faults.items()
         ]

@@ -11,6 +11,7 @@ from soccerlab.files import StrPath
 from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.reader import format_of
+from soccerlab.logs.stream import home_expanded
 
 MatchSource = Match | StrPath
 MatchSources = MatchSource | Iterable[MatchSource]
@@ -52,7 +53,7 @@ def find_matches(sources: MatchSources) -> list[Match | Path]:
 def _expand(source: str) -> list[Path]:
     if not source:
         raise LogError("an empty path names no log")
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (it leaves a name such as ~x.rcg alone)
+    path = home_expanded(source)
     if os.path.isdir(path):  # noqa: PTH112 (it never raises)
         paths = _files_in(path)
     else:

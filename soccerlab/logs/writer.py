@@ -15,6 +15,7 @@ from soccerlab.logs.formats import parquet
 from soccerlab.logs.formats.tracking_csv import as_text
 from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_table
 from soccerlab.logs.match import Match
+from soccerlab.logs.stream import home_expanded
 from soccerlab.logs.tables import to_tables
 from soccerlab.logs.xml_writer import write_xml
 
@@ -49,7 +50,7 @@ def write_tables(match: Match, folder: StrPath, kind: Literal["csv", "parquet"] 
     if kind not in ("csv", "parquet"):
         raise ValueError(f"tables are written as 'csv' or 'parquet', not {kind!r}")
     tables = to_tables(match)
-    paths = [Path(folder).expanduser() / f"{name}.{kind}" for name in tables]
+    paths = [home_expanded(folder) / f"{name}.{kind}" for name in tables]
     try:
         paths[0].parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -66,9 +67,8 @@ def write_tables(match: Match, folder: StrPath, kind: Literal["csv", "parquet"] 
 
 @contextmanager
 def _writing(match: Match, path: Path) -> Iterator[Path]:
-    path = path.expanduser()
-    source = os.path.expanduser(match.source)  # noqa: PTH111 (it never raises)
-    if os.path.exists(path) and os.path.exists(source) and path.samefile(source):  # noqa: PTH110 (nor does this)
+    path, source = home_expanded(path), home_expanded(match.source)
+    if os.path.exists(path) and os.path.exists(source) and path.samefile(source):  # noqa: PTH110 (it never raises)
         raise ValueError(f"{path}: this is the file that the match was read from; choose another name")
     try:
         with replacing(path) as draft:

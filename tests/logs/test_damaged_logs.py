@@ -78,6 +78,12 @@ def test_after_a_damaged_play_mode_the_mode_is_unknown(kind, old, new):
     assert any("play mode record(s) are damaged" in note for note in match.notes)
 
 
+def test_unknown_records_and_messages_of_two_lines_cost_no_frame(monkeypatch):
+    monkeypatch.setattr(limits, "SPARE_FAULTS", 10)
+    match = changed("v6", b"(show ", b'(weather rain)\n(msg 1 2 "(referee goal_l)\n")\n(show ', -1)
+    assert not differences(match, clip()) and "skipped 300" in match.notes[0]
+
+
 def test_a_damaged_team_line_is_named():
     match = read_bytes(clip_bytes("v6") + b"(team 295 Cyrus2D_base HELIOS_base 1\n")
     assert "the names and the score may be out of date" in match.notes[0]
@@ -214,7 +220,7 @@ def bomb(start, filler):
 )
 def test_endless_inflation_is_refused_in_little_memory(kind, filler, monkeypatch):
     # Tracing is slow, so the limits are lowered. benchmarks/reading.py times the real ones.
-    for name, value in {"MAX_FRAMES": 1000, "SPARE_BYTES": 2**22, "SPARE_RECORDS": 1000, "MAX_FAULTS": 100}.items():
+    for name, value in {"MAX_FRAMES": 1000, "SPARE_BYTES": 2**22, "SPARE_RECORDS": 1000, "SPARE_FAULTS": 100}.items():
         monkeypatch.setattr(limits, name, value)
     start = clip_bytes(kind).removesuffix(b"</RCG>\n")
     data = bomb(start, filler or start[-318:])

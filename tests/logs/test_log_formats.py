@@ -212,6 +212,13 @@ def test_a_missing_file_and_a_folder(tmp_path):
         read_match(tmp_path)
 
 
+def test_a_tilde_is_the_home_folder_only_where_it_names_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "~match.rcg").write_bytes(clip_bytes("v2"))
+    assert len(read_match("~match.rcg")) == len(read_match("~/~match.rcg")) == 100
+
+
 def test_the_2012_final(final_2012):
     assert (final_2012.teams, final_2012.score, len(final_2012)) == (("HELIOS2012", "WrightEagle"), (4, 1), 6459)
     assert (final_2012.touches.kind == "kick").sum() == 956

@@ -40,7 +40,7 @@ HARMLESS = {
     "all quoted": (list, {"quoting": csv.QUOTE_ALL}),
     "a title": (lambda rows: [["Final; first half, 2024"], [], *rows], {}),
     "empty rows": (lambda rows: [*rows[:9], [], [""] * 212, *rows[9:], []], {}),
-    "capitals": (lambda rows: [[name.upper() for name in rows[0]], *rows[1:]], {}),
+    "capitals and words": (lambda rows: [[name.upper().replace("_", " ") for name in rows[0]], *rows[1:]], {}),
     "spaces": (cells(lambda cell: f" {cell} "), {}),
     "columns reversed": (lambda rows: [row[::-1] for row in rows], {}),
     "empty columns": (lambda rows: [["", *row, ""] for row in rows], {}),

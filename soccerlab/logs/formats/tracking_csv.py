@@ -15,7 +15,7 @@ from soccerlab.logs.recording import DAMAGED_FRAME, Recording
 from soccerlab.logs.stream import Stream, whole_lines
 from soccerlab.world.numeric import Floats
 
-HEADER_MARK = re.compile(r"\bb_x\b.{1,4}\bb_y\b|\bl1_x\b", re.IGNORECASE)
+HEADER_MARK = re.compile(r"\bb[_ ]x\b.{1,4}\bb[_ ]y\b|\bl1[_ ]x\b", re.IGNORECASE)
 _TYPES_MARK = re.compile(r"\bkickable_margin\b", re.IGNORECASE)
 # A spreadsheet would take these for a formula, a number, a date or a truth value.
 _NOT_PLAIN_TEXT = re.compile(
@@ -83,7 +83,7 @@ class _Sheet:
         try:
             delimiter = csv.Sniffer().sniff(first[:200] if self.line else "", delimiters=",;\t|").delimiter
             self.reader = csv.reader(chain([first], lines), delimiter=delimiter, skipinitialspace=True)
-            self.header = [name.strip().lower() for name in next(self.reader)]
+            self.header = ["_".join(name.lower().split()) for name in next(self.reader)]
         except csv.Error as error:
             raise LogError(f"line {self.line}: no header with commas, semicolons or tabs between its names") from error
         while self.header and not self.header[-1]:
