@@ -37,7 +37,7 @@ def test_the_main_job_runs_from_a_wheel(installed, tmp_path):
     assert "(kick " in python("-m", "soccerlab", "demo", **outside)
     assert (tmp_path / "soccerlab-demo.png").exists()
     python("-m", "soccerlab", "notebooks", "course", **outside)
-    assert sorted(os.listdir(tmp_path / "course")) == sorted(file.name for file in ROOT.glob("notebooks/*.ipynb"))
+    assert {file.name for file in tmp_path.glob("course/*")} == {file.name for file in ROOT.glob("notebooks/*.ipynb")}
 
 
 def test_a_git_url_installs_the_same_files_as_the_wheel(installed, tmp_path):

@@ -1,5 +1,6 @@
 """The `soccerlab` command: a thin shell over the package."""
 
+import os
 import sys
 import warnings
 
@@ -31,6 +32,8 @@ for command in (
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if not sys.stderr.isatty():
+        os.environ.setdefault("TQDM_DISABLE", "1")  # In a script's log, progress bars would bury the errors.
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
         try:

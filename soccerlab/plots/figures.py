@@ -9,10 +9,11 @@ from matplotlib.lines import Line2D
 from soccerlab.files import StrPath, replacing
 from soccerlab.forecast.base import HORIZONS
 from soccerlab.logs import Match
+from soccerlab.passing import ExplainedPlan, Plan
 from soccerlab.passing.paper.graph import PassGraph
-from soccerlab.passing.plan import Plan
 from soccerlab.plots import pitch, style
 from soccerlab.plots.paper_stages import draw_cells, draw_cone, draw_reach
+from soccerlab.plots.planner import draw_explained_plan
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 
@@ -42,7 +43,9 @@ def moment_figure(
         if graph is not None:
             draw_paper_pass(axes[0], scene, graph)
         pitch.draw_scene(axes[-1], scene)
-        if plan is not None:
+        if isinstance(plan, ExplainedPlan):
+            draw_explained_plan(axes[-1], scene, plan)
+        elif plan is not None:
             pitch.draw_plan(axes[-1], scene, plan)
         axes[-1].set_title(str(plan or "Nobody to pass to"), size=10)
     for name, maps in (forecasts or {}).items():

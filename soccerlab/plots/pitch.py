@@ -44,6 +44,16 @@ def draw_pitch(ax: Axes) -> Axes:
     return ax
 
 
+def zoom_to(ax: Axes, points: ArrayLike, *, border: float = 12.0) -> Axes:
+    """Narrow a drawn pitch to some points (n, 2) and `border` metres around them, keeping the picture's shape."""
+    low, high = np.min(points, axis=0), np.max(points, axis=0)
+    whole = np.array([pitch.HALF_LENGTH, pitch.HALF_WIDTH]) + MARGIN
+    half = whole * min(1.0, np.max(((high - low) / 2 + border) / whole))
+    x, y = np.clip((low + high) / 2, half - whole, whole - half)
+    ax.set(xlim=(x - half[0], x + half[0]), ylim=(y + half[1], y - half[1]))
+    return ax
+
+
 def draw_players(
     ax: Axes,
     players: Floats,

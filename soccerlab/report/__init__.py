@@ -16,11 +16,12 @@ from soccerlab.experiments import scouting
 from soccerlab.experiments.pass_review import review_passes
 from soccerlab.files import StrPath, replacing
 from soccerlab.logs import Match, MatchSources, map_matches
-from soccerlab.passing.plan import Plan
+from soccerlab.passing import DefaultPlanner
 from soccerlab.plots import pitch, style
 from soccerlab.plots import scouting as pictures
 from soccerlab.plots.notebook import palette_png
-from soccerlab.world.pitch import LEFT, TEAM_SIZE, facing_right, swap_player
+from soccerlab.plots.planner import draw_explained_plan
+from soccerlab.world.pitch import TEAM_SIZE, facing_right
 
 MISSES_SHOWN = 6
 SMALLEST_MISS = 1.0  # m of value; below that the kick was as good as the best
@@ -43,6 +44,7 @@ def report_page(matches: MatchSources, team: str | Iterable[str]) -> str:
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
     templates.filters |= {"percent": "{:.0%}".format, "rows": lambda table: table.to_dict("records")}
+    templates.filters["shirt"] = lambda player: player % TEAM_SIZE + 1
     return templates.get_template("page.html").render(
         names=names,
         profile=profile,
@@ -69,23 +71,19 @@ def _findings(match: Match, names: tuple[str, ...]) -> tuple[list[scouting.TeamP
         review = review[review.team.isin(names) & (review.missed >= SMALLEST_MISS)]
         for miss in review.head(MISSES_SHOWN).to_dict("records"):
             misses.append(miss | {"scene": match.scene(miss["frame"], kicker=miss["player"])})
-            shot = pd.isna(miss["best_receiver"]) or miss["best_receiver"] < 0
-            misses[-1] |= {
-                "best_receiver": None if shot else int(miss["best_receiver"]),
-                "shirt": miss["player"] % TEAM_SIZE + 1,
-                "best_shirt": None if shot else int(miss["best_receiver"]) % TEAM_SIZE + 1,
-            }
     return scouting.profile_sides(match, names), misses
 
 
 def _draw_miss(ax: Axes, miss: dict[str, Any]) -> None:
-    scene, side, receiver = miss["scene"].attacking_right(), miss["side"], miss["best_receiver"]
-    played, best = facing_right(np.array([(miss["vx"], miss["vy"]), (miss["best_vx"], miss["best_vy"])]), side)
-    pitch.draw_scene(ax, scene, size=13)
-    # A logged first step includes noise, so it need not be one that a command gives.
-    pitch.draw_plan(ax, scene, Plan(None, played, *scene.kick_command(played)), color=style.SECOND_PLAN, linestyle="--")
-    receiver = receiver if receiver is None or side == LEFT else swap_player(receiver)
-    pitch.draw_plan(ax, scene, Plan.for_kick(scene, best, receiver))
+    scene = miss["scene"].attacking_right()
+    end, best = facing_right(
+        np.array([(miss["end_x"], miss["end_y"]), (miss["best_vx"], miss["best_vy"])]), miss["side"]
+    )
+    pitch.draw_scene(ax, scene, size=16)
+    pitch.draw_arrow(ax, scene.ball, end, color=style.SECOND_PLAN, linestyle="--")
+    plan = DefaultPlanner(called=True).rate(scene, best)
+    draw_explained_plan(ax, scene, plan)
+    pitch.zoom_to(ax, [scene.ball[:2], end, plan.meeting_point])
 
 
 def _picture(draw: Callable[..., Any], *data: Any) -> str:
