@@ -133,8 +133,8 @@ class PatternBrowser(TimelineView):
         if not found.found:
             summary = "SPPM finds no pattern, in this zone or beside it, whose players stand where these attackers do."
         else:
-            place = "the zones beside this one, which has none" if found.fell_back else "this zone"
-            summary = f"SPPM keeps {len(rows)} of the {found.candidates} that fit in {place}."
+            place = "the zones beside this one, as none does here" if found.fell_back else "this zone"
+            summary = f"Patterns that fit in {place}: {found.candidates}. SPPM keeps up to {model.k}."
         return pd.DataFrame(rows, columns=_COLUMNS), summary
 
     def _on_frame(self, frame: int) -> None:

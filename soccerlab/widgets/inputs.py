@@ -47,7 +47,7 @@ def chosen_frame(match: Match, frame: int | None, cycle: int | None = None) -> i
 
 
 def _opening_frame(match: Match) -> int:
-    """A pass of the left team in the middle of an attack that goes on, or the nearest thing to it that the match has."""
+    """A pass of the left team in an attack that goes on, or the nearest thing to it that the match has."""
     passes = match.passes
     frames = passes.frame.to_numpy()
     if not len(frames):

@@ -14,16 +14,12 @@ class Hands {
   selected = null;
   #held = null;
 
-  constructor(pitch, link, redraw) {
-    Object.assign(this, { pitch, link, redraw });
-    const release = () => {
-      this.#held = null;
-      if (!link.behind) redraw();
-    };
+  constructor(pitch, link, endFilm) {
+    Object.assign(this, { pitch, link, endFilm });
     const listeners = {
       onpointerdown: (event) => this.#grab(event),
       onpointermove: (event) => this.#drag(event),
-      onlostpointercapture: release,
+      onlostpointercapture: () => (this.#held = null),
       // Shift and a click would select cells in JupyterLab.
       onmousedown: (event) => event.stopPropagation(),
       ondblclick: (event) => this.#giveBall(this.#under(pitch.pointAt(event))?.player),
@@ -32,14 +28,12 @@ class Hands {
     filled(pitch.svg, listeners, []);
   }
 
-  /** Take over a picture's positions, but for those that the pointer has moved since. */
+  /** Take over a picture's positions, but for those that have been moved since it was asked for. */
   follow(picture) {
-    const held = this.#held?.moved && this.#held.player;
-    const kept = this.players?.[held];
+    const moving = this.link.behind && this.#held?.kind !== "ball" && this.players?.[this.selected];
     this.players = [...picture.players];
-    if (kept) this.players[held] = kept;
-    this.ball = picture.ball;
-    if (this.#held?.moved && this.#held.carries) this.ball = this.#held.ball;
+    if (moving && this.players[this.selected]) this.players[this.selected] = moving;
+    this.ball = this.link.behind && this.#held?.carries ? this.#held.ball : picture.ball;
     this.carrier = picture.has_ball ? picture.kicker : null;
     if (!this.players[this.selected]) this.selected = picture.kicker;
   }
@@ -75,7 +69,7 @@ class Hands {
 
   #grab(event) {
     if (event.button !== 0) return;
-    this.redraw();
+    this.endFilm();
     const start = this.pitch.pointAt(event);
     const thing = this.#under(start);
     if (!thing) return this.link.send("focus", { player: null });

@@ -38,7 +38,12 @@ function coneLayer({ graph, players }) {
       svg("path", { d: receiver.rays.map((heading) => stretch([heading, 0, reach])).join(""), class: "sl-rays" }),
       svg("path", { d: receiver.safe_zones.map(stretch).join(""), class: "sl-safe" }),
       ...receiver.interceptors.map((player) =>
-        svg("text", { transform: place(players[player]), x: 2.2, y: -1.5, class: "sl-label sl-interceptor" }, "I"),
+        svg(
+          "g",
+          { transform: place(along(players[player], -45, 3)), class: "sl-interceptor" },
+          svg("circle", { r: 0.95 }),
+          svg("text", { y: 0.55 }, "I"),
+        ),
       ),
     ];
   });
@@ -51,10 +56,13 @@ function planLayer(setup, picture) {
     const { colour, dashes } = setup.planners[index];
     const neck = along(plan.end, bearing(plan.end, start), Math.min(1.6, distance(start, plan.end)));
     const ring = { r: 2.7 + 0.5 * index, stroke: colour, class: "sl-receiver" };
+    const receiver = picture.players[plan.receiver]?.slice(0, 2);
+    const runs = receiver && plan.probability >= 0.5 && distance(receiver, plan.end) > ring.r;
     return svg(
       "g",
       { class: "sl-plan" },
-      plan.receiver !== null && svg("circle", { transform: place(picture.players[plan.receiver]), ...ring }),
+      receiver && svg("circle", { transform: place(receiver), ...ring }),
+      runs && svg("path", { d: trail([receiver, plan.end]), class: "sl-run", style: `stroke: ${colour}` }),
       rimmedLine([start, neck], colour, PLAN_WIDTH, dashes),
       arrowHead(start, plan.end, colour),
     );

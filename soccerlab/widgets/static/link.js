@@ -3,7 +3,7 @@
 
 const SLOW_MS = 700; // until the view says that it is waiting
 const LOST_MS = 10000; // until a request counts as lost, and no longer holds back the next
-const REST_MS = 1500; // of quiet, until the kernel may spend time on the stored picture
+const REST_MS = 2000; // of quiet, until the kernel may spend time on the stored picture
 
 const uniqueName = () => Math.random().toString(36).slice(2);
 
@@ -54,11 +54,16 @@ class Link {
     if (this.behind) return;
     this.#root.setAttribute("aria-busy", false);
     this.#stillIsStale ||= !reply.view;
-    this.#after(REST_MS, () => this.#stillIsStale && this.send("rest"));
+    this.#after(REST_MS, () => this.#rest());
   }
 
   close() {
     clearTimeout(this.#timer);
+  }
+
+  #rest() {
+    if (this.#root.matches(":active")) this.#after(REST_MS, () => this.#rest()); // A drag has only paused.
+    else if (this.#stillIsStale) this.send("rest");
   }
 
   #flush() {
@@ -80,7 +85,7 @@ function viewModule(build) {
   function render({ model, el }) {
     const fault = html("div", { class: "sl-fault", role: "alert" });
     const waiting = html("div", { class: "sl-waiting", role: "status" }, "Waiting for the kernel…");
-    // JupyterLab would take the arrow keys and the space bar for itself, and jump to the cell on a click.
+    // JupyterLab would take the arrow keys and the space bar for itself.
     const root = html("div", { class: "soccerlab", "data-lm-suppress-shortcuts": true }, waiting);
     const link = new Link(model, root);
     let view;

@@ -1,0 +1,162 @@
+from dataclasses import replace
+
+import nbformat
+import numpy as np
+import pytest
+from actions import act
+from builders import excerpt
+from nbclient import NotebookClient
+
+from soccerlab.forecast.cover import cover_zones
+from soccerlab.widgets import match_viewer, pass_board, pattern_browser
+from soccerlab.widgets.inputs import shipped
+from soccerlab.world import ZONES
+
+
+class AlwaysZone7:
+    def predict(self, match, frames, horizons):
+        maps = np.zeros((len(frames), len(horizons), 6, 10))
+        maps[..., 0, 6] = 1.0
+        return maps
+
+
+class Broken:
+    def __init__(self, answer):
+        self.answer = answer
+
+    def predict(self, match, frames, horizons):
+        return self.answer()
+
+
+def test_the_viewer_shows_the_forecast_the_cover_and_the_true_path(sample):
+    viewer = match_viewer(sample)
+    frame = viewer.frame
+    picture = act(viewer, "horizon", horizon=12)["picture"]
+    maps = shipped("default").predict(sample, [frame], (12,))[0]
+    np.testing.assert_allclose(picture["heat"], maps.ravel(), atol=1e-3)
+    np.testing.assert_allclose(picture["path"], sample.ball[frame : frame + 13, :2], atol=0.01)
+    cover = cover_zones(maps, sample.ball[frame], sample.attacking_side[frame], (12,))
+    assert picture["cover"] == cover.zone.tolist() == viewer.cover.zone.tolist() != []
+    act(viewer, "forecaster", index=1)
+    np.testing.assert_array_equal(viewer.forecast, shipped("sppm").predict(sample, [frame], (12,))[0, 0])
+
+
+def test_a_jump_to_a_goal_shows_the_shot_and_its_path_ends_at_the_line(sample):
+    viewer = match_viewer(sample, horizon=50)
+    events = act(viewer, "open")["setup"]["events"]
+    assert len(events["goal"]) == sum(sample.score)
+    for frame in events["goal"]:
+        viewer.frame = frame
+        assert frame in sample.touches.frame.to_numpy() and 49 < abs(viewer.true_path[-1, 0]) < 53
+    assert events["pass"] == sample.passes.frame.tolist()
+    assert len(events["turnover"]) > 20 and np.isin(events["turnover"], sample.touches.frame).all()
+
+
+def test_there_is_no_forecast_while_play_is_stopped(sample):
+    picture = act(match_viewer(sample), "frame", frame=int(np.flatnonzero(~sample.play_on)[-1]))["picture"]
+    assert "heat" not in picture and "stopped" in picture["note"]
+
+
+def test_one_click_opens_the_board_and_later_ones_use_it_again(sample):
+    viewer = match_viewer(sample, planner="paper")
+    act(viewer, "send")
+    board = viewer.board
+    assert board.scene == sample.scene(viewer.frame) and list(board.plans) == ["paper"]
+    viewer.frame += 2
+    act(viewer, "send")
+    assert viewer.board is board and viewer.widget.children[1:] == (board.widget,)
+    np.testing.assert_array_equal(board.scene.players, sample.players[viewer.frame])
+
+
+def test_frames_go_to_a_board_that_is_open_already(sample):
+    board, frame = pass_board(sample), int(sample.passes.frame[0])
+    act(match_viewer(sample, frame, board=board), "send")
+    assert board.scene == sample.scene(frame)
+
+
+@pytest.mark.parametrize("view", [match_viewer, pattern_browser])
+def test_a_users_forecaster_needs_only_predict(sample, view):
+    picture = act(view(sample, forecaster=AlwaysZone7(), layers="heat"), "open")["picture"]
+    assert np.argmax(picture["heat"]) == 6 and "problem" not in picture
+
+
+@pytest.mark.parametrize("view", [match_viewer, pattern_browser])
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (lambda: {}["x"], "Broken: KeyError"),
+        (lambda: np.ones((6, 10)), "gave shape (6, 10)"),
+        (lambda: np.full((1, 1, 6, 10), np.nan), "does not sum to 1"),
+    ],
+)
+def test_a_forecaster_that_fails_is_a_message(sample, view, answer, message):
+    picture = act(view(sample, forecaster=Broken(answer), layers="heat"), "open")["picture"]
+    assert message in picture["problem"] and len(picture["players"]) == 22
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"forecaster": len}, "len is no forecaster"),
+        ({"forecaster": "best"}, "no forecasting method"),
+        ({"forecaster": []}, "at least one"),
+        ({"horizon": 51}, "from 1 to 50"),
+        ({"cycle": 9999}, "not in the log"),
+        ({"planner": 3}, "no planner"),
+    ],
+)
+def test_the_viewers_wrong_arguments_are_named(sample, arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        match_viewer(sample, **arguments)
+
+
+def test_the_browser_lists_what_sppm_retrieves(sample):
+    browser, model = pattern_browser(sample), shipped("sppm")
+    # Where both sides can kick, the search must still be for the attacking one.
+    contested = np.flatnonzero(sample.can_kick[:, :11].any(axis=1) & sample.can_kick[:, 11:].any(axis=1))
+    for frame in [browser.frame, *contested[::10].tolist(), *range(0, len(sample), 500)]:
+        picture, found = act(browser, "frame", frame=frame)["picture"], model.search(sample, frame)
+        assert browser.patterns.pattern.tolist() == list(found.patterns)
+        assert [row["similarity"] for row in picture["patterns"]] == found.similarity.round(2).tolist()
+        for row, route in zip(picture["patterns"], found.routes, strict=True):
+            np.testing.assert_allclose(row["route"], route, atol=0.051)
+    assert sum(picture["counts"]) == len(model.patterns)
+
+
+def test_the_default_forecaster_shows_its_own_similar_plays(sample):
+    browser = pattern_browser(sample, forecaster="default")
+    rows = act(browser, "open")["picture"]["patterns"]
+    plays = shipped("default").similar_plays(sample, browser.frame, len(rows))
+    assert [row["similarity"] for row in rows] == plays.distance.round(2).tolist() != []
+
+
+def test_every_zone_can_be_picked_and_keeps_the_attacking_side(sample):
+    browser = pattern_browser(excerpt(sample, 0, 1500))
+    side, staged = browser.scene.side, 0
+    for zone in range(1, ZONES.size + 1):
+        picture = act(browser, "zone", zone=zone)["picture"]
+        assert ZONES.zone_of(browser.scene.ball) == picture["zone"] == zone - 1
+        assert browser.scene.side == side and "problem" not in picture
+        staged += "note" in picture
+    assert 0 < staged < ZONES.size
+    with pytest.raises(ValueError, match="no zone 0"):
+        browser.zone = 0
+
+
+def test_picking_a_zone_again_goes_to_its_next_moment(sample):
+    browser = pattern_browser(sample, zone=25)
+    first = browser.frame
+    browser.zone = 25
+    assert browser.frame != first and browser.zone == 25
+
+
+@pytest.mark.parametrize("view", [match_viewer, pattern_browser])
+def test_a_still_takes_any_team_name(sample, view):
+    assert view(replace(sample, teams=(r"$\oops$", "<b>"))).still().startswith(b"\x89PNG")
+
+
+def test_a_notebook_run_without_a_browser_stores_the_picture_and_no_widget():
+    code = "from soccerlab.widgets import match_viewer\nmatch_viewer(forecaster='sppm')"
+    notebook = NotebookClient(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), timeout=300).execute()
+    assert [sorted(output.data) for output in notebook.cells[0].outputs] == [["image/png", "text/plain"]]
+    assert "widgets" not in notebook.metadata

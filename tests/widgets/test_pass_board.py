@@ -1,0 +1,210 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from actions import act
+from builders import any_scene, excerpt, random_scene
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import soccerlab as sl
+from soccerlab.passing import DefaultPlanner
+from soccerlab.passing.paper import PAPER_CRITERIA, STAGES, Criterion, PaperPlanner, teaching_scene
+from soccerlab.trials import play_out
+from soccerlab.widgets import edits, pass_board
+from soccerlab.widgets.board import PLAY_OUTS
+
+L4, L7, L9, L10, R6 = 3, 6, 8, 9, 16
+
+
+def at_l9(scene, budget):
+    return sl.Plan.for_kick(scene, (scene.players[L9, :2] - scene.ball[:2]) / 15, L9)
+
+
+@pytest.fixture
+def board():
+    return pass_board(teaching_scene())
+
+
+def test_the_plans_are_those_that_plan_pass_gives(sample):
+    board = pass_board(sample)
+    for name, plan in board.plans.items():
+        expected = sl.plan_pass(board.scene, method=name)
+        np.testing.assert_array_equal(plan.velocity, expected.velocity)
+        assert plan.probability == pytest.approx(expected.probability, abs=1e-3)
+    assert board.plan is board.plans["default"]
+
+
+def test_an_opponent_dragged_into_the_way_changes_the_plan(board):
+    before = board.plan
+    x, y = 3 * before.velocity
+    act(board, "move", thing=R6, x=x, y=y)
+    assert board.scene.players[R6, :2].tolist() == [x, y]
+    assert not np.allclose(board.plan.velocity, before.velocity, atol=0.05)
+
+
+def test_a_draft_gives_way_to_the_full_search_when_the_pointer_lets_go(board):
+    act(board, "hold", held=True)
+    draft = act(board, "move", thing=R6, x=12, y=0)["picture"]
+    full = act(board, "hold", held=False)["picture"]
+    assert len("".join(full["kicks"])) > len("".join(draft["kicks"])) > 0
+    np.testing.assert_array_equal(board.plan.velocity, sl.plan_pass(board.scene).velocity)
+
+
+def test_the_kicker_and_the_ball_take_each_other_along(board):
+    act(board, "move", thing=L10, x=-20, y=5)
+    np.testing.assert_allclose(board.scene.ball[:2], (-20 + 0.735, 5))
+    picture = act(board, "move", thing="ball", x=30, y=20)["picture"]
+    assert picture["ball"] == [30, 20] and picture["kicker"] == L10 and board.plan is not None
+
+
+def test_a_ball_dragged_to_another_player_leaves_the_old_kicker_where_he_stood(board):
+    for x, y in [(5, -3), (15, -5), (25, -7)]:
+        act(board, "move", thing="ball", x=x, y=y, gesture="one drag")
+    assert board.scene.kicker == L9 and board.plan is not None
+    np.testing.assert_array_equal(board.scene.players, teaching_scene().players)
+    act(board, "undo")
+    assert board.scene == teaching_scene()
+
+
+def test_turning_away_from_the_ball_shrinks_the_reach(board):
+    before = board.graph.reach.radius
+    act(board, "turn", player=L10, body=180)
+    assert board.graph.reach.radius < 0.8 * before
+
+
+def test_a_kicker_of_the_other_team_passes_to_his_own(board):
+    act(board, "kicker", player=R6)
+    assert all(plan.receiver > 10 for plan in board.plans.values())
+    act(board, "reset")
+    assert board.scene == teaching_scene()
+
+
+@pytest.mark.parametrize(
+    ("move", "reason"),
+    [({"x": -20, "y": 25, "alone": True}, "l10 cannot kick: the ball is"), ({"x": 0, "y": 99}, "out of play")],
+)
+def test_a_scene_that_cannot_be_planned_says_why_and_keeps_its_cells(board, move, reason):
+    picture = act(board, "move", thing="ball", **move)["picture"]
+    assert reason in picture["problem"] and board.problem == picture["problem"]
+    assert board.plan is None and len(picture["cells"]) == 10 and board.still().startswith(b"\x89PNG")
+
+
+def test_a_frame_with_a_rolling_ball_opens_as_it_is_and_one_click_mends_it(sample):
+    frame = int(sample.passes.frame[3]) + 2
+    board = pass_board(sample, frame)
+    assert "cannot kick" in board.problem
+    act(board, "fetch")
+    assert board.plan is not None
+    np.testing.assert_array_equal(board.scene.ball, sample.ball[frame])
+
+
+def test_the_budget_stops_at_the_end_of_each_stage(board):
+    for done, stage in enumerate(STAGES, start=1):
+        act(board, "budget", progress=done)
+        assert board.graph.stages_done == done
+        assert board.graph.steps == PaperPlanner().graph(board.scene, until=stage).steps
+    act(board, "budget", progress=2.5)
+    assert board.graph.stages_done == 2
+    np.testing.assert_array_equal(board.plan.velocity, sl.plan_pass(board.scene, board.budget).velocity)
+    assert act(board, "budget", progress=0)["picture"]["graph"]["receivers"] == []
+
+
+def test_the_weights_reach_the_planners(board):
+    first = [receiver.utility for receiver in board.graph.receivers]
+    weights = act(board, "weight", group="receiver", name="goal_distance", value=0.9)["picture"]["weights"]
+    assert sum(weights["receiver"].values()) == pytest.approx(1)
+    assert [receiver.utility for receiver in board.graph.receivers] != first
+    act(board, "weight", group="default", name="ambition", value=0.1)
+    assert board.planners["default"] == DefaultPlanner(ambition=0.1)
+    act(board, "reset_weights")
+    assert board.planners == {"default": DefaultPlanner(), "paper": PaperPlanner()}
+
+
+def test_play_it_tallies_the_judges_outcomes_until_the_scene_changes(board):
+    films = [act(board, "play", name="paper")["film"] for _ in range(2)]
+    played = [play_out(board.scene, board.plans["paper"].velocity, repeats=PLAY_OUTS, seed=seed) for seed in (1, 2)]
+    assert board.tallies == {"paper": Counter(np.concatenate([each.outcome for each in played]))}
+    assert [film["outcome"] for film in films] == [each.outcome[0] for each in played]
+    act(board, "move", thing=L7, x=0, y=20)
+    assert board.tallies == {}
+
+
+def test_a_users_planner_is_rated_and_can_be_shown_beside_ours():
+    board = pass_board(teaching_scene(), planner=at_l9)
+    assert list(board.plans) == ["at_l9"] and board.plan.receiver == L9
+    assert board.plan.probability == pytest.approx(sl.pass_probability(board.scene, board.plan.velocity), abs=1e-3)
+    act(board, "planner", name="paper", shown=True)
+    assert list(board.plans) == ["at_l9", "paper"]
+
+
+@pytest.mark.parametrize(
+    ("planner", "message"),
+    [
+        (lambda scene, budget: 1 / 0, "ZeroDivisionError in <lambda>, line"),
+        (lambda scene: None, "TypeError"),
+        (lambda scene, budget: None, "found no kick"),
+        (lambda scene, budget: (1.0, 0.0), "gave tuple, not a Plan"),
+        (lambda scene, budget: sl.Plan(L9, np.array([9.0, 0.0]), 100, 0), "cannot give the ball"),
+        (lambda scene, budget: sl.Plan(L9, np.array([np.nan, 0.0]), 100, 0), "velocit"),
+        (lambda scene, budget: sl.Plan.for_kick(scene, (1, 0), R6), "r6 is no team-mate"),
+        (lambda scene, budget: scene.players.fill(0), "found no kick"),
+    ],
+)
+def test_a_planner_that_fails_is_a_message_and_harms_nothing(planner, message):
+    board = pass_board(teaching_scene(), planner={"mine": planner, "ours": "default"})
+    mine, ours, _ = act(board, "open")["picture"]["plans"]
+    assert message in mine["fault"] and message in board.problem
+    assert ours["plan"] and board.scene == teaching_scene()
+
+
+def test_a_users_criterion_gets_a_slider_and_may_fail():
+    criteria = PAPER_CRITERIA.with_criteria("receiver", Criterion("luck", lambda graph, receiver: -1, 0.5))
+    picture = act(pass_board(teaching_scene(), planner=PaperPlanner(criteria)), "open")["picture"]
+    assert picture["weights"]["receiver"]["luck"] == 0.5 and "criterion luck" in picture["plans"][0]["fault"]
+
+
+def test_a_saved_scene_opens_and_an_assigned_one_can_be_undone(board, tmp_path):
+    act(board, "move", thing=L4, x=1, y=-30)
+    edited = board.scene
+    edited.save(tmp_path / "mine.json")
+    assert pass_board(tmp_path / "mine.json").scene == edited
+    board.scene = random_scene(3)
+    assert board.scene == random_scene(3)
+    act(board, "undo")
+    assert board.scene == edited
+
+
+def test_a_match_without_a_pass_opens(sample):
+    assert "fault" not in act(pass_board(excerpt(sample, 0, 2)), "open")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"frame": 10**6}, "no frame 1000000"),
+        ({"frame": 3, "cycle": 3}, "either a frame or a cycle"),
+        ({"planner": "best"}, "best is no planner"),
+        ({"planner": PaperPlanner}, "PaperPlanner is no planner"),
+        ({"layers": ["cone"]}, "no layer 'cone'"),
+        ({"source": 7}, "not on int"),
+        ({"source": teaching_scene(), "frame": 1}, "scene has no frames"),
+    ],
+)
+def test_wrong_arguments_are_named(sample, arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        pass_board(**({"source": sample} | arguments))
+
+
+@settings(max_examples=20)
+@given(any_scene, st.sampled_from([0, 0.5, 1.5, 2.5, 3.5, 4]))
+def test_any_scene_has_a_picture_at_any_budget(scene, progress):
+    reply = act(pass_board(scene), "budget", progress=progress)
+    assert "fault" not in reply and not any(card["fault"] for card in reply["picture"]["plans"])
+
+
+@given(any_scene, st.floats(-50, 50), st.floats(-31, 31))
+def test_a_dragged_ball_is_drawn_under_the_pointer_and_stays_in_reach(scene, x, y):
+    moved = edits.move_ball(scene, (x, y))
+    assert edits.has_ball(moved)
+    np.testing.assert_allclose(edits.shown_ball(moved), (x, y), atol=1e-9)
