@@ -28,21 +28,21 @@ _LONGEST_SIDESTEP = 5  # cycles; for longer runs, players turn
 class Behaviour(NamedTuple):
     """The judge's constants. The defaults are those that scripts/fit_judge.py finds."""
 
-    attackers_notice: float = 0.6  # chance per cycle of noticing a kick that is close by and in front
-    defenders_notice: float = 0.7
-    notice_behind: float = 0.5  # share of that chance left with the ball straight behind
-    notice_range: float = 60.0  # m at which the chance has fallen to 1/e
-    distraction: float = 0.08  # chance that a player's mind is elsewhere, so that he notices far later
-    misreading: float = 0.1  # deviation of the ball's velocity as first seen, as a share of its speed
-    attackers_margin: float = 0.15  # m by which a runner wants the ball inside his reach
-    defenders_margin: float = 0.15
-    doubt: float = 1.0  # cycles: deviation of a player's idea of his own lead over the others
-    eagerness: float = 0.5  # cycles behind a team-mate at which a player still runs
-    give_up: float = 3.0  # cycles behind the other team at which a player does not run
-    attackers_carry_on: float = 0.8  # share of his forward speed that a player not after the ball keeps up
-    defenders_carry_on: float = 0.8
-    pressing: float = 0.5  # chance that the nearest defender is closing in on the kicker
-    tackling: float = 0.5  # chance per cycle of trying a good tackle on a ball that is otherwise lost
+    attackers_notice: float = 0.87  # chance per cycle of noticing a kick that is close by and in front
+    defenders_notice: float = 0.95
+    notice_behind: float = 0.72  # share of that chance left with the ball straight behind
+    notice_range: float = 103.8  # m at which the chance has fallen to 1/e
+    distraction: float = 0.17  # chance that a player's mind is elsewhere, so that he notices far later
+    misreading: float = 0.16  # deviation of the ball's velocity as first seen, as a share of its speed
+    attackers_margin: float = 0.23  # m by which a runner wants the ball inside his reach
+    defenders_margin: float = 0.11
+    doubt: float = 1.93  # cycles: deviation of a player's idea of his own lead over the others
+    eagerness: float = 1.01  # cycles behind a team-mate at which a player still runs
+    give_up: float = 4.29  # cycles behind the other team at which a player does not run
+    attackers_carry_on: float = 0.15  # share of his forward speed that a player not after the ball keeps up
+    defenders_carry_on: float = 0.82
+    pressing: float = 0.42  # chance that the nearest defender is closing in on the kicker
+    tackling: float = 0.78  # chance per cycle of trying a good tackle on a ball that is otherwise lost
 
 
 @njit(cache=True, error_model="numpy")

@@ -132,7 +132,7 @@ def test_bad_input(arguments, message):
 
 
 def test_it_agrees_with_the_real_server():
-    scores = judge_agreement(judge_trials(repeats=20))
+    scores = judge_agreement(judge_trials(repeats=30))
     assert scores.trials.to_dict() == {"all": 2644, "random": 2095, "team": 549}
     assert scores.auc["all"] > 0.88
     assert scores.calibration_error["all"] < 0.06
