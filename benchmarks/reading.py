@@ -114,9 +114,8 @@ def main(peer: Path | None = None) -> None:
         for name, filler in {"one line": b"7", "empty lines": b"\n", "NUL bytes": b"\0", "frames": frame}.items():
             other.write_bytes(gzip.compress(start) + gzip.compress(filler * (10**7 // len(filler))) * 1000)
             result = fresh(short, other)
-            print(
-                f"| {name} | {result['second']:.1f} s{'' if result['refused'] else ' (READ)'} | {result['added']:.0f} MB |"
-            )
+            after = f"{result['second']:.1f} s" if result["refused"] else "not refused"
+            print(f"| {name} | {after} | {result['added']:.0f} MB |")
 
 
 if __name__ == "__main__":

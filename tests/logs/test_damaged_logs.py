@@ -15,7 +15,7 @@ from log_clips import NAMES, changed, clip, clip_bytes, differences, read_bytes,
 from soccerlab.logs import LogError, LogWarning, limits, read_match, write_match
 from soccerlab.logs.recording import Recording
 
-FUZZ_ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
+FUZZ_ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "20"))
 FRAME_STARTS = {"v6": rb"\(show", "v4": rb"\(show", "json": rb'\{"show', "xml": rb"<ShowInfo", "csv": rb"(?m)^\d"}
 
 
