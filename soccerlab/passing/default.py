@@ -13,14 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 from soccerlab.passing.explained import ExplainedPlan
 from soccerlab.passing.model import PassModel, shipped_model
 from soccerlab.passing.plan import Budget
-from soccerlab.passing.race import new_race, scene_arguments
+from soccerlab.passing.race_state import new_race, scene_arguments
 from soccerlab.passing.rating import RATING, SHOT, TALLY, rate_kicks
 from soccerlab.passing.search import OPTIONS, SEARCH, search_scenes
 from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene
 
-DEFAULT_AMBITION = 0.5
+DEFAULT_AMBITION = 0.25
 BATCH_STEPS = 2000  # for each scene of a batch: about 2 ms
 
 _LEAST_CAUTION = 0.02

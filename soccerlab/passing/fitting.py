@@ -13,16 +13,8 @@ from soccerlab.passing.learner import Learner, batches
 from soccerlab.passing.model import PassModel
 from soccerlab.passing.network import HIDDEN, Layers, Singles, activations
 from soccerlab.passing.places import fit_places
-from soccerlab.passing.race import (
-    FEATURE_COUNT,
-    HORIZON,
-    Record,
-    new_race,
-    next_cycle,
-    scene_arguments,
-    set_scene,
-    start_kick,
-)
+from soccerlab.passing.race import next_cycle, start_kick
+from soccerlab.passing.race_state import FEATURE, FEATURE_COUNT, HORIZON, Record, new_race, scene_arguments, set_scene
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
@@ -110,9 +102,9 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
 
 
 def _stand_ins(details: Floats, features: Singles, cycle: int, player: int) -> Ints:
-    """The chances of the player's team in that cycle: his own first, and then by slack, in case the race left him out."""
+    """His team's chances in that cycle: his own first, and then by slack, in case the race left him out."""
     rows = np.flatnonzero((details[:, 0] == cycle) & (details[:, 1] // TEAM_SIZE == player // TEAM_SIZE))
-    return rows[np.lexsort((-features[rows, 1], details[rows, 1] != player))]
+    return rows[np.lexsort((-features[rows, FEATURE.slack], details[rows, 1] != player))]
 
 
 @njit(cache=True)

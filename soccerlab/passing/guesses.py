@@ -8,8 +8,8 @@ import math
 import numpy as np
 
 from soccerlab.passing.places import GOAL_WORTH, worth_at
-from soccerlab.passing.race import EARLY_CYCLES, Record, kernel
-from soccerlab.passing.rating import SHOT
+from soccerlab.passing.race_state import EARLY_CYCLES, Record, kernel
+from soccerlab.passing.rating import SHOT, cost_of_loss
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.motion import first_step_for
@@ -80,7 +80,7 @@ def _add(
     chance = 1.0 / (1.0 + math.exp(min(-1.0 * spare - 1.2, 30.0)))
     slot = guesses.count
     guesses.vx[slot], guesses.vy[slot] = speed * along_x, speed * along_y
-    guesses.estimate[slot] = chance * (worth - tally.worth_now) - (1.0 - chance) * 2.0 * tally.caution * tally.worth_now
+    guesses.estimate[slot] = chance * (worth - tally.worth_now) - (1.0 - chance) * cost_of_loss(tally, tally.worth_now)
     guesses.receiver[slot] = receiver
     guesses.count += 1
 

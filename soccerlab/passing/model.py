@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from soccerlab.files import StrPath, replacing
 from soccerlab.passing.network import SIZES, Layers, packed
 from soccerlab.passing.places import COLUMNS, ROWS
-from soccerlab.passing.race import FEATURES
+from soccerlab.passing.race_state import FEATURE
 from soccerlab.world.numeric import Floats
 
 FORMAT, VERSION = "soccerlab pass model", 1
@@ -46,7 +46,7 @@ class PassModel:
         content = {
             "format": FORMAT,
             "version": VERSION,
-            "features": FEATURES,
+            "features": FEATURE._fields,
             "layers": [{"weights": _listed(weights), "biases": _listed(biases)} for weights, biases in self.layers],
             "places": _listed(self.places),
         }
@@ -64,7 +64,7 @@ class PassModel:
             raise ValueError(f"{path}: this is not a pass model, or it is damaged: {error}") from error
         if not isinstance(content, dict) or content.get("format") != FORMAT:
             raise ValueError(f"{path}: this is not a pass model: its format is not {FORMAT!r}")
-        if content.get("version") != VERSION or content.get("features") != list(FEATURES):
+        if content.get("version") != VERSION or content.get("features") != list(FEATURE._fields):
             raise ValueError(
                 f"{path}: the pass model is of another version than this soccerlab's ({VERSION}); "
                 "upgrade soccerlab, or fit the model again"

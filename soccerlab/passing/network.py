@@ -10,7 +10,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from soccerlab.passing.race import FEATURE_COUNT
+from soccerlab.passing.race_state import FEATURE_COUNT
 
 Singles = NDArray[np.float32]
 Layers = list[tuple[Singles, Singles]]  # weights (inputs, outputs) and biases, with a rectifier between layers

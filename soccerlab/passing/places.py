@@ -14,6 +14,7 @@ GOAL_WORTH = 3.0 * HALF_LENGTH  # m: the whole pitch and half as much again
 COLUMNS, ROWS = 43, 15  # nodes from goal line to goal line, and from the middle to a touch line
 NODES_X, NODES_Y = np.linspace(-HALF_LENGTH, HALF_LENGTH, COLUMNS), np.linspace(0.0, HALF_WIDTH, ROWS)
 
+_NEAREST_TO_GOAL = 50  # receptions, whose mean no place exceeds
 _FINEST, _COARSEST = 5.0, 22.0  # m of smoothing: in front of goal, where worth changes fast, and far from it
 
 
@@ -56,4 +57,6 @@ def fit_places(records: Floats) -> Floats:
         weights = np.exp(-0.25 * (offsets**2).sum(axis=1))[:, None]
         terms = np.column_stack([np.ones(len(records)), offsets])
         table[column, row] = np.linalg.lstsq(weights * terms, weights * records[:, 2:], rcond=None)[0][0, 0]
-    return np.minimum(table, GOAL_WORTH)
+    # A plane would rise to a certain goal in the goal mouth, and then a pass to there would be as good as scoring.
+    nearest = np.argsort(np.hypot(HALF_LENGTH - records[:, 0], records[:, 1]))[:_NEAREST_TO_GOAL]
+    return np.minimum(table, records[nearest, 2].mean())

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from soccerlab.passing.model import PassModel, shipped_model
 from soccerlab.passing.network import log_odds
 from soccerlab.passing.places import COLUMNS, GOAL_WORTH, worth_at
-from soccerlab.passing.race import Record, kernel, new_race, next_cycle, scene_arguments, set_scene, start_kick
+from soccerlab.passing.race import next_cycle, start_kick
+from soccerlab.passing.race_state import Record, kernel, new_race, scene_arguments, set_scene
 from soccerlab.world.numeric import Bools, Floats
-from soccerlab.world.pitch import HALF_LENGTH, LEFT, NOBODY, PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, NOBODY, PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
 
 SHOT = TEAM_SIZE  # stands for the receiver of a shot
@@ -29,13 +30,14 @@ RATING = np.dtype(
 # How kicks are valued, and the running sums of one kick: by player, and last for the goal.
 TALLY = np.dtype(
     [
-        *[(name, np.float64) for name in ("caution", "shots", "worth_now", "probability", "value")],
+        *[(name, np.float64) for name in ("caution", "shots", "worth_now", "retreat", "probability", "value")],
         *[(name, np.float32, (PLAYERS + 2,)) for name in ("share", "sum_x", "sum_y", "sum_cycles", "odds")],
     ]
 )
 
 _GOAL = PLAYERS
 _DECIDED = 0.015  # a ball less likely than this to be free goes to those who are at it
+_RETREAT = 15.0  # m back, and out to the touch line
 _FAINTEST_SHOT = 0.01
 _LARGEST_SPEED = 1e4
 
@@ -111,14 +113,21 @@ def _rate_all(
 def set_stakes(tally: Record, race: Record, model: Record, caution: float, shots: bool) -> None:
     tally.caution, tally.shots = caution, shots
     tally.worth_now = worth_at(model.places, race.start_x, race.start_y)
+    tally.retreat = min(tally.worth_now, worth_at(model.places, race.start_x - _RETREAT, HALF_WIDTH))
+
+
+@kernel
+def cost_of_loss(tally: Record, opponents_worth: float) -> float:
+    """At a caution of 1, the worth given up and the opponents' worth. With less, a lost ball still costs more
+    than a retreat, so that the planner never gives it away to avoid passing back."""
+    return tally.worth_now - tally.retreat + tally.caution * (tally.retreat + opponents_worth)
 
 
 @kernel
 def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, floor: float) -> bool:
     """Fill in the tally; or give up, and say False, as soon as the value cannot reach `floor`.
 
-    A kept ball earns the worth of its place less that of the place of the kick. A lost one costs the worth given up
-    and the worth of its place to the opponents, times the caution.
+    A kept ball earns the worth of its place less that of the place of the kick.
     """
     start_kick(race, vx, vy)
     for slot in range(PLAYERS + 2):
@@ -159,7 +168,7 @@ def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, 
         else:
             lost += scored
         value += kept * (worth_at(model.places, race.x, race.y) - tally.worth_now)
-        value -= lost * tally.caution * (tally.worth_now + worth_at(model.places, -race.x, race.y))
+        value -= lost * cost_of_loss(tally, worth_at(model.places, -race.x, race.y))
 
         farthest = max(race.x, rest_x) + HALF_LENGTH
         column = int(min(max(farthest * ((COLUMNS - 1) / (2.0 * HALF_LENGTH)) + 1.0, 0.0), COLUMNS - 1))

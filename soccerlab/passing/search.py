@@ -13,8 +13,8 @@ from numba import njit, objmode
 from numpy.typing import NDArray
 
 from soccerlab.passing.guesses import GUESSES, make_guesses, take_guess
-from soccerlab.passing.race import Record, kernel, set_scene
-from soccerlab.passing.rating import SHOT, WORST, explain_kick, rate_kick, receiver_of, set_stakes
+from soccerlab.passing.race_state import Record, kernel, set_scene
+from soccerlab.passing.rating import SHOT, WORST, cost_of_loss, explain_kick, rate_kick, receiver_of, set_stakes
 from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import speed_range
 from soccerlab.world.numeric import Bools, Floats, Ints
@@ -73,7 +73,7 @@ def search_scenes(
         set_stakes(tally, race, models[0], caution, shots)
         search.best, search.step_limit, search.deadline = WORST, step_limit, deadline
         search.climbers = search.steps = search.stopped = 0
-        search.hope = _HOPE * (_TYPICAL_GAIN + 2.0 * caution * tally.worth_now)
+        search.hope = _HOPE * (_TYPICAL_GAIN + cost_of_loss(tally, tally.worth_now))
         for option in range(OPTIONS):
             options[row, option].value = WORST
         _search((search, race, tally, models[0], options[row]), active[row])

@@ -12,13 +12,14 @@ from matplotlib.lines import Line2D
 from soccerlab.passing import ExplainedPlan, KickMap
 from soccerlab.passing.places import NODES_X, NODES_Y
 from soccerlab.plots import style
-from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow
+from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow, draw_scene
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 
 MAP_CYCLES = 10
 _THREAT = "#ff3b30"
+_SLIGHTEST_THREAT = 0.005  # the least probability that earns a ring
 _VALUE_RANGE = 20.0  # m either side of 0
 
 
@@ -49,12 +50,22 @@ def draw_explained_plan(
     for other in plan.alternatives[:alternatives]:
         draw_arrow(ax, scene.ball, other.meeting_point, color=color, linewidth=0.8, alpha=0.8, path_effects=[])
     draw_arrow(ax, scene.ball, plan.meeting_point, color=color)
-    for player, ring in ((plan.receiver, color), (plan.threat, _THREAT)):
+    threat = plan.threat if plan.threat_probability >= _SLIGHTEST_THREAT else None
+    for player, ring in ((plan.receiver, color), (threat, _THREAT)):
         if player is not None:
             ax.plot(*scene.players[player, :2], "o", ms=18, mfc="none", mec=ring, mew=1.6, zorder=PATH_LAYER)
     if plan.receiver is not None:
         run = np.column_stack([scene.players[plan.receiver, :2], plan.meeting_point])
         ax.plot(*run, ":", color=color, linewidth=1.6, zorder=PATH_LAYER)
+
+
+def draw_kick_pair(ax: Axes, scene: Scene, plan: ExplainedPlan, other: ExplainedPlan, name: str) -> None:
+    """A scene with the default planner's kick and, in orange, another that it has rated; the title compares them."""
+    draw_scene(ax, scene)
+    draw_explained_plan(ax, scene, other, color=style.SECOND_PLAN)
+    draw_explained_plan(ax, scene, plan)
+    ratings = [f"{kick.probability:.0%}, {kick.value:+.0f} m" for kick in (other, plan)]
+    ax.set_title(f"{style.as_text(name)}: {ratings[0]}; planner: {ratings[1]}", size="medium")
 
 
 def draw_place_values(ax: Axes, places: Floats, **kwargs: Any) -> QuadMesh:

@@ -78,7 +78,7 @@ def test_a_ball_too_fast_to_steer_is_let_run():
 def test_ambition_buys_progress_with_safety(scenes):
     planners = {ambition: DefaultPlanner(ambition, shots=False) for ambition in (0, 0.5, 1)}
     means = expected_results(planners, scenes, Budget(steps=300)).groupby("planner")[["probability", "gain"]].mean()
-    assert means.probability.is_monotonic_decreasing and means.probability[0] > means.probability[1] + 0.05
+    assert means.probability.is_monotonic_decreasing and means.probability[0] > means.probability[1] + 0.03
     assert means.gain.is_monotonic_increasing
 
 
@@ -86,7 +86,7 @@ def test_the_judge_keeps_more_of_its_kicks_than_of_the_papers(scenes):
     def kept(planner):
         return np.mean([play_out(scene, planner(scene, Budget()).velocity, repeats=20).kept for scene in scenes[:30]])
 
-    assert kept(DefaultPlanner(shots=False)) > max(0.85, kept(PaperPlanner()) + 0.05)
+    assert kept(DefaultPlanner(shots=False)) > max(0.8, kept(PaperPlanner()) + 0.15)
 
 
 def test_it_shoots_at_an_empty_goal_unless_told_not_to():

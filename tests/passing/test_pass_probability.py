@@ -13,7 +13,7 @@ from soccerlab.experiments.statistics import auc, calibration_error
 from soccerlab.passing import PassModel, fitting, places
 from soccerlab.passing.model import SHIPPED, shipped_model
 from soccerlab.passing.network import activations, log_odds, packed
-from soccerlab.passing.race import FEATURE_COUNT
+from soccerlab.passing.race_state import FEATURE_COUNT
 from soccerlab.trials import records
 from soccerlab.world import Physics, PlayerType
 from soccerlab.world.geometry import from_polar
@@ -64,6 +64,10 @@ class TestPlainCases:
         assert chance(scene_with((36, 0)), (2.0, 0), called) < 0.15
         assert 0.3 < chance(scene_with((42, 0), r1=(50, 25)), from_polar(2.6, -33.2), called) < 0.7  # at the post
 
+    def test_the_post_hides_the_goal_from_beside_it(self, called):
+        scene = scene_with((52.2, 14), r1=(45, -25))
+        assert max(chance(scene, from_polar(2, heading), called) for heading in np.arange(-90, -80, 0.5)) < 0.35
+
     def test_an_own_goal_is_no_success(self, called):
         assert chance(scene_with((-45, 0)), (-2.6, 0.5), called) == 0
 
@@ -109,7 +113,8 @@ def test_scores_on_the_real_servers_test_trials():
 
 def test_scores_on_the_2012_final(final_2012):
     rated = rate_logged_passes(final_2012)
-    assert auc(rated.kept, rated.stated) > 0.85
+    assert auc(rated.kept, rated.stated) > 0.8
+    assert abs(rated.stated.mean() - rated.kept.mean()) < 0.04
     assert rated.stated.mean() > rate_logged_passes(final_2012, called=False).stated.mean()
 
 

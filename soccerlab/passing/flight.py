@@ -1,0 +1,77 @@
+"""The kicked ball: where it is expected, how far noise spreads it, and the chance that play has stopped."""
+
+import math
+
+from soccerlab.passing.race_state import Record, kernel
+from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH
+
+_UNIFORM_LENGTH_VARIANCE = 1.0 / 6.0  # per axis, of the server's noise with a limit of 1
+_CERTAIN = 4.0  # standard deviations
+_COLLISION_CYCLES = 4  # in which the ball may still end a step inside the kicker
+_POST_RADIUS = 0.06  # m; a post stands just inside the goal line and just outside the mouth
+
+
+@kernel
+def launch_ball(race: Record, vx: float, vy: float) -> None:
+    speed = math.sqrt(vx * vx + vy * vy)
+    race.x, race.y, race.speed, race.first_speed = race.start_x, race.start_y, speed, speed
+    race.along_x, race.along_y = (vx / speed, vy / speed) if speed > 0.0 else (1.0, 0.0)
+    push_squared = (vx - race.start_vx) ** 2 + (vy - race.start_vy) ** 2
+    race.step_variance = _UNIFORM_LENGTH_VARIANCE * race.noise_per_push**2 * push_squared
+    race.place_variance = race.covariance = race.spread = race.stopped = race.scored = race.crossing = 0.0
+    race.inside, race.over = 1.0, False
+
+
+@kernel
+def _below(deviations: float) -> float:
+    """The standard normal distribution function."""
+    if abs(deviations) > _CERTAIN:
+        return 1.0 if deviations > 0.0 else 0.0
+    return 0.5 + 0.5 * math.erf(deviations / math.sqrt(2.0))
+
+
+@kernel
+def roll_ball(race: Record, cycle: int) -> None:
+    """Move the ball a step. `stopped` is the chance that this step takes it out or into the kicker, and
+    `scored` the part of that chance that is a goal."""
+    server = race.server
+    decay = server.ball_decay
+    if cycle > 1:
+        race.speed *= decay
+    race.x += race.speed * race.along_x
+    race.y += race.speed * race.along_y
+    race.step_variance += _UNIFORM_LENGTH_VARIANCE * (server.ball_rand * race.speed) ** 2
+    race.place_variance += 2.0 * race.covariance + race.step_variance
+    race.covariance = decay * (race.covariance + race.step_variance)
+    race.step_variance *= decay * decay
+    spread = race.spread = math.sqrt(race.place_variance) + 1e-6
+
+    race.stopped = race.scored = 0.0
+    room_x, room_y = HALF_LENGTH + server.ball_size - abs(race.x), HALF_WIDTH + server.ball_size - abs(race.y)
+    if min(room_x, room_y) < _CERTAIN * spread:
+        inside = min(race.inside, _below(room_x / spread) * _below(room_y / spread))
+        race.stopped = 1.0 - inside / race.inside
+        race.inside, race.over = inside, inside < 1e-3
+        if race.x > 0.0 and race.along_x > 0.01 and race.start_x <= HALF_LENGTH + server.ball_size:
+            race.scored = race.stopped * _goal_share(race, room_x)
+    if cycle <= _COLLISION_CYCLES:
+        dx, dy = race.x - race.coast_x[cycle, race.kicker], race.y - race.coast_y[cycle, race.kicker]
+        clear = _below((math.sqrt(dx * dx + dy * dy) - race.contact) / (spread + 0.02))
+        race.stopped, race.scored = 1.0 - clear * (1.0 - race.stopped), clear * race.scored
+
+
+@kernel
+def _goal_share(race: Record, room_x: float) -> float:
+    """The chance that a ball which crosses the goal line in this step does so clear of both posts."""
+    # Where along this step it crosses: from the line's distance, which says little if the ball runs beside it.
+    blur, step_variance = race.spread / race.along_x, race.speed**2 / 12.0
+    trust = step_variance / (step_variance + blur * blur)
+    back = race.speed / 2.0
+    race.crossing = race.y + race.along_y * (trust * (room_x / race.along_x + back) - back)
+    deviation = math.sqrt(race.spread**2 + trust * (race.along_y * blur) ** 2)
+    # Seen at an angle, the near post hides more of the goal than the far one.
+    clearance = _POST_RADIUS + race.server.ball_size
+    middle = clearance * race.along_y / race.along_x
+    half_mouth = max(0.0, GOAL_HALF_WIDTH + _POST_RADIUS - clearance / race.along_x)
+    off = abs(race.crossing - middle)
+    return _below((half_mouth - off) / deviation) - _below((-half_mouth - off) / deviation)
