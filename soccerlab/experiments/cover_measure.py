@@ -1,0 +1,219 @@
+"""Does a forecast help a defence? Three defenders follow it against a logged attack, which does not react to them."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.experiments.forecast_scores import Forecasters, checked_maps, grouped, with_baselines
+from soccerlab.experiments.sppm_plays import with_play_sides
+from soccerlab.experiments.statistics import mean_interval
+from soccerlab.forecast.base import Forecaster
+from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
+from soccerlab.forecast.sppm import find_plays
+from soccerlab.forecast.truth import LONGEST_HORIZON, ball_ahead
+from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.world.motion import roll_distance, top_speed
+from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.pitch import SIDE_OF_PLAYER
+from soccerlab.world.zones import ZONES
+
+DEFENDERS = 3
+REAIM = 5  # cycles
+REACH = 1.085  # m
+CHASE, PERFECT = "run at the ball", "perfect knowledge"
+RULES = ("intercept", "cover zones")
+
+_CYCLES = np.arange(1, LONGEST_HORIZON + 1)
+_ASKED = tuple(range(REAIM, LONGEST_HORIZON + 1, REAIM))
+# (cycles, asked horizons): the weights that join a point for each horizon into a path.
+_JOINING = np.column_stack([np.interp(_CYCLES, _ASKED, unit) for unit in np.eye(len(_ASKED))])
+_AROUND = np.maximum(*ZONES.gaps(np.arange(ZONES.size)[:, None], np.arange(ZONES.size))) <= 1
+
+# From the number of an aim, the defenders' positions (3, 2) and their speeds (3,) to where each heads.
+Aim = Callable[[int, Floats, Floats], Floats]
+
+
+class Chase(NamedTuple):
+    """Three defenders' runs in one play."""
+
+    defenders: Ints
+    runs: Floats  # (cycles + 1, defenders, 2), up to the success or the end of the play
+    ball: Floats  # (cycles + 1, 2), likewise
+    covered: bool
+
+
+def cover_records(forecasters: Forecasters, matches: MatchSources, rule: str = "intercept") -> pd.DataFrame:
+    """One row for each play of ten cycles or more, and each forecaster, baseline, "run at the ball" and the truth.
+
+    The three outfield defenders nearest the ball run at their top speed and aim anew every 5 cycles:
+
+    "intercept"     each at the earliest point that he can reach of the path that he expects. That is the ball's
+                    free roll for five cycles, then the forecast's likeliest places.
+    "cover zones"   as in the SPPM paper, at the centres of the cover zones; whoever gets none runs at the ball.
+
+    forecaster, match, frame, cycles   the play
+    group     what a bootstrap draws: the match or, with under five matches, the play
+    covered   one of them came within 1.085 m of the logged ball before the play ended
+    saved     the cycles from then to its end; 0 if not covered
+    """
+    named = with_baselines(forecasters)
+    if CHASE in named or PERFECT in named:
+        raise ValueError(f"the names {CHASE!r} and {PERFECT!r} are taken; give the forecaster another")
+    tables = map_matches(partial(_match_records, named, _checked_rule(rule)), matches, description="Defending")
+    if all(table.empty for table in tables):
+        raise ValueError("the logs hold no play to defend: no team keeps the ball for ten cycles against outfielders")
+    records = grouped([table for table in tables if not table.empty])
+    return records.assign(forecaster=pd.Categorical(records.forecaster, [*named, CHASE, PERFECT]))
+
+
+def chase_play(forecaster: Forecaster | str, match: Match, start_frame: int, rule: str = "intercept") -> Chase:
+    """How the defenders run in the play that starts at a frame, following a forecaster, `CHASE` or `PERFECT`."""
+    plays = _defended_plays(match)
+    plays = plays[plays.start_frame == start_frame]
+    if plays.empty:
+        raise ValueError(f"{match.source}: no play of ten cycles or more starts at frame {start_frame}")
+    return _chases("model", forecaster, with_play_sides(match), plays, _checked_rule(rule))[0]
+
+
+def _checked_rule(rule: str) -> str:
+    if rule not in RULES:
+        raise ValueError(f"there is no rule {rule!r}; choose from {', '.join(RULES)}")
+    return rule
+
+
+def _defended_plays(match: Match) -> pd.DataFrame:
+    plays = find_plays(match)
+    starts = plays.start_frame.to_numpy()
+    free = match.active[starts] & ~match.goalkeeper[starts] & (plays.side.to_numpy()[:, None] != SIDE_OF_PLAYER)
+    distances = np.linalg.norm(match.players[starts, :, :2] - match.ball[starts, None, :2], axis=-1)
+    nearest = np.argsort(np.where(free, distances, np.inf), axis=1, kind="stable")[:, :DEFENDERS]
+    defenders = [order[able[order]] for order, able in zip(nearest, free, strict=True)]
+    return plays.assign(defenders=pd.Series(defenders, plays.index, dtype=object))[free.any(axis=1)]
+
+
+def _match_records(named: Mapping[str, Forecaster], rule: str, match: Match) -> pd.DataFrame:
+    plays, told = _defended_plays(match), with_play_sides(match)
+    if plays.empty:
+        return pd.DataFrame()
+    about = {"match": Path(match.source).name, "frame": plays.start_frame, "cycles": plays.cycles, "play": plays.index}
+    guides: dict[str, Forecaster | str] = {**named, CHASE: CHASE, PERFECT: PERFECT}
+    tables = []
+    for name, guide in guides.items():
+        chases = _chases(name, guide, told, plays, rule)
+        covered, taken = np.array([(chase.covered, len(chase.ball) - 1) for chase in chases]).T
+        results = {"covered": covered > 0, "saved": covered * (plays.cycles - taken)}
+        tables.append(pd.DataFrame({"forecaster": name, **about, **results}))
+    return pd.concat(tables)
+
+
+def _chases(name: str, guide: Forecaster | str, match: Match, plays: pd.DataFrame, rule: str) -> list[Chase]:
+    moments = [np.arange(play.start_frame, play.end_frame, REAIM) for play in plays.itertuples()]
+    frames, counts = np.concatenate(moments), [len(own) for own in moments]
+    aim = _aiming(name, guide, match, frames, np.repeat(plays.side.to_numpy(), counts), rule)
+    firsts = np.cumsum([0, *counts[:-1]]).tolist()
+    return [_run(match, play, aim, first) for play, first in zip(plays.itertuples(), firsts, strict=True)]
+
+
+def _aiming(name: str, guide: Forecaster | str, match: Match, frames: Ints, sides: Ints, rule: str) -> Aim:
+    balls = match.ball[frames]
+    if guide == CHASE:
+        return lambda moment, spots, _: np.broadcast_to(balls[moment, :2], spots.shape)
+    if not isinstance(guide, str):
+        maps = checked_maps(name, guide, match, frames, _ASKED)
+        paths = _expected_paths(maps, balls, match.physics.server.ball_decay)
+    elif guide == PERFECT:
+        # Where play stops the ball stays: the referee's placing of it is no part of the attack.
+        ahead = np.minimum(_CYCLES, (match.play_ends[frames] - frames)[:, None])
+        paths = ball_ahead(match, frames, ahead)[0]
+        maps = np.eye(ZONES.size)[ZONES.zone_of(paths[:, REAIM - 1 :: REAIM])]
+    else:
+        raise ValueError(f"{guide!r} is no forecaster, nor {CHASE!r} or {PERFECT!r}")
+    if rule == "intercept":
+        return lambda moment, spots, speeds: _earliest_points(paths[moment], spots, speeds)
+    return lambda moment, spots, _: _zone_centres(maps[moment], balls[moment, :2], int(sides[moment]), spots)
+
+
+def _expected_paths(maps: Floats, balls: Floats, decay: float) -> Floats:
+    """(n, 50, 2). A map's place is its mean over the likeliest zone and those around; with no answer, the ball's."""
+    rolls = balls[:, None, :2] + roll_distance(balls[:, None, 2:], _CYCLES[:REAIM, None].astype(float), decay)
+    peak = maps * _AROUND[maps.argmax(axis=-1)]
+    places = peak @ ZONES.centres / peak.sum(axis=-1, keepdims=True)
+    places = np.where(says_nothing(maps[..., None, :])[..., None], rolls[:, -1:], places)
+    places[:, 0] = rolls[:, -1]
+    paths = _JOINING @ places
+    paths[:, :REAIM] = rolls
+    return paths
+
+
+def _earliest_points(path: Floats, spots: Floats, speeds: Floats) -> Floats:
+    """For each defender, the first point of the path that he reaches in time, else the one that he misses least."""
+    offsets = path - spots[:, None]
+    shortfall = np.hypot(offsets[..., 0], offsets[..., 1]) - REACH - speeds[:, None] * _CYCLES
+    return path[np.maximum(shortfall, 0.0).argmin(axis=1)]
+
+
+def _zone_centres(maps: Floats, ball: Floats, side: int, spots: Floats) -> Floats:
+    cover = cover_zones(maps.reshape(-1, *ZONES.shape), ball, side, _ASKED)
+    orders = send_defenders(cover, spots, np.arange(len(spots)))
+    targets = np.tile(ball, (len(spots), 1))
+    targets[orders.player] = np.c_[orders.x, orders.y]
+    return targets
+
+
+def _run(match: Match, play: pd.Series, aim: Aim, first_moment: int) -> Chase:
+    ball, physics = match.ball[play.start_frame : play.end_frame + 1, :2], match.physics
+    kinds = match.types[play.start_frame, play.defenders]
+    speeds = np.array([top_speed(physics.types[kind], physics.server) for kind in kinds])
+    runs = np.empty((len(ball) + REAIM, len(speeds), 2))
+    runs[0] = match.players[play.start_frame, play.defenders, :2]
+    for moment, now in enumerate(range(0, play.cycles, REAIM), first_moment):
+        way = aim(moment, runs[now], speeds) - runs[now]
+        done = np.minimum(speeds * _CYCLES[:REAIM, None] / np.maximum(np.hypot(*way.T), 1e-9), 1.0)
+        runs[now + 1 : now + REAIM + 1] = runs[now] + done[..., None] * way
+        stretch = slice(now, min(now + REAIM, play.cycles))
+        gaps = runs[stretch] - ball[stretch, None]
+        hits = np.flatnonzero(np.hypot(gaps[..., 0], gaps[..., 1]).min(axis=1) <= REACH)
+        if len(hits):
+            return Chase(play.defenders, runs[: now + hits[0] + 1], ball[: now + hits[0] + 1], True)
+    return Chase(play.defenders, runs[: len(ball)], ball, False)
+
+
+def cover_table(records: pd.DataFrame, against: str | None = None, seed: int = 0) -> pd.DataFrame:
+    """For each forecaster, the share of `plays` that were `covered` and the cycles `saved` a play, with intervals.
+
+    With `against`, each figure is the difference from that forecaster's, paired by play.
+    """
+    other = None if against is None else records[records.forecaster == against]
+    if other is not None and other.empty:
+        raise ValueError(f"the records hold no forecaster {against!r}")
+    rows = []
+    for name, own in records.groupby("forecaster", observed=True):
+        row = {"forecaster": name, "plays": len(own)}
+        for score in ("covered", "saved"):
+            values = own[score].to_numpy(float) - (0.0 if other is None else other[score].to_numpy(float))
+            estimate = mean_interval(values, own.group, seed)
+            row |= dict(zip((score, f"{score}_low", f"{score}_high"), estimate, strict=True))
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def cover_verdict(records: pd.DataFrame, forecaster: str, seed: int = 0) -> str:
+    """A line for each rival: whether the forecaster covers more plays, and sooner, by the paired 95 % intervals."""
+    if not (records.forecaster == forecaster).any():
+        raise ValueError(f"the records hold no forecaster {forecaster!r}")
+    lines = []
+    for row in cover_table(records, forecaster, seed).itertuples():
+        if row.forecaster != forecaster:
+            rate = _judged(-100 * row.covered, -100 * row.covered_high, -100 * row.covered_low, "points")
+            time = _judged(-row.saved, -row.saved_high, -row.saved_low, "cycles")
+            lines.append(f"{forecaster} against {row.forecaster}: plays covered, {rate}; time saved, {time}.")
+    return "\n".join([*lines, "The logged attackers do not react to these defenders: a match would give other rates."])
+
+
+def _judged(gain: float, low: float, high: float, unit: str) -> str:
+    word = "better" if low > 0 else "worse" if high < 0 else "no clear difference"
+    return f"{word} ({gain:+.1f} {unit}, {low:+.1f} to {high:+.1f})"

@@ -1,0 +1,101 @@
+"""Pictures of forecasters: their scores, similar plays, adaptation and the cover measure."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from soccerlab.experiments.adaptation import UNADAPTED
+from soccerlab.experiments.cover_measure import Chase
+from soccerlab.experiments.forecast_scores import MEAN
+from soccerlab.plots import style
+from soccerlab.plots.pitch import PATH_LAYER, PLAYER_LAYER, draw_path
+from soccerlab.world.pitch import TEAM_SIZE
+
+_LABELS = {
+    "exact": "likeliest zone is right",
+    "near": "within one zone",
+    "log_loss": "log-loss (nats)",
+    "covered": "plays covered",
+    "saved": "cycles saved a play",
+}
+
+
+def _colour(rank: int) -> str:
+    return style.SERIES[rank % len(style.SERIES)]
+
+
+def _banded(ax: Axes, x: Any, table: pd.DataFrame, score: str, colour: str, label: str) -> None:
+    ax.fill_between(x, table[f"{score}_low"], table[f"{score}_high"], color=colour, alpha=0.2, linewidth=0)
+    ax.plot(x, table[score], "o-", color=colour, markersize=4, label=style.as_text(label))
+
+
+def draw_scores(ax: Axes, table: pd.DataFrame, score: str = "log_loss") -> Axes:
+    """One score of a `score_table` against the horizon: a line and its 95 % band for each forecaster."""
+    for rank, (name, own) in enumerate(table[table.horizon != MEAN].groupby("forecaster", sort=False)):
+        _banded(ax, own.horizon.astype(int), own, score, _colour(rank), str(name))
+    ax.set(xlabel="cycles ahead", ylabel=_LABELS[score], ylim=(0, None if score == "log_loss" else 1.02))
+    if score != "log_loss":
+        ax.yaxis.set_major_formatter(PercentFormatter(1.0))
+    return ax
+
+
+def draw_forecast_calibration(ax: Axes, table: pd.DataFrame) -> Axes:
+    """A `forecast_calibration` table; an honest forecaster lies on the diagonal."""
+    ax.plot([0, 1], [0, 1], ":", color=style.INK, linewidth=1)
+    for rank, (name, own) in enumerate(table.groupby("forecaster", sort=False)):
+        ax.plot(own.stated, own.observed, "o-", color=_colour(rank), markersize=4, label=style.as_text(str(name)))
+    ax.set(xlabel="stated chance of the likeliest zone", ylabel="how often it is right", aspect="equal")
+    return ax
+
+
+def draw_similar_plays(ax: Axes, plays: pd.DataFrame, cycles: int = 30) -> Axes:
+    """Over a pitch, where the ball went in the next cycles of each of `similar_plays`, numbered by rank."""
+    for rank, route in enumerate(plays.route, start=1):
+        shown = route[: cycles + 1]
+        draw_path(ax, shown, color=style.SECOND_PLAN, marker="", linewidth=1.3, zorder=PATH_LAYER)
+        box = {"boxstyle": "square,pad=0.15", "facecolor": style.SECOND_PLAN, "edgecolor": style.INK, "linewidth": 0.6}
+        x, y = shown[-1]
+        ax.text(x, y, str(rank), size=7, ha="center", va="center", bbox=box, zorder=PLAYER_LAYER + 0.2, clip_on=True)
+    return ax
+
+
+def draw_adaptation(ax: Axes, curve: pd.DataFrame) -> Axes:
+    """An `adaptation_curve`: the gain over the given model against the number of matches."""
+    ax.axhline(0, color=style.INK, linewidth=1, linestyle=":", label=UNADAPTED)
+    for rank, (method, own) in enumerate(curve[curve.method != UNADAPTED].groupby("method", sort=False)):
+        errors = [own.gain - own.gain_low, own.gain_high - own.gain]
+        ax.errorbar(own.matches, own.gain, np.abs(errors), fmt="o-", capsize=3, color=_colour(rank), label=method)
+    ax.set(xlabel="matches learned from", ylabel="gain in log-loss (nats)", xlim=(0, curve.matches.max() + 0.5))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return ax
+
+
+def draw_cover_table(ax: Axes, table: pd.DataFrame, score: str = "covered") -> Axes:
+    """One score of a `cover_table`, with its 95 % interval, for each way of defending."""
+    errors = [table[score] - table[f"{score}_low"], table[f"{score}_high"] - table[score]]
+    rows = np.arange(len(table))
+    ax.barh(
+        rows,
+        table[score],
+        xerr=np.abs(errors),
+        color=[_colour(rank) for rank in range(len(rows))],
+        ecolor="#555555",
+        capsize=3,
+    )
+    ax.set_yticks(rows, [style.as_text(str(name)) for name in table.forecaster])
+    ax.set(xlabel=_LABELS[score], ylim=(len(table) - 0.4, -0.6))
+    if score == "covered":
+        ax.xaxis.set_major_formatter(PercentFormatter(1.0, decimals=0))
+    return ax
+
+
+def draw_chase(ax: Axes, chase: Chase) -> Axes:
+    """Over a pitch, the ball's route and the three defenders' runs, each ending in a disc."""
+    draw_path(ax, chase.ball)
+    for defender, run in zip(chase.defenders, chase.runs.swapaxes(0, 1), strict=True):
+        colour = style.TEAM_COLOURS[defender // TEAM_SIZE]
+        draw_path(ax, run, color=colour, marker="o", markersize=7, zorder=PATH_LAYER)
+    return ax
