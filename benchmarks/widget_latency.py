@@ -18,7 +18,7 @@ PEER_RUNS = 3
 STOPWATCH = """root => {
     let began;
     root.addEventListener("pointermove", event => (began = event.timeStamp), { capture: true });
-    root.nextPicture = () => new Promise(resolve => {
+    window.nextPicture = () => new Promise(resolve => {
         const watcher = new MutationObserver(() => {
             if (root.getAttribute("aria-busy") !== "false") return;
             watcher.disconnect();
@@ -37,9 +37,9 @@ def time_drag(view: Shown, start: list[float], points: np.ndarray) -> np.ndarray
     view.settle()
     times = []
     for point in points:
-        view.root.evaluate("root => { root.lap = root.nextPicture(); }")
+        view.page.evaluate("() => { window.lap = nextPicture(); }")
         view.page.mouse.move(*point)
-        times.append(view.root.evaluate("root => root.lap"))
+        times.append(view.page.evaluate("lap"))
     view.page.mouse.up()
     view.settle()
     return np.array(times[WARM_UP:])

@@ -20,6 +20,7 @@ PADDING = 8  # pixels around a view
 
 def save(view: Shown, path: Path) -> None:
     view.page.mouse.move(0, 0)
+    view.root.evaluate("root => root.scrollIntoView({ block: 'center' })")
     shot = Image.open(io.BytesIO(view.root.screenshot())).convert("RGB")
     framed = Image.new(
         "RGB", (shot.width + 2 * PADDING, shot.height + 2 * PADDING), shot.getpixel((shot.width // 2, 0))

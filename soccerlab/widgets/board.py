@@ -79,6 +79,7 @@ class PassBoard(View):
         self._kicks: tuple[Scene, bool, list[str]] | None = None  # the last map of kicks: its scene, if a draft, itself
         self._presses = 0  # of "Play it"; each has a seed of its own
         self._undo: deque[Scene] = deque(maxlen=_UNDO_DEPTH)
+        self._scene = self._first_scene = scene
         self._start(scene, _NO_TEAMS, "")
         self._current_work()  # The first call compiles: better while the cell is seen to run.
 
@@ -140,7 +141,7 @@ class PassBoard(View):
         return {name: tally.copy() for name, tally in self._tallies.items()}
 
     def _start(self, scene: Scene, teams: tuple[str, str], moment: str) -> None:
-        if hasattr(self, "_scene") and self._scene not in (scene, self._first_scene):
+        if self._scene not in (scene, self._first_scene):
             self._undo.append(self._scene)  # Edits by hand are not lost to a frame that is sent here.
         self._scene = self._first_scene = self._gesture_start = scene.replace()
         self._teams, self._moment = teams, moment

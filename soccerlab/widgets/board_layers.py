@@ -110,7 +110,7 @@ def plan_card(plan: Plan, rating: ExplainedPlan) -> Json:
         "headline": aim if plan.receiver is None else f"{kind} to {player_name(plan.receiver)}",
         "detail": detail,
         "receiver": None if plan.receiver is None else int(plan.receiver),
-        "probability": rounded(rating.probability),
+        "probability": round(rating.probability or 0.0, 2),
         "end": rounded(rating.meeting_point),
     }
 

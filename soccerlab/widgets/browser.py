@@ -124,7 +124,7 @@ class PatternBrowser(TimelineView):
             else:
                 plays = model.similar_plays_to_scene(self._staged, _SIMILAR_PLAYS)
             table = plays.rename(columns={"distance": "similarity", "cycles_left": "cycles"})
-            return table[_COLUMNS], f"The {len(table)} plays with the most similar moment."
+            return table[_COLUMNS], f"The {len(table)} plays with the most similar moment"
         found = model.search_scene(self.scene)
         rows = [
             (similarity, play.team, play.match, play.frame, play.cycle, play.cycles, play.outcome, route, play)
@@ -134,7 +134,7 @@ class PatternBrowser(TimelineView):
             summary = "SPPM finds no pattern, in this zone or beside it, whose players stand where these attackers do."
         else:
             place = "the zones beside this one, as none does here" if found.fell_back else "this zone"
-            summary = f"Patterns that fit in {place}: {found.candidates}. SPPM keeps up to {model.k}."
+            summary = f"Found in {place}: {found.candidates} (k = {model.k})"
         return pd.DataFrame(rows, columns=_COLUMNS), summary
 
     def _on_frame(self, frame: int) -> None:
@@ -155,7 +155,8 @@ class PatternBrowser(TimelineView):
             self._staged = edits.fetch_ball(self.scene.replace(ball=[*ZONES.centres[zone - 1], 0.0, 0.0]))
 
     def picture(self) -> Json:
-        picture = self._frame_picture() | {"zone": self.zone - 1, "patterns": [], "summary": ""}
+        picture: Json = self._frame_picture()
+        picture |= {"zone": self.zone - 1, "patterns": [], "summary": ""}
         if (staged := self._staged) is not None:
             note = f"This side never has the ball in zone {self.zone}, so the ball and its kicker were put there."
             players, ball = player_marks(staged.players, staged.active), rounded(staged.ball[:2])

@@ -15,7 +15,7 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 300_000  # a first run compiles the planner, perhaps on a loaded machine
+PATIENCE_MS = 180_000  # a first run compiles the planner, perhaps on a loaded machine
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -36,10 +36,7 @@ _SERVER_OPTIONS = [
     "--LabApp.extension_manager=readonly",
     "--ServerApp.jpserver_extensions=jupyter_lsp=False",
 ]
-_SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},
-}
+_NO_NEWS = {"fetchNews": "false", "checkForUpdates": False}
 
 
 def find_chromium():
@@ -65,10 +62,9 @@ def _server(scratch):
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_SETTINGS_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(scratch / name) for name in (*folders, "JUPYTERLAB_WORKSPACES_DIR")}
     environment |= {"JUPYTER_TOKEN": token, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for name, settings in _SETTINGS.items():
-        path = scratch / "JUPYTERLAB_SETTINGS_DIR" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
-        path.write_text(json.dumps(settings))
+    settings = scratch / "JUPYTERLAB_SETTINGS_DIR" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text(json.dumps(_NO_NEWS))
     (scratch / "notebooks").mkdir()
     with (scratch / "log").open("w") as log:
         command = [sys.executable, "-m", "jupyterlab", *_SERVER_OPTIONS]

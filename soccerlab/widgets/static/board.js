@@ -41,7 +41,7 @@ class Hands {
   show() {
     const [state, knob] = [this.players[this.selected], this.#knob()];
     this.pitch.show(this.players, this.ball);
-    replace(
+    patch(
       this.pitch.above,
       svg("path", { d: trail([along(state, state[2], 2.6), knob]), class: "sl-trace" }),
       svg("circle", { transform: place(knob), r: 0.75, class: "sl-knob" }),
@@ -197,8 +197,8 @@ function buildBoard(root, setup, link) {
     const sameScene = picture && JSON.stringify([next.players, next.ball]) === JSON.stringify([picture.players, picture.ball]);
     picture = next;
     showHeading(picture);
-    replace(pitch.ground, groundLayers(setup, picture));
-    replace(pitch.paths, picture.graph && picture.layers.includes("cones") && coneLayer(picture), planLayer(setup, picture));
+    patch(pitch.ground, groundLayers(setup, picture));
+    patch(pitch.paths, picture.graph && picture.layers.includes("cones") && coneLayer(picture), planLayer(setup, picture));
     if (film || !stopFilm || !sameScene) showScene();
     if (film) {
       pitch.svg.classList.add("sl-playing");
@@ -207,8 +207,8 @@ function buildBoard(root, setup, link) {
     graph.show(picture.graph);
     layers.show(picture.layers);
     [budget, weights, ...cards].forEach((panel) => panel.show(picture));
-    [...kicker.options].forEach((option, player) => (option.disabled = !picture.players[player]));
-    if (!link.behind) kicker.value = picture.kicker;
+    [...kicker.options].forEach((option, player) => option.toggleAttribute("disabled", !picture.players[player]));
+    if (!link.behind && kicker.selectedIndex !== picture.kicker) kicker.value = picture.kicker;
     undo.disabled = !picture.can_undo;
   }
 

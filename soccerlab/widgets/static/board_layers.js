@@ -83,7 +83,7 @@ function playFilm(pitch, film, onEnd) {
     const [cycle, next] = [Math.min(Math.floor(time), last), Math.min(Math.floor(time) + 1, last)];
     const ball = between(film.ball[cycle], film.ball[next], time % 1);
     pitch.show(film.players[cycle].map((state, player) => between(state, film.players[next][player], time % 1)), ball);
-    replace(pitch.above, svg("path", { d: trail([...film.ball.slice(0, cycle + 1), ball]), class: "sl-trace" }));
+    patch(pitch.above, svg("path", { d: trail([...film.ball.slice(0, cycle + 1), ball]), class: "sl-trace" }));
     pitch.say(cycle === last ? `${verdict[0].toUpperCase()}${verdict.slice(1)} after ${last} cycles` : "");
     request = requestAnimationFrame(step);
   }

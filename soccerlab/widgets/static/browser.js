@@ -14,7 +14,7 @@ function zoneButtons(setup, onPick) {
     element.show = ({ counts, zone: ballZone }) => {
       // Kick-offs crowd one zone, which would leave all others alike.
       const full = counts && Math.max(1, counts.toSorted((a, b) => b - a)[2]);
-      shade.setAttribute("fill-opacity", counts ? 0.45 * Math.min(1, counts[zone] / full) : 0);
+      set(shade, "fill-opacity", counts ? 0.45 * Math.min(1, counts[zone] / full) : 0);
       write(tip, `Zone ${zone + 1}${counts ? `: ${counts[zone]} patterns start here` : ""}`);
       element.classList.toggle("sl-chosen", zone === ballZone);
     };
@@ -67,7 +67,7 @@ function buildBrowser(root, setup, link) {
   let [picture, picked, listed] = [null, 0, null];
 
   root.classList.add("sl-browser");
-  pitch.ground.append(heat, ...zones);
+  pitch.ground.append(...zones, heat);
   const caption = html("div", { class: "sl-row sl-spread" }, title, html("span", { class: "sl-muted" }, "lower is more alike"));
   root.append(
     html("div", { class: "sl-row sl-head" }, heading),
@@ -84,8 +84,8 @@ function buildBrowser(root, setup, link) {
       svg("path", { d: trail(route), class: "sl-route" }),
       svg("text", { transform: place(route.at(-1)), y: -1.2, class: "sl-label" }, String(at + 1)),
     ]);
-    replace(pitch.paths, others, truePath(setup, picture.path));
-    replace(pitch.above, picture.patterns[rank] && pickedPattern(picture.patterns[rank], picture.side));
+    patch(pitch.paths, others, truePath(setup, picture.path));
+    patch(pitch.above, picture.patterns[rank] && pickedPattern(picture.patterns[rank], picture.side));
   }
 
   function draw(next) {
@@ -100,7 +100,7 @@ function buildBrowser(root, setup, link) {
     pitch.show(picture.players, picture.ball);
     pitch.players.forEach((mark, each) => mark.classList.toggle("sl-faint", sideOf(each) !== picture.side));
     pitch.say(picture.problem ?? picture.note, { warning: Boolean(picture.problem) });
-    replace(heat, heatLayer(setup, picture.heat));
+    patch(heat, heatLayer(setup, picture.heat));
     write(title, `Zone ${picture.zone + 1}`);
     write(summary, picture.summary);
     layers.show(picture.layers);

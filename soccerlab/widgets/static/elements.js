@@ -14,10 +14,33 @@ const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const replace = (parent, ...children) => parent.replaceChildren(...children.flat(2).filter(Boolean));
+
+/** Like `replace`, for marks without listeners. It changes only what differs: most of a picture is as before a move,
+ * and laying out text and painting grass are most of the browser's work. */
+function patch(parent, ...children) {
+  const [old, wanted] = [[...parent.childNodes], children.flat(2).filter(Boolean)];
+  wanted.forEach((node, at) => {
+    const present = old[at];
+    if (!present) parent.append(node);
+    else if (present.nodeName !== node.nodeName) present.replaceWith(node);
+    else if (present.isEqualNode(node)) return;
+    else if (node instanceof Text) present.data = node.data;
+    else {
+      for (const name of present.getAttributeNames()) if (!node.hasAttribute(name)) present.removeAttribute(name);
+      for (const name of node.getAttributeNames()) set(present, name, node.getAttribute(name));
+      patch(present, [...node.childNodes]);
+    }
+  });
+  old.slice(wanted.length).forEach((node) => node.remove());
+}
+
+function set(element, name, value) {
+  if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
 const percent = (share) => `${Math.round(100 * share)}%`;
 const spaced = (name) => name.replaceAll("_", " ");
 
-/** Writing the same text again would still cost a layout. */
 function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -29,7 +52,7 @@ function slider(label, { min = 0, max, step = 1 }, link, oninput) {
   const input = html("input", { type: "range", "aria-label": label, min, max, step });
   input.addEventListener("input", () => oninput(input.valueAsNumber));
   input.show = (value) => {
-    if (!link.behind) input.value = value;
+    if (!link.behind && input.valueAsNumber !== value) input.value = value;
   };
   return input;
 }

@@ -62,7 +62,7 @@ function passGraph(onPick) {
     const receivers = graph?.receivers ?? [];
     const top = (height - (receivers.length - 1) * ROW_HEIGHT) / 2;
     const note = graph ? "no receiver yet" : "no graph for this scene";
-    replace(
+    patch(
       element,
       receivers.map((receiver, row) => receiverRow(graph, receiver, top + row * ROW_HEIGHT, height / 2)),
       graph && vertex("S", height / 2, "", receivers.length > 0),

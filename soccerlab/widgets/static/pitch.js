@@ -76,8 +76,8 @@ function playerMark(setup, player, shirt = shirtOf(player)) {
   mark.show = (state) => {
     mark.style.display = state ? "" : "none";
     if (!state) return;
-    mark.setAttribute("transform", place(state));
-    nose.setAttribute("transform", `rotate(${state[2]})`);
+    set(mark, "transform", place(state));
+    set(nose, "transform", `rotate(${state[2]})`);
   };
   return mark;
 }
@@ -105,7 +105,7 @@ class Pitch {
 
   show(players, ball) {
     this.players.forEach((mark, player) => mark.show(players[player]));
-    this.ball.setAttribute("transform", place(ball));
+    set(this.ball, "transform", place(ball));
   }
 
   /** A line over the pitch, with a button if there is a remedy; no text takes it away. */

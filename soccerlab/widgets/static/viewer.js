@@ -32,8 +32,8 @@ function buildViewer(root, setup, link) {
   function draw(picture) {
     pitch.show(picture.players, picture.ball);
     const [shades, labels] = heatLayer(setup, picture.heat);
-    replace(pitch.ground, shades, picture.cover?.map((zone) => hatched(zoneBox(setup, zone))), labels);
-    replace(pitch.paths, truePath(setup, picture.path));
+    patch(pitch.ground, shades, picture.cover?.map((zone) => hatched(zoneBox(setup, zone))), labels);
+    patch(pitch.paths, truePath(setup, picture.path));
     pitch.say(picture.problem ?? picture.note, { warning: Boolean(picture.problem) });
     layers.show(picture.layers);
     [heading, controls, player].forEach((panel) => panel.show(picture));
