@@ -1,6 +1,6 @@
 """The verdict on the pass paper's claims, and whether it hangs on our reading of the paper.
 
-python benchmarks/pass_paper.py [--scenes 500]
+python benchmarks/pass_paper.py [--scenes 300]
 
 Counted steps and seeds make every figure repeat exactly.
 """
@@ -31,7 +31,7 @@ def print_markdown(table: pd.DataFrame) -> None:
     print()
 
 
-def main(scenes: int = 500) -> None:
+def main(scenes: int = 300) -> None:
     logged = logged_pass_scenes([match for group in GROUPS for match in held_out_matches(group)], scenes).scene
     planners = PAPER_ARMS | {name: planner for name, (planner, _) in READINGS.items()}
     planners[HARDEST_WITHOUT] = PaperPlanner(assessment=False, power_share=1.0)

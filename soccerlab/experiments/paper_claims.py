@@ -34,9 +34,10 @@ _ROUNDING = 1e-9
 _KICKER_CYCLES = 10  # by then even the softest pass has left the kicker
 # The paper's ten budgets in thirds.
 EARLY, MIDDLE, LATE = list(PAPER_SHARES[1:4]), list(PAPER_SHARES[4:8]), list(PAPER_SHARES[8:])
-KEPT, REBOUND, CHECKED, SKIPPED, OVERLOOKED, OTHER = FATES = (
+KEPT, REBOUND, CLAMPED, CHECKED, SKIPPED, OVERLOOKED, OTHER = FATES = (
     "kept",
     "lost, having been aimed into the kicker",
+    "lost, the moving ball allowing less than V_min",
     "lost to an interceptor whom it had checked",
     "lost to an interceptor whom it had skipped",
     "lost to an opponent who was no interceptor",
@@ -79,9 +80,9 @@ def pass_fates(
         graph = planner.graph(scene)
         if graph.plan is not None:
             played = play_out(scene, graph.plan.velocity, repeats=attempts, seed=np.random.default_rng([seed, number]))
-            roles = _roles(graph, planner)
+            roles, flaw = _roles(graph, planner), _flaw(graph, graph.plan.velocity)
             losses = [roles.get(player, OTHER) for player in played.first.tolist()]
-            fates = np.where(played.kept, KEPT, REBOUND if hits_kicker(scene, graph.plan.velocity) else losses)
+            fates = np.where(played.kept, KEPT, flaw or losses)
             rows[number] = [np.hypot(*graph.plan.velocity), *(100.0 * np.mean(fates == fate) for fate in FATES)]
     return pd.DataFrame.from_dict(rows, orient="index", columns=["speed", *FATES]).rename_axis("scene")
 
@@ -151,6 +152,15 @@ def _stopped_at(share: float, planner: Planner) -> Planner:
 
 def _drill_arm(planner: str, share: float) -> str:
     return f"{planner}, {PAPER_FULL_MS * share:g} ms"
+
+
+def _flaw(graph: PassGraph, velocity: Floats) -> str | None:
+    """What spoils the kick itself, whatever the opponents do."""
+    if hits_kicker(graph.scene, velocity):
+        return REBOUND
+    if graph.chosen and graph.chosen.power and np.hypot(*velocity) < graph.chosen.power.slowest - _ROUNDING:
+        return CLAMPED
+    return None
 
 
 def _roles(graph: PassGraph, planner: PaperPlanner) -> dict[int, str]:

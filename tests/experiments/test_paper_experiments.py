@@ -88,6 +88,12 @@ def test_only_a_soft_kick_through_the_kicker_hits_him(velocity, hits):
     assert claims.hits_kicker(teaching_scene(), np.array(velocity)) is hits
 
 
+def test_a_kick_against_a_fast_ball_is_counted_as_clamped():
+    fates = claims.pass_fates([teaching_scene().replace(ball=(0, 0, -1.9, 0.8))], attempts=10).iloc[0]
+    assert fates.speed < 0.5
+    assert fates[claims.CLAMPED] == 100 - fates[claims.KEPT] > 0
+
+
 def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
     stored = pd.read_csv(claims.STORED_DRILL).head(20)
     kicks = claims.drill_kicks(scenes_of(stored[::4])).sort_index(kind="stable")
