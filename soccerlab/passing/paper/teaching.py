@@ -17,11 +17,12 @@ _PLAYERS = {
     "r10": (-9.0, -12.0, -90.0),
     "r9": (-36.0, 0.0, 0.0),
     "r3": (40.0, 9.0, 180.0),
+    "r1": (50.0, 0.0, 180.0),  # with r3, he keeps the receivers onside
 }
 
 
 def teaching_scene() -> Scene:
-    """Five against five, with the ball at rest on the centre spot."""
+    """Five against six, with the ball at rest on the centre spot."""
     players = np.full((PLAYERS, 5), np.nan)
     for name, (x, y, body) in _PLAYERS.items():
         players[player_index(name)] = x, y, 0.0, 0.0, body
