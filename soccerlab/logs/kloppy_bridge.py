@@ -26,7 +26,7 @@ def _domain() -> ModuleType:
     try:
         from kloppy import domain
     except ImportError as error:
-        raise ImportError("this needs kloppy: pip install 'soccerlab[kloppy]'") from error
+        raise ImportError("this needs kloppy: pip install kloppy") from error
     return domain
 
 

@@ -19,7 +19,7 @@ def _pyarrow() -> ModuleType:
     try:
         import pyarrow.parquet
     except ImportError as error:
-        raise LogError("Parquet needs pyarrow: pip install 'soccerlab[parquet]'") from error
+        raise LogError("Parquet needs pyarrow: pip install pyarrow") from error
     return pyarrow
 
 
