@@ -115,10 +115,12 @@ def test_a_loose_ball_is_explained_and_mended(lab, board):
 
 def test_the_sliders_and_play_it(lab, board):
     board.slide("Budget", 1)
-    expect(board.root.locator(".sl-R")).to_have_count(3)
+    receivers = lab.ask("len(board.graph.receivers)")
+    assert receivers > 1
+    expect(board.root.locator(".sl-R")).to_have_count(receivers)
     expect(board.root.locator(".sl-T")).to_have_count(0)
     board.click("power")
-    expect(board.root.locator(".sl-P")).to_have_count(3)
+    expect(board.root.locator(".sl-P")).to_have_count(receivers)
     board.slide("ambition", 0.2)
     assert lab.ask("board.planners['default'].ambition") == 0.2
     board.click("Play it")

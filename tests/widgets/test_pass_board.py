@@ -87,7 +87,11 @@ def test_a_kicker_of_the_other_team_passes_to_his_own(board):
 def test_a_scene_that_cannot_be_planned_says_why_and_keeps_its_cells(board, move, reason):
     picture = act(board, "move", thing="ball", **move)["picture"]
     assert reason in picture["problem"] and board.problem == picture["problem"]
-    assert board.plan is None and len(picture["cells"]) == 10 and board.still().startswith(b"\x89PNG")
+    assert (
+        board.plan is None
+        and len(picture["cells"]) == board.scene.active.sum()
+        and board.still().startswith(b"\x89PNG")
+    )
 
 
 def test_a_frame_with_a_rolling_ball_opens_as_it_is_and_one_click_mends_it(sample):

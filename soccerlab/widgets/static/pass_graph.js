@@ -2,7 +2,7 @@
 // his best trajectory T and its powers P. The edges carry the utilities in per cent.
 
 const GRAPH_WIDTH = 300;
-const ROW_HEIGHT = 39;
+const ROW_HEIGHT = 42;
 const GRAPH_ROWS = TEAM_SIZE - 1;
 const COLUMNS = { S: [2, 20], R: [54, 48], I: [134, 88], T: [134, 88], P: [232, 66] }; // left edge, width
 
