@@ -26,7 +26,8 @@ def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_ST
     best_*               of the planner's kick; the receiver is -1 for a shot
     missed               best_value - value, in metres. A lucky kick may beat what one command can promise.
     """
-    review = partial(_review, planner=DefaultPlanner(**({"called": True} | options)), budget_steps=budget_steps)
+    options.setdefault("called", True)
+    review = partial(_review, planner=DefaultPlanner(**options), budget_steps=budget_steps)
     table = pd.concat(map_matches(review, matches, description="Reviewing passes"), ignore_index=True)
     return table.sort_values("missed", ascending=False, kind="stable", ignore_index=True)
 

@@ -75,7 +75,8 @@ def expected_results(
     `gain` is the progress in x to the meeting point, times the probability. No plan counts as a loss. The model
     favours the planner that searches it; the drill is the impartial test.
     """
-    rater, rows = DefaultPlanner(shots=False), []
+    rater = DefaultPlanner(shots=False)
+    rows: list[tuple[object, ...]] = []
     for number, scene in enumerate(tqdm(list(scenes), desc="Planning", leave=False)):
         for name, planner in planners.items():
             plan = planner(scene, budget or Budget())

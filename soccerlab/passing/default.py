@@ -81,7 +81,7 @@ class DefaultPlanner:
         scene.require_kickable()
         if np.shape(velocity) != (2,):
             raise ValueError(f"a velocity is (vx, vy), not an array of shape {np.shape(velocity)}")
-        return ExplainedPlan.from_rating(scene, self.ratings(scene, velocity)[()])
+        return ExplainedPlan.from_rating(scene, self.ratings(scene, velocity).reshape(1)[0])
 
     def ratings(self, scene: Scene, velocities: ArrayLike) -> NDArray[np.void]:
         """The `probability` and `value` of each velocity (..., 2), as fields of a structured array."""

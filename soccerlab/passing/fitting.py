@@ -17,11 +17,11 @@ from soccerlab.passing.race import next_cycle, start_kick
 from soccerlab.passing.race_state import FEATURE, FEATURE_COUNT, HORIZON, Record, new_race, scene_arguments, set_scene
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 _TEACHER = (64, 32)  # hidden units
 _BATCH = 128  # kicks
-_OUTCOME_WEIGHT = 1.0  # of the loss on "kept or not", beside that on who took the ball and when
+_OUTCOME_WEIGHT = 3.0  # of the loss on "kept or not", beside that on who took the ball and when
 _SURPRISE = 0.002  # the least chance of either outcome, so that a freak does not steer the fit
 _STRAYED = 0.8, 0.15  # m, and m per m rolled, beyond which something has deflected the ball
 
@@ -84,7 +84,7 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
         on_path = strayed < _STRAYED[0] + _STRAYED[1] * math.hypot(*rolled)
         rows = _stand_ins(details[:count], features[:count], kick.cycles, kick.first)
         taken.append(starts[-1] + rows[0] if on_path and len(rows) else -1)
-        free_until.append(kick.cycles - (taken[-1] < 0) if on_path and (len(rows) or kick.first == NOBODY) else -1)
+        free_until.append(kick.cycles - (taken[-1] < 0) if on_path else -1)
         all_features.append(features[:count].copy())
         all_details.append(details[:count].copy())
         starts.append(starts[-1] + count)
@@ -141,7 +141,7 @@ def _rows_of(starts: Ints, kicks: Ints) -> Ints:
 
 
 @njit(cache=True)
-def _likelihood(chances: Chances, kicks: Ints, logits: Singles) -> tuple[Floats, Singles, Floats]:
+def _likelihood(chances: Chances, kicks: Ints, logits: Singles, weight: float) -> tuple[Floats, Singles, Floats]:
     """Each kick's probability of being kept; and for each of their rows, the loss's slope by its logit, and
     the probability that the ball is still free by then."""
     probability, slope, free = np.zeros(len(kicks)), np.zeros(len(logits), np.float32), np.zeros(len(logits))
@@ -164,7 +164,7 @@ def _likelihood(chances: Chances, kicks: Ints, logits: Singles) -> tuple[Floats,
         probability[number] = keep
         stated, kept = _SURPRISE + (1.0 - 2.0 * _SURPRISE) * keep, chances.kept[kick]
         by_keep = 0.0 if math.isnan(kept) else (stated - kept) / (stated * (1.0 - stated))
-        by_keep *= _OUTCOME_WEIGHT + (chances.free_until[kick] < 0)
+        by_keep *= weight + (chances.free_until[kick] < 0)
         for row in range(done, stop):
             slope[row] = by_keep * hazard[row] * (free[row] * chances.keeps[shift + row] - (keep - before[row]))
             if chances.cycle[shift + row] <= chances.free_until[kick]:
@@ -175,7 +175,9 @@ def _likelihood(chances: Chances, kicks: Ints, logits: Singles) -> tuple[Floats,
 
 def keep_probability(networks: Sequence[Layers], chances: Chances) -> tuple[Floats, Floats]:
     """By the networks' mean logit: each kick's chance of being kept, and each row's of a ball still free."""
-    probability, _, free = _likelihood(chances, np.arange(len(chances.kept)), mean_logits(networks, chances.features))
+    probability, _, free = _likelihood(
+        chances, np.arange(len(chances.kept)), mean_logits(networks, chances.features), 0.0
+    )
     return probability, free
 
 
@@ -193,7 +195,7 @@ def fit_network(
     learner = Learner(chances.features, hidden, epochs * math.ceil(count / _BATCH), decay, generator)
     for kicks in batches(count, _BATCH, epochs, generator):
         values = learner.forward(chances.features.take(_rows_of(chances.starts, kicks), axis=0))
-        learner.step(values, _likelihood(chances, kicks, values[-1][:, 0].copy())[1] / len(kicks))
+        learner.step(values, _likelihood(chances, kicks, values[-1][:, 0].copy(), _OUTCOME_WEIGHT)[1] / len(kicks))
     return learner.result()
 
 

@@ -36,7 +36,7 @@ def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.0
     if 360.0 / heading_step * server.ball_speed_max / speed_step > _MOST_KICKS:
         raise ValueError(f"steps of {heading_step} degrees and {speed_step} m/cycle give over {_MOST_KICKS:,} kicks")
     headings = np.arange(-180.0, 180.0, heading_step)
-    speeds = speed_step * np.arange(1, int(server.ball_speed_max / speed_step + 1e-9) + 1)
+    speeds: Floats = speed_step * np.arange(1.0, int(server.ball_speed_max / speed_step + 1e-9) + 1)
     directions = np.column_stack([np.cos(np.radians(headings)), np.sin(np.radians(headings))])
     velocities = directions[:, None] * speeds[:, None]
     (ball_vx, ball_vy), rate = scene.ball[2:].tolist(), scene.kick_rate

@@ -20,6 +20,7 @@ from soccerlab.world.scene import Scene
 MAP_CYCLES = 10
 _THREAT = "#ff3b30"
 _SLIGHTEST_THREAT = 0.005  # the least probability that earns a ring
+_DOTS: dict[str, Any] = {"marker": "o", "markersize": 4}
 _VALUE_RANGE = 20.0  # m either side of 0
 
 
@@ -39,7 +40,8 @@ def draw_kick_map(
         else {"cmap": "PuOr_r", "norm": CenteredNorm(0.0, _VALUE_RANGE)}
     )
     x, y = scene.ball[0] + radii * np.cos(angles), scene.ball[1] + radii * np.sin(angles)
-    return ax.pcolormesh(x, y, getattr(kicks, show), **(look | {"zorder": HEAT_LAYER, "rasterized": True} | kwargs))
+    look |= {"zorder": HEAT_LAYER, "rasterized": True}
+    return ax.pcolormesh(x, y, getattr(kicks, show), **(look | kwargs))
 
 
 def draw_explained_plan(
@@ -71,20 +73,21 @@ def draw_kick_pair(ax: Axes, scene: Scene, plan: ExplainedPlan, other: Explained
 def draw_place_values(ax: Axes, places: Floats, **kwargs: Any) -> QuadMesh:
     """A model's `places`, for a team that attacks to the right."""
     y, worth = np.concatenate([-NODES_Y[:0:-1], NODES_Y]), np.hstack([places[:, :0:-1], places])
-    look = {"cmap": style.HEAT, "shading": "gouraud", "zorder": HEAT_LAYER} | kwargs
-    return ax.pcolormesh(NODES_X, y, worth.T, **look)
+    look: dict[str, Any] = {"cmap": style.HEAT, "shading": "gouraud", "zorder": HEAT_LAYER}
+    return ax.pcolormesh(NODES_X, y, worth.T, **(look | kwargs))
 
 
 def draw_calibration(ax: Axes, table: pd.DataFrame, **kwargs: Any) -> Line2D:
     """A `calibration_table`, over the diagonal on which a calibrated model lies."""
     ax.axline((0.5, 0.5), slope=1.0, color=style.SERIES[-1], linewidth=0.8, zorder=0)
     ax.set(xlabel="stated probability", ylabel="share kept")
-    return ax.plot(table.stated, table.observed, **({"marker": "o", "markersize": 4} | kwargs))[0]
+    return ax.plot(table.stated, table.observed, **(_DOTS | kwargs))[0]
 
 
 def draw_anytime_quality(ax: Axes, table: pd.DataFrame, x: str = "ms", **kwargs: Any) -> Line2D:
     """An `anytime_table` against "ms" or "budget_steps": the mean with its interval, and dashed the 5th percentile."""
-    (mean,) = ax.plot(table[x], table.quality, **({"marker": "o", "markersize": 4, "label": "mean"} | kwargs))
+    kwargs.setdefault("label", "mean")
+    (mean,) = ax.plot(table[x], table.quality, **(_DOTS | kwargs))
     ax.fill_between(table[x], table.quality_low, table.quality_high, color=mean.get_color(), alpha=0.2, linewidth=0)
     ax.plot(table[x], table.quality_5th, "--", color=mean.get_color(), label="5th percentile")
     ax.set(xscale="log", xlabel="time of a call, ms" if x == "ms" else "kicks rated", ylabel="anytime quality")

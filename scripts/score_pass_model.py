@@ -1,0 +1,34 @@
+"""Print the pass probability's scores on the stored test trials, the shipped test matches and any logs named.
+
+python scripts/score_pass_model.py [LOG ...]
+"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from soccerlab.data import GROUPS, held_out_matches
+from soccerlab.experiments.pass_scores import probability_table, rate_logged_passes, rate_test_trials
+from soccerlab.logs import MatchSources
+
+
+def main(logs: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
+    sources: dict[str, MatchSources] = {group: held_out_matches(group) for group in GROUPS}
+    sources |= {log.name: log for log in logs or []}
+    rated = rate_test_trials()
+    for name, matches in sources.items():
+        rated[f"{name}, called"] = rate_logged_passes(matches)
+        rated[f"{name}, not called"] = rate_logged_passes(matches, called=False)
+    print("| Kicks | Count | Kept | Stated | AUC | Brier | Brier of a constant | Calibration error |")
+    print("| --- " * 8 + "|")
+    for row in probability_table(rated).itertuples():
+        print(
+            f"| {row.Index} | {row.kicks:,} | {row.kept:.3f} | {row.stated:.3f} "
+            f"| {row.auc:.3f} ({row.auc_low:.3f} to {row.auc_high:.3f}) "
+            f"| {row.brier:.3f} | {row.constant_brier:.3f} | {row.calibration_error:.3f} |"
+        )
+
+
+if __name__ == "__main__":
+    typer.run(main)
