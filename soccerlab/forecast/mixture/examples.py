@@ -20,7 +20,7 @@ from soccerlab.forecast.mixture.situations import (
 )
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.logs import Match
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import PLAYERS
 
 STOPPED_STRIDE = 8  # frames; a stoppage's frames are nearly all alike
@@ -32,6 +32,9 @@ class Examples(NamedTuple):
     future: Singles  # (n, 51, 2): the ball from now on
     known: Ints  # (n,): the horizon up to which play goes on
 
+    def take(self, rows: Bools) -> "Examples":
+        return Examples(self.ball[rows], self.players[rows], self.future[rows], self.known[rows])
+
 
 class Shaking(NamedTuple):
     """How far a situation is changed before it is learned, so that no team's exact formation is."""
@@ -42,6 +45,11 @@ class Shaking(NamedTuple):
     scatter: float = 0.05  # each player's own displacement, as a share of his distance from the ball
     blind: float = 0.3  # the share of situations that lose their necks
     absent: float = 0.01  # the share of far players who are taken off
+
+
+UNSHAKEN = Shaking(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+# For the last network of a model, which then does worse on the training teams and better on all others.
+CAUTIOUS = Shaking(angle=0.25, shift=8.0, zoom=0.12, scatter=0.15, blind=0.6)
 
 
 def examples_of(match: Match) -> Examples:

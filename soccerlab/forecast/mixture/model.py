@@ -2,26 +2,26 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, cpu_count, delayed
 from numpy.typing import ArrayLike
-from tqdm.auto import tqdm
 
 from soccerlab.data import DATA
 from soccerlab.files import StrPath
 from soccerlab.forecast import storage
 from soccerlab.forecast.base import HORIZONS, checked_frames
+from soccerlab.forecast.mixture import ensemble, live
 from soccerlab.forecast.mixture.components import add_maps
 from soccerlab.forecast.mixture.examples import Examples, examples_of, joined
 from soccerlab.forecast.mixture.features import inputs_of
 from soccerlab.forecast.mixture.network import LAYERS, Weights, forward
 from soccerlab.forecast.mixture.plays import Plays, shipped_plays, stored_plays
 from soccerlab.forecast.mixture.situations import Situations, situation_of, situations_of
-from soccerlab.forecast.mixture.training import Schedule, adapting_schedule, fitting_schedule, train
+from soccerlab.forecast.mixture.training import Schedule, adapting_schedule, fitting_schedule
 from soccerlab.forecast.sppm.patterns import Pattern, find_patterns
 from soccerlab.forecast.truth import reachable_horizons
 from soccerlab.logs import Match, MatchSources, map_matches
@@ -30,10 +30,16 @@ from soccerlab.world.pitch import RIGHT
 from soccerlab.world.scene import Scene
 from soccerlab.world.zones import ZONES, turn_maps
 
-NETWORKS = 6
+NETWORKS = 4
 ENOUGH_FRAMES = 90_000  # about twenty matches; a model fitted on fewer falls behind the shipped one
 _CHUNK = 256  # frames at a time, so that the layers stay in the processor's cache
 _EDGES = np.array(ZONES.inner_x), np.array(ZONES.inner_y)
+_LARGEST_WEIGHT = 100.0  # trained ones stay under 10; far larger ones would overflow
+_LEAST_CHANCE = 1e-7  # no zone is ruled out, so that the live correction can raise any
+# What each model has learned from each match, by block; it goes when either does.
+_EVIDENCE: WeakKeyDictionary[Match, WeakKeyDictionary["MixtureForecaster", dict[int, live.Evidence]]] = (
+    WeakKeyDictionary()
+)
 
 
 class WeakModelWarning(UserWarning):
@@ -54,6 +60,7 @@ class MixtureForecaster:
     networks: tuple[Weights, ...]
     frames: int  # that it has learned from
     own_plays: Plays | None = None  # of the user's logs; without them, those of the shipped model are shown
+    is_live: bool = True  # whether `predict` corrects itself as a match goes on
 
     FORMAT: ClassVar[str] = "soccerlab mixture"
     VERSION: ClassVar[int] = 1
@@ -79,7 +86,7 @@ class MixtureForecaster:
                 WeakModelWarning,
                 stacklevel=3,
             )
-        return cls(_trained([None] * networks, examples, schedule, seed), count, Plays(patterns))
+        return cls(ensemble.fitted(networks, examples, schedule, seed), count, Plays(patterns))
 
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:
         """A new model that has learned these matches too, and shows their plays."""
@@ -87,33 +94,44 @@ class MixtureForecaster:
         schedule = _with_steps(adapting_schedule(len(examples.ball)), steps)
         known = () if self.own_plays is None else self.own_plays.patterns
         plays = Plays([*known, *patterns]) if patterns else self.own_plays
-        return type(self)(_trained(self.networks, examples, schedule, seed), self.frames + len(examples.ball), plays)
+        networks = ensemble.adapted(self.networks, examples, schedule, seed)
+        return replace(self, networks=networks, frames=self.frames + len(examples.ball), own_plays=plays)
+
+    def frame_only(self) -> Self:
+        """The same model without its live correction: it reads the frame in question and nothing before it."""
+        return replace(self, is_live=False)
 
     def predict(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
-        """(frames, horizons, 6, 10): the chance of the ball being in each zone, if play goes on until then."""
+        """(frames, horizons, 6, 10): the chance of the ball being in each zone, if play goes on until then.
+
+        It is corrected by how the model's forecasts have fared in this match so far. The first call for a
+        match catches up on that, and later calls build on it.
+        """
         frames, ahead = checked_frames(match, frames), reachable_horizons(horizons)
         maps = np.empty((len(frames), len(ahead), *ZONES.shape))
         for first in range(0, len(frames), _CHUNK):
             chunk = frames[first : first + _CHUNK]
-            found = self._maps(situations_of(match, chunk), ahead)
+            forecasts = self._forecasts(situations_of(match, chunk), ahead)
+            found = forecasts.maps
+            if self.is_live:
+                known = _EVIDENCE.setdefault(match, WeakKeyDictionary()).setdefault(self, {})
+                found = live.corrected(forecasts, match, chunk, self._forecasts, known)
             turned = match.attacking_side[chunk, None, None, None] == RIGHT
             maps[first : first + _CHUNK] = np.where(turned, turn_maps(found), found)
         return maps
 
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
         """(horizons, 6, 10), for open play in which the kicker's side touched the ball last."""
-        maps = self._maps(situation_of(scene), reachable_horizons(horizons))[0]
+        maps = self._forecasts(situation_of(scene), reachable_horizons(horizons)).maps[0]
         return turn_maps(maps).copy() if scene.side == RIGHT else maps
 
-    def _maps(self, situations: Situations, horizons: Ints) -> Floats:
-        inputs = inputs_of(situations)
-        maps = np.zeros((len(inputs.view), len(horizons), *ZONES.shape))
-        for weights in self.networks:
-            add_maps(
-                forward(weights, inputs).outputs, inputs.routes, inputs.view, horizons.astype(float), *_EDGES, maps
-            )
-        np.maximum(maps, 0.0, out=maps)  # Far out in a tail, rounding can leave -1e-17.
-        return maps / maps.sum(axis=(2, 3), keepdims=True)
+    def _forecasts(self, situations: Situations, horizons: Ints) -> live.Forecasts:
+        inputs, ahead = inputs_of(situations), horizons.astype(float)
+        maps = np.zeros((len(self.networks), len(inputs.view), len(ahead), *ZONES.shape))
+        for weights, own in zip(self.networks, maps, strict=True):
+            add_maps(forward(weights, inputs).outputs, inputs.routes, inputs.view, ahead, *_EDGES, own)
+        mean = np.maximum(maps.sum(axis=0), _LEAST_CHANCE)
+        return live.Forecasts(mean / mean.sum(axis=(2, 3), keepdims=True), maps[-1], inputs.view, ahead)
 
     @property
     def plays(self) -> Plays:
@@ -142,7 +160,9 @@ class MixtureForecaster:
         """Write the model as plain arrays; docs/forecaster-format.md gives the layout."""
         layers = {name: np.stack([weights[name] for weights in self.networks]).astype(np.float16) for name in LAYERS}
         plays = {} if self.own_plays is None else self.own_plays.arrays()
-        storage.write_arrays(path, self.FORMAT, self.VERSION, {"frames": self.frames, **layers, **plays})
+        storage.write_arrays(
+            path, self.FORMAT, self.VERSION, {"frames": self.frames, "live": self.is_live, **layers, **plays}
+        )
 
     @classmethod
     def load(cls, path: StrPath | None = None) -> Self:
@@ -154,10 +174,14 @@ class MixtureForecaster:
             name: storage.checked_array(path, arrays, name, (count, inputs + 1, outputs)).astype(np.float32)
             for name, (inputs, outputs) in LAYERS.items()
         }
+        for name, layer in layers.items():
+            if np.abs(layer).max() > _LARGEST_WEIGHT:
+                raise ValueError(f"{path}: the model file is damaged: the array {name} holds an impossible weight")
         return cls(
             tuple({name: layer[index] for name, layer in layers.items()} for index in range(count)),
             int(storage.checked_array(path, arrays, "frames", (), "iu")),
             stored_plays(path, arrays) if "play_heads" in arrays else None,
+            bool(storage.checked_array(path, arrays, "live", (), "b")),
         )
 
 
@@ -181,16 +205,3 @@ def _require_count(name: str, value: int) -> int:
     if not isinstance(value, int | np.integer) or value < 1:
         raise ValueError(f"{name} must be a whole number from 1, not {value!r}")
     return int(value)
-
-
-def _trained(
-    starts: Sequence[Weights | None], examples: Examples, schedule: Schedule, seed: int
-) -> tuple[Weights, ...]:
-    """Each network on a core of its own, rounded as a file stores it: a saved model answers as it did before."""
-    seeds = np.random.SeedSequence(seed).spawn(len(starts))
-    jobs = (delayed(train)(examples, schedule, own, start) for own, start in zip(seeds, starts, strict=True))
-    done = Parallel(n_jobs=min(len(starts), cpu_count()), return_as="generator")(jobs)
-    return tuple(
-        {name: layer.astype(np.float16).astype(np.float32) for name, layer in weights.items()}
-        for weights in tqdm(done, desc="Training networks", total=len(starts), delay=2, leave=False)
-    )

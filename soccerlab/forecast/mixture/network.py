@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from soccerlab.forecast.mixture.components import OUTPUTS
-from soccerlab.forecast.mixture.features import DESCRIBED, FREE_SLOTS, PLAYER_FEATURES, SCENE_FEATURES, SLOTS, Inputs
+from soccerlab.forecast.mixture.features import PLAYER_FEATURES, SCENE_FEATURES, Inputs
+from soccerlab.forecast.mixture.routes import DESCRIBED, FREE_SLOTS, SLOTS
 from soccerlab.forecast.mixture.situations import Singles
 from soccerlab.world.pitch import TEAM_SIZE
 
@@ -73,11 +74,7 @@ def forward(weights: Weights, inputs: Inputs, kept: Singles | None = None) -> Ac
     context = summary + refinement
     late = _rectified(_through(weights["player_late"], middle), _through(weights["scene_back"], context))
     outputs = np.empty((SLOTS, len(context), OUTPUTS), np.float32)
-    np.add(
-        (late.reshape(-1, PLAYER_WIDTH) @ weights["player_out"][:-1]).reshape(DESCRIBED, -1, OUTPUTS),
-        weights["player_out"][-1],
-        out=outputs[:DESCRIBED],
-    )
+    outputs[:DESCRIBED] = _through(weights["player_out"], late)
     outputs[DESCRIBED:] = _through(weights["scene_out"], context).reshape(-1, FREE_SLOTS, OUTPUTS).swapaxes(0, 1)
     return Activations(early, middle, pooled, summary, refinement, context, late, outputs)
 

@@ -14,6 +14,8 @@ from soccerlab.forecast.sppm import SPPM
 from soccerlab.forecast.sppm.patterns import CENTIMETRES, Pattern, in_centimetres
 from soccerlab.forecast.sppm.similarity import ALPHA
 from soccerlab.forecast.storage import checked_array
+from soccerlab.world.numeric import Floats
+from soccerlab.world.physics import DEFAULT_PHYSICS
 from soccerlab.world.pitch import TEAM_SIZE, facing_right
 
 FLIGHT = 4.0  # cycles; a gap in the ball's velocity counts as the metres that it makes in this time
@@ -27,9 +29,7 @@ class Plays:
 
     def __init__(self, patterns: Sequence[Pattern]) -> None:
         self.patterns = tuple(dict.fromkeys(patterns))
-        moments = [
-            np.c_[play.ball[:-1], FLIGHT * np.diff(play.ball, axis=0)][: 1 - FEWEST_LEFT] for play in self.patterns
-        ]
+        moments = [_moments(play) for play in self.patterns]
         self._moments = np.concatenate([np.empty((0, 4)), *moments])
         self._starts = np.cumsum([0, *map(len, moments)])
 
@@ -75,6 +75,12 @@ class Plays:
             "play_touches": np.concatenate([np.empty((0, 2), int), *(play.touches for play in self.patterns)]),
             "play_steps": np.diff(in_centimetres(np.concatenate([np.zeros((1, 2)), *tracks])), axis=0).astype(np.int32),
         }
+
+
+def _moments(play: Pattern) -> Floats:
+    """(moments, 4): the ball's position and weighted velocity, which is its last step, slowed."""
+    steps = np.diff(play.ball, axis=0, prepend=play.ball[:1])
+    return np.c_[play.ball, FLIGHT * DEFAULT_PHYSICS.server.ball_decay * steps][:-FEWEST_LEFT]
 
 
 def stored_plays(path: StrPath, arrays: Mapping[str, NDArray]) -> Plays:

@@ -25,6 +25,7 @@ LONGEST_RACE = 50  # cycles
 NEVER = 99.0  # cycles; the time of a player who is not in the game
 COASTING = 1.6  # a player drifts this many times his velocity
 WIDEST_LANE = 8.0  # m
+PLACES = 16  # a team is padded to this many, which fills two vector registers
 
 compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
@@ -77,17 +78,18 @@ def closest_miss(player: Singles, path: Singles, cycles: float) -> float:
 
 @compiled
 def lane(opponents: Singles, x: float, y: float, dx: float, dy: float, speed: float) -> float:
-    """The metres by which the best placed opponent (2, n) misses a ball sent along (dx, dy) at a mean speed."""
-    single = np.float32  # eight opponents at a time fit a vector register
+    """The metres by which the best placed opponent (2, PLACES) misses a ball sent along (dx, dy) at a mean speed."""
+    single = np.float32
     length = single(math.sqrt(dx * dx + dy * dy) + 0.01)
     unit_x, unit_y, pace = single(dx / length), single(dy / length), single(0.85 / speed)
     # The best run is not square to the path: it leans along it, the more the slower the ball is.
-    lean = single(pace / math.sqrt(max(1.0 - pace * pace, 0.02)))
-    least = single(WIDEST_LANE)
-    for opponent in range(opponents.shape[1]):
+    lean = single(pace / math.sqrt(max(float(1.0 - pace * pace), 0.02)))
+    least = np.int32(1000 * WIDEST_LANE)  # In millimetres: a minimum of floats is not vectorised.
+    for opponent in range(PLACES):
         to_x, to_y = opponents[0, opponent] - single(x), opponents[1, opponent] - single(y)
         along, aside = to_x * unit_x + to_y * unit_y, abs(to_y * unit_x - to_x * unit_y)
         meeting = min(max(along + lean * aside, single(0.0)), length)
         run = np.sqrt((meeting - along) * (meeting - along) + aside * aside)
-        least = min(least, run - max(meeting * pace - single(1.0), single(0.0)))
-    return least - 1.0
+        miss = run - max(meeting * pace - single(1.0), single(0.0))
+        least = min(least, np.int32(single(1000.0) * miss))
+    return int(least) / 1000.0 - 1.0

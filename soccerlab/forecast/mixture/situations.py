@@ -1,6 +1,6 @@
 """What the default model reads of a frame or a scene, turned so that the side with the ball attacks +x."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,9 +31,6 @@ class Situations(NamedTuple):
 
     ball: Singles  # (n, 6)
     players: Singles  # (n, 22, 12)
-
-    def take(self, rows: Ints) -> Self:
-        return type(self)(self.ball[rows], self.players[rows])
 
 
 def situations_of(match: Match, frames: Ints) -> Situations:

@@ -5,11 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from soccerlab.forecast.mixture.components import KNOTS, NUMBERS, box_loss
-from soccerlab.forecast.mixture.examples import Examples, Shaking, shaken
-from soccerlab.forecast.mixture.features import X_SIGN, inputs_of
-from soccerlab.forecast.mixture.network import HEADS, SCENE_WIDTH, Weights, backward, forward, random_weights
+from soccerlab.forecast.mixture.examples import UNSHAKEN, Examples, Shaking, shaken
+from soccerlab.forecast.mixture.features import Inputs, inputs_of
+from soccerlab.forecast.mixture.network import (
+    HEADS,
+    SCENE_WIDTH,
+    Activations,
+    Weights,
+    backward,
+    forward,
+    random_weights,
+)
 from soccerlab.forecast.mixture.situations import Singles
-from soccerlab.world.numeric import Floats
+from soccerlab.forecast.mixture.view import X_SIGN
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 
 # Each example is asked at one horizon from each of these bands.
@@ -20,23 +29,24 @@ _BEYOND = 1e3  # m
 _SMOOTHING = (0.6 ** np.abs(np.subtract.outer(*2 * [np.arange(len(KNOTS))]))).astype(np.float32)
 
 
+BATCH = 256
+DROPOUT = 0.2
+CELL = 5.0  # m, the side of the grid's squares
+
+
 class Schedule(NamedTuple):
     steps: int
-    rate: float = 0.01
-    head_rate: float = 0.002
-    decay: float = 0.1
-    dropout: float = 0.1
-    batch: int = 256
-    cell: float = 5.0  # m, the side of the grid's squares
+    rate: float  # of the hidden layers; the output layers' is a fifteenth of it
+    decay: float  # of the weights, as a share of the rate
     shaking: Shaking = Shaking()
 
 
 def fitting_schedule(frames: int) -> Schedule:
-    return Schedule(steps=round(2000 * (frames / 1e5) ** 0.6) + 20, rate=0.03, head_rate=0.004, decay=0.2, dropout=0.2)
+    return Schedule(steps=round(2600 * (frames / 1e5) ** 0.6) + 20, rate=0.03, decay=0.2)
 
 
 def adapting_schedule(frames: int) -> Schedule:
-    return Schedule(steps=frames // 100 + 1, rate=0.005, head_rate=0.001, decay=0.0, dropout=0.2)
+    return Schedule(steps=round(50 * (frames / 5e3) ** 0.8) + 4, rate=0.005, decay=0.0)
 
 
 def train(
@@ -48,30 +58,48 @@ def train(
     optimiser = _Optimiser(weights, schedule)
     for step in range(schedule.steps):
         warmth = min((step + 1) / min(50, schedule.steps / 4), 1.0 - step / schedule.steps)
-        optimiser.step(_gradient(weights, examples, schedule, generator), warmth)
+        optimiser.step(_gradient(weights, examples, schedule.shaking, generator), warmth)
     return weights
 
 
-def _gradient(weights: Weights, examples: Examples, schedule: Schedule, generator: np.random.Generator) -> Weights:
-    rows = generator.integers(len(examples.ball), size=schedule.batch)
-    horizons = generator.integers(_BANDS[:-1], _BANDS[1:], (schedule.batch, len(_BANDS) - 1))
-    situations, targets = shaken(examples, rows, horizons, schedule.shaking, generator)
-    inputs = inputs_of(situations)
-    boxes = _boxes(targets * inputs.view[:, None, X_SIGN:], schedule.cell, generator)
-    counted = (horizons <= examples.known[rows, None]) / horizons.size
-    kept = (generator.random((schedule.batch, SCENE_WIDTH), np.float32) >= schedule.dropout) / np.float32(
-        1 - schedule.dropout
-    )
-    seen = forward(weights, inputs, kept)
-    slopes = np.zeros_like(seen.outputs)
-    box_loss(seen.outputs, inputs.routes, inputs.view, horizons.astype(float), boxes, counted, slopes)
+def measured_loss(weights: Weights, examples: Examples) -> float:
+    """The summed loss on unshaken examples, at the same horizons and squares for any weights."""
+    generator, rows = np.random.default_rng(0), np.arange(0, len(examples.ball), 3)
+    batches = (rows[first : first + BATCH] for first in range(0, len(rows), BATCH))
+    return sum(_tried(weights, examples, batch, UNSHAKEN, generator)[0] * len(batch) for batch in batches)
+
+
+def _gradient(weights: Weights, examples: Examples, shaking: Shaking, generator: np.random.Generator) -> Weights:
+    rows = generator.integers(len(examples.ball), size=BATCH)
+    kept = ((generator.random((BATCH, SCENE_WIDTH), np.float32) >= DROPOUT) / (1 - DROPOUT)).astype(np.float32)
+    _, inputs, seen, slopes = _tried(weights, examples, rows, shaking, generator, kept)
     return backward(weights, inputs, seen, slopes, kept)
 
 
-def _boxes(targets: Floats, cell: float, generator: np.random.Generator) -> Floats:
+def _tried(
+    weights: Weights,
+    examples: Examples,
+    rows: Ints,
+    shaking: Shaking,
+    generator: np.random.Generator,
+    kept: Singles | None = None,
+) -> tuple[float, Inputs, Activations, Singles]:
+    """The mean loss on some examples, with what its gradient is worked out from."""
+    horizons = generator.integers(_BANDS[:-1], _BANDS[1:], (len(rows), len(_BANDS) - 1))
+    situations, targets = shaken(examples, rows, horizons, shaking, generator)
+    inputs = inputs_of(situations)
+    boxes = _boxes(targets * inputs.view[:, None, X_SIGN:], generator)
+    counted = (horizons <= examples.known[rows, None]) / horizons.size
+    seen = forward(weights, inputs, kept)
+    slopes = np.zeros_like(seen.outputs)
+    loss = box_loss(seen.outputs, inputs.routes, inputs.view, horizons.astype(float), boxes, counted, slopes)
+    return loss, inputs, seen, slopes
+
+
+def _boxes(targets: Floats, generator: np.random.Generator) -> Floats:
     """(..., axis, low and high): the square that holds each target. Like a zone, one at a line is open beyond it."""
-    low = np.clip(targets, -_LINES, _LINES) - cell * generator.random(targets.shape)
-    high = low + cell
+    low = np.clip(targets, -_LINES, _LINES) - CELL * generator.random(targets.shape)
+    high = low + CELL
     return np.stack([np.where(low < -_LINES, -_BEYOND, low), np.where(high > _LINES, _BEYOND, high)], axis=-1)
 
 
@@ -93,7 +121,7 @@ class _Optimiser:
             if name in HEADS:
                 self.power[name] += 0.01 * (slope * slope - self.power[name])
                 size = np.sqrt(self.power[name] / (1.0 - 0.99**self.steps)) + 1e-8
-                change = self.schedule.head_rate * 0.5 * _smoothed(momentum / size)
+                change = self.schedule.rate / 15 * _smoothed(momentum / size)
             else:
                 change = self.schedule.rate * _orthogonalised(0.9 * momentum + 0.1 * slope)
             layer[:-1] *= 1.0 - warmth * self.schedule.rate * self.schedule.decay

@@ -1,0 +1,56 @@
+"""Print the tables of docs/forecaster.md, and store those of the 2012 final, whose log does not ship.
+
+python scripts/score_forecasters.py LOGS/public/2012-final.rcg.xz
+"""
+
+from pathlib import Path
+
+import pandas as pd
+import typer
+
+from soccerlab import read_match
+from soccerlab.data import GROUPS, held_out_matches
+from soccerlab.experiments import cover_measure, forecast_scores
+from soccerlab.experiments.forecast_results import (
+    DEFAULT,
+    FRAME_ONLY,
+    shipped_forecasters,
+    shortfalls,
+    store_result,
+    with_intervals,
+)
+
+
+def show(title: str, table: pd.DataFrame) -> None:
+    print(f"\n{title}\n{with_intervals(table).round(3).to_string(index=False)}")
+
+
+def main(final: Path) -> None:
+    models = shipped_forecasters()
+    followed = {name: model for name, model in models.items() if name != FRAME_ONLY}
+    for group, matches in (
+        {group: held_out_matches(group) for group in GROUPS} | {"final": [read_match(final)]}
+    ).items():
+        records = forecast_scores.forecast_records(models, matches)
+        tables = {
+            "scores": forecast_scores.score_table(records),
+            "leads": forecast_scores.score_differences(records[records.forecaster != FRAME_ONLY], DEFAULT),
+            "calibration": forecast_scores.forecast_calibration(records),
+            "calibration_errors": forecast_scores.calibration_errors(records),
+        }
+        scores = tables["scores"]
+        show(f"== {group}", scores[(scores.horizon == forecast_scores.MEAN) | (scores.forecaster == DEFAULT)])
+        show("Calibration error", tables["calibration_errors"])
+        print("Clearly behind a rival:", shortfalls(tables["leads"]) or "nowhere")
+        for rule in cover_measure.RULES:
+            defended = cover_measure.cover_records(followed, matches, rule)
+            table = tables[f"cover_{rule.split()[-1]}"] = cover_measure.cover_table(defended)
+            show(f"Cover by the rule {rule!r}", table)
+            print(cover_measure.cover_verdict(defended, DEFAULT))
+        if group == "final":
+            for name, table in tables.items():
+                store_result(table, f"final_{name}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
