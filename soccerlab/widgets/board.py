@@ -77,6 +77,7 @@ class PassBoard(View):
         self._layers = chosen_layers(layers, LAYERS)
         self._progress = float(len(STAGES))  # of the budget slider, in stages
         self._kicks: tuple[Scene, bool, list[str]] | None = None  # the last map of kicks: its scene, if a draft, itself
+        self._stage_ends: dict[int, int] = {}  # in steps; the drafts of one drag share them
         self._presses = 0  # of "Play it"; each has a seed of its own
         self._undo: deque[Scene] = deque(maxlen=_UNDO_DEPTH)
         self._scene = self._first_scene = scene
@@ -157,7 +158,8 @@ class PassBoard(View):
     def _current_work(self) -> Work:
         with self._lock:
             if self._work is None:
-                self._work = work_out(self._scene, self._planners, self._shown, self._progress, self._held)
+                ends = self._stage_ends if self._held else {}
+                self._work = work_out(self._scene, self._planners, self._shown, self._progress, self._held, ends)
             return self._work
 
     def _kick_layer(self) -> list[str]:
@@ -176,7 +178,7 @@ class PassBoard(View):
         return self._gesture_start
 
     def _on_hold(self, held: bool) -> None:
-        self._held = held
+        self._held, self._stage_ends = held, {}
         if self._work and self._work.draft and not held:
             self._forget()
 

@@ -50,27 +50,36 @@ def first_of(planners: Mapping[str, Planner], kind: type) -> str:
     return next(name for name, planner in planners.items() if isinstance(planner, kind))
 
 
-def budget_at(progress: float, planner: PaperPlanner, scene: Scene) -> Budget:
-    """The steps that take the paper's planner so many stages far; the stages differ tenfold in work."""
+def budget_at(progress: float, planner: PaperPlanner, scene: Scene, stage_ends: dict[int, int]) -> Budget:
+    """The steps that take the paper's planner so many stages far; the stages differ tenfold in work.
+
+    Each end of a stage costs a run of the planner, so within a stage those in `stage_ends` are used again.
+    """
     if progress >= len(STAGES):
         return Budget()
+    before, after = math.floor(progress), math.ceil(progress)
+    for stages in {before, after}:
+        if before == after or stages not in stage_ends:
+            stage_ends[stages] = planner.graph(scene, until=STAGES[stages - 1]).steps if stages else 0
+    start = stage_ends[before]
+    return Budget(steps=max(0, start + math.floor((progress - before) * (stage_ends[after] - start))))
 
-    def steps_of(stages: int) -> int:
-        return planner.graph(scene, until=STAGES[stages - 1]).steps if stages else 0
 
-    stages, part = int(progress), progress % 1.0
-    start = steps_of(stages)
-    return Budget(steps=start + math.floor(part * (steps_of(stages + 1) - start)) if part else start)
-
-
-def work_out(scene: Scene, planners: Mapping[str, Any], shown: Collection[str], progress: float, draft: bool) -> Work:
+def work_out(
+    scene: Scene,
+    planners: Mapping[str, Any],
+    shown: Collection[str],
+    progress: float,
+    draft: bool,
+    stage_ends: dict[int, int],
+) -> Work:
     """Run the shown planners. The first paper planner gives the graph, and the first default one rates all kicks."""
     paper, default = first_of(planners, PaperPlanner), first_of(planners, DefaultPlanner)
     work = Work(draft, problem=_why_not(scene))
     if work.problem:
         return work
     try:
-        work.budget = budget_at(progress, planners[paper], scene)
+        work.budget = budget_at(progress, planners[paper], scene, stage_ends)
         work.graph = planners[paper].graph(scene, work.budget)
     except Exception as error:  # A criterion may be the user's own.
         work.faults[paper] = describe_error(error)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from soccerlab.experiments.forecast_scores import checked_maps
 from soccerlab.forecast import Forecaster
+from soccerlab.forecast.mixture import MixtureForecaster
 from soccerlab.forecast.truth import LONGEST_HORIZON
 from soccerlab.logs import Match, modes
 from soccerlab.plots import pitch, style
@@ -31,6 +32,9 @@ class TimelineView(View):
         self._forecaster_name = next(iter(self._forecasters))
         self._horizon = checked_horizon(horizon)
         self._layers = chosen_layers(layers, self.LAYERS)
+        for each in self._forecasters.values():
+            if isinstance(each, MixtureForecaster):
+                each.predict(match, [len(match) - 1])  # It catches up with a match once: not under the pointer.
 
     @property
     def frame(self) -> int:

@@ -114,6 +114,14 @@ def test_the_budget_stops_at_the_end_of_each_stage(board):
     assert act(board, "budget", progress=0)["picture"]["graph"]["receivers"] == []
 
 
+def test_a_dragged_budget_slider_gives_the_steps_of_a_click(board):
+    stops = [0.4, 1.7, 2, 3.2, 3.9, 2.5]
+    clicked = [act(board, "budget", progress=progress)["picture"]["budget"] for progress in stops]
+    act(board, "hold", held=True)
+    assert [act(board, "budget", progress=progress)["picture"]["budget"] for progress in stops] == clicked
+    assert len(set(clicked)) == len(stops)
+
+
 def test_the_weights_reach_the_planners(board):
     first = [receiver.utility for receiver in board.graph.receivers]
     weights = act(board, "weight", group="receiver", name="goal_distance", value=0.9)["picture"]["weights"]
