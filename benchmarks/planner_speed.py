@@ -25,7 +25,7 @@ from soccerlab.passing import Budget, plan_passes
 from soccerlab.trials.sandbox import DrillError, Sandbox
 from soccerlab.trials.server import find_server
 
-BUDGETS_MS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 1.0, 2.0)
+BUDGETS = [Budget(ms=ms) for ms in (0.15, 0.2, 0.3, 0.5, 1.0)] + [Budget(steps=n) for n in (20, 30, 40, 60, 100)]
 TARGET_QUALITY = 0.98
 ROUNDS = 5
 PATIENCE = 900  # seconds for the match
@@ -95,7 +95,7 @@ def batch_cost(scenes: list[sl.Scene]) -> tuple[float, float]:
 def main(
     server: str = "rcssserver",
     helios: Annotated[Path | None, typer.Option(exists=True, resolve_path=True)] = None,
-    cycles: int = 1200,
+    cycles: int = 1000,
     count: int = 200,
 ) -> None:
     peer_ms = None
@@ -106,13 +106,16 @@ def main(
         calls = [calls[row] for row in np.random.default_rng(0).permutation(len(calls))[:count]]
         scenes, peer_ms = [scene for scene, _ in calls], np.array([ms for _, ms in calls])
 
-    table = anytime_table(anytime_records(scenes, [Budget(ms) for ms in BUDGETS_MS], sl.plan_pass, rounds=ROUNDS))
+    table = anytime_table(anytime_records(scenes, BUDGETS, sl.plan_pass, rounds=ROUNDS))
     print(f"{len(scenes)} scenes, {ROUNDS} rounds\n")
-    print("| Budget, ms | Median call, ms | Mean quality | 5th percentile | Past the deadline, 99th percentile, ms |")
+    print("| Budget | Median call, ms | Mean quality | 5th percentile | Past the deadline, 99th percentile, ms |")
     print("| --- | --- | --- | --- | --- |")
     for row in table.itertuples():
         quality = f"{row.quality:.3f} ({row.quality_low:.3f} to {row.quality_high:.3f})"
-        print(f"| {row.budget_ms:g} | {row.ms:.2f} | {quality} | {row.quality_5th:.3f} | {row.late_99th_ms:.2f} |")
+        counted = np.isnan(row.budget_ms)
+        budget = f"{row.budget_steps:g} steps" if counted else f"{row.budget_ms:g} ms"
+        late = "" if counted else f"{row.late_99th_ms:.2f}"
+        print(f"| {budget} | {row.ms:.2f} | {quality} | {row.quality_5th:.3f} | {late} |")
 
     print("\n| Measure | Figure |\n| --- | --- |")
     enough = table.ms[table.quality >= TARGET_QUALITY].min()

@@ -90,7 +90,8 @@ class ExplainedPlan(Plan):
         if self.threat is None:
             lines.append("No opponent can reach it.")
         else:
-            lines.append(f"Most dangerous: {player_name(self.threat)}, {self.threat_probability:.0%} to take it.")
+            danger = f"{self.threat_probability:.0%}" if self.threat_probability >= 0.01 else "under 1%"
+            lines.append(f"Most dangerous: {player_name(self.threat)}, {danger} to take it.")
         lines.append(f"Value: {self.value:+.1f} m." + (" Next best:" if self.alternatives[:alternatives] else ""))
         lines += [f"  {plan.value:+5.1f} m  {plan}" for plan in self.alternatives[:alternatives]]
         return "\n".join(lines)

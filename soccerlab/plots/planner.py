@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from soccerlab.passing import ExplainedPlan, KickMap
 from soccerlab.passing.places import NODES_X, NODES_Y
 from soccerlab.plots import style
-from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow, draw_scene
+from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow, draw_plan, draw_scene
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
@@ -21,6 +22,7 @@ MAP_CYCLES = 10
 _THREAT = "#ff3b30"
 _SLIGHTEST_THREAT = 0.005  # the least probability that earns a ring
 _DOTS: dict[str, Any] = {"marker": "o", "markersize": 4}
+_HOPELESS = 0.05
 _VALUE_RANGE = 20.0  # m either side of 0
 
 
@@ -50,7 +52,7 @@ def draw_explained_plan(
     """The ball's way to the meeting point, the receiver's run, a red ring around the most dangerous opponent, and
     thin arrows for the next best options."""
     for other in plan.alternatives[:alternatives]:
-        draw_arrow(ax, scene.ball, other.meeting_point, color=color, linewidth=0.8, alpha=0.8, path_effects=[])
+        draw_arrow(ax, scene.ball, other.meeting_point, color=color, linewidth=0.8)
     draw_arrow(ax, scene.ball, plan.meeting_point, color=color)
     threat = plan.threat if plan.threat_probability >= _SLIGHTEST_THREAT else None
     for player, ring in ((plan.receiver, color), (threat, _THREAT)):
@@ -64,7 +66,9 @@ def draw_explained_plan(
 def draw_kick_pair(ax: Axes, scene: Scene, plan: ExplainedPlan, other: ExplainedPlan, name: str) -> None:
     """A scene with the default planner's kick and, in orange, another that it has rated; the title compares them."""
     draw_scene(ax, scene)
-    draw_explained_plan(ax, scene, other, color=style.SECOND_PLAN)
+    # A kick that nobody is likely to meet is drawn to where it would stop.
+    draw = draw_explained_plan if (other.probability or 0.0) > _HOPELESS else draw_plan
+    draw(ax, scene, other, color=style.SECOND_PLAN)
     draw_explained_plan(ax, scene, plan)
     ratings = [f"{kick.probability:.0%}, {kick.value:+.0f} m" for kick in (other, plan)]
     ax.set_title(f"{style.as_text(name)}: {ratings[0]}; planner: {ratings[1]}", size="medium")
@@ -91,4 +95,7 @@ def draw_anytime_quality(ax: Axes, table: pd.DataFrame, x: str = "ms", **kwargs:
     ax.fill_between(table[x], table.quality_low, table.quality_high, color=mean.get_color(), alpha=0.2, linewidth=0)
     ax.plot(table[x], table.quality_5th, "--", color=mean.get_color(), label="5th percentile")
     ax.set(xscale="log", xlabel="time of a call, ms" if x == "ms" else "kicks rated", ylabel="anytime quality")
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.xaxis.set_major_locator(LogLocator(subs=(1.0, 3.0)))
+    ax.xaxis.set_minor_formatter(NullFormatter())
     return mean
