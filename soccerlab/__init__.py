@@ -4,10 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from soccerlab.data import sample_match as sample_match
-    from soccerlab.logs import Match as Match
-    from soccerlab.logs import read_match as read_match
-    from soccerlab.world import Scene as Scene
+    from soccerlab.data import sample_match
+    from soccerlab.forecast import fit_forecaster, load_forecaster
+    from soccerlab.logs import LogError, LogWarning, Match, read_match
+    from soccerlab.passing import Budget, Plan, pass_probability, plan_pass
+    from soccerlab.world import Physics, Scene
+    from soccerlab.world.scene_file import load_scene
 
 # Names load on first use, so that `import soccerlab` and `soccerlab --help` do not wait for numba.
 _HOMES = {
