@@ -52,7 +52,7 @@ def main(server: str = "rcssserver", attackers: Path | None = None, defenders: P
         rates["rcssserver with two teams"] = real
     print("| Played by | Trials a second | Against the real server |\n| --- | --- | --- |")
     for name, rate in rates.items():
-        print(f"| {name} | {rate:,.0f} | {f'{rate / real:,.0f}x' if real else 'not measured'} |")
+        print(f"| {name} | {rate:,.{int(rate < 100)}f} | {f'{rate / real:,.0f}x' if real else 'not measured'} |")
     print(f"\nFirst call: {first_call:.1f} s. Peak memory: {megabytes:.0f} MB.")
 
 

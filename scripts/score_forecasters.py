@@ -3,12 +3,14 @@
 python scripts/score_forecasters.py LOGS/public/2012-final.rcg.xz
 """
 
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import typer
 
-from soccerlab import read_match
+from soccerlab import Match, Physics, load_forecaster, read_match
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments import cover_measure, forecast_scores
 from soccerlab.experiments.forecast_results import (
@@ -19,10 +21,25 @@ from soccerlab.experiments.forecast_results import (
     store_result,
     with_intervals,
 )
+from soccerlab.logs.derive import complete
 
 
 def show(title: str, table: pd.DataFrame) -> None:
     print(f"\n{title}\n{with_intervals(table).round(3).to_string(index=False)}")
+
+
+def stripped(match: Match) -> Match:
+    """The match as the readers complete a log that has no velocities, flags, necks or player types."""
+    ball, players = match.ball.copy(), match.players.copy()
+    ball[:, 2:] = players[..., 2:4] = 0.0
+    blank = {name: np.zeros_like(getattr(match, name)) for name in ("neck", "types", "tackle_count")}
+    bare = replace(match, ball=ball, players=players, state=match.active.astype(np.int32), physics=Physics(), **blank)
+    return complete(bare, {"velocities", "touches", "goalkeepers"})
+
+
+def show_stripped() -> None:
+    scores = forecast_scores.score_forecasters(load_forecaster(), map(stripped, held_out_matches("seen")))
+    show("== seen, without velocities or flags", scores[scores.horizon == forecast_scores.MEAN])
 
 
 def main(final: Path) -> None:
@@ -50,6 +67,7 @@ def main(final: Path) -> None:
         if group == "final":
             for name, table in tables.items():
                 store_result(table, f"final_{name}")
+    show_stripped()
 
 
 if __name__ == "__main__":

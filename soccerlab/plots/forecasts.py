@@ -1,5 +1,6 @@
 """Pictures of forecasters: their scores, similar plays, adaptation and the cover measure."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from soccerlab.experiments.adaptation import UNADAPTED
-from soccerlab.experiments.cover_measure import Chase
+from soccerlab.experiments.cover_measure import PERFECT, Chase
 from soccerlab.experiments.forecast_scores import MEAN
 from soccerlab.plots import style
 from soccerlab.plots.pitch import PATH_LAYER, PLAYER_LAYER, draw_path
 from soccerlab.world.pitch import TEAM_SIZE
 
+_FIXED = dict(zip(("SPPM", "stay", "roll", "Markov", PERFECT), style.SERIES[2:], strict=False))
 _LABELS = {
     "exact": "likeliest zone is right",
     "near": "within one zone",
@@ -23,8 +25,10 @@ _LABELS = {
 }
 
 
-def _colour(rank: int) -> str:
-    return style.SERIES[rank % len(style.SERIES)]
+def _colours(names: pd.Series) -> dict[str, str]:
+    """SPPM, the baselines and the truth keep their colour from picture to picture; the others take those left."""
+    spare = cycle(colour for colour in style.SERIES if colour not in {_FIXED.get(name) for name in names})
+    return {name: _FIXED.get(name) or next(spare) for name in names.unique()}
 
 
 def _banded(ax: Axes, x: Any, table: pd.DataFrame, score: str, colour: str, label: str) -> None:
@@ -34,8 +38,9 @@ def _banded(ax: Axes, x: Any, table: pd.DataFrame, score: str, colour: str, labe
 
 def draw_scores(ax: Axes, table: pd.DataFrame, score: str = "log_loss") -> Axes:
     """One score of a `score_table` against the horizon: a line and its 95 % band for each forecaster."""
-    for rank, (name, own) in enumerate(table[table.horizon != MEAN].groupby("forecaster", sort=False)):
-        _banded(ax, own.horizon.astype(int), own, score, _colour(rank), str(name))
+    colours = _colours(table.forecaster)
+    for name, own in table[table.horizon != MEAN].groupby("forecaster", sort=False):
+        _banded(ax, own.horizon.astype(int), own, score, colours[name], str(name))
     ax.set(xlabel="cycles ahead", ylabel=_LABELS[score], ylim=(0, None if score == "log_loss" else 1.02))
     if score != "log_loss":
         ax.yaxis.set_major_formatter(PercentFormatter(1.0))
@@ -45,8 +50,9 @@ def draw_scores(ax: Axes, table: pd.DataFrame, score: str = "log_loss") -> Axes:
 def draw_forecast_calibration(ax: Axes, table: pd.DataFrame) -> Axes:
     """A `forecast_calibration` table; an honest forecaster lies on the diagonal."""
     ax.plot([0, 1], [0, 1], ":", color=style.INK, linewidth=1)
-    for rank, (name, own) in enumerate(table.groupby("forecaster", sort=False)):
-        ax.plot(own.stated, own.observed, "o-", color=_colour(rank), markersize=4, label=style.as_text(str(name)))
+    colours = _colours(table.forecaster)
+    for name, own in table.groupby("forecaster", sort=False):
+        ax.plot(own.stated, own.observed, "o-", color=colours[name], markersize=4, label=style.as_text(str(name)))
     ax.set(xlabel="stated chance of the likeliest zone", ylabel="how often it is right", aspect="equal")
     return ax
 
@@ -67,7 +73,7 @@ def draw_adaptation(ax: Axes, curve: pd.DataFrame) -> Axes:
     ax.axhline(0, color=style.INK, linewidth=1, linestyle=":", label=UNADAPTED)
     for rank, (method, own) in enumerate(curve[curve.method != UNADAPTED].groupby("method", sort=False)):
         errors = [own.gain - own.gain_low, own.gain_high - own.gain]
-        ax.errorbar(own.matches, own.gain, np.abs(errors), fmt="o-", capsize=3, color=_colour(rank), label=method)
+        ax.errorbar(own.matches, own.gain, np.abs(errors), fmt="o-", capsize=3, color=style.SERIES[rank], label=method)
     ax.set(xlabel="matches learned from", ylabel="gain in log-loss (nats)", xlim=(0, curve.matches.max() + 0.5))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     return ax
@@ -81,7 +87,7 @@ def draw_cover_table(ax: Axes, table: pd.DataFrame, score: str = "covered") -> A
         rows,
         table[score],
         xerr=np.abs(errors),
-        color=[_colour(rank) for rank in range(len(rows))],
+        color=list(_colours(table.forecaster).values()),
         ecolor="#555555",
         capsize=3,
     )

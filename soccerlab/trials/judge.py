@@ -15,6 +15,7 @@ from soccerlab.world.scene import Scene
 
 Seed = int | np.random.Generator
 FITTED = Behaviour()
+MOST_PLAY_OUTS = 20_000_000  # in one call: over ten minutes and a gigabyte
 _OUTCOME_NAMES = np.array(OUTCOMES)
 
 
@@ -61,12 +62,12 @@ def play_out(
     """Play each kick `repeats` times. `velocities`, (2,) or (kicks, 2), are the ball's intended first steps.
 
     A kick that is too strong for one command is played at full power.
-
-    >>> play_out(scene, plan.velocity).kept.mean()  # doctest: +SKIP
     """
     steps = _checked_steps(velocities)
     if not isinstance(repeats, int | np.integer) or repeats < 1:
         raise ValueError(f"repeats must be a whole number from 1, not {repeats!r}")
+    if (count := steps.size // 2 * int(repeats)) > MOST_PLAY_OUTS:
+        raise ValueError(f"one call makes at most {MOST_PLAY_OUTS:,} play-outs, not {count:,}: split it")
     results, ends, _, _ = _simulate(scene, steps.reshape(-1, 2), int(repeats), seed, behaviour)
     if steps.ndim == 1:
         results, ends = results[0], ends[0]

@@ -98,7 +98,7 @@ def test_any_scene_gets_an_answer_at_every_horizon(model, scene):
 
 
 def test_a_free_ball_rolls_and_an_opponent_in_its_way_stops_it(model):
-    players = np.full((22, 5), np.nan)
+    players = np.c_[np.tile(np.linspace(-45, 45, 11), 2), np.full(22, -32), np.zeros((22, 3))]  # along a touchline
     players[5], players[16] = (-30, 5, 0, 0, 0), (-45, -30, 0, 0, 0)
     scene = sl.Scene((-25, 5, 2.6, 0), players, kicker=5)
     rolled = Roll().predict_scene(scene, [10]).argmax()

@@ -123,6 +123,7 @@ def test_seeds_and_shapes():
         ({"velocities": (1, 2, 3)}, "shape"),
         ({"velocities": (np.nan, 0)}, "finite"),
         ({"repeats": 0}, "repeats"),
+        ({"repeats": 10**9}, "at most"),
         ({"scene": scene_with().replace(ball=(5, 0, 0, 0))}, "cannot kick"),
     ],
 )

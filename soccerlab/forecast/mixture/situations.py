@@ -1,5 +1,6 @@
 """What the default model reads of a frame or a scene, turned so that the side with the ball attacks +x."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -57,11 +58,18 @@ def situation_of(scene: Scene) -> Situations:
 
 def _traits(neck: Floats, types: Ints, keepers: Bools, active: Bools, physics: Physics) -> Floats:
     """(..., 22, 5): neck, top speed, reach, keeper, active."""
-    server = physics.server
-    abilities = np.array([(top_speed(kind, server), kickable_radius(kind, server)) for kind in physics.types])
+    abilities = _abilities(physics)
     traits = np.empty((*active.shape, 5))
     traits[..., 0], traits[..., 1:3], traits[..., 3], traits[..., 4] = neck, abilities[types * active], keepers, active
     return traits
+
+
+@lru_cache(maxsize=16)
+def _abilities(physics: Physics) -> Floats:
+    """(types, 2): top speed and reach."""
+    return np.array(
+        [(top_speed(kind, physics.server), kickable_radius(kind, physics.server)) for kind in physics.types]
+    )
 
 
 def _situations(ball: Floats, players: Floats, traits: Floats, stopped: Bools, physics: Physics) -> Situations:
