@@ -1,4 +1,4 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""A user's paths, and writing a file so that a failure leaves the old one whole."""
 
 import os
 import shutil
@@ -10,10 +10,15 @@ from pathlib import Path
 StrPath = str | os.PathLike[str]
 
 
+def home_expanded(path: StrPath) -> Path:
+    """Unlike `Path.expanduser`, this leaves a name such as ~match.rcg alone."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path with the same name; it replaces `path` only if the block succeeds."""
-    target = Path(path).resolve()
+    target = home_expanded(path).resolve()
     if target.is_dir():
         raise ValueError(f"{path}: cannot write a file here: it is a folder")
     try:

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import soccerlab as sl
 from soccerlab.cli.output import AsJson, Overwrite, check_output, print_json, say
+from soccerlab.files import home_expanded, replacing
 
 Logs = Annotated[list[str], Argument(metavar="LOGS...", help="Logs, folders or globs.")]
 
@@ -100,8 +101,7 @@ def report(
 
 def notebooks(folder: Annotated[Path, Argument(help="Where to put them.")] = Path("soccerlab-notebooks")) -> None:
     """Copy the notebooks into a folder; any that are there stay."""
-    from soccerlab.files import replacing
-
+    folder = home_expanded(folder)
     package = Path(sl.__file__).parent
     # A wheel holds them in the package, a checkout beside it.
     originals = sorted(package.glob("notebooks/*.ipynb")) or sorted(package.parent.glob("notebooks/*.ipynb"))

@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
+from soccerlab.files import home_expanded
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
@@ -33,7 +35,8 @@ def print_json(value: Any) -> None:
 
 def check_output(path: Path, inputs: Iterable[Any], *, overwrite: bool = True, endings: tuple[str, ...] = ()) -> None:
     """Refuse an output before the work for it starts."""
-    if path.exists() and any(isinstance(item, Path) and item.exists() and item.samefile(path) for item in inputs):
+    path, files = home_expanded(path), [home_expanded(item) for item in inputs if isinstance(item, Path)]
+    if path.exists() and any(file.exists() and file.samefile(path) for file in files):
         raise ValueError(f"{path}: this is an input; choose another name for the output")
     if endings and path.suffix.lower() not in endings:
         raise ValueError(f"{path}: the name must end in {' or '.join(endings)}")

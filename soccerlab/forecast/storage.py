@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from soccerlab.files import StrPath, replacing
+from soccerlab.files import StrPath, home_expanded, replacing
 
 LARGEST_MODEL = 2**30  # bytes once unpacked; the plays of several thousand matches fit
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, MemoryError, TokenError, SyntaxError)
@@ -64,7 +64,7 @@ def checked_array(
 @contextmanager
 def _opened(path: StrPath) -> Iterator[zipfile.ZipFile]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(home_expanded(path)) as archive:
             if math.fsum(member.file_size for member in archive.infolist()) > LARGEST_MODEL:
                 raise ValueError(f"it unpacks to more than {LARGEST_MODEL // 2**20} MB")
             yield archive

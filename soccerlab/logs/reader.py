@@ -6,14 +6,14 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from soccerlab.files import StrPath
+from soccerlab.files import StrPath, home_expanded
 from soccerlab.logs import limits
 from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.formats import parquet, tracking_csv
 from soccerlab.logs.formats.detect import CSV, Format, detect
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording
-from soccerlab.logs.stream import Stream, home_expanded
+from soccerlab.logs.stream import Stream
 
 _CUT = "the compressed data breaks off, and whatever followed is lost"
 _SURVEY_AFTER = 2**20  # bytes

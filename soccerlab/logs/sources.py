@@ -7,11 +7,10 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from soccerlab.files import StrPath
+from soccerlab.files import StrPath, home_expanded
 from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.reader import format_of
-from soccerlab.logs.stream import home_expanded
 
 MatchSource = Match | StrPath
 MatchSources = MatchSource | Iterable[MatchSource]

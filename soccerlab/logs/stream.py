@@ -1,6 +1,5 @@
 """A file's bytes, decompressed, in chunks of bounded size."""
 
-import os
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedIOBase
@@ -9,16 +8,10 @@ from typing import cast
 
 from xopen import xopen
 
-from soccerlab.files import StrPath
 from soccerlab.logs import limits
 from soccerlab.logs.errors import LogError
 
 CHUNK = 2**18  # bytes
-
-
-def home_expanded(path: StrPath) -> Path:
-    """Unlike `Path.expanduser`, this leaves a name such as ~match.rcg alone."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 class Stream:

@@ -10,12 +10,11 @@ from typing import Literal
 import pandas as pd
 from xopen import xopen
 
-from soccerlab.files import StrPath, replacing
+from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.logs.formats import parquet
 from soccerlab.logs.formats.tracking_csv import as_text
 from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_table
 from soccerlab.logs.match import Match
-from soccerlab.logs.stream import home_expanded
 from soccerlab.logs.tables import to_tables
 from soccerlab.logs.xml_writer import write_xml
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.files import StrPath, replacing
+from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.passing.network import SIZES, Layers, packed
 from soccerlab.passing.places import COLUMNS, ROWS
 from soccerlab.passing.race_state import FEATURE
@@ -56,7 +56,7 @@ class PassModel:
     @classmethod
     def load(cls, path: StrPath) -> Self:
         try:
-            with Path(path).open("rb") as file:
+            with home_expanded(path).open("rb") as file:
                 content = json.loads(file.read(_LARGEST_FILE))
         except OSError as error:
             raise ValueError(f"{path}: cannot read the pass model: {error.strerror}") from error

@@ -1,10 +1,9 @@
 """A file that remembers finished trials, so that a long drill can be resumed."""
 
 import json
-from pathlib import Path
 from typing import Any
 
-from soccerlab.files import StrPath, replacing
+from soccerlab.files import StrPath, home_expanded, replacing
 
 _KIND = "soccerlab drill journal"
 _VERSION = 1
@@ -15,7 +14,7 @@ class Journal:
     """Results by key, as lines of JSON that are only ever appended. Without a path, it lives in memory."""
 
     def __init__(self, path: StrPath | None) -> None:
-        self._path = None if path is None else Path(path)
+        self._path = None if path is None else home_expanded(path)
         self.results: dict[str, list[Any]] = {}
         if self._path is None:
             return

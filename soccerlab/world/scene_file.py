@@ -3,12 +3,11 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from soccerlab.files import StrPath, replacing
+from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.world.physics import Physics, PlayerType, ServerParams
 from soccerlab.world.pitch import PLAYERS, player_name
 from soccerlab.world.scene import Scene
@@ -46,7 +45,7 @@ def save_scene(scene: Scene, path: StrPath) -> None:
 def load_scene(path: StrPath) -> Scene:
     """Read a file that `scene.save` wrote; a ValueError names the file and what is wrong with it."""
     try:
-        with Path(path).open("rb") as file:
+        with home_expanded(path).open("rb") as file:
             text = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise ValueError(f"{path}: cannot read the scene: {error.strerror}") from error

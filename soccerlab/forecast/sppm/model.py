@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
-from pathlib import Path
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
-from soccerlab.files import StrPath
+from soccerlab.files import StrPath, home_expanded
 from soccerlab.forecast.base import HORIZONS, checked_frames, checked_horizons
 from soccerlab.forecast.sppm.patterns import SHORTEST_PLAY, Pattern, find_patterns, to_the_centimetre
 from soccerlab.forecast.sppm.similarity import ALPHA, similarities
@@ -137,7 +136,7 @@ class SPPM:
     def may_have_written(path: StrPath) -> bool:
         """Whether a file begins like XML or like a compressed stream, as no other forecaster's file does."""
         try:
-            with Path(path).open("rb") as file:
+            with home_expanded(path).open("rb") as file:
                 return file.read(8).startswith(_FILE_OPENINGS)
         except OSError:
             return False

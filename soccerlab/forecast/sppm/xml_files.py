@@ -9,7 +9,7 @@ from xml.sax.saxutils import quoteattr
 
 from xopen import xopen
 
-from soccerlab.files import StrPath, replacing
+from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.world.zones import ZoneGrid
 
 VERSION = 1
@@ -123,7 +123,7 @@ def read_xml(
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = text.append, doctype
     size = 0
     try:
-        with xopen(path, "rb", threads=0) as stream:
+        with xopen(home_expanded(path), "rb", threads=0) as stream:
             while chunk := stream.read(_CHUNK):
                 size += len(chunk)
                 if size > LARGEST_FILE:

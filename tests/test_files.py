@@ -1,0 +1,42 @@
+"""Every reader and writer takes a path alike."""
+
+from pathlib import Path
+
+import pytest
+from builders import excerpt
+
+import soccerlab as sl
+from soccerlab.cli.output import check_output
+from soccerlab.forecast.sppm import SPPM
+from soccerlab.passing.model import PassModel, shipped_model
+from soccerlab.passing.paper import teaching_scene
+from soccerlab.trials.journal import Journal
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    return tmp_path
+
+
+def test_scenes_models_and_journals_go_to_the_home_folder_and_back(home, sample):
+    teaching_scene().save("~/scene")
+    assert sl.load_scene("~/scene") == teaching_scene()
+    sl.load_forecaster(method="markov").save("~/markov")
+    assert sl.load_forecaster("~/markov").counts.any()
+    SPPM.fit(excerpt(sample, 0, 300)).save("~/sppm")
+    assert sl.load_forecaster("~/sppm").patterns
+    shipped_model().save("~/passes")
+    assert (PassModel.load("~/passes").places == shipped_model().places).all()
+    Journal("~/journal").add("key", [1])
+    assert Journal("~/journal").results == {"key": [1]}
+    assert {path.name for path in home.iterdir()} == {"scene", "markov", "sppm", "passes", "journal"}
+
+
+def test_a_command_guards_the_files_in_the_home_folder(home):
+    (home / "log").touch()
+    typed = Path("~/log")
+    with pytest.raises(ValueError, match="the file exists"):
+        check_output(typed, [], overwrite=False)
+    with pytest.raises(ValueError, match="this is an input"):
+        check_output(home / "log", [typed])
