@@ -21,6 +21,8 @@ def replacing(path: StrPath) -> Iterator[Path]:
     target = home_expanded(path).resolve()
     if target.is_dir():
         raise ValueError(f"{path}: cannot write a file here: it is a folder")
+    if target.exists() and not target.is_file():  # Renaming onto a device or a pipe would destroy it.
+        raise ValueError(f"{path}: cannot write a file here: it is a device or a pipe")
     try:
         scratch = tempfile.TemporaryDirectory(dir=target.parent, prefix=".soccerlab-")
     except OSError as error:

@@ -1,5 +1,6 @@
 """Every reader and writer takes a path alike."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -40,3 +41,10 @@ def test_a_command_guards_the_files_in_the_home_folder(home):
         check_output(typed, [], overwrite=False)
     with pytest.raises(ValueError, match="this is an input"):
         check_output(home / "log", [typed])
+
+
+def test_a_pipe_is_not_replaced_by_a_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(ValueError, match="a device or a pipe"):
+        teaching_scene().save(tmp_path / "pipe")
+    assert (tmp_path / "pipe").is_fifo()
