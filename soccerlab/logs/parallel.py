@@ -31,7 +31,7 @@ class _Outcome(NamedTuple):
 
 
 def map_matches(
-    function: Callable[[Match], Result], sources: MatchSources, *, description: str = "Reading"
+    function: Callable[[Match], Result], matches: MatchSources, *, description: str = "Reading"
 ) -> list[Result]:
     """`function(match)` for each match, in order. Only the results are kept, so keep them small.
 
@@ -40,12 +40,14 @@ def map_matches(
 
     >>> scores = map_matches(lambda match: (match.source, match.score), "logs/*.rcg.gz")
     """
-    items = find_matches(sources)
+    items = find_matches(matches)
     # A worker has its own working directory.
     jobs = [(function, item.absolute(), str(item), _process()) for item in items if not isinstance(item, Match)]
     outcomes = _run(jobs)
     results, errors = [], []
-    for item in tqdm(items, desc=description, unit="match", leave=False, delay=_QUIET_SECONDS):
+    # A bar of one step says nothing, and would nest in that of a caller who works through many matches.
+    progress = items if len(items) == 1 else tqdm(items, description, unit="match", leave=False, delay=_QUIET_SECONDS)
+    for item in progress:
         outcome = _Outcome(_apply(function, item), []) if isinstance(item, Match) else next(outcomes)
         for message, category in outcome.warned:
             warnings.warn(message, category, stacklevel=2)

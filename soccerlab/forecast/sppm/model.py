@@ -101,16 +101,16 @@ class SPPM:
         return list(dict.fromkeys(pattern.match for pattern in self.patterns))
 
     @classmethod
-    def fit(cls, sources: MatchSources, k: int = K, alpha: float = ALPHA, grid: ZoneGrid = ZONES) -> Self:
+    def fit(cls, matches: MatchSources, k: int = K, alpha: float = ALPHA, grid: ZoneGrid = ZONES) -> Self:
         """Build the knowledge base and its tree from matches, paths, folders or globs."""
-        model = cls((), k, alpha, grid).adapt(sources)
+        model = cls((), k, alpha, grid).adapt(matches)
         if not model.patterns:
-            raise ValueError(f"{sources}: nothing to learn from: no team keeps the ball for {SHORTEST_PLAY} cycles")
+            raise ValueError(f"{matches}: nothing to learn from: no team keeps the ball for {SHORTEST_PLAY} cycles")
         return model
 
-    def adapt(self, sources: MatchSources) -> Self:
+    def adapt(self, matches: MatchSources) -> Self:
         """A model that knows the plays of these matches too."""
-        return self.retain(chain.from_iterable(map_matches(find_patterns, sources, description="Finding patterns")))
+        return self.retain(chain.from_iterable(map_matches(find_patterns, matches, description="Finding patterns")))
 
     def retain(self, patterns: Iterable[Pattern]) -> Self:
         """A model that knows these patterns too. Only they are indexed; one that is known already is skipped."""
