@@ -9,7 +9,7 @@ from soccerlab.experiments.forecast_scores import SCORES, forecast_records
 from soccerlab.experiments.sppm_plays import joined_records, match_play_records, play_records, play_table
 from soccerlab.forecast.baselines import baselines
 from soccerlab.forecast.sppm import SPPM, find_patterns
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs import Match, MatchSources, find_matches, map_matches
 from soccerlab.world.zones import ZONES
 
 K_CANDIDATES = (1, 2, 3, 5, 10, 20, 50, 100)
@@ -18,6 +18,7 @@ FEW = 3  # patterns kept, where the order that α gives them is to matter
 
 def choose_k(matches: MatchSources, candidates: Sequence[int] = K_CANDIDATES) -> pd.DataFrame:
     """The paper's measure for each k, each match being forecast from all the others. The best k is `chosen`."""
+    matches = find_matches(matches)  # They are gone through twice, which an iterator would not survive.
     model = SPPM.fit(matches)
     tables = map_matches(partial(_left_out, model, candidates), matches, description="Choosing k")
     if len(tables) < 2:
@@ -56,7 +57,7 @@ def sensitivity(
     exact, near, log_loss   on the scored frames, as means over the horizons
     no_answer               the share of those frames at which the search found nothing
     """
-    learned = len(model.matches)
+    matches, learned = find_matches(matches), len(model.matches)
     own = [("matches", learned), ("k", model.k), ("alpha", model.alpha)]
     changed = (
         {("matches", count): first_matches(model, count) for count in match_counts if count < learned}

@@ -21,7 +21,7 @@ from soccerlab.experiments.sppm_plays import (
 )
 from soccerlab.forecast.base import HORIZONS, checked_frames
 from soccerlab.forecast.sppm import SPPM, FusedVision, find_patterns, find_plays
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs import Match, MatchSources, find_matches, map_matches
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import SIDE_OF_PLAYER
 
@@ -39,6 +39,7 @@ def vision_cost(model: SPPM, matches: MatchSources, seed: int = 0) -> pd.DataFra
     attackers         how many the goalkeeper knows of, on average
     attacker_error    their mean distance, in metres, from the true ones that they pair with
     """
+    matches = find_matches(matches)  # They are gone through twice, which an iterator would not survive.
     eyes = {FUSED: FusedVision(model, seed), ALONE: FusedVision(model, seed, alone=True)}
     records = play_records({TRUE_STATE: model, **eyes}, matches)
     table = play_table(records).set_index("forecaster").loc[[TRUE_STATE, *eyes]]

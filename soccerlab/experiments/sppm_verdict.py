@@ -41,7 +41,7 @@ class Evaluation(NamedTuple):
 
 def evaluate(model: SPPM, groups: Mapping[str, MatchSources]) -> Evaluation:
     """Score a model and the baselines on each named group of matches."""
-    results = {name: _evaluate_group(model, matches) for name, matches in groups.items()}
+    results = {name: _evaluate_group(model, find_matches(matches)) for name, matches in groups.items()}
     return Evaluation(
         *(
             pd.concat(dict(zip(results, tables, strict=True)), names=["group"]).reset_index(0).reset_index(drop=True)
@@ -50,7 +50,7 @@ def evaluate(model: SPPM, groups: Mapping[str, MatchSources]) -> Evaluation:
     )
 
 
-def _evaluate_group(model: SPPM, matches: MatchSources) -> Evaluation:
+def _evaluate_group(model: SPPM, matches: list[Match | Path]) -> Evaluation:
     plays, frames = play_records({NAME: model}, matches), forecast_records({NAME: model}, matches)
     differences = score_differences(frames, NAME).query(f"horizon == {MEAN!r}").set_index("forecaster")
     leads = []
