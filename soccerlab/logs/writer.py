@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TextIO
 
 import pandas as pd
 from xopen import xopen
@@ -16,7 +16,7 @@ from soccerlab.logs.formats.tracking_csv import as_text
 from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_table
 from soccerlab.logs.match import Match
 from soccerlab.logs.tables import to_tables
-from soccerlab.logs.xml_writer import write_xml
+from soccerlab.logs.xml_writer import xml_records
 
 _ENDING = re.compile(r"\.(?:(csv|xml)(?:\.(gz|xz|bz2))?|parquet)$", re.IGNORECASE)
 
@@ -33,15 +33,16 @@ def write_match(match: Match, path: StrPath) -> None:
     ending = _ENDING.search(Path(path).name)
     if not ending:
         raise ValueError(f"{path}: the name must end in .csv, .xml (either may have .gz, .xz or .bz2) or .parquet")
-    kind = (ending[1] or "parquet").lower()
+    kind, compression = (ending[1] or "parquet").lower(), ending[2] and ending[2].lower()
     with _writing(match, Path(path)) as draft:
         if kind == "parquet":
             parquet.write(tracking_table(match), draft, describe(match))
         elif kind == "xml":
-            write_xml(match, draft)
+            with _text_file(draft, compression) as file:
+                file.writelines(xml_records(match))
         else:
             about = pd.Series([describe(match)], name=ABOUT)
-            _write_csv(pd.concat([tracking_table(match), about], axis=1), draft, ending[2] and ending[2].lower())
+            _write_csv(pd.concat([tracking_table(match), about], axis=1), draft, compression)
 
 
 def write_tables(match: Match, folder: StrPath, kind: Literal["csv", "parquet"] = "csv") -> list[Path]:
@@ -78,5 +79,9 @@ def _writing(match: Match, path: Path) -> Iterator[Path]:
 
 def _write_csv(table: pd.DataFrame, path: Path, compression: str | None = None) -> None:
     names = {column: table[column].map(as_text) for column in table.columns.intersection(["team", "l_name", "r_name"])}
-    with xopen(path, "wt", threads=0, encoding="utf-8", newline="", format=compression) as file:
+    with _text_file(path, compression) as file:
         table.assign(**names).to_csv(file, index=False, lineterminator="\n")
+
+
+def _text_file(path: Path, compression: str | None) -> TextIO:
+    return xopen(path, "wt", threads=0, encoding="utf-8", newline="", format=compression)

@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from xml.sax.saxutils import escape
 
-from xopen import xopen
-
-from soccerlab.files import StrPath, replacing
 from soccerlab.logs import flags
 from soccerlab.logs.match import Match
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
@@ -18,17 +15,12 @@ _NAMES = [f'<Player side="{"lr"[player // TEAM_SIZE]}" unum="{player % TEAM_SIZE
 _OPTIONAL = (("HeadAng", "neck", "neck"), ("ViewWidth", "view_width", "view width"), ("Stamina", "stamina", "stamina"))
 
 
-def write_xml(match: Match, path: StrPath) -> None:
-    """Write a match in rcg2xml's layout, compressed if the name ends in .gz, .xz or .bz2.
+def xml_records(match: Match) -> Iterator[str]:
+    """The file's text, record by record.
 
     What a Match does not hold is left out: effort, recovery, view quality, command counts, messages and the
-    parameters that nothing here reads. A failure leaves the old file whole.
+    parameters that nothing here reads.
     """
-    with replacing(path) as draft, xopen(draft, "wb", threads=0) as stream:
-        stream.writelines(record.encode() for record in _records(match))
-
-
-def _records(match: Match) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<RCG version="5">\n'
     if "server parameters" not in match.derived:
         yield f"<ServerParam>\n{_parameters(match.physics.server._asdict())}</ServerParam>\n"
