@@ -195,8 +195,7 @@ def cover_table(records: pd.DataFrame, against: str | None = None, seed: int = 0
         row = {"forecaster": name, "plays": len(own)}
         for score in ("covered", "saved"):
             values = own[score].to_numpy(float) - (0.0 if other is None else other[score].to_numpy(float))
-            estimate = mean_interval(values, own.group, seed)
-            row |= dict(zip((score, f"{score}_low", f"{score}_high"), estimate, strict=True))
+            row |= mean_interval(values, own.group, seed).columns(score)
         rows.append(row)
     return pd.DataFrame(rows)
 

@@ -6,7 +6,12 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.experiments.scenes import logged_pass_scenes
-from soccerlab.experiments.statistics import Estimate, calibration_table, mean_interval, probability_scores
+from soccerlab.experiments.statistics import (
+    calibration_table,
+    estimates_in,
+    mean_interval,
+    probability_scores,
+)
 from soccerlab.logs import MatchSources
 from soccerlab.passing.plan import Budget, Plan, Planner
 from soccerlab.trials import records
@@ -73,11 +78,11 @@ def drill_table(trials: pd.DataFrame | None = None, baseline: str = TEAM) -> pd.
         paired = paired[paired.chosen_by != baseline]
         rows.append(
             {"defenders": defenders, "chosen_by": chosen_by, "attempts": len(arm)}
-            | _columns("kept", mean_interval(arm.kept, arm.scene))
-            | _columns("gain", mean_interval(arm.gain, arm.scene))
-            | _columns("gain_if_kept", mean_interval(kept.gain, kept.scene))
-            | _columns("extra_kept", mean_interval(paired.kept - paired.baseline_kept, paired.scene))
-            | _columns("extra_gain", mean_interval(paired.gain - paired.baseline_gain, paired.scene))
+            | mean_interval(arm.kept, arm.scene).columns("kept")
+            | mean_interval(arm.gain, arm.scene).columns("gain")
+            | mean_interval(kept.gain, kept.scene).columns("gain_if_kept")
+            | mean_interval(paired.kept - paired.baseline_kept, paired.scene).columns("extra_kept")
+            | mean_interval(paired.gain - paired.baseline_gain, paired.scene).columns("extra_gain")
         )
     return pd.DataFrame(rows)
 
@@ -93,11 +98,7 @@ def readable_drill_table(table: pd.DataFrame) -> pd.DataFrame:
     }
     text = table[[*_ARM, "attempts"]].copy()
     for name, (title, scale, form) in columns.items():
-        estimates = scale * table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
-        text[title] = [
-            "" if np.isnan(value) else f"{value:{form}} ({low:{form}} to {high:{form}})"
-            for value, low, high in estimates
-        ]
+        text[title] = [estimate.text(form) for estimate in estimates_in(table, name, scale)]
     return text.set_index(_ARM)
 
 
@@ -105,7 +106,7 @@ def chosen_kick_scores(trials: pd.DataFrame | None = None) -> pd.DataFrame:
     """Whether the probabilities of the chosen kicks held: the mean `stated`, the share `kept`, and the scores."""
     rows = [
         {"defenders": defenders, "chosen_by": chosen_by, "attempts": len(arm), "stated": arm.probability.mean()}
-        | _columns("kept", mean_interval(records.kept(arm), records.scene_numbers(arm)))
+        | mean_interval(records.kept(arm), records.scene_numbers(arm)).columns("kept")
         | probability_scores(records.kept(arm), arm.probability)
         for (defenders, chosen_by), arm in _rated(trials).groupby(_ARM, sort=False)
     ]
@@ -124,7 +125,3 @@ def chosen_kick_calibration(trials: pd.DataFrame | None = None, chosen_by: str =
 def _rated(trials: pd.DataFrame | None) -> pd.DataFrame:
     trials = records.stored_trials("proof") if trials is None else trials
     return trials[trials.probability.notna()]
-
-
-def _columns(name: str, estimate: Estimate) -> dict[str, float]:
-    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}

@@ -6,6 +6,7 @@ import pandas as pd
 
 from soccerlab.data import DATA
 from soccerlab.experiments.forecast_scores import MEAN, SCORES
+from soccerlab.experiments.statistics import estimates_in
 from soccerlab.files import replacing
 from soccerlab.forecast import load_forecaster
 
@@ -38,9 +39,8 @@ def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
     """A table for reading: each figure that has a _low and a _high becomes one text, "1.41 (1.36 to 1.47)"."""
     shown = table.copy()
     for name in (column.removesuffix("_low") for column in table if column.endswith("_low")):
-        look = _FORMATS.get(name, ".3f")
-        figures = zip(shown[name], shown.pop(f"{name}_low"), shown.pop(f"{name}_high"), strict=True)
-        shown[name] = [f"{value:{look}} ({low:{look}} to {high:{look}})" for value, low, high in figures]
+        shown[name] = [estimate.text(_FORMATS.get(name, ".3f")) for estimate in estimates_in(table, name)]
+        del shown[f"{name}_low"], shown[f"{name}_high"]
     return shown
 
 

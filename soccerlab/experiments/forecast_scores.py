@@ -113,8 +113,7 @@ def score_table(records: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
         for horizon, part in [*own.groupby("horizon"), (MEAN, own)]:
             row = {"forecaster": name, "horizon": horizon, "frames": len(part)}
             for score in SCORES:
-                estimate = _mean_over_horizons(part, score, seed)
-                row |= dict(zip((score, f"{score}_low", f"{score}_high"), estimate, strict=True))
+                row |= _mean_over_horizons(part, score, seed).columns(score)
             rows.append(row)
     return pd.DataFrame(rows)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
-from soccerlab.experiments.statistics import auc, bootstrap, probability_scores
+from soccerlab.experiments.statistics import probability_report
 from soccerlab.trials import Behaviour, play_out, records
 from soccerlab.trials.judge import FITTED
 
@@ -39,13 +39,5 @@ def judge_agreement(judged: pd.DataFrame | None = None) -> pd.DataFrame:
 
 
 def _scores(judged: pd.DataFrame) -> dict[str, float]:
-    kept, stated = judged.kept.to_numpy(), judged.judge_kept.to_numpy()
-    ranking = bootstrap(lambda rows: auc(kept[rows], stated[rows]), judged.scene)
-    return {
-        "trials": len(judged),
-        **judged[["kept", "judge_kept", "gain", "judge_gain"]].mean(),
-        **probability_scores(kept, stated),
-        "auc_low": ranking.low,
-        "auc_high": ranking.high,
-        "constant_brier": kept.var(),
-    }
+    means = judged[["kept", "judge_kept", "gain", "judge_gain"]].mean()
+    return {"trials": len(judged), **means, **probability_report(judged.kept, judged.judge_kept, judged.scene)}

@@ -18,7 +18,7 @@ from soccerlab.experiments.efficiency import (
     full_steps,
     share_of,
 )
-from soccerlab.experiments.statistics import mean_interval
+from soccerlab.experiments.statistics import Estimate, mean_interval
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, PassGraph
 from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.passing.paper.search import interceptors_to_consider
@@ -65,7 +65,7 @@ def verdicts(trials: pd.DataFrame, assessed: str = WITH, unassessed: str = WITHO
 
 def readable_verdicts(table: pd.DataFrame) -> pd.DataFrame:
     """A table of verdicts as text."""
-    points = [f"{row.points:+.1f} ({row.low:+.1f} to {row.high:+.1f})" for row in table.itertuples()]
+    points = [Estimate(row.points, row.low, row.high).text("+.1f") for row in table.itertuples()]
     agreeing = table.scenes_agreeing.map("{:.0f} %".format)
     columns = {"measure": table.measure, "points": points, "scenes that agree": agreeing, "verdict": table.verdict}
     return pd.DataFrame(columns).set_index(table.claim)

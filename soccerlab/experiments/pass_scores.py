@@ -7,7 +7,7 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from soccerlab.experiments.known_kicks import set_down_on_kicker, true_kicks
-from soccerlab.experiments.statistics import RESAMPLES, auc, bootstrap, brier, probability_scores
+from soccerlab.experiments.statistics import RESAMPLES, probability_report
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, Planner, pass_probability
 from soccerlab.trials import records
@@ -58,13 +58,8 @@ def probability_table(rated: Mapping[str, pd.DataFrame], resamples: int = RESAMP
 
 
 def _scores(kicks: pd.DataFrame, resamples: int) -> dict[str, float]:
-    kept, stated = kicks.kept.to_numpy(), kicks.stated.to_numpy()
-    _, low, high = bootstrap(lambda rows: auc(kept[rows], stated[rows]), kicks.scene, resamples=resamples)
-    return (
-        {"kicks": len(kicks), "kept": kept.mean(), "stated": stated.mean()}
-        | probability_scores(kept, stated)
-        | {"auc_low": low, "auc_high": high, "constant_brier": brier(kept, np.full(len(kept), kept.mean()))}
-    )
+    means = {"kicks": len(kicks), "kept": kicks.kept.mean(), "stated": kicks.stated.mean()}
+    return means | probability_report(kicks.kept, kicks.stated, kicks.scene, resamples)
 
 
 def expected_results(

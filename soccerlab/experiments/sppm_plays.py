@@ -113,11 +113,10 @@ def play_table(records: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """
     rows = []
     for name, own in records.groupby("forecaster", observed=True):
-        success = mean_interval(own.success, own.group, seed)
         band = np.where(own.answered, np.searchsorted([1, 2, 3], np.maximum(own.x, own.y)), len(BANDS) - 1)
         rows.append(
             {"forecaster": name, "plays": len(own)}
-            | dict(zip(("success", "success_low", "success_high"), success, strict=True))
+            | mean_interval(own.success, own.group, seed).columns("success")
             | {gap: own[gap].mean() for gap in DISTANCES}
             | {f"success_{gap}": (own[gap] <= 1).mean() for gap in DISTANCES}
             | dict(zip(BANDS, np.bincount(band, minlength=len(BANDS)) / len(own), strict=True))

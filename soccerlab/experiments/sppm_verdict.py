@@ -13,6 +13,7 @@ from soccerlab.data import DATA
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_differences, score_table
 from soccerlab.experiments.sppm_plays import play_lead, play_records, play_table
 from soccerlab.experiments.sppm_team import FUSED
+from soccerlab.experiments.statistics import Estimate
 from soccerlab.forecast.baselines import baselines
 from soccerlab.forecast.sppm import SPPM, find_plays
 from soccerlab.forecast.truth import scored_frames
@@ -140,7 +141,7 @@ def verdict(
         return f"{_above(lead.low, lead.high, 0)}: stay {stay:.1%}, lead {_points(lead)}"
 
     def over_80(claim: str, row: pd.Series, beats_stay: str = "") -> tuple[str, ...]:
-        measured = f"{row.success:.1%} ({row.success_low:.1%} to {row.success_high:.1%}) of {row.plays:.0f} plays"
+        measured = Estimate(row.success, row.success_low, row.success_high).text(".1%") + f" of {row.plays:.0f} plays"
         holds = _above(row.success_low, row.success_high, CLAIMED_SUCCESS) if row.plays >= _FEWEST_PLAYS else "unclear"
         return claim, measured, holds, beats_stay
 
@@ -158,7 +159,7 @@ def verdict(
         rows.append(
             (
                 f"Over 80 % read frame by frame (near): {group}",
-                f"{near.near:.1%} ({near.near_low:.1%} to {near.near_high:.1%})",
+                Estimate(near.near, near.near_low, near.near_high).text(".1%"),
                 _above(near.near_low, near.near_high, CLAIMED_SUCCESS),
                 against_stay(group, "near", scores.near[group, "stay"]),
             )
@@ -177,4 +178,4 @@ def _above(low: float, high: float, mark: float) -> str:
 
 
 def _points(row: pd.Series) -> str:
-    return f"{100 * row.lead:+.1f} points ({100 * row.low:+.1f} to {100 * row.high:+.1f})"
+    return Estimate(100 * row.lead, 100 * row.low, 100 * row.high).text("+.1f", "points")

@@ -21,6 +21,20 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def columns(self, name: str) -> dict[str, float]:
+        """As a table holds it."""
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+    def text(self, form: str, unit: str = "") -> str:
+        """Such as "1.41 m (1.36 to 1.47)" for ".2f" and "m"; empty without a value."""
+        value = f"{self.value:{form}} {unit}".rstrip()
+        return "" if np.isnan(self.value) else f"{value} ({self.low:{form}} to {self.high:{form}})"
+
+
+def estimates_in(table: pd.DataFrame, name: str, scale: float = 1.0) -> list[Estimate]:
+    """For each row, the inverse of `Estimate.columns`."""
+    return [Estimate(*row) for row in scale * table[[name, f"{name}_low", f"{name}_high"]].to_numpy(float)]
+
 
 def auc(happened: ArrayLike, probability: ArrayLike) -> float:
     """The chance that a success is rated above a failure; ties count half. NaN without both kinds."""
@@ -58,6 +72,16 @@ def probability_scores(happened: ArrayLike, probability: ArrayLike) -> dict[str,
         "brier": brier(happened, probability),
         "calibration_error": calibration_error(happened, probability),
     }
+
+
+def probability_report(
+    happened: ArrayLike, probability: ArrayLike, groups: ArrayLike, resamples: int = RESAMPLES
+) -> dict[str, float]:
+    """`probability_scores`, the AUC's interval over groups, and the Brier score of always stating the true rate."""
+    success, stated = np.asarray(happened), np.asarray(probability)
+    ranking = bootstrap(lambda rows: auc(success[rows], stated[rows]), groups, resamples=resamples)
+    constant = brier(success, np.full(len(success), success.mean()))
+    return probability_scores(success, stated) | ranking.columns("auc") | {"constant_brier": constant}
 
 
 def mean_interval(values: ArrayLike, groups: ArrayLike | None = None, seed: int = 0) -> Estimate:
