@@ -12,7 +12,7 @@ import typer
 
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments.drill import drill_scenes
-from soccerlab.experiments.paper_claims import STORED_DRILL, drill_kicks, drill_verdicts
+from soccerlab.experiments.paper_claims import STORED_DRILL, drill_verdicts, plan_arm_kicks
 from soccerlab.files import replacing
 from soccerlab.trials import Team, play_kicks, records
 
@@ -30,7 +30,7 @@ def main(
     scenes, _ = drill_scenes([match for group in GROUPS for match in held_out_matches(group)], SCENES)
     teams = Team("cyrus", [cyrus], cyrus.parent), Team("helios", [helios], helios.parent)
     # The arms take turns, so that a change in the teams during the run touches all alike.
-    kicks = drill_kicks(scenes).sort_index(kind="stable")
+    kicks = plan_arm_kicks(scenes).sort_index(kind="stable")
     trials = play_kicks(kicks, *teams, server=server, journal=journal).round(records.DECIMALS)
     with replacing(out) as draft:
         trials.to_csv(draft, index=False)

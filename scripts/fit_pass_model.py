@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import typer
 
-from soccerlab.experiments.known_kicks import as_played, drill_kicks, logged_kicks
+from soccerlab.experiments.known_kicks import as_played, drilled_kicks, logged_kicks
 from soccerlab.logs import map_matches
 from soccerlab.passing.fitting import fit_pass_model
 from soccerlab.passing.model import SHIPPED
@@ -19,7 +19,7 @@ from soccerlab.trials import records
 
 def main(logs: list[Path], out: Path = SHIPPED) -> None:
     logged, attacks = zip(*map_matches(lambda match: (logged_kicks(match), attack_records(match)), logs), strict=True)
-    drilled = [drill_kicks(as_played(records.stored_trials("train"))), drill_kicks(records.stored_trials("chosen"))]
+    drilled = [drilled_kicks(as_played(records.stored_trials("train"))), drilled_kicks(records.stored_trials("chosen"))]
     kicks = pd.concat([*drilled, *logged], ignore_index=True)
     print(kicks.groupby("source").kept.agg(kicks="size", kept="mean").round(3))
     fit_pass_model(kicks, np.concatenate(attacks)).save(out)

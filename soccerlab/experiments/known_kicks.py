@@ -51,7 +51,7 @@ def as_played(trials: pd.DataFrame) -> pd.DataFrame:
     return corrected.mask(strayed(trials) < strayed(corrected), trials, axis=0)
 
 
-def drill_kicks(trials: pd.DataFrame) -> pd.DataFrame:
+def drilled_kicks(trials: pd.DataFrame) -> pd.DataFrame:
     """The drill's trials, without those that say nothing about the kick."""
     # The referee may still hold an offside mark against the kicker from the trial before.
     stale_offside = (trials.outcome == "offside_l") & (trials.cycles == 1) & trials["first"].isna()

@@ -96,7 +96,7 @@ def hits_kicker(scene: Scene, velocity: Floats) -> bool:
     return bool(np.linalg.norm(ball - body, axis=1).min() < kind.player_size + server.ball_size)
 
 
-def drill_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
+def plan_arm_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
     """Both arms' kicks at the paper's first and last budget, as a table for the real server's `play_kicks`."""
     return pd.concat(
         plan_kicks(_stopped_at(share, planner), scenes, name=_drill_arm(name, share))
@@ -106,7 +106,7 @@ def drill_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
 
 
 def drill_verdicts(trials: pd.DataFrame | None = None) -> pd.DataFrame:
-    """The claims that `drill_kicks` can decide, with no judge involved; by default from the stored trials."""
+    """The claims that `plan_arm_kicks` can decide, with no judge involved; by default from the stored trials."""
     trials = pd.read_csv(STORED_DRILL) if trials is None else trials.reset_index(drop=True)
     kept = (100.0 * records.kept(trials)).groupby([records.scene_numbers(trials), trials.chosen_by]).mean().unstack()
     first, last, first_without, last_without = (

@@ -96,7 +96,7 @@ def test_a_kick_against_a_fast_ball_is_counted_as_clamped():
 
 def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
     stored = pd.read_csv(claims.STORED_DRILL).head(20)
-    kicks = claims.drill_kicks(scenes_of(stored[::4])).sort_index(kind="stable")
+    kicks = claims.plan_arm_kicks(scenes_of(stored[::4])).sort_index(kind="stable")
     assert kicks.chosen_by.tolist() == stored.chosen_by.tolist()
     assert kicks[["kick_vx", "kick_vy"]].to_numpy() == approx(stored[["kick_vx", "kick_vy"]].to_numpy(), abs=2e-3)
     always_first = stored.assign(outcome=np.tile(["kept", "lost", "lost", "lost"], 5))

@@ -7,7 +7,7 @@ from hypothesis import given
 from numba import njit
 
 import soccerlab as sl
-from soccerlab.experiments.known_kicks import as_played, drill_kicks, logged_kicks, set_down_on_kicker, true_kicks
+from soccerlab.experiments.known_kicks import as_played, drilled_kicks, logged_kicks, set_down_on_kicker, true_kicks
 from soccerlab.experiments.pass_scores import rate_logged_passes, rate_test_trials
 from soccerlab.experiments.statistics import auc, calibration_error
 from soccerlab.passing import PassModel, fitting, places
@@ -149,7 +149,7 @@ def test_training_and_rating_agree(sample):
 
 
 def test_a_model_can_be_fitted_saved_and_used(sample, tmp_path):
-    kicks = drill_kicks(as_played(records.stored_trials("train").head(1300)))
+    kicks = drilled_kicks(as_played(records.stored_trials("train").head(1300)))
     model = fitting.fit_pass_model(kicks[:1000], places.attack_records(sample), teachers=1, epochs=8)
     model.save(tmp_path / "model.json")
     loaded, held_out = PassModel.load(tmp_path / "model.json"), kicks[1000:]
