@@ -29,6 +29,11 @@ def ball_ahead(match: Match, frames: Ints, horizons: Ints) -> tuple[Floats, Bool
     return match.ball[np.minimum(later, len(match) - 1), :2], later <= match.play_ends[frames, None]
 
 
+def true_path(match: Match, frame: int, horizon: int) -> Floats:
+    """(cycles + 1, 2): where the ball went from a frame, until the horizon or a stop in play."""
+    return match.ball[frame : min(frame + horizon, match.play_ends[frame]) + 1, :2].copy()
+
+
 def attack_signs(match: Match, frames: Ints) -> Floats:
     """(frames,): the factor on x and y that makes the side with the ball attack +x."""
     return np.where(match.attacking_side[frames] == RIGHT, -1.0, 1.0)

@@ -8,6 +8,7 @@ from matplotlib.lines import Line2D
 
 from soccerlab.files import StrPath, replacing
 from soccerlab.forecast.base import HORIZONS
+from soccerlab.forecast.truth import true_path
 from soccerlab.logs import Match
 from soccerlab.passing import ExplainedPlan, Plan
 from soccerlab.passing.paper.graph import PassGraph
@@ -51,7 +52,7 @@ def moment_figure(
     for name, maps in (forecasts or {}).items():
         axes = next(rows).subgridspec(1, len(horizons)).subplots(squeeze=False)[0]
         for ax, ahead, chances in zip(axes, horizons, maps, strict=True):
-            draw_forecast_and_truth(ax, match, frame, ahead, chances)
+            pitch.draw_forecast(ax, chances, true_path(match, frame, ahead))
             ax.set_title(style.as_text(f"{name}, in {ahead} cycles"), size=9)
         path = Line2D([], [], color=style.TRUE_PATH, marker="*", label="where the ball really went")
         axes[0].legend(handles=[path], loc="lower left", fontsize=7)
@@ -67,15 +68,6 @@ def draw_paper_pass(ax: Axes, scene: Scene, graph: PassGraph) -> Axes:
         draw_cone(ax, graph, label=False)
         pitch.draw_plan(ax, scene, graph.plan, color=style.SECOND_PLAN)
     ax.set_title("The paper's planner: Voronoi cells, reach area, cone and pass", size=10)
-    return ax
-
-
-def draw_forecast_and_truth(ax: Axes, match: Match, frame: int, horizon: int, chances: Floats) -> Axes:
-    """One map, with the ball's logged route up to the horizon or until play stops."""
-    pitch.draw_pitch(ax)
-    pitch.draw_zone_map(ax, chances)
-    pitch.draw_path(ax, match.ball[frame : min(frame + horizon, match.play_ends[frame]) + 1], markersize=9)
-    pitch.draw_ball(ax, match.ball[frame], size=4)
     return ax
 
 

@@ -1,11 +1,12 @@
 """The pitch, a scene, a kick and a zone map, as the simulator's monitor shows them: y points down."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.collections import LineCollection, PathCollection, QuadMesh
 from matplotlib.colors import ListedColormap
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
@@ -130,6 +131,14 @@ def draw_path(ax: Axes, points: ArrayLike, *, color: str = style.TRUE_PATH, **kw
     return ax.plot(route[:, 0], route[:, 1], color=color, **(look | kwargs))[0]
 
 
+def draw_paths(ax: Axes, routes: Iterable[Floats], **kwargs: Any) -> LineCollection:
+    """Many ball routes at once, such as a knowledge base's or `Retrieval.routes`."""
+    look: dict[str, Any] = {"colors": style.LINES, "linewidths": 0.6, "alpha": 0.5, "zorder": PATH_LAYER}
+    lines = LineCollection(list(routes), **(look | kwargs))
+    ax.add_collection(lines, autolim=False)
+    return lines
+
+
 def draw_zone_map(
     ax: Axes, values: ArrayLike, *, grid: ZoneGrid = ZONES, label_from: float | None = 0.1, **kwargs: Any
 ) -> QuadMesh:
@@ -144,3 +153,12 @@ def draw_zone_map(
         ax.text(grid.x_edges[column] + 0.5, grid.y_edges[row] + 0.7, f"{100 * shares[row, column]:.0f}",
                 color=colour, size=7, va="top", zorder=AREA_LAYER, clip_on=True)  # fmt: skip
     return ax.pcolormesh(grid.x_edges, grid.y_edges, shares, **look)
+
+
+def draw_forecast(ax: Axes, chances: Floats, route: Floats, grid: ZoneGrid = ZONES) -> Axes:
+    """The pitch with one zone map, and the route (cycles + 1, 2) that the ball really took."""
+    draw_pitch(ax)
+    draw_zone_map(ax, chances, grid=grid)
+    draw_path(ax, route, markersize=9)
+    draw_ball(ax, route[0], size=4)
+    return ax

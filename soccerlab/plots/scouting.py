@@ -5,12 +5,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle
 
 from soccerlab.experiments.scouting import GUARD_RADIUS
 from soccerlab.plots import style
-from soccerlab.plots.pitch import AREA_LAYER, PATH_LAYER, PLAYER_LAYER, draw_arrow, draw_pitch, draw_zone_map
+from soccerlab.plots.pitch import (
+    AREA_LAYER,
+    PATH_LAYER,
+    PLAYER_LAYER,
+    draw_arrow,
+    draw_paths,
+    draw_pitch,
+    draw_zone_map,
+)
 from soccerlab.world.numeric import Floats
 
 _ROUTE_COLOURS = ("#ffffff", "#ffd92f", "#7fdbff", "#ff8fb3", "#ff9d3c", "#c9b6ff")
@@ -21,7 +28,7 @@ def draw_routes(ax: Axes, routes: pd.DataFrame) -> Axes:
     draw_pitch(ax)
     for rank, route in enumerate(routes.itertuples()):
         colour, width = _ROUTE_COLOURS[rank % len(_ROUTE_COLOURS)], 1.5 + 5 * route.share
-        ax.add_collection(LineCollection(list(route.members), colors=colour, lw=0.6, alpha=0.3, zorder=AREA_LAYER))
+        draw_paths(ax, route.members, colors=colour, alpha=0.3, zorder=AREA_LAYER)
         ax.plot(*route.approach[:-2].T, color=colour, lw=width, path_effects=style.outline(width + 1.2),
                 zorder=PATH_LAYER)  # fmt: skip
         draw_arrow(ax, route.approach[-3], route.approach[-1], color=colour, linewidth=width, mutation_scale=14)
@@ -56,8 +63,7 @@ def draw_guard_posts(ax: Axes, posts: pd.DataFrame, attacks: pd.DataFrame) -> Ax
     """`TeamProfile.guard_posts()`, numbered, over the approaches of `.attacks`."""
     draw_pitch(ax)
     alpha = float(np.clip(12 / max(len(attacks), 1), 0.15, 0.8))
-    approaches = LineCollection(attacks.approach.tolist(), colors=style.TEAM_COLOURS[0], lw=0.8, alpha=alpha)
-    ax.add_collection(approaches).set_zorder(AREA_LAYER)
+    draw_paths(ax, attacks.approach, colors=style.TEAM_COLOURS[0], linewidths=0.8, alpha=alpha, zorder=AREA_LAYER)
     for number, post in enumerate(posts.itertuples(), start=1):
         disc = Circle((post.x, post.y), GUARD_RADIUS, fc=style.TEAM_COLOURS[1], ec=style.LINES, zorder=PATH_LAYER)
         ax.add_patch(disc)

@@ -1,4 +1,4 @@
-"""The pictures of the SPPM paper's method: flags, zones, plays, the tree, the messages and the forecasts."""
+"""The pictures of the SPPM paper's method: flags, zones, plays, the tree, the messages and the cover zones."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
@@ -83,14 +82,6 @@ def draw_pattern(ax: Axes, pattern: Pattern, side: int = LEFT) -> Axes:
     ax.plot(*ball[pattern.touches[:, 0]].T, zorder=pitch.PATH_LAYER + 0.1, **symbols["touch"])
     ax.plot(*ball[-1], zorder=pitch.BALL_LAYER, **symbols["end of the play"])
     return ax
-
-
-def draw_routes(ax: Axes, routes: Iterable[Floats], **kwargs: Any) -> LineCollection:
-    """Many ball routes at once, such as a knowledge base's or `Retrieval.routes`."""
-    look: dict[str, Any] = {"colors": style.LINES, "linewidths": 0.6, "alpha": 0.5, "zorder": pitch.PATH_LAYER}
-    lines = LineCollection(list(routes), **(look | kwargs))
-    ax.add_collection(lines, autolim=False)
-    return lines
 
 
 def draw_tree(ax: Axes, tree: SearchTree, ball_zones: Iterable[int]) -> Axes:
@@ -171,13 +162,3 @@ def draw_orders(ax: Axes, orders: pd.DataFrame, players: Floats) -> None:
     """An arrow from each player (22, 2 or more) whom `send_defenders` sent, to the centre of his zone."""
     for order in orders.itertuples():
         pitch.draw_arrow(ax, players[order.player], (order.x, order.y), color=style.LINES, linewidth=1.0)
-
-
-def draw_forecast(ax: Axes, chances: Floats, route: Floats, cover: pd.DataFrame, grid: ZoneGrid = ZONES) -> Axes:
-    """One panel of Figure 9: a zone map, darker where likelier, with the ball's true route and the cover zones."""
-    pitch.draw_pitch(ax)
-    pitch.draw_zone_map(ax, chances, grid=grid)
-    draw_cover_zones(ax, cover, grid)
-    pitch.draw_path(ax, route)
-    pitch.draw_ball(ax, route[0], size=4)
-    return ax

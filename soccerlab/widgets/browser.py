@@ -11,7 +11,8 @@ from soccerlab.files import StrPath
 from soccerlab.forecast.sppm import SPPM
 from soccerlab.logs import Match
 from soccerlab.plots import style
-from soccerlab.plots.sppm import draw_routes, draw_zones
+from soccerlab.plots.pitch import draw_paths
+from soccerlab.plots.sppm import draw_zones
 from soccerlab.widgets import edits
 from soccerlab.widgets.inputs import as_match, chosen_frame, scene_at, shipped
 from soccerlab.widgets.timeline import TimelineView
@@ -184,10 +185,10 @@ class PatternBrowser(TimelineView):
         routes = [np.array(pattern["route"]) for pattern in picture["patterns"]]
         self._draw_frame(ax, picture, picture.get("problem") or f"{len(routes)} patterns for zone {self.zone}")
         draw_zones(ax, numbers=False)
-        draw_routes(ax, routes[1:], linewidths=1.0, alpha=0.7)
+        draw_paths(ax, routes[1:], linewidths=1.0, alpha=0.7)
         if routes:
             label = f"most similar: {picture['patterns'][0]['similarity']:.1f} m"
-            draw_routes(ax, routes[:1], linewidths=2.5, alpha=1.0, colors=style.SECOND_PLAN, label=label)
+            draw_paths(ax, routes[:1], linewidths=2.5, alpha=1.0, colors=style.SECOND_PLAN, label=label)
             ax.legend(loc="lower left", fontsize=8, facecolor=style.INK, labelcolor=style.LINES, edgecolor="none")
         return ax
 

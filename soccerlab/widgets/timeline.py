@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from soccerlab.experiments.forecast_scores import checked_maps
 from soccerlab.forecast import Forecaster
 from soccerlab.forecast.mixture import MixtureForecaster
-from soccerlab.forecast.truth import LONGEST_HORIZON
+from soccerlab.forecast.truth import LONGEST_HORIZON, true_path
 from soccerlab.logs import Match, modes
 from soccerlab.plots import pitch, style
 from soccerlab.widgets.inputs import as_forecasters, checked_horizon, chosen_frame, chosen_layers, scene_at
@@ -75,8 +75,7 @@ class TimelineView(View):
     @property
     def true_path(self) -> Floats:
         """(cycles + 1, 2): where the ball really went, until the horizon or a stop in play."""
-        end = min(self._frame + self._horizon, self.match.play_ends[self._frame])
-        return self.match.ball[self._frame : end + 1, :2].copy()
+        return true_path(self.match, self._frame, self._horizon)
 
     def _on_frame(self, frame: int) -> None:
         self._frame = chosen_frame(self.match, frame)
