@@ -127,8 +127,7 @@ def draw_power_limits(ax: Axes, graph: PassGraph, receiver: int | str | None = N
             100.0 * each.power.enters / full_reach,
             100.0 * each.power.leaves / full_reach,
             kick_power(max((run.speed for run in each.interceptions), default=math.nan), top),
-            kick_power(each.power.slowest, top),
-            kick_power(each.power.fastest, top),
+            *each.power.powers(graph.reach),
         )
         for each in vertex.trajectories
         if each.power

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from soccerlab.passing.paper.equations import kick_power
 from soccerlab.passing.paper.graph import Interceptor, PassGraph, Receiver, Trajectory
 from soccerlab.plots import style
 from soccerlab.world.pitch import player_name
@@ -101,7 +100,7 @@ def _draw_branches(ax: Axes, graph: PassGraph, receiver: Receiver, origin: Point
             for run in trajectory.interceptions:
                 if run.player in places:
                     _edge(ax, places[run.player], end, math.nan, linestyle=":")
-            least, most = (kick_power(speed, graph.reach.speed) for speed in (power.slowest, power.fastest))
+            least, most = power.powers(graph.reach)
             _vertex(ax, end, "P", "P none" if power.empty else f"P {least:.0f}–{most:.0f}")
 
 

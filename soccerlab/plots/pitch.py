@@ -112,11 +112,15 @@ def draw_arrow(ax: Axes, start: ArrayLike, end: ArrayLike, *, color: str = style
     return arrow
 
 
+def draw_ring(ax: Axes, player: Floats, color: str) -> Line2D:
+    """A ring that points out the player at (x, y, ...)."""
+    return ax.plot(*player[:2], "o", ms=18, mfc="none", mec=color, mew=1.6, zorder=PATH_LAYER)[0]
+
+
 def draw_plan(ax: Axes, scene: Scene, plan: Plan, *, color: str = style.PLAN, **kwargs: Any) -> Annotation:
     """The planned kick, up to where the ball would come to rest or leave the pitch, and a ring around the receiver."""
     if plan.receiver is not None:
-        x, y = scene.players[plan.receiver, :2]
-        ax.plot(x, y, "o", ms=18, mfc="none", mec=color, mew=1.6, zorder=PATH_LAYER)
+        draw_ring(ax, scene.players[plan.receiver], color)
     roll = roll_distance(plan.velocity, np.inf, scene.physics.server.ball_decay)
     room = np.array([pitch.HALF_LENGTH, pitch.HALF_WIDTH]) + MARGIN / 2 - np.sign(roll) * scene.ball[:2]
     shown = np.clip(np.min(room / np.maximum(np.abs(roll), 1e-9)), 0.0, 1.0)

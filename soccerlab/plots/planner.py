@@ -13,14 +13,14 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from soccerlab.passing import ExplainedPlan, KickMap
 from soccerlab.passing.places import NODES_X, NODES_Y
 from soccerlab.plots import style
-from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow, draw_plan, draw_scene
+from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow, draw_plan, draw_ring, draw_scene
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 
 MAP_CYCLES = 10
 _THREAT = "#ff3b30"
-_SLIGHTEST_THREAT = 0.005  # the least probability that earns a ring
+SLIGHTEST_THREAT = 0.005  # the least probability at which an opponent is pointed out
 _DOTS: dict[str, Any] = {"marker": "o", "markersize": 4}
 _HOPELESS = 0.05
 _VALUE_RANGE = 20.0  # m either side of 0
@@ -54,10 +54,10 @@ def draw_explained_plan(
     for other in plan.alternatives[:alternatives]:
         draw_arrow(ax, scene.ball, other.meeting_point, color=color, linewidth=0.8)
     draw_arrow(ax, scene.ball, plan.meeting_point, color=color)
-    threat = plan.threat if plan.threat_probability >= _SLIGHTEST_THREAT else None
+    threat = plan.threat if plan.threat_probability >= SLIGHTEST_THREAT else None
     for player, ring in ((plan.receiver, color), (threat, _THREAT)):
         if player is not None:
-            ax.plot(*scene.players[player, :2], "o", ms=18, mfc="none", mec=ring, mew=1.6, zorder=PATH_LAYER)
+            draw_ring(ax, scene.players[player], ring)
     if plan.receiver is not None:
         run = np.column_stack([scene.players[plan.receiver, :2], plan.meeting_point])
         ax.plot(*run, ":", color=color, linewidth=1.6, zorder=PATH_LAYER)

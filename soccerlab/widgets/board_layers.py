@@ -7,8 +7,9 @@ from contourpy import FillType, contour_generator
 
 from soccerlab.passing import DefaultPlanner, ExplainedPlan, Plan, kick_map
 from soccerlab.passing.paper import STAGES, PassGraph
-from soccerlab.passing.paper.equations import flight_length, kick_power
+from soccerlab.passing.paper.equations import flight_length
 from soccerlab.passing.paper.graph import Receiver
+from soccerlab.plots.planner import SLIGHTEST_THREAT
 from soccerlab.widgets.planning import Work
 from soccerlab.widgets.view import Json, rounded
 from soccerlab.world.motion import roll_distance
@@ -86,8 +87,7 @@ def _receiver_row(graph: PassGraph, receiver: Receiver, in_focus: bool) -> Json:
         row["best"] = {"heading": rounded(best.heading), "utility": rounded(best.utility)}
         row["best"]["chosen"] = best is graph.chosen
         if best.power:
-            limits = [kick_power(speed, graph.reach.speed) for speed in (best.power.slowest, best.power.fastest)]
-            row["best"]["power"] = [] if best.power.empty else rounded(limits, 0)
+            row["best"]["power"] = [] if best.power.empty else rounded(best.power.powers(graph.reach), 0)
     if in_focus:
         row["rays"] = rounded([each.heading for each in receiver.trajectories])
         row["safe_zones"] = rounded(
@@ -104,7 +104,7 @@ def plan_card(plan: Plan, rating: ExplainedPlan) -> Json:
     kind = f"{rating.kind.capitalize()} pass" if rating.receiver == plan.receiver else "Pass"
     aim = "Shot" if rating.receiver is None else "Kick"
     detail = f"(kick {rating.power:.0f} {rating.direction:.0f}) · {math.hypot(*plan.velocity):.2f} m/cycle"
-    if rating.threat is not None and rating.threat_probability >= 0.005:
+    if rating.threat is not None and rating.threat_probability >= SLIGHTEST_THREAT:
         detail += f" · {player_name(rating.threat)} takes {rating.threat_probability:.0%}"
     return {
         "headline": aim if plan.receiver is None else f"{kind} to {player_name(plan.receiver)}",

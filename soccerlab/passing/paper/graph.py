@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from soccerlab.passing.paper import equations
 from soccerlab.passing.paper.stages import Cone, Interception, PowerRange, Reach, Runner, runner
 from soccerlab.passing.plan import Plan
 from soccerlab.world.geometry import wrap_angle
@@ -109,9 +108,7 @@ class PassGraph:
             row = {"heading": trajectory.heading, "chosen": trajectory is self.chosen}
             rows.append(row | {"vertex": "T", "utility": trajectory.utility})
             if power := trajectory.power:
-                least, most = (
-                    equations.kick_power(speed, self.reach.speed) for speed in (power.slowest, power.fastest)
-                )
+                least, most = power.powers(self.reach)
                 limits = {"power_min": least, "power_max": most, "safe_zone": power.safe_zone}
                 rows.append(row | limits | {"vertex": "P", "utility": trajectory.power_utility})
         return rows

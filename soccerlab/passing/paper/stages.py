@@ -68,6 +68,10 @@ class PowerRange(NamedTuple):
     def empty(self) -> bool:
         return self.safe_zone == 0.0
 
+    def powers(self, reach: Reach) -> tuple[float, float]:
+        """V_min and V_max as powers (equation 15)."""
+        return equations.kick_power(self.slowest, reach.speed), equations.kick_power(self.fastest, reach.speed)
+
     def speed(self, share: float = 0.5) -> float:
         """The speed so far from V_min to V_max; by default the middle."""
         return (1.0 - share) * self.slowest + share * self.fastest
