@@ -15,7 +15,7 @@ from soccerlab.experiments.statistics import (
 from soccerlab.logs import MatchSources
 from soccerlab.passing.plan import Budget, Plan, Planner
 from soccerlab.trials import records
-from soccerlab.world.pitch import LEFT
+from soccerlab.world.pitch import facing_right
 from soccerlab.world.scene import Scene
 from soccerlab.world.vision import believed_scene
 
@@ -36,8 +36,8 @@ def drill_scenes(matches: MatchSources, count: int | None = None, seed: int = 0)
             break
         with suppress(ValueError):
             scene = records.staged(logged.scene)
-            forward = 1.0 if logged.scene.side == LEFT else -1.0
-            velocities.append(scene.kicked_velocity(*scene.kick_command((forward * logged.vx, forward * logged.vy))))
+            step = facing_right(np.array([logged.vx, logged.vy]), logged.scene.side)
+            velocities.append(scene.kicked_velocity(*scene.kick_command(step)))
             scenes.append(scene)
             sources.append(logged.match)
     if count is not None and len(scenes) < count:

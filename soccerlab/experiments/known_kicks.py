@@ -12,7 +12,7 @@ from soccerlab.trials import records
 from soccerlab.world.motion import COLLISION_REBOUND, roll_distance
 from soccerlab.world.numeric import Bools
 from soccerlab.world.physics import PlayerType, ServerParams
-from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, player_index, swap_player
+from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, facing_right, player_index, swap_player
 
 
 def set_down_on_kicker(trials: pd.DataFrame) -> Bools:
@@ -89,19 +89,19 @@ def logged_kicks(match: Match) -> pd.DataFrame:
         is_pass = kick.frame in passes.index
         if kick.player in takers or not (is_pass or goal or len(takers)):
             continue
-        sign = 1.0 if kick.side == LEFT else -1.0
+        vx, vy, end_x, end_y = facing_right(np.array([kick.vx, kick.vy, *match.ball[end, :2]]), kick.side)
         rows.append(
             {
                 "scene": match.scene(kick.frame, kicker=kick.player).attacking_right(),
-                "vx": sign * kick.vx,
-                "vy": sign * kick.vy,
+                "vx": vx,
+                "vy": vy,
                 "called": True,
                 "kept": passes.kept[kick.frame] if is_pass else len(takers) == 1 and not len(rivals),
                 "goal": goal,
                 "first": first if kick.side == LEFT or first == NOBODY else swap_player(first),
                 "cycles": end - kick.frame,
-                "end_x": sign * match.ball[end, 0],
-                "end_y": sign * match.ball[end, 1],
+                "end_x": end_x,
+                "end_y": end_y,
                 "source": "pass" if is_pass else "goal" if goal else "short",
             }
         )

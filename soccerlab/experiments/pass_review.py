@@ -9,7 +9,7 @@ import pandas as pd
 
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import DefaultPlanner, ExplainedPlan
-from soccerlab.world.pitch import NOBODY, TEAM_SIZE
+from soccerlab.world.pitch import NOBODY, shirt_number
 
 REVIEW_STEPS = 1000
 _BEST = {"best_receiver": int, "best_kind": str, "best_vx": float, "best_vy": float, "best_probability": float,
@@ -35,7 +35,7 @@ def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_ST
 def review_by_player(review: pd.DataFrame) -> pd.DataFrame:
     """For each team and shirt: the passes, how many were kept and were expected to be, and the mean values."""
     return (
-        review.assign(shirt=review.player % TEAM_SIZE + 1)
+        review.assign(shirt=shirt_number(review.player))
         .groupby(["team", "shirt"])
         .agg(
             passes=("kept", "size"),

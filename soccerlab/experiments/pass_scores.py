@@ -12,7 +12,7 @@ from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, Planner, pass_probability
 from soccerlab.trials import records
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import LEFT
+from soccerlab.world.pitch import facing_right
 from soccerlab.world.scene import Scene
 
 # A model of the user's own has the signature of `pass_probability`.
@@ -79,7 +79,7 @@ def expected_results(
                 rows.append((name, number, None, np.nan, 0.0, 0.0))
                 continue
             rated = rater.rate(scene, plan.velocity)
-            progress = (rated.meeting_point[0] - scene.ball[0]) * (1.0 if scene.side == LEFT else -1.0)
+            progress = facing_right(rated.meeting_point - scene.ball[:2], scene.side)[0]
             rows.append(
                 (name, number, plan.receiver, plan.probability, rated.probability, rated.probability * progress)
             )

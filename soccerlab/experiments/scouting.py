@@ -131,7 +131,7 @@ def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
 
 def _profile(match: Match, side: int) -> TeamProfile:
     name = Path(match.source).name
-    ball = match.ball[:, :2] if side == pitch.LEFT else pitch.turn_pitch(match.ball, match.players)[0][:, :2]
+    ball = pitch.facing_right(match.ball[:, :2], side)
     own, other = ("_l", "_r") if side == pitch.LEFT else ("_r", "_l")
     touches = match.touches[match.touches.side == side]
     attacks, attack_ends, losses = [], [], []
@@ -146,7 +146,7 @@ def _profile(match: Match, side: int) -> TeamProfile:
         if call == "lost" or call in _GIVEN_AWAY:
             last = touches.player.iloc[touches.frame.searchsorted(play.end_frame, side="right") - 1]
             how = "won by an opponent" if call == "lost" else call.replace("_", " ")
-            losses.append((name, match.cycle[play.end_frame], _shirt(last), how, *path[-1]))
+            losses.append((name, match.cycle[play.end_frame], pitch.shirt_number(last), how, *path[-1]))
     for goal in np.flatnonzero(np.diff(match.scores[:, side]) > 0):
         latest = int(np.searchsorted(attack_ends, goal, side="right")) - 1
         if latest >= 0 and goal - attack_ends[latest] <= REBOUND_FRAMES:
@@ -161,8 +161,8 @@ def _profile(match: Match, side: int) -> TeamProfile:
             {
                 "match": name,
                 "cycle": passes.cycle,
-                "passer": _shirt(passes.player),
-                "receiver": _shirt(passes.receiver).where(passes.kept, 0),
+                "passer": pitch.shirt_number(passes.player),
+                "receiver": pitch.shirt_number(passes.receiver).where(passes.kept, 0),
                 "kept": passes.kept,
                 "x": ball[passes.frame, 0],
                 "y": ball[passes.frame, 1],
@@ -170,10 +170,6 @@ def _profile(match: Match, side: int) -> TeamProfile:
         ),
         pd.DataFrame(losses, columns=["match", "cycle", "player", "how", "x", "y"]),
     )
-
-
-def _shirt(players: pd.Series) -> pd.Series:
-    return players % pitch.TEAM_SIZE + 1
 
 
 def _approach(path: Floats) -> Floats:

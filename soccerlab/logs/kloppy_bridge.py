@@ -15,7 +15,7 @@ from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording, empty_rows, players_of
 from soccerlab.world.numeric import Ints
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, player_name
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, player_name, shirt_number
 
 CYCLES_PER_SECOND = 10
 _SHOOT_OUT_PERIOD = 5
@@ -72,7 +72,7 @@ def to_kloppy(match: Match) -> Any:
         people[index] = kloppy.Player(
             player_name(index),
             team,
-            index % TEAM_SIZE + 1,
+            shirt_number(index),
             starting=bool(match.active[0, index]),
             starting_position=role,
         )

@@ -6,11 +6,11 @@ from xml.sax.saxutils import escape
 
 from soccerlab.logs import flags
 from soccerlab.logs.match import Match
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, shirt_number
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOTION = "<X>{}</X><Y>{}</Y>\n<VelX>{}</VelX><VelY>{}</VelY>\n"
-_NAMES = [f'<Player side="{"lr"[player // TEAM_SIZE]}" unum="{player % TEAM_SIZE + 1}"' for player in range(PLAYERS)]
+_NAMES = [f'<Player side="{"lr"[player // TEAM_SIZE]}" unum="{shirt_number(player)}"' for player in range(PLAYERS)]
 # Each is left out if the match's own file lacked it.
 _OPTIONAL = (("HeadAng", "neck", "neck"), ("ViewWidth", "view_width", "view width"), ("Stamina", "stamina", "stamina"))
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from soccerlab.passing.plan import Plan
 from soccerlab.passing.rating import SHOT, WORST
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import LEFT, NOBODY, offside_line, player_name, swap_player
+from soccerlab.world.pitch import LEFT, NOBODY, facing_right, offside_line, player_name, swap_player
 from soccerlab.world.scene import Scene
 
 _AT_HIS_FEET = 2.0  # m between the receiver and the ball's path
@@ -69,9 +69,9 @@ class ExplainedPlan(Plan):
         beyond = math.dist(self.meeting_point, scene.ball[:2]) - math.hypot(dx, dy)
         if beside <= _AT_HIS_FEET and beyond <= _AT_HIS_FEET:
             return "direct"
-        forward = 1.0 if scene.side == LEFT else -1.0
-        line = offside_line(forward * scene.ball[0], forward * scene.players[scene.opponents, 0])
-        return "through" if forward * self.meeting_point[0] > line else "leading"
+        turned = scene.attacking_right()
+        line = offside_line(turned.ball[0], turned.players[turned.opponents, 0])
+        return "through" if facing_right(self.meeting_point, scene.side)[0] > line else "leading"
 
     @cached_property
     def alternatives(self) -> tuple["ExplainedPlan", ...]:

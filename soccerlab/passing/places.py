@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from soccerlab.logs import Match, modes
 from soccerlab.world.numeric import Floats, jitable
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, facing_right
 
 GOAL_WORTH = 3.0 * HALF_LENGTH  # m: the whole pitch and half as much again
 COLUMNS, ROWS = 43, 15  # nodes from goal line to goal line, and from the middle to a touch line
@@ -38,7 +38,7 @@ def attack_records(match: Match) -> Floats:
         rows = np.flatnonzero(
             (frames >= attack.start_frame) & (frames <= attack.end_frame) & (kicks.side == attack.side)
         )
-        spots = places[rows] * (1.0 if attack.side == LEFT else -1.0)
+        spots = facing_right(places[rows], attack.side)
         reached = HALF_LENGTH + np.maximum.accumulate(spots[::-1, 0])[::-1]
         if attack.outcome == modes.GOALS[attack.side]:
             reached[:] = GOAL_WORTH

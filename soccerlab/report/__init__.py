@@ -21,7 +21,7 @@ from soccerlab.plots import pitch, style
 from soccerlab.plots import scouting as pictures
 from soccerlab.plots.notebook import palette_png
 from soccerlab.plots.planner import draw_explained_plan
-from soccerlab.world.pitch import TEAM_SIZE, facing_right
+from soccerlab.world.pitch import TEAM_SIZE, facing_right, shirt_number
 
 MISSES_SHOWN = 6
 SMALLEST_MISS = 1.0  # m of value; below that the kick was as good as the best
@@ -44,7 +44,7 @@ def report_page(matches: MatchSources, team: str | Iterable[str]) -> str:
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
     templates.filters |= {"percent": "{:.0%}".format, "rows": lambda table: table.to_dict("records")}
-    templates.filters["shirt"] = lambda player: player % TEAM_SIZE + 1
+    templates.filters["shirt"] = shirt_number
     return templates.get_template("page.html").render(
         names=names,
         profile=profile,

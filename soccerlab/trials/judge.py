@@ -10,7 +10,7 @@ from soccerlab.trials.mechanics import KEPT, OUTCOMES, Setup
 from soccerlab.trials.rules import offside_players
 from soccerlab.trials.simulation import simulate
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, turn_pitch
+from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, turn_pitch
 from soccerlab.world.scene import Scene
 
 Seed = int | np.random.Generator
@@ -72,9 +72,9 @@ def play_out(
     if steps.ndim == 1:
         results, ends = results[0], ends[0]
     outcomes = results[..., 0]
-    forward = 1.0 if scene.side == LEFT else -1.0
-    gain = np.where(outcomes == KEPT, ends[..., 0] - forward * scene.ball[0], 0.0)
-    return PlayOuts(outcomes, _in_own_frame(scene, results[..., 1]), results[..., 2], forward * ends, gain)
+    gain = np.where(outcomes == KEPT, ends[..., 0] - facing_right(scene.ball, scene.side)[0], 0.0)
+    first = _in_own_frame(scene, results[..., 1])
+    return PlayOuts(outcomes, first, results[..., 2], facing_right(ends, scene.side), gain)
 
 
 def trace_play_out(scene: Scene, velocity: ArrayLike, *, seed: Seed = 0, behaviour: Behaviour = FITTED) -> Trace:
@@ -110,7 +110,7 @@ def _simulate(
         turned.kicker,
         nearest,
     )
-    steps = steps + 0.0 if scene.side == LEFT else 0.0 - steps
+    steps = facing_right(steps, scene.side)
     constants = Behaviour(*map(float, behaviour))
     return simulate(setup, steps, repeats, scene.physics.server, constants, np.random.default_rng(seed))
 

@@ -1,6 +1,7 @@
 """The pitch and its 22 player slots. Metres; origin at the centre; y down; the left team attacks +x."""
 
 import re
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,12 +24,18 @@ TEAM_SIZE = 11
 PLAYERS = 2 * TEAM_SIZE
 LEFT, RIGHT, NOBODY = 0, 1, -1
 SIDE_OF_PLAYER = np.arange(PLAYERS) // TEAM_SIZE
+_Players = TypeVar("_Players", int, NDArray)
 _SWAPPED = np.roll(np.arange(PLAYERS), TEAM_SIZE)
+
+
+def shirt_number(player: _Players) -> _Players:
+    """7 for index 6, 10 for index 20; also for an array or a column of indices."""
+    return player % TEAM_SIZE + 1
 
 
 def player_name(player: int) -> str:
     """`l7` for index 6, `r10` for index 20."""
-    return f"{'lr'[player // TEAM_SIZE]}{player % TEAM_SIZE + 1}"
+    return f"{'lr'[player // TEAM_SIZE]}{shirt_number(player)}"
 
 
 def player_index(player: int | str) -> int:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import TEAM_SIZE, facing_right
+from soccerlab.world.pitch import facing_right, shirt_number
 from soccerlab.world.zones import ZONES, ZoneGrid
 
 SHORTEST_PLAY = 10  # cycles
@@ -118,7 +118,7 @@ def _pattern(match: Match, play: pd.Series, touches: Ints) -> Pattern:
         frame=start,
         cycle=int(match.cycle[start]),
         outcome=str(play.outcome),
-        shirts=tuple(player % TEAM_SIZE + 1 for player in players),
+        shirts=tuple(shirt_number(player) for player in players),
         ball=to_the_centimetre(facing_right(match.ball[start : end + 1, :2], side)),
         runs=to_the_centimetre(facing_right(match.players[start : end + 1, players, :2].swapaxes(0, 1), side)),
         touches=np.array(own, dtype=np.int64),

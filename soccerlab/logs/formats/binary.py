@@ -11,7 +11,7 @@ from soccerlab.logs import flags
 from soccerlab.logs import recording as columns
 from soccerlab.logs.recording import DAMAGED_FRAME, Recording, empty_rows, players_of
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import PLAYERS, SIDE_OF_PLAYER, TEAM_SIZE
+from soccerlab.world.pitch import PLAYERS, SIDE_OF_PLAYER, shirt_number
 
 _NOTHING, _FRAME, _MESSAGE, _DRAWING, _BLANK, _MODE, _TEAMS, _TYPE, _SERVER, _PLAYER_PARAMETERS = range(10)
 # The length of each kind of record, after the two bytes that name it. A message states its own.
@@ -32,7 +32,7 @@ _FINE_PLAYER = np.dtype(
 _FINE_FRAME = np.dtype([("ball", ">i4", 4), ("players", _FINE_PLAYER, PLAYERS), ("time", ">u2")])
 _COARSE_OBJECT = np.dtype([("state", ">u2"), ("who", ">i2", 2), ("body", ">i2"), ("place", ">i2", 2)])
 _COARSE_FRAME = np.dtype([("", "V38"), ("ball", _COARSE_OBJECT), ("players", _COARSE_OBJECT, PLAYERS), ("time", ">u2")])
-_ROSTER = np.c_[1 - 2 * SIDE_OF_PLAYER, np.arange(PLAYERS) % TEAM_SIZE + 1]
+_ROSTER = np.c_[1 - 2 * SIDE_OF_PLAYER, shirt_number(np.arange(PLAYERS))]
 _ABSENT = empty_rows(1)
 
 _SERVER_OFFSETS = {
