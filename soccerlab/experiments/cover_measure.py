@@ -16,6 +16,7 @@ from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
 from soccerlab.forecast.sppm import find_plays
 from soccerlab.forecast.truth import LONGEST_HORIZON, ball_ahead
 from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.motion import roll_distance, top_speed
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import SIDE_OF_PLAYER
@@ -23,7 +24,6 @@ from soccerlab.world.zones import ZONES
 
 DEFENDERS = 3
 REAIM = 5  # cycles
-REACH = 1.085  # m
 CHASE, PERFECT = "run at the ball", "perfect knowledge"
 RULES = ("intercept", "cover zones")
 
@@ -152,7 +152,7 @@ def _expected_paths(maps: Floats, balls: Floats, decay: float) -> Floats:
 def _earliest_points(path: Floats, spots: Floats, speeds: Floats) -> Floats:
     """For each defender, the first point of the path that he reaches in time, else the one that he misses least."""
     offsets = path - spots[:, None]
-    shortfall = np.hypot(offsets[..., 0], offsets[..., 1]) - REACH - speeds[:, None] * _CYCLES
+    shortfall = np.hypot(offsets[..., 0], offsets[..., 1]) - DEFAULT_REACH - speeds[:, None] * _CYCLES
     return path[np.maximum(shortfall, 0.0).argmin(axis=1)]
 
 
@@ -176,7 +176,7 @@ def _run(match: Match, play: pd.Series, aim: Aim, first_moment: int) -> Chase:
         runs[now + 1 : now + REAIM + 1] = runs[now] + done[..., None] * way
         stretch = slice(now, min(now + REAIM, play.cycles))
         gaps = runs[stretch] - ball[stretch, None]
-        hits = np.flatnonzero(np.hypot(gaps[..., 0], gaps[..., 1]).min(axis=1) <= REACH)
+        hits = np.flatnonzero(np.hypot(gaps[..., 0], gaps[..., 1]).min(axis=1) <= DEFAULT_REACH)
         if len(hits):
             return Chase(play.defenders, runs[: now + hits[0] + 1], ball[: now + hits[0] + 1], True)
     return Chase(play.defenders, runs[: len(ball)], ball, False)

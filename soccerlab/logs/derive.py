@@ -12,10 +12,10 @@ from soccerlab.logs import flags, modes
 from soccerlab.logs.match import Match
 from soccerlab.world.geometry import in_body_frame, wrap_angle
 from soccerlab.world.kick import kickable_radius
+from soccerlab.world.motion import COLLISION_REBOUND
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, SIDE_OF_PLAYER, TEAM_SIZE
 
-_COLLISION_FACTOR = -0.1  # what a collision leaves of a velocity
 _SLOWEST_DECAY = 0.5  # of any player type
 _TYPE_REACH_SPREAD = 0.1  # m: how much farther than the default type any type reaches
 _LONGEST_CATCH = 1.7  # m
@@ -92,7 +92,7 @@ def _with_ball_vy(match: Match) -> Match:
     rolled = _ball_runs(match) & (np.abs(vx - ball[:, 2]) < 10 * _FINEST_GRID)
     ball[:, 3] = np.where(rolled, vy, 0.0)
     collided = np.flatnonzero(_ball_runs(match) & ~rolled & (match.state & flags.HIT_BY_BALL).any(axis=1))
-    ball[collided, 3] = _COLLISION_FACTOR * decay * ball[collided - 1, 3]
+    ball[collided, 3] = COLLISION_REBOUND * decay * ball[collided - 1, 3]
     return replace(match, ball=ball)
 
 
@@ -173,7 +173,7 @@ def _idle(match: Match, frame: int, slack: float) -> Bools:
     noise = 1.5 * match.physics.server.player_rand * _length(before[:, 2:4]) + slack
     drifted = _length(step - before[:, 2:4]) <= noise
     # A collision displaces him, and leaves a little of his velocity, reversed. A dash would have left more.
-    bumped = _length(after[:, 2:4]) <= -_COLLISION_FACTOR * (_SLOWEST_DECAY * _length(before[:, 2:4]) + noise)
+    bumped = _length(after[:, 2:4]) <= -COLLISION_REBOUND * (_SLOWEST_DECAY * _length(before[:, 2:4]) + noise)
     return unturned & (drifted | bumped)
 
 
@@ -191,6 +191,6 @@ def _ball_pushed(match: Match, grid: Floats) -> Bools:
     collided = runs & (_length(moved - step) > 4 * grid)
     # A goal stops the ball, but leaves it where it went.
     scored = np.isin(match.play_mode[1:], modes.GOALS) & match.play_on[:-1] & match.follows[1:]
-    step = np.select([scored[:, None], collided[:, None]], [moved, step / _COLLISION_FACTOR], step)
+    step = np.select([scored[:, None], collided[:, None]], [moved, step / COLLISION_REBOUND], step)
     noise = server.ball_rand * _length(before[:, 2:]) + np.where(collided, 20, 3) * grid
     return (runs | scored) & (_length(step - before[:, 2:]) > noise)

@@ -74,10 +74,7 @@ def find_last_touch_side(match: Match) -> Ints:
     shown = touches.frame.to_numpy() + 1
     side = np.full(len(match), NOBODY)
     side[shown] = np.where(touches.contested, NOBODY, touches.side)
-    # A goal kick keeps its mode until the ball has left the area, but play resumed at the kick.
-    goal_kick = np.char.startswith(match.play_mode, "goal_kick")
-    rolling = goal_kick & np.roll(goal_kick, 1)
-    stopped = ~(match.play_on | rolling) | ~match.follows
+    stopped = ~_is_live(match)
     side[stopped] = NOBODY
     changes = stopped.copy()
     changes[shown] = True
@@ -153,10 +150,7 @@ def find_possessions(match: Match) -> pd.DataFrame:
     touches = match.touches
     frames, players, sides = (touches[name].to_numpy() for name in ("frame", "player", "side"))
     both_sides = touches.groupby("frame").side.transform("nunique").to_numpy() > 1
-    # A goal kick is flagged while its mode still holds: its possession runs on into open play.
-    goal_kick = np.char.startswith(match.play_mode, "goal_kick")
-    live = match.play_on | (goal_kick & np.roll(goal_kick, 1))
-    stops = np.flatnonzero(~np.append((live & match.follows)[1:], False))
+    stops = np.flatnonzero(~np.append(_is_live(match)[1:], False))
     opens = (touches.kind == "kick").to_numpy() & ~both_sides & ~match.shoot_out[frames]
 
     rows = []
@@ -185,6 +179,12 @@ def find_possessions(match: Match) -> pd.DataFrame:
         end_x=match.ball[end, 0],
         end_y=match.ball[end, 1],
     )
+
+
+def _is_live(match: Match) -> Bools:
+    """(frames,): play runs into this frame. A goal kick is live while its mode still holds, inside the area."""
+    goal_kick = np.char.startswith(match.play_mode, "goal_kick")
+    return (match.play_on | (goal_kick & np.roll(goal_kick, 1))) & match.follows
 
 
 def _call_after(match: Match, frames: Ints) -> NDArray[np.str_]:

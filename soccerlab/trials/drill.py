@@ -19,14 +19,12 @@ from soccerlab.trials.records import DECIMALS, KICK_COLUMNS, KICKER, RESULT_COLU
 from soccerlab.trials.rules import LONGEST_TRIAL, offside_players
 from soccerlab.trials.sandbox import DrillError
 from soccerlab.trials.server import DisturbedError, Server, Sight, Team, find_server, running_server
-from soccerlab.world.kick import kickable_radius
+from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.numeric import Bools, Floats
-from soccerlab.world.physics import PlayerType, ServerParams
 from soccerlab.world.pitch import TEAM_SIZE, player_name
 from soccerlab.world.scene import Scene
 
 HOLD_CYCLES = 8
-REACH = kickable_radius(PlayerType(), ServerParams())  # m
 
 _TRIALS_PER_SERVER = 400  # yellow cards add up, and make players shy of tackling
 _KICK_ATTEMPTS = 3
@@ -153,10 +151,10 @@ def decide(sight: Sight, cycles: int, offside: Bools) -> Result | None:
     distances = np.hypot(*(sight.players - sight.ball).T)
     distances[KICKER] = np.inf
     opponent = TEAM_SIZE + int(distances[TEAM_SIZE:].argmin())
-    if distances[opponent] <= REACH:
+    if distances[opponent] <= DEFAULT_REACH:
         return Result("lost", player_name(opponent), cycles, end_x, end_y)
     teammate = int(distances[:TEAM_SIZE].argmin())
-    if distances[teammate] <= REACH:
+    if distances[teammate] <= DEFAULT_REACH:
         return Result("offside_l" if offside[teammate] else "kept", player_name(teammate), cycles, end_x, end_y)
     return Result("unreached", None, cycles, end_x, end_y) if cycles >= LONGEST_TRIAL else None
 

@@ -18,6 +18,9 @@ def kickable_radius(kind: PlayerType, server: ServerParams) -> float:
     return kind.player_size + server.ball_size + kind.kickable_margin
 
 
+DEFAULT_REACH = kickable_radius(PlayerType(), ServerParams())  # m
+
+
 @jitable
 def kick_handicap(ball_dx: float, ball_dy: float, body: float, kind: PlayerType, server: ServerParams) -> float:
     """The share of a kick's power, up to a half, that is lost to the ball's angle and distance."""

@@ -21,7 +21,7 @@ from soccerlab.forecast.mixture.situations import (
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.pitch import PLAYERS
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS
 
 STOPPED_STRIDE = 8  # frames; a stoppage's frames are nearly all alike
 
@@ -95,8 +95,8 @@ def _move(balls: Singles, players: Singles, targets: Floats, moves: Floats, scat
         old = complex(ball[X], ball[Y])
         # No shift across a nearby line, where it would change what is possible.
         new = old + complex(
-            moves[case, 1] * min(1.0, abs(52.5 - abs(old.real)) / 15),
-            moves[case, 2] * min(1.0, abs(34.0 - abs(old.imag)) / 15),
+            moves[case, 1] * min(1.0, abs(HALF_LENGTH - abs(old.real)) / 15),
+            moves[case, 2] * min(1.0, abs(HALF_WIDTH - abs(old.imag)) / 15),
         )
         velocity = complex(ball[VX], ball[VY]) * turn * zoom
         ball[X], ball[Y], ball[VX], ball[VY] = new.real, new.imag, velocity.real, velocity.imag

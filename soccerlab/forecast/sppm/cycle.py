@@ -22,13 +22,14 @@ from soccerlab.forecast.sppm.fusion import (
 )
 from soccerlab.forecast.sppm.model import SAMPLE_STEP, SPPM, Retrieval
 from soccerlab.forecast.sppm.patterns import Pattern, pattern_of
+from soccerlab.forecast.truth import LONGEST_HORIZON
 from soccerlab.logs import Match
 from soccerlab.world.motion import top_speed
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, facing_right, in_right_penalty_area, player_name
 from soccerlab.world.vision import View
 
-FORECAST_HORIZONS = tuple(range(SAMPLE_STEP, 51, SAMPLE_STEP))
+FORECAST_HORIZONS = tuple(range(SAMPLE_STEP, LONGEST_HORIZON + 1, SAMPLE_STEP))
 PATIENCE = 5  # cycles; by then the first map would be out of date
 ALERT_BELOW = 0.1  # the forecast's probability within one zone of where a player sees the ball
 _GOAL_LINE = (HALF_LENGTH, np.inf)  # A ball that seems to lie behind the line is as near as one on it.
