@@ -143,18 +143,15 @@ def draw_messages(ax: Axes, table: pd.DataFrame) -> Axes:
     return ax
 
 
-def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES, *, times: bool = False) -> list[Rectangle]:
-    """Hatch the zones of `cover_zones`; with `times`, write the earliest horizon in each."""
+def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES) -> list[Rectangle]:
+    """Hatch the zones of `cover_zones`."""
     patches = []
-    for zone, horizon in cover.groupby("zone").horizon.min().items():
+    for zone in np.unique(cover.zone):
         row, column = divmod(zone, grid.shape[1])
         (left, right), (top, bottom) = grid.x_edges[column : column + 2], grid.y_edges[row : row + 2]
         patches.append(Rectangle((left, top), right - left, bottom - top, fill=False, hatch="///", lw=1.2,
                                  edgecolor=style.INK, alpha=0.55, zorder=pitch.AREA_LAYER - 0.1))  # fmt: skip
         ax.add_patch(patches[-1])
-        if times:
-            ax.text(right - 0.5, bottom - 0.5, f"+{horizon}", color=style.LINES, size=7, ha="right", va="bottom",
-                    path_effects=style.outline(2.0), zorder=pitch.PATH_LAYER)  # fmt: skip
     return patches
 
 

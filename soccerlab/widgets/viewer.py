@@ -113,5 +113,5 @@ class MatchViewer(TimelineView):
         picture = self.picture()
         subject = f"{self._forecaster_name} forecast, {self._horizon} cycles ahead"
         self._draw_frame(ax, picture, picture.get("problem") or picture.get("note") or subject)
-        draw_cover_zones(ax, pd.DataFrame({"zone": picture.get("cover", []), "horizon": self._horizon}))
+        draw_cover_zones(ax, pd.DataFrame({"zone": picture.get("cover", [])}))
         return ax

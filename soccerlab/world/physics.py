@@ -32,10 +32,6 @@ class ServerParams(NamedTuple):
     half_time: float = 300.0  # seconds; a cycle is a tenth of one
     extra_half_time: float = 100.0  # seconds
 
-    @property
-    def half_time_cycles(self) -> int:
-        return round(10 * self.half_time)
-
 
 class PlayerType(NamedTuple):
     """What one kind of player can do. A row of `Physics.type_table` has the same fields."""

@@ -82,7 +82,7 @@ def test_the_physics_is_the_logs_own(kind):
 def test_what_the_server_itself_writes(kind):
     match = clip(kind)
     assert (match.teams, len(match), match.notes, match.derived) == (("HELIOS_base", "Cyrus2D_base"), 25, (), ())
-    assert match.physics.server.half_time_cycles == 150
+    assert match.physics.server.half_time == 15
     steps = np.diff(match.players[..., :2], axis=0) * match.physics.type_table["player_decay"][match.types[1:], None]
     assert np.percentile(np.abs(steps - match.players[1:, :, 2:4]), 90) < 1e-3
 
@@ -157,7 +157,7 @@ def test_odd_team_names(kind, name):
 def test_extra_time_and_a_shoot_out():
     match = clip("shoot-out")
     assert (match.score, match.shoot_out_score) == ((0, 0), (4, 5))
-    assert match.cycle[match.shoot_out][0] == 2 * match.physics.server.half_time_cycles + 2 * 50
+    assert match.cycle[match.shoot_out][0] == 20 * match.physics.server.half_time + 2 * 50
 
 
 def archive(kind):

@@ -98,7 +98,7 @@ def test_cuts_strange_bytes_and_unknown_records():
 def test_the_logs_own_parameters_are_used():
     match = changed("v6", b"(ball_decay 0.94)", b'(note "a (b) c")(ball_decay 0.47)')
     np.testing.assert_allclose(match.touches.vx, 2 * clip().touches.vx)
-    assert clip("shoot-out").physics.server.half_time_cycles == 100
+    assert clip("shoot-out").physics.server.half_time == 10
 
 
 def test_a_shoot_out_gives_no_training_data():

@@ -44,13 +44,13 @@ class _RefusedError(ValueError):
     """The file is of another kind, version or size, as opposed to damaged."""
 
 
-def tag(name: str, attributes: Mapping[str, object], *, empty: bool = False) -> str:
-    """An opening tag, or with `empty` a whole element."""
+def tag(name: str, attributes: Mapping[str, object]) -> str:
+    """An opening tag."""
     escaped = {
         key: _UNWRITABLE.sub(lambda found: quote(found[0], errors="surrogatepass"), str(value))
         for key, value in attributes.items()
     }
-    return f"<{name}{''.join(f' {key}={quoteattr(value)}' for key, value in escaped.items())}{'/' * empty}>"
+    return f"<{name}{''.join(f' {key}={quoteattr(value)}' for key, value in escaped.items())}>"
 
 
 def grid_attributes(grid: ZoneGrid) -> dict[str, str]:
