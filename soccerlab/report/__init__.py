@@ -21,7 +21,7 @@ from soccerlab.plots import pitch, style
 from soccerlab.plots import scouting as pictures
 from soccerlab.plots.notebook import palette_png
 from soccerlab.plots.planner import draw_explained_plan
-from soccerlab.world.pitch import TEAM_SIZE, facing_right, shirt_number
+from soccerlab.world.pitch import facing_right, shirt_number
 
 MISSES_SHOWN = 6
 SMALLEST_MISS = 1.0  # m of value; below that the kick was as good as the best
