@@ -44,7 +44,7 @@ def pass_board(
     """Open the pass board.
 
     source   a scene, a match, or the path of a saved scene (.json) or of a log; by default the sample match
-    frame    of the match, or its `cycle` by the clock; by default a pass in the middle of an attack
+    frame    of the match, or its `cycle` by the clock; by default a pass near the centre spot
     planner  any callable `(scene, budget) -> Plan | None`, "default" or "paper", or a list or dictionary of those
     layers   shown at first, of "cells", "reach", "cones" and "kicks"
     """

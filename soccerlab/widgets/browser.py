@@ -42,7 +42,7 @@ def pattern_browser(
     """Open the pattern browser.
 
     match       or the path of a log; by default the sample match
-    frame       to start at, or its `cycle` by the clock; by default a pass in the middle of an attack
+    frame       to start at, or its `cycle` by the clock; by default a pass near the centre spot
     zone        to start in, numbered from 1 to 60 as in the picture
     forecaster  as `match_viewer` takes it. One that keeps no past plays gives the forecast, and SPPM the patterns.
     layers      shown at first, of "counts", "heat" and "path"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from soccerlab.data import sample_match
+from soccerlab.experiments.scenes import opening_frame
 from soccerlab.files import StrPath
 from soccerlab.forecast import Forecaster, load_forecaster
 from soccerlab.forecast.base import checked_frames
@@ -17,9 +18,6 @@ from soccerlab.world.pitch import SIDE_OF_PLAYER
 from soccerlab.world.scene import Scene
 
 _shared_sample = cache(sample_match)
-_OPENING_PLACE = (10.0, 0.0)  # m into the opponents' half, and from the middle
-_OPENING_ROOM = 6.0  # m around the ball that should be free, so that the marks do not overlap
-_OPENING_PLAY = 30  # cycles that play should go on for
 
 
 def as_match(match: Match | StrPath | None) -> Match:
@@ -40,25 +38,10 @@ def chosen_frame(match: Match, frame: int | None, cycle: int | None = None) -> i
     if cycle is not None:
         return match.frame_at(cycle)
     if frame is None:
-        return _opening_frame(match)
+        return opening_frame(match)
     if np.ndim(frame):
         raise ValueError(f"{match.source}: a view shows one frame, not {frame!r}")
     return int(checked_frames(match, [frame])[0])
-
-
-def _opening_frame(match: Match) -> int:
-    """A pass of the left team in an attack that goes on, or the nearest thing to it that the match has."""
-    passes = match.passes
-    frames = passes.frame.to_numpy()
-    if not len(frames):
-        return int(np.argmax(match.can_kick.any(axis=1)))
-    forward = np.where(passes.side, -1.0, 1.0)
-    away = np.hypot(forward * passes.x - _OPENING_PLACE[0], passes.y - _OPENING_PLACE[1])
-    progress = forward * (match.ball[np.minimum(frames + _OPENING_PLAY, len(match) - 1), 0] - passes.x)
-    near = np.linalg.norm(match.players[frames, :, :2] - match.ball[frames, None, :2], axis=-1) < _OPENING_ROOM
-    crowd = (near & match.active[frames]).sum(axis=1)
-    goes_on = passes.kept & (match.play_ends[frames] >= frames + _OPENING_PLAY)
-    return int(frames[np.lexsort((away - progress / 2.0, crowd, passes.side, ~goes_on))[0]])
 
 
 def scene_at(match: Match, frame: int) -> Scene:

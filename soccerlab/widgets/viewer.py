@@ -34,7 +34,7 @@ def match_viewer(
     """Open the match viewer.
 
     match       or the path of a log; by default the sample match
-    frame       to start at, or its `cycle` by the clock; by default a pass in the middle of an attack
+    frame       to start at, or its `cycle` by the clock; by default a pass near the centre spot
     forecaster  any object with `predict`, the name of a shipped model, or a list or dictionary of those
     horizon     in cycles, from 1 to 50
     planner     for the pass board that opens under the viewer, as `pass_board` takes it
