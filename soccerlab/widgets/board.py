@@ -15,10 +15,11 @@ from soccerlab.logs import Match
 from soccerlab.passing import Budget, DefaultPlanner, Plan
 from soccerlab.passing.paper import STAGES, PaperPlanner, PassGraph
 from soccerlab.passing.paper.criteria import GROUPS
-from soccerlab.plots import paper_stages, pitch, style
+from soccerlab.plots import style
 from soccerlab.trials import play_out, trace_play_out
 from soccerlab.widgets import board_layers, edits
-from soccerlab.widgets.inputs import as_match, chosen_frame, chosen_layers, scene_at
+from soccerlab.widgets.board_still import LOOKS, draw_board
+from soccerlab.widgets.inputs import as_match, chosen_frame, scene_at
 from soccerlab.widgets.planning import Work, as_planners, first_of, work_out
 from soccerlab.widgets.view import Json, View, player_marks, rounded
 from soccerlab.world.pitch import player_index, player_name
@@ -28,8 +29,6 @@ from soccerlab.world.scene_file import load_scene
 LAYERS = {"cells": "Voronoi cells", "reach": "Reach area", "cones": "Cones", "kicks": "Map of kicks"}
 PLAY_OUTS = 100  # for each press of "Play it"
 _UNDO_DEPTH = 100
-# Colour and dashes of each planner's arrow.
-_LOOKS = ((style.PLAN, ()), (style.SECOND_PLAN, (3.0, 1.6)), ("#ffb3f0", (1.0, 1.4)), ("#b8ff70", (4.0, 1.3, 1.0, 1.3)))
 _NO_TEAMS = ("left", "right")
 
 
@@ -66,15 +65,15 @@ class PassBoard(View):
 
     NAME = "Pass board"
     SCRIPTS = ("pass_graph.js", "board_layers.js", "board_panels.js", "board.js")
+    LAYERS = LAYERS
 
     def __init__(self, scene: Scene, planner: Any = ("default", "paper"), layers: Iterable[str] = LAYERS) -> None:
-        super().__init__()
+        super().__init__(layers)
         self._planners: dict[str, Any]
         self._planners, self._shown = as_planners(planner)
         self._paper = first_of(self._planners, PaperPlanner)
         self._default = first_of(self._planners, DefaultPlanner)
         self._first_planners = dict(self._planners)
-        self._layers = chosen_layers(layers, LAYERS)
         self._progress = float(len(STAGES))  # of the budget slider, in stages
         self._kicks: tuple[Scene, bool, list[str]] | None = None  # the last map of kicks: its scene, if a draft, itself
         self._stage_ends: dict[int, int] = {}  # in steps; the drafts of one drag share them
@@ -209,9 +208,6 @@ class PassBoard(View):
     def _on_focus(self, player: int | None) -> None:
         self._focus = player
 
-    def _on_layer(self, name: str, shown: bool) -> None:
-        (self._layers.add if shown else self._layers.discard)(name)
-
     def _on_planner(self, name: str, shown: bool) -> None:
         (self._shown.add if shown else self._shown.discard)(name)
         self._forget()
@@ -246,11 +242,10 @@ class PassBoard(View):
 
     def _setup(self) -> Json:
         return {
-            "layers": LAYERS,
             "stages": STAGES,
             "planners": [
                 {"name": name, "colour": colour, "dashes": dashes}
-                for name, (colour, dashes) in zip(self._planners, repeated(_LOOKS))
+                for name, (colour, dashes) in zip(self._planners, repeated(LOOKS))
             ],
             "kick_levels": board_layers.KICK_LEVELS,
             "kick_cycles": board_layers.KICK_CYCLES,
@@ -291,28 +286,7 @@ class PassBoard(View):
         }
 
     def draw(self, ax: Axes) -> Axes:
-        scene, work = self._scene, self._current_work()
-        pitch.draw_scene(ax, scene)
-        if "kicks" in self._layers and not work.problem:
-            field = board_layers.kick_field(scene, self._planners[self._default])
-            for level in board_layers.KICK_LEVELS:
-                ax.contourf(*field, [level, 2.0], colors=style.LINES, alpha=0.17, zorder=pitch.HEAT_LAYER)
-        if work.graph and "cells" in self._layers:
-            paper_stages.draw_cells(ax, work.graph, alpha=0.08, linewidths=0.4)
-        if work.graph and "reach" in self._layers:
-            paper_stages.draw_reach(ax, work.graph, label=False)
-        if work.graph and "cones" in self._layers:
-            paper_stages.draw_trajectories(
-                ax, work.graph, linewidths=0.4, alpha=0.45, array=None, colors=style.SECOND_PLAN
-            )
-        for name, (colour, dashes) in zip(self._planners, repeated(_LOOKS)):
-            if name in work.plans:
-                line = (0, dashes) if dashes else "-"
-                pitch.draw_arrow(ax, scene.ball, work.ratings[name].meeting_point, color=colour, linestyle=line)
-                label = style.as_text(f" {name}: {work.plans[name]}")
-                ax.plot([], [], color=colour, linestyle=line, linewidth=2, label=label)
-        if work.plans:
-            ax.legend(loc="lower left", fontsize=8, facecolor=style.INK, labelcolor=style.LINES, edgecolor="none")
-        title = self.problem or f"{self.NAME}: {player_name(scene.kicker)} has the ball"
+        draw_board(ax, self._scene, self._current_work(), self._planners, self._layers)
+        title = self.problem or f"{self.NAME}: {player_name(self._scene.kicker)} has the ball"
         ax.set_title(style.as_text(title[:100]), loc="left", size=10)
         return ax

@@ -1,7 +1,7 @@
 """From what a user hands to a view to what the view works on."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -88,10 +88,3 @@ def checked_horizon(horizon: int) -> int:
     if not isinstance(horizon, int | np.integer) or not 1 <= horizon <= LONGEST_HORIZON:
         raise ValueError(f"the horizon must be a whole number of cycles from 1 to {LONGEST_HORIZON}, not {horizon!r}")
     return int(horizon)
-
-
-def chosen_layers(layers: Iterable[str] | str, known: Mapping[str, str]) -> set[str]:
-    chosen = {layers} if isinstance(layers, str) else set(layers)
-    for layer in chosen - known.keys():
-        raise ValueError(f"there is no layer {layer!r}; choose from {', '.join(known)}")
-    return chosen

@@ -1,7 +1,7 @@
 """What the match viewer and the pattern browser share: a frame of a match, a horizon, and a forecast there."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,7 +12,7 @@ from soccerlab.forecast.mixture import MixtureForecaster
 from soccerlab.forecast.truth import LONGEST_HORIZON, true_path
 from soccerlab.logs import Match, modes
 from soccerlab.plots import pitch, style
-from soccerlab.widgets.inputs import as_forecasters, checked_horizon, chosen_frame, chosen_layers, scene_at
+from soccerlab.widgets.inputs import as_forecasters, checked_horizon, chosen_frame, scene_at
 from soccerlab.widgets.view import Json, View, player_marks, rounded
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
@@ -22,16 +22,13 @@ from soccerlab.world.zones import ZONES
 class TimelineView(View):
     """A view of one frame of a match. Assign `frame` or `horizon` to move it."""
 
-    LAYERS: ClassVar[Mapping[str, str]]
-
     def __init__(self, match: Match, frame: int, forecaster: Any, horizon: int, layers: Iterable[str]) -> None:
-        super().__init__()
+        super().__init__(layers)
         self.match = match
         self._frame = chosen_frame(match, frame)
         self._forecasters = as_forecasters(forecaster)
         self._forecaster_name = next(iter(self._forecasters))
         self._horizon = checked_horizon(horizon)
-        self._layers = chosen_layers(layers, self.LAYERS)
         for each in self._forecasters.values():
             if isinstance(each, MixtureForecaster):
                 each.predict(match, [len(match) - 1])  # It catches up with a match once: not under the pointer.
@@ -86,12 +83,8 @@ class TimelineView(View):
     def _on_forecaster(self, index: int) -> None:
         self._forecaster_name = list(self._forecasters)[index]
 
-    def _on_layer(self, name: str, shown: bool) -> None:
-        (self._layers.add if shown else self._layers.discard)(name)
-
     def _setup(self) -> Json:
         return {
-            "layers": self.LAYERS,
             "teams": self.match.teams,
             "frames": len(self.match),
             "events": find_moments(self.match),

@@ -8,7 +8,7 @@ import base64
 import threading
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -41,8 +41,12 @@ class View(ABC):
 
     NAME: ClassVar[str]
     SCRIPTS: ClassVar[tuple[str, ...]]  # the last one exports `render`
+    LAYERS: ClassVar[Mapping[str, str]]  # the label of each
 
-    def __init__(self) -> None:
+    def __init__(self, layers: Iterable[str] | str) -> None:
+        self._layers = {layers} if isinstance(layers, str) else set(layers)
+        for layer in self._layers - self.LAYERS.keys():
+            raise ValueError(f"there is no layer {layer!r}; choose from {', '.join(self.LAYERS)}")
         # JupyterLab delivers the browser's messages on another thread than the one that runs cells.
         self._lock = threading.RLock()
         self._stills: list[DisplayHandle] = []
@@ -110,7 +114,12 @@ class View(ABC):
     def _on_open(self) -> Json:
         dimensions = {name: value for name, value in vars(pitch).items() if name.isupper() and type(value) is float}
         look = {"teams": style.TEAM_COLOURS, "shirts": style.TEAM_TEXT_COLOURS, "path": style.TRUE_PATH}
-        return {"setup": {"name": self.NAME, "pitch": dimensions, "colours": look} | self._setup()}
+        return {
+            "setup": {"name": self.NAME, "pitch": dimensions, "colours": look, "layers": self.LAYERS} | self._setup()
+        }
+
+    def _on_layer(self, name: str, shown: bool) -> None:
+        (self._layers.add if shown else self._layers.discard)(name)
 
     def _on_rest(self) -> None:
         """The user has paused, so there is time to bring the stored picture up to date."""

@@ -1,0 +1,39 @@
+"""The pass board with Matplotlib, for the still picture."""
+
+from collections.abc import Collection, Mapping
+from itertools import cycle
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from soccerlab.passing import DefaultPlanner
+from soccerlab.plots import paper_stages, pitch, style
+from soccerlab.widgets import board_layers
+from soccerlab.widgets.planning import Work, first_of
+from soccerlab.world.scene import Scene
+
+# Colour and dashes of each planner's arrow.
+LOOKS = ((style.PLAN, ()), (style.SECOND_PLAN, (3.0, 1.6)), ("#ffb3f0", (1.0, 1.4)), ("#b8ff70", (4.0, 1.3, 1.0, 1.3)))
+
+
+def draw_board(ax: Axes, scene: Scene, work: Work, planners: Mapping[str, Any], layers: Collection[str]) -> Axes:
+    pitch.draw_scene(ax, scene)
+    if "kicks" in layers and not work.problem:
+        field = board_layers.kick_field(scene, planners[first_of(planners, DefaultPlanner)])
+        for level in board_layers.KICK_LEVELS:
+            ax.contourf(*field, [level, 2.0], colors=style.LINES, alpha=0.17, zorder=pitch.HEAT_LAYER)
+    if work.graph and "cells" in layers:
+        paper_stages.draw_cells(ax, work.graph, alpha=0.08, linewidths=0.4)
+    if work.graph and "reach" in layers:
+        paper_stages.draw_reach(ax, work.graph, label=False)
+    if work.graph and "cones" in layers:
+        paper_stages.draw_trajectories(ax, work.graph, linewidths=0.4, alpha=0.45, array=None, colors=style.SECOND_PLAN)
+    for name, (colour, dashes) in zip(planners, cycle(LOOKS)):
+        if name in work.plans:
+            line = (0, dashes) if dashes else "-"
+            pitch.draw_arrow(ax, scene.ball, work.ratings[name].meeting_point, color=colour, linestyle=line)
+            label = style.as_text(f" {name}: {work.plans[name]}")
+            ax.plot([], [], color=colour, linestyle=line, linewidth=2, label=label)
+    if work.plans:
+        ax.legend(loc="lower left", fontsize=8, facecolor=style.INK, labelcolor=style.LINES, edgecolor="none")
+    return ax
