@@ -65,7 +65,7 @@ def plan(
         raise ValueError("--ambition is a setting of the default planner alone")
     match, frame = _moment(log, frame, cycle)
     scene = match.scene(frame, kicker=kicker)
-    options = {} if ambition is None else {"ambition": ambition}
+    options: dict[str, Any] = {} if ambition is None else {"ambition": ambition}
     best = sl.plan_pass(scene, method=method, budget_ms=budget_ms, budget_steps=budget_steps, **options)
     if picture:
         from soccerlab.plots.figures import moment_figure, save_figure

@@ -69,7 +69,7 @@ def draw_players(
     for player in shown if numbers else ():
         x, y = players[player, :2]
         colour = style.TEAM_TEXT_COLOURS[player // pitch.TEAM_SIZE]
-        shirt = str(pitch.shirt_number(player))
+        shirt = str(pitch.shirt_number(int(player)))
         ax.text(x, y, shirt, color=colour, size=0.58 * size, ha="center", va="center_baseline",
                 zorder=PLAYER_LAYER + 0.1, clip_on=True)  # fmt: skip
         if players.shape[1] > 4:

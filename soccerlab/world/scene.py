@@ -91,7 +91,7 @@ class Scene:
             physics=physics,
         )
         self._set(kicker=self._nearest_who_can_kick() if kicker is None else player_index(kicker))
-        if not active[self.kicker]:
+        if not self.active[self.kicker]:
             raise ValueError(f"scene: the kicker {player_name(self.kicker)} is not in the game")
 
     def _set(self, **values: Any) -> None:
