@@ -73,7 +73,7 @@ def test_retaining_pays_when_a_match_comes_again(parts):
 
 
 def test_k_is_chosen_without_the_match_that_is_forecast(parts):
-    table = choose_k(parts, (1, 5))
+    table = choose_k(iter(parts), (1, 5))
     assert table.success.max() < 0.7
     assert table.success[table.chosen].item() == table.success.max()
     with pytest.raises(ValueError, match="two matches"):
@@ -81,7 +81,7 @@ def test_k_is_chosen_without_the_match_that_is_forecast(parts):
 
 
 def test_sensitivity_varies_one_setting_at_a_time(parts):
-    table = sensitivity(SPPM.fit(parts[:2]), parts[2], ks=[1], alphas=[]).set_index(["setting", "value"]).T
+    table = sensitivity(SPPM.fit(parts[:2]), iter(parts[2:3]), ks=[1], alphas=[]).set_index(["setting", "value"]).T
     assert table["matches", 1].no_answer > table["matches", 2].no_answer > 0
     assert table["matches", 2].tolist() == table["k", 50].tolist() == table["alpha", 1.5].tolist()
     assert table["baseline", "stay"].no_answer == 0
