@@ -18,7 +18,7 @@ from soccerlab.experiments.efficiency import (
     full_steps,
     share_of,
 )
-from soccerlab.experiments.statistics import mean_interval
+from soccerlab.experiments.statistics import Estimate, mean_interval
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, PassGraph
 from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.passing.paper.search import interceptors_to_consider
@@ -65,7 +65,7 @@ def verdicts(trials: pd.DataFrame, assessed: str = WITH, unassessed: str = WITHO
 
 def readable_verdicts(table: pd.DataFrame) -> pd.DataFrame:
     """A table of verdicts as text."""
-    points = [f"{row.points:+.1f} ({row.low:+.1f} to {row.high:+.1f})" for row in table.itertuples()]
+    points = [Estimate(row.points, row.low, row.high).text("+.1f") for row in table.itertuples()]
     agreeing = table.scenes_agreeing.map("{:.0f} %".format)
     columns = {"measure": table.measure, "points": points, "scenes that agree": agreeing, "verdict": table.verdict}
     return pd.DataFrame(columns).set_index(table.claim)
@@ -96,7 +96,7 @@ def hits_kicker(scene: Scene, velocity: Floats) -> bool:
     return bool(np.linalg.norm(ball - body, axis=1).min() < kind.player_size + server.ball_size)
 
 
-def drill_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
+def plan_arm_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
     """Both arms' kicks at the paper's first and last budget, as a table for the real server's `play_kicks`."""
     return pd.concat(
         plan_kicks(_stopped_at(share, planner), scenes, name=_drill_arm(name, share))
@@ -106,7 +106,7 @@ def drill_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
 
 
 def drill_verdicts(trials: pd.DataFrame | None = None) -> pd.DataFrame:
-    """The claims that `drill_kicks` can decide, with no judge involved; by default from the stored trials."""
+    """The claims that `plan_arm_kicks` can decide, with no judge involved; by default from the stored trials."""
     trials = pd.read_csv(STORED_DRILL) if trials is None else trials.reset_index(drop=True)
     kept = (100.0 * records.kept(trials)).groupby([records.scene_numbers(trials), trials.chosen_by]).mean().unstack()
     first, last, first_without, last_without = (

@@ -1,11 +1,12 @@
 """The pitch, a scene, a kick and a zone map, as the simulator's monitor shows them: y points down."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.collections import LineCollection, PathCollection, QuadMesh
 from matplotlib.colors import ListedColormap
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
@@ -68,7 +69,7 @@ def draw_players(
     for player in shown if numbers else ():
         x, y = players[player, :2]
         colour = style.TEAM_TEXT_COLOURS[player // pitch.TEAM_SIZE]
-        shirt = str(player % pitch.TEAM_SIZE + 1)
+        shirt = str(pitch.shirt_number(int(player)))
         ax.text(x, y, shirt, color=colour, size=0.58 * size, ha="center", va="center_baseline",
                 zorder=PLAYER_LAYER + 0.1, clip_on=True)  # fmt: skip
         if players.shape[1] > 4:
@@ -111,11 +112,15 @@ def draw_arrow(ax: Axes, start: ArrayLike, end: ArrayLike, *, color: str = style
     return arrow
 
 
+def draw_ring(ax: Axes, player: Floats, color: str) -> Line2D:
+    """A ring that points out the player at (x, y, ...)."""
+    return ax.plot(*player[:2], "o", ms=18, mfc="none", mec=color, mew=1.6, zorder=PATH_LAYER)[0]
+
+
 def draw_plan(ax: Axes, scene: Scene, plan: Plan, *, color: str = style.PLAN, **kwargs: Any) -> Annotation:
     """The planned kick, up to where the ball would come to rest or leave the pitch, and a ring around the receiver."""
     if plan.receiver is not None:
-        x, y = scene.players[plan.receiver, :2]
-        ax.plot(x, y, "o", ms=18, mfc="none", mec=color, mew=1.6, zorder=PATH_LAYER)
+        draw_ring(ax, scene.players[plan.receiver], color)
     roll = roll_distance(plan.velocity, np.inf, scene.physics.server.ball_decay)
     room = np.array([pitch.HALF_LENGTH, pitch.HALF_WIDTH]) + MARGIN / 2 - np.sign(roll) * scene.ball[:2]
     shown = np.clip(np.min(room / np.maximum(np.abs(roll), 1e-9)), 0.0, 1.0)
@@ -128,6 +133,14 @@ def draw_path(ax: Axes, points: ArrayLike, *, color: str = style.TRUE_PATH, **kw
     look: dict[str, Any] = {"linewidth": 1.6, "marker": "*", "markersize": 12, "markevery": [-1], "markeredgewidth": 0,
             "path_effects": style.outline(2.8), "zorder": BALL_LAYER - 0.1}  # fmt: skip
     return ax.plot(route[:, 0], route[:, 1], color=color, **(look | kwargs))[0]
+
+
+def draw_paths(ax: Axes, routes: Iterable[Floats], **kwargs: Any) -> LineCollection:
+    """Many ball routes at once, such as a knowledge base's or `Retrieval.routes`."""
+    look: dict[str, Any] = {"colors": style.LINES, "linewidths": 0.6, "alpha": 0.5, "zorder": PATH_LAYER}
+    lines = LineCollection(list(routes), **(look | kwargs))
+    ax.add_collection(lines, autolim=False)
+    return lines
 
 
 def draw_zone_map(
@@ -144,3 +157,12 @@ def draw_zone_map(
         ax.text(grid.x_edges[column] + 0.5, grid.y_edges[row] + 0.7, f"{100 * shares[row, column]:.0f}",
                 color=colour, size=7, va="top", zorder=AREA_LAYER, clip_on=True)  # fmt: skip
     return ax.pcolormesh(grid.x_edges, grid.y_edges, shares, **look)
+
+
+def draw_forecast(ax: Axes, chances: Floats, route: Floats, grid: ZoneGrid = ZONES) -> Axes:
+    """The pitch with one zone map, and the route (cycles + 1, 2) that the ball really took."""
+    draw_pitch(ax)
+    draw_zone_map(ax, chances, grid=grid)
+    draw_path(ax, route, markersize=9)
+    draw_ball(ax, route[0], size=4)
+    return ax

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
-from pathlib import Path
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
-from soccerlab.files import StrPath
+from soccerlab.files import StrPath, home_expanded
 from soccerlab.forecast.base import HORIZONS, checked_frames, checked_horizons
 from soccerlab.forecast.sppm.patterns import SHORTEST_PLAY, Pattern, find_patterns, to_the_centimetre
 from soccerlab.forecast.sppm.similarity import ALPHA, similarities
@@ -102,16 +101,16 @@ class SPPM:
         return list(dict.fromkeys(pattern.match for pattern in self.patterns))
 
     @classmethod
-    def fit(cls, sources: MatchSources, k: int = K, alpha: float = ALPHA, grid: ZoneGrid = ZONES) -> Self:
+    def fit(cls, matches: MatchSources, k: int = K, alpha: float = ALPHA, grid: ZoneGrid = ZONES) -> Self:
         """Build the knowledge base and its tree from matches, paths, folders or globs."""
-        model = cls((), k, alpha, grid).adapt(sources)
+        model = cls((), k, alpha, grid).adapt(matches)
         if not model.patterns:
-            raise ValueError(f"{sources}: nothing to learn from: no team keeps the ball for {SHORTEST_PLAY} cycles")
+            raise ValueError(f"{matches}: nothing to learn from: no team keeps the ball for {SHORTEST_PLAY} cycles")
         return model
 
-    def adapt(self, sources: MatchSources) -> Self:
+    def adapt(self, matches: MatchSources) -> Self:
         """A model that knows the plays of these matches too."""
-        return self.retain(chain.from_iterable(map_matches(find_patterns, sources, description="Finding patterns")))
+        return self.retain(chain.from_iterable(map_matches(find_patterns, matches, description="Finding patterns")))
 
     def retain(self, patterns: Iterable[Pattern]) -> Self:
         """A model that knows these patterns too. Only they are indexed; one that is known already is skipped."""
@@ -137,7 +136,7 @@ class SPPM:
     def may_have_written(path: StrPath) -> bool:
         """Whether a file begins like XML or like a compressed stream, as no other forecaster's file does."""
         try:
-            with Path(path).open("rb") as file:
+            with home_expanded(path).open("rb") as file:
                 return file.read(8).startswith(_FILE_OPENINGS)
         except OSError:
             return False

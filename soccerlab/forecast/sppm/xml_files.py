@@ -9,7 +9,7 @@ from xml.sax.saxutils import quoteattr
 
 from xopen import xopen
 
-from soccerlab.files import StrPath, replacing
+from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.world.zones import ZoneGrid
 
 VERSION = 1
@@ -44,13 +44,13 @@ class _RefusedError(ValueError):
     """The file is of another kind, version or size, as opposed to damaged."""
 
 
-def tag(name: str, attributes: Mapping[str, object], *, empty: bool = False) -> str:
-    """An opening tag, or with `empty` a whole element."""
+def tag(name: str, attributes: Mapping[str, object]) -> str:
+    """An opening tag."""
     escaped = {
         key: _UNWRITABLE.sub(lambda found: quote(found[0], errors="surrogatepass"), str(value))
         for key, value in attributes.items()
     }
-    return f"<{name}{''.join(f' {key}={quoteattr(value)}' for key, value in escaped.items())}{'/' * empty}>"
+    return f"<{name}{''.join(f' {key}={quoteattr(value)}' for key, value in escaped.items())}>"
 
 
 def grid_attributes(grid: ZoneGrid) -> dict[str, str]:
@@ -123,7 +123,7 @@ def read_xml(
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = text.append, doctype
     size = 0
     try:
-        with xopen(path, "rb", threads=0) as stream:
+        with xopen(home_expanded(path), "rb", threads=0) as stream:
             while chunk := stream.read(_CHUNK):
                 size += len(chunk)
                 if size > LARGEST_FILE:
