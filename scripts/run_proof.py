@@ -14,6 +14,7 @@ import typer
 from soccerlab.data import DATA, held_out_matches
 from soccerlab.experiments.drill import TEAM, drill_scenes, drill_table, on_noisy_view, readable_drill_table
 from soccerlab.files import replacing
+from soccerlab.passing import DefaultPlanner
 from soccerlab.passing.paper import PaperPlanner
 from soccerlab.passing.plan import Planner
 from soccerlab.trials import Team, plan_kicks, play_kicks, records
@@ -27,8 +28,6 @@ ATTACKERS_AGAINST = {"helios": "cyrus", "cyrus": "helios", "webase": "helios"}
 def planner_of(arm: str) -> Planner:
     if arm == "paper":
         return PaperPlanner()
-    from soccerlab.passing import DefaultPlanner
-
     default = DefaultPlanner(shots=False)
     return {"default": default, "default, noisy view": on_noisy_view(default, SEED)}[arm]
 

@@ -11,12 +11,12 @@ from tqdm.auto import tqdm
 
 from soccerlab.passing.learner import Learner, batches
 from soccerlab.passing.model import PassModel
-from soccerlab.passing.network import HIDDEN, Layers, Singles, activations
+from soccerlab.passing.network import HIDDEN, Layers, activations
 from soccerlab.passing.places import fit_places
 from soccerlab.passing.race import next_cycle, start_kick
 from soccerlab.passing.race_state import FEATURE, FEATURE_COUNT, HORIZON, Record, new_race, scene_arguments, set_scene
 from soccerlab.world.motion import roll_distance
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 _TEACHER = (64, 32)  # hidden units

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from tqdm.auto import tqdm
 
-from soccerlab.passing.network import Layers, Singles, activations
-from soccerlab.world.numeric import Ints
+from soccerlab.passing.network import Layers, activations
+from soccerlab.world.numeric import Ints, Singles
 
 
 def batches(count: int, size: int, epochs: int, generator: np.random.Generator) -> Iterator[Ints]:

@@ -8,11 +8,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
 from soccerlab.passing.race_state import FEATURE_COUNT
+from soccerlab.world.numeric import Singles
 
-Singles = NDArray[np.float32]
 Layers = list[tuple[Singles, Singles]]  # weights (inputs, outputs) and biases, with a rectifier between layers
 
 HIDDEN = (32, 16)

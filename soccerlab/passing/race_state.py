@@ -12,7 +12,7 @@ from soccerlab.world import kick, motion
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.physics import ServerParams
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, offside_line
 from soccerlab.world.scene import Scene
 
 Record = Any  # one element of a structured array
@@ -133,11 +133,7 @@ def set_scene(
     )
     race.contact = kind.player_size + server.ball_size
 
-    last = second_last = -_FAR
-    for player in range(TEAM_SIZE, PLAYERS):
-        if active[player]:
-            last, second_last = max(last, players[player, 0]), max(second_last, min(last, players[player, 0]))
-    line = max(0.0, ball[0], second_last)
+    line = offside_line(ball[0], players[TEAM_SIZE:, 0][active[TEAM_SIZE:]])
 
     for player in range(LANES):
         if player >= PLAYERS or not active[player]:

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.files import StrPath
+from soccerlab.files import StrPath, home_expanded
 from soccerlab.trials.records import KICKER
 from soccerlab.trials.sandbox import DrillError, Sandbox
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, shirt_number
 
 _LOOPBACK = "127.0.0.1"
 _PLAYER_PORT, _TRAINER_PORT = 6000, 6001
@@ -79,7 +79,7 @@ class Sight(NamedTuple):
 
 
 def find_server(server: StrPath) -> str:
-    found = shutil.which(Path(server).expanduser())
+    found = shutil.which(home_expanded(server))
     if found is None:
         raise DrillError(
             f"there is no program {os.fspath(server)!r}. Build rcssserver from "
@@ -120,7 +120,7 @@ class Server:
 
     def admit(self, role: str, team: Team) -> None:
         """Start a team and wait for its eleven players. The first team plays on the left."""
-        self._sandbox.start(role, team.words(), Path(team.folder).expanduser().absolute())
+        self._sandbox.start(role, team.words(), home_expanded(team.folder).absolute())
         deadline = time.monotonic() + self._patience
         while True:
             players = _PLAYER.findall(self._ask("(look)", "(ok look"))
@@ -158,7 +158,7 @@ class Server:
     def place(self, ball: Floats, players: Floats) -> None:
         """Set the ball (4,) and the players (22, 5). The server parts overlaps at once, so the ball steps aside."""
         moves = [
-            f"(move (player {self._team_names[player // TEAM_SIZE]} {player % TEAM_SIZE + 1}) "
+            f"(move (player {self._team_names[player // TEAM_SIZE]} {shirt_number(player)}) "
             f"{x:.4f} {y:.4f} {body:.3f} {vx:.4f} {vy:.4f})"
             for player, (x, y, vx, vy, body) in enumerate(players.tolist())
         ]

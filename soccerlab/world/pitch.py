@@ -1,10 +1,11 @@
 """The pitch and its 22 player slots. Metres; origin at the centre; y down; the left team attacks +x."""
 
 import re
+from collections.abc import Iterable
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Floats, jitable
@@ -60,10 +61,13 @@ def in_right_penalty_area(x: float, y: float) -> bool:
     return HALF_LENGTH - PENALTY_AREA_LENGTH <= x <= HALF_LENGTH and abs(y) <= PENALTY_AREA_HALF_WIDTH
 
 
-def offside_line(ball_x: float, defenders_x: ArrayLike) -> float:
-    """The x beyond which a player who attacks +x is offside. Give the active defenders, keeper included."""
-    deepest = np.sort(np.asarray(defenders_x, dtype=float))[-2:]
-    return max(0.0, ball_x, float(deepest[0]) if len(deepest) == 2 else 0.0)
+@jitable
+def offside_line(ball_x: float, defenders_x: Iterable[float]) -> float:
+    """The x beyond which a player who attacks +x is offside. Include the keeper; leave the absent out, or at 0."""
+    last = second_last = 0.0
+    for x in defenders_x:
+        last, second_last = max(last, x), max(second_last, min(last, x))
+    return max(second_last, ball_x)
 
 
 def swap_teams(values: NDArray, axis: int = -1) -> NDArray:

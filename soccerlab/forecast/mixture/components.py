@@ -10,9 +10,8 @@ import numpy as np
 
 from soccerlab.forecast.mixture.race import compiled, rolled
 from soccerlab.forecast.mixture.routes import SHIFT_X, SHIFT_Y, SLOTS, SPEED, START
-from soccerlab.forecast.mixture.situations import Singles
 from soccerlab.forecast.mixture.view import CONTROL_TIME, X_SIGN, Y_SIGN
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, Singles
 
 KNOTS = np.array([-8.0, 0.0, 4.0, 9.0, 16.0, 28.0, 50.0])  # cycles since the holder got the ball
 LOGIT, STRETCH, OFFSET_X, OFFSET_Y, WIDTH_X, WIDTH_Y = range(6)

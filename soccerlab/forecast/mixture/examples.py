@@ -12,7 +12,6 @@ from soccerlab.forecast.mixture.situations import (
     GAZE_Y,
     VX,
     VY,
-    Singles,
     Situations,
     X,
     Y,
@@ -20,7 +19,7 @@ from soccerlab.forecast.mixture.situations import (
 )
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.logs import Match
-from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.numeric import Bools, Floats, Ints, Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS
 
 STOPPED_STRIDE = 8  # frames; a stoppage's frames are nearly all alike

@@ -18,7 +18,6 @@ from soccerlab.forecast.mixture.situations import (
     TOP_SPEED,
     VX,
     VY,
-    Singles,
     Situations,
     X,
     Y,
@@ -29,13 +28,13 @@ from soccerlab.forecast.mixture.view import (
     FAR,
     X_SIGN,
     Y_SIGN,
-    offside_x,
     place_at_control,
     soft,
     take_holders_view,
     unit,
 )
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
+from soccerlab.world.numeric import Singles
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE, offside_line
 
 PLAYER_FEATURES, SCENE_FEATURES = 40 + OPTION_FEATURES, 60
 PASS_SPEED = 2.0  # m/cycle, the mean over a pass
@@ -70,7 +69,7 @@ def _fill(balls: Singles, teams: Singles, rows: Singles, scenes: Singles, routes
         x, y = spots[0, 0, 0], spots[0, 1, 0]
         for mate in range(TEAM_SIZE):
             direct[mate] = lane(spots[1], x, y, spots[0, 0, mate] - x, spots[0, 1, mate] - y, PASS_SPEED)
-        line = offside_x(players, x)
+        line = offside_line(x, players[TEAM_SIZE:, X])
         for player in range(DESCRIBED):
             if players[player, ACTIVE] > 0.0:
                 _describe_player(player, view, players, times, path, spots, line, rows[player, case])

@@ -13,11 +13,11 @@ import numpy as np
 
 from soccerlab.forecast.base import HORIZONS
 from soccerlab.forecast.mixture.race import compiled, rolled
-from soccerlab.forecast.mixture.situations import Singles, Situations, situations_of
+from soccerlab.forecast.mixture.situations import Situations, situations_of
 from soccerlab.forecast.mixture.view import CONTROL_TIME, X_SIGN, Y_SIGN
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.logs import Match
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.zones import ZONES
 
 BLOCK = 200  # frames between steps

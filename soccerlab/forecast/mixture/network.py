@@ -7,7 +7,7 @@ import numpy as np
 from soccerlab.forecast.mixture.components import OUTPUTS
 from soccerlab.forecast.mixture.features import PLAYER_FEATURES, SCENE_FEATURES, Inputs
 from soccerlab.forecast.mixture.routes import DESCRIBED, FREE_SLOTS, SLOTS
-from soccerlab.forecast.mixture.situations import Singles
+from soccerlab.world.numeric import Singles
 from soccerlab.world.pitch import TEAM_SIZE
 
 PLAYER_WIDTH, SCENE_WIDTH = 64, 128

@@ -14,11 +14,11 @@ from soccerlab.forecast.mixture.situations import (
     TOP_SPEED,
     VX,
     VY,
-    Singles,
     X,
     Y,
 )
 from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 
 LONGEST_RACE = 50  # cycles

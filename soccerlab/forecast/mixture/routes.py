@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from soccerlab.forecast.mixture.race import NEVER, compiled, lane
-from soccerlab.forecast.mixture.situations import ACTIVE, BODY_X, BODY_Y, VX, VY, Singles, X
+from soccerlab.forecast.mixture.situations import ACTIVE, BODY_X, BODY_Y, VX, VY, X
 from soccerlab.forecast.mixture.view import COMPASS, CONTROL_TIME, soft, unit
+from soccerlab.world.numeric import Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 
 RIVALS = 3  # the opponents, first in the race, who are described one by one

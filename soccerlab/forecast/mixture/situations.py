@@ -4,18 +4,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from soccerlab.logs import Match
 from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.kick import kickable_radius
 from soccerlab.world.motion import top_speed
-from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.numeric import Bools, Floats, Ints, Singles
 from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import PLAYERS, RIGHT, swap_teams, turn_pitch
 from soccerlab.world.scene import Scene
-
-Singles = NDArray[np.float32]
 
 # The columns of a player. Body and gaze are unit vectors; the gaze is zero where the log has no necks.
 X, Y, VX, VY, BODY_X, BODY_Y, GAZE_X, GAZE_Y, TOP_SPEED, REACH, KEEPER, ACTIVE = range(12)

@@ -16,9 +16,8 @@ from soccerlab.forecast.mixture.network import (
     forward,
     random_weights,
 )
-from soccerlab.forecast.mixture.situations import Singles
 from soccerlab.forecast.mixture.view import X_SIGN
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 
 # Each example is asked at one horizon from each of these bands.

@@ -9,7 +9,8 @@ import math
 import numpy as np
 
 from soccerlab.forecast.mixture.race import LONGEST_RACE, NEVER, compiled, interception_time, rolled
-from soccerlab.forecast.mixture.situations import ACTIVE, DECAY, GAZE_Y, VX, VY, Singles, X, Y
+from soccerlab.forecast.mixture.situations import ACTIVE, DECAY, GAZE_Y, VX, VY, X, Y
+from soccerlab.world.numeric import Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
 
 REACTION = 0.7  # cycles by which the side that did not touch the ball last is held back
@@ -83,12 +84,3 @@ def place_at_control(view: Singles, players: Singles, spots: Singles) -> None:
                 spots[team, 0, place] = player[X] + drift * player[VX]
                 spots[team, 1, place] = player[Y] + drift * player[VY]
     spots[0, 0, 0], spots[0, 1, 0] = rolled(view, float(view[CONTROL_TIME]))
-
-
-@compiled
-def offside_x(players: Singles, ball_x: float) -> float:
-    last, second = 0.0, 0.0
-    for player in range(TEAM_SIZE, PLAYERS):
-        x = players[player, X]
-        last, second = max(last, x), max(second, min(last, x))
-    return max(second, ball_x)
