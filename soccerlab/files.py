@@ -1,6 +1,7 @@
 """A user's paths, and writing a file so that a failure leaves the old one whole."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 StrPath = str | os.PathLike[str]
+_SERVER_LOG = re.compile(r"\.rc[gl](\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
 
 
 def home_expanded(path: StrPath) -> Path:
@@ -23,6 +25,8 @@ def replacing(path: StrPath) -> Iterator[Path]:
         raise ValueError(f"{path}: cannot write a file here: it is a folder")
     if target.exists() and not target.is_file():  # Renaming onto a device or a pipe would destroy it.
         raise ValueError(f"{path}: cannot write a file here: it is a device or a pipe")
+    if target.exists() and _SERVER_LOG.search(target.name):  # A match cannot be played again.
+        raise ValueError(f"{path}: this is a server's log, which is never replaced; choose another name")
     try:
         scratch = tempfile.TemporaryDirectory(dir=target.parent, prefix=".soccerlab-")
     except OSError as error:

@@ -11,6 +11,7 @@ from soccerlab.cli.output import check_output
 from soccerlab.forecast.sppm import SPPM
 from soccerlab.passing.model import PassModel, shipped_model
 from soccerlab.passing.paper import teaching_scene
+from soccerlab.report import write_report
 from soccerlab.trials.journal import Journal
 
 
@@ -48,3 +49,26 @@ def test_a_pipe_is_not_replaced_by_a_file(tmp_path):
     with pytest.raises(ValueError, match="a device or a pipe"):
         teaching_scene().save(tmp_path / "pipe")
     assert (tmp_path / "pipe").is_fifo()
+
+
+@pytest.mark.parametrize("name", ["game.rcg", "game.RCG.gz", "game.rcl"])
+def test_nothing_is_saved_over_a_servers_log(tmp_path, name):
+    log = tmp_path / name
+    log.write_text("the only copy")
+    for saved in (teaching_scene(), sl.load_forecaster(method="markov"), sl.load_forecaster(method="sppm")):
+        with pytest.raises(ValueError, match="a server's log"):
+            saved.save(log)
+    assert log.read_text() == "the only copy"
+
+
+def test_a_file_named_after_a_log_can_be_saved_again(tmp_path):
+    for _ in range(2):
+        teaching_scene().save(tmp_path / "game.rcg.json")
+
+
+def test_a_report_is_not_written_over_its_log(tmp_path):
+    log = tmp_path / "game.csv"
+    log.write_text("the only copy")
+    with pytest.raises(ValueError, match=r"must end in \.html"):
+        write_report(log, "A", log)
+    assert log.read_text() == "the only copy"

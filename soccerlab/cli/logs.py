@@ -91,10 +91,10 @@ def report(
 ) -> None:
     """Write a scouting report on a team, as one HTML page."""
     from soccerlab.logs import find_matches
-    from soccerlab.report import write_report
+    from soccerlab.report import PAGE_ENDINGS, write_report
 
     paths = find_matches(logs)
-    check_output(out, paths, endings=(".html", ".htm"))
+    check_output(out, paths, endings=PAGE_ENDINGS)
     write_report(paths, team, out)
     say(f"Saved {out}")
 

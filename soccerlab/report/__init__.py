@@ -23,12 +23,15 @@ from soccerlab.plots.notebook import palette_png
 from soccerlab.plots.planner import draw_explained_plan
 from soccerlab.world.pitch import facing_right, shirt_number
 
+PAGE_ENDINGS = (".html", ".htm")
 MISSES_SHOWN = 6
 SMALLEST_MISS = 1.0  # m of value; below that the kick was as good as the best
 
 
 def write_report(matches: MatchSources, team: str | Iterable[str], path: StrPath) -> None:
     """Write the routes to goal, pass network, losses and missed passes of a team, and where to stand against it."""
+    if Path(path).suffix.lower() not in PAGE_ENDINGS:  # Keeps it off the logs, whatever their format.
+        raise ValueError(f"{path}: the name must end in {' or '.join(PAGE_ENDINGS)}")
     page = report_page(matches, team)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
