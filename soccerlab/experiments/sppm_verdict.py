@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -104,9 +105,11 @@ def search_times(model: SPPM, match: Match) -> pd.Series:
 def split_logs(sources: MatchSources) -> tuple[SPPM, list[Match | Path]]:
     """A model built from the first three quarters of some logs, and the rest to test it on.
 
-    A single log is tested against the model that ships.
+    A single log is tested against the model that ships. A file that cannot be read is in neither part.
     """
     logs = find_matches(sources)
+    readable = set(map_matches(attrgetter("source"), logs))
+    logs = [log for log in logs if isinstance(log, Match) or str(log) in readable]
     learned = len(logs) - int(np.ceil(_TEST_SHARE * len(logs)))
     return SPPM.fit(logs[:learned]) if learned else SPPM.load(), logs[learned:]
 

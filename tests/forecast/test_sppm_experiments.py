@@ -14,6 +14,7 @@ from soccerlab.experiments.sppm_plays import BANDS, play_records, play_table, wi
 from soccerlab.experiments.sppm_sensitivity import choose_k, sensitivity
 from soccerlab.experiments.sppm_team import Retaining, retention_gain, vision_cost
 from soccerlab.forecast.sppm import SPPM, find_plays, reasoning_cycle
+from soccerlab.logs import LogWarning, write_match
 from soccerlab.plots import sppm_results
 from soccerlab.plots.sppm_animation import attack_gif
 from soccerlab.world import ZONES
@@ -113,3 +114,12 @@ def test_the_animation_runs_to_the_end_of_the_play(sample):
     replay = reasoning_cycle(SPPM.fit(sample), sample, 2162)
     gif = Image.open(io.BytesIO(attack_gif(sample, replay, stride=40, width=180)))
     assert (gif.n_frames, gif.width) == (4, 180)
+
+
+def test_a_damaged_log_is_not_the_one_left_to_test_on(sample, tmp_path):
+    for name in ("a.csv", "b.csv"):
+        write_match(excerpt(sample, 0, 300), tmp_path / name)
+    (tmp_path / "c.rcg").write_text("damaged")
+    with pytest.warns(LogWarning, match=r"skipped .*c\.rcg"):
+        model, rest = sppm_verdict.split_logs(tmp_path)
+    assert model.patterns and rest == [tmp_path / "b.csv"]
