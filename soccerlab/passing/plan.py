@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import player_name
+from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene
 
 _POWER_TOLERANCE = 1e-6
@@ -40,7 +40,7 @@ class Plan:
     value: float = math.nan  # what the planner maximised
 
     @classmethod
-    def for_kick(cls, scene: Scene, velocity: ArrayLike, receiver: int | None = None, **details: Any) -> Self:
+    def for_kick(cls, scene: Scene, velocity: ArrayLike, receiver: int | str | None = None, **details: Any) -> Self:
         """The plan that gives the ball this first step; a ValueError if one kick cannot."""
         step = np.array(velocity, dtype=float)
         power, direction = scene.kick_command(step)
@@ -51,7 +51,7 @@ class Plan:
                 f"{player_name(scene.kicker)} cannot give the ball the velocity ({step[0]:.2f}, {step[1]:.2f}) "
                 f"with one kick; the nearest is about ({promised[0]:.2f}, {promised[1]:.2f})"
             )
-        return cls(None if receiver is None else int(receiver), step, power, direction, **details)
+        return cls(None if receiver is None else player_index(receiver), step, power, direction, **details)
 
     def __str__(self) -> str:
         aim = "Shot" if self.receiver is None else f"Pass to {player_name(self.receiver)}"

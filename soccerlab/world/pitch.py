@@ -35,7 +35,10 @@ def shirt_number(player: _Players) -> _Players:
 
 
 def player_name(player: int) -> str:
-    """`l7` for index 6, `r10` for index 20."""
+    """`l7` for index 6, `r10` for index 20, and `nobody` for the -1 of the tables."""
+    if player == NOBODY:
+        return "nobody"
+    player = player_index(player)
     return f"{'lr'[player // TEAM_SIZE]}{shirt_number(player)}"
 
 

@@ -181,7 +181,7 @@ class Scene:
 
     def kick_command(self, velocity: ArrayLike) -> tuple[float, float]:
         """The (power, direction) that gives the ball this first step. The power exceeds 100 if none does."""
-        step_x, step_y = np.asarray(velocity, dtype=float).tolist()
+        step_x, step_y = _shaped("a velocity", velocity, (2,)).tolist()
         _, _, vx, vy = self.ball.tolist()
         return kick.kick_command(step_x, step_y, vx, vy, float(self.players[self.kicker, 4]), self.kick_rate)
 

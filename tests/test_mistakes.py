@@ -1,0 +1,24 @@
+"""A common slip with the public functions gets an error that names it, and never a wrong answer."""
+
+import pytest
+
+import soccerlab as sl
+from soccerlab.passing.paper import teaching_scene
+from soccerlab.world import player_name
+
+SCENE = teaching_scene()
+
+
+def test_a_pass_that_nobody_received_is_not_named_after_a_player(sample):
+    passes = sample.passes
+    assert set(passes.receiver[passes.receiver < 0].map(player_name)) == {"nobody"}
+    with pytest.raises(ValueError, match="22 is no player"):
+        player_name(22)
+
+
+def test_a_plan_takes_its_receiver_by_name_and_checks_its_arguments():
+    assert sl.Plan.for_kick(SCENE, [1, 0], "l9").receiver == 8
+    with pytest.raises(ValueError, match="40 is no player"):
+        sl.Plan.for_kick(SCENE, [1, 0], 40)
+    with pytest.raises(ValueError, match=r"a velocity must have shape \(2,\)"):
+        sl.Plan.for_kick(SCENE, [1, 0, 0])
