@@ -1,9 +1,13 @@
 """A common slip with the public functions gets an error that names it, and never a wrong answer."""
 
+import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import soccerlab as sl
+from soccerlab.forecast.cover import cover_zones, send_defenders
 from soccerlab.passing.paper import teaching_scene
+from soccerlab.plots.pitch import draw_zone_map
 from soccerlab.world import player_name
 
 SCENE = teaching_scene()
@@ -22,3 +26,15 @@ def test_a_plan_takes_its_receiver_by_name_and_checks_its_arguments():
         sl.Plan.for_kick(SCENE, [1, 0], 40)
     with pytest.raises(ValueError, match=r"a velocity must have shape \(2,\)"):
         sl.Plan.for_kick(SCENE, [1, 0, 0])
+
+
+@pytest.mark.parametrize("shape", [(10, 6), (1, 5, 6, 10)])
+def test_a_zone_map_of_another_shape_is_not_drawn(shape):
+    with pytest.raises(ValueError, match=r"must have shape \(6, 10\)"):
+        draw_zone_map(Figure().subplots(), np.zeros(shape))
+
+
+def test_defenders_may_be_given_as_lists():
+    cover = cover_zones(sl.load_forecaster(method="markov").predict_scene(SCENE), SCENE.ball, SCENE.side)
+    orders = send_defenders(cover, SCENE.players.tolist(), SCENE.opponents.tolist())
+    assert len(orders) and orders.equals(send_defenders(cover, SCENE.players, SCENE.opponents))

@@ -70,7 +70,7 @@ def cover_zones(
 
 def send_defenders(
     cover: pd.DataFrame,
-    players: Floats,
+    players: ArrayLike,
     defenders: ArrayLike,
     *,
     speeds: Floats | None = None,
@@ -83,7 +83,7 @@ def send_defenders(
     only those count who can enter the zone in time when they set off `delay` cycles late. A zone is given once.
     The rows of `cover` that found somebody come back with `player` and his `distance` to the centre, in metres.
     """
-    free = np.asarray(defenders, dtype=int)
+    players, free = np.asarray(players, dtype=float), np.asarray(defenders, dtype=int)
     given: dict[int, tuple[int, int, float]] = {}
     for place, (zone, horizon) in enumerate(zip(cover.zone.tolist(), cover.horizon.tolist(), strict=True)):
         able = free

@@ -147,7 +147,11 @@ def draw_zone_map(
     ax: Axes, values: ArrayLike, *, grid: ZoneGrid = ZONES, label_from: float | None = 0.1, **kwargs: Any
 ) -> QuadMesh:
     """A (rows, columns) map of probabilities; those of `label_from` or more are written out in per cent."""
-    shares = np.asarray(values, dtype=float).reshape(grid.shape)
+    shares = np.asarray(values, dtype=float)
+    # A transposed map would reshape too, scrambled.
+    if shares.shape[-2:] not in (grid.shape, (grid.size,)) or shares.size != grid.size:
+        raise ValueError(f"a zone map must have shape {grid.shape}, not {shares.shape}")
+    shares = shares.reshape(grid.shape)
     colours = colormaps[style.HEAT](np.linspace(0.0, 1.0, 256))
     colours[:, 3] = np.clip(np.linspace(0.0, 12.0, 256), 0.0, 0.95)  # The grass shows through unlikely zones.
     look: dict[str, Any] = {"cmap": ListedColormap(colours), "vmin": 0.0, "vmax": 1.0, "zorder": HEAT_LAYER} | kwargs
