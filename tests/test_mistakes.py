@@ -6,8 +6,10 @@ from matplotlib.figure import Figure
 
 import soccerlab as sl
 from soccerlab.forecast.cover import cover_zones, send_defenders
+from soccerlab.passing import kick_map, plan_passes
 from soccerlab.passing.paper import teaching_scene
 from soccerlab.plots.pitch import draw_zone_map
+from soccerlab.trials import play_out
 from soccerlab.world import player_name
 
 SCENE = teaching_scene()
@@ -38,3 +40,28 @@ def test_defenders_may_be_given_as_lists():
     cover = cover_zones(sl.load_forecaster(method="markov").predict_scene(SCENE), SCENE.ball, SCENE.side)
     orders = send_defenders(cover, SCENE.players.tolist(), SCENE.opponents.tolist())
     assert len(orders) and orders.equals(send_defenders(cover, SCENE.players, SCENE.opponents))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        sl.plan_pass,
+        kick_map,
+        lambda match: sl.plan_pass(match, method="paper"),
+        lambda match: plan_passes([match]),
+        lambda match: sl.pass_probability(match, [1, 0]),
+        lambda match: play_out(match, [1, 0]),
+    ],
+)
+def test_a_match_is_no_scene(sample, call):
+    with pytest.raises(ValueError, match=r"needs a Scene.*not a Match"):
+        call(sample)
+
+
+@pytest.mark.parametrize("method", ["default", "sppm", "markov"])
+def test_a_forecaster_tells_a_match_from_a_scene(sample, method):
+    model = sl.load_forecaster(method=method)
+    with pytest.raises(ValueError, match=r"needs a Match.*not a Scene"):
+        model.predict(SCENE, [0])
+    with pytest.raises(ValueError, match=r"needs a Scene.*not a Match"):
+        model.predict_scene(sample)

@@ -22,6 +22,10 @@ class Forecaster(Protocol):
 
 def checked_frames(match: Match, frames: ArrayLike) -> Ints:
     """One frame or many as a flat array; a ValueError names the first that the match lacks."""
+    if not isinstance(match, Match):
+        raise ValueError(
+            f"this needs a Match, such as read_match(path), not a {type(match).__name__}; a scene goes to predict_scene"
+        )
     values = np.asarray(frames).reshape(-1)
     if len(values) and values.dtype.kind not in "iu":
         raise ValueError(f"{match.source}: frames must be whole numbers, not {values.dtype}")

@@ -18,7 +18,7 @@ from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import RIGHT
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.zones import ZONES, turn_maps
 
 _CERTAIN = np.eye(ZONES.size)
@@ -35,7 +35,7 @@ class _BallForecaster(ABC):
 
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
         """(horizons, 6, 10), with the kicker's side attacking."""
-        signs = np.array([-1.0 if scene.side == RIGHT else 1.0])
+        signs = np.array([-1.0 if checked_scene(scene).side == RIGHT else 1.0])
         return self._maps(scene.ball[None], signs, scene.physics.server.ball_decay, horizons)[0]
 
     def _maps(self, balls: Floats, signs: Floats, decay: float, horizons: Sequence[int]) -> Floats:

@@ -50,6 +50,8 @@ class Stream:
                     yield piece
         except (EOFError, MemoryError):
             raise
+        except IsADirectoryError as error:
+            raise LogError("this is a folder; name one log in it") from error
         except Exception as error:  # Each decompressor has an error class of its own.
             raise LogError(getattr(error, "strerror", None) or f"the compressed data is damaged ({error})") from error
 

@@ -18,7 +18,7 @@ from soccerlab.passing.rating import RATING, SHOT, TALLY, rate_kicks
 from soccerlab.passing.search import OPTIONS, SEARCH, search_scenes
 from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import PLAYERS
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 
 DEFAULT_AMBITION = 0.25
 BATCH_STEPS = 2000  # for each scene of a batch: about 2 ms
@@ -56,7 +56,7 @@ class DefaultPlanner:
         _compile()
         budget = budget or Budget()
         deadline = 0.0 if budget.ms is None else time.perf_counter() + budget.ms / 1000.0
-        scene.require_kickable()
+        checked_scene(scene).require_kickable()
         arguments = [np.asarray(part)[None] for part in scene_arguments(scene.attacking_right())]
         return _best_plan(scene, self._search(arguments, scene.physics.server, budget.steps, deadline)[0])
 
@@ -66,7 +66,7 @@ class DefaultPlanner:
         groups = defaultdict(list)
         for number, scene in enumerate(scenes):
             try:
-                scene.require_kickable()
+                checked_scene(scene).require_kickable()
             except ValueError as error:
                 raise ValueError(f"scene {number}:{str(error).removeprefix('scene:')}") from None
             groups[scene.physics.server].append(number)
@@ -78,7 +78,7 @@ class DefaultPlanner:
 
     def rate(self, scene: Scene, velocity: ArrayLike) -> ExplainedPlan:
         """Any one kick, explained; a ValueError if one command cannot make it."""
-        scene.require_kickable()
+        checked_scene(scene).require_kickable()
         if np.shape(velocity) != (2,):
             raise ValueError(f"a velocity is (vx, vy), not an array of shape {np.shape(velocity)}")
         return ExplainedPlan.from_rating(scene, self.ratings(scene, velocity).reshape(1)[0])

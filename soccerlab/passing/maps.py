@@ -10,7 +10,7 @@ from soccerlab.passing.rating import SHOT
 from soccerlab.world.kick import speed_range
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 
 _MOST_KICKS = 2_000_000
 
@@ -29,7 +29,7 @@ class KickMap:
 
 def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.05, **options: Any) -> KickMap:
     """Rate the whole grid as `DefaultPlanner(**options)` does."""
-    scene.require_kickable()
+    checked_scene(scene).require_kickable()
     server = scene.physics.server
     if not (0.0 < heading_step <= 180.0 and 0.0 < speed_step <= server.ball_speed_max):
         raise ValueError(f"a grid cannot have steps of {heading_step} degrees and {speed_step} m/cycle")

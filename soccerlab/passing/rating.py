@@ -13,7 +13,7 @@ from soccerlab.passing.race import next_cycle, start_kick
 from soccerlab.passing.race_state import Record, kernel, new_race, scene_arguments, set_scene
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, NOBODY, PLAYERS, TEAM_SIZE
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 
 SHOT = TEAM_SIZE  # stands for the receiver of a shot
 WORST = -1e9  # below every value
@@ -71,7 +71,7 @@ def rate_kicks(
         raise ValueError(f"velocities: row {row} must hold ordinary numbers, not {rows[row].tolist()}")
     ratings = np.empty(len(rows), RATING)
     _rate_all(
-        *scene_arguments(scene.attacking_right()),
+        *scene_arguments(checked_scene(scene).attacking_right()),
         rows + 0.0 if scene.side == LEFT else 0.0 - rows,
         float(caution),
         bool(shots),

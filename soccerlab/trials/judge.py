@@ -11,7 +11,7 @@ from soccerlab.trials.rules import offside_players
 from soccerlab.trials.simulation import simulate
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, turn_pitch
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 
 Seed = int | np.random.Generator
 FITTED = Behaviour()
@@ -94,7 +94,7 @@ def trace_play_out(scene: Scene, velocity: ArrayLike, *, seed: Seed = 0, behavio
 def _simulate(
     scene: Scene, steps: Floats, repeats: int, seed: Seed, behaviour: Behaviour
 ) -> tuple[Ints, Floats, Floats, Floats]:
-    scene.require_kickable()
+    checked_scene(scene).require_kickable()
     turned = scene.attacking_right()
     keepers = np.zeros(PLAYERS, dtype=bool)
     keepers[list(turned.goalkeepers)] = True

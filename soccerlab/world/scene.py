@@ -220,6 +220,12 @@ class Scene:
         return scene
 
 
+def checked_scene(scene: object) -> Scene:
+    if not isinstance(scene, Scene):
+        raise ValueError(f"this needs a Scene, such as match.scene(frame), not a {type(scene).__name__}")
+    return scene
+
+
 def within_reach(ball: Floats, players: Floats, types: Ints, physics: Physics) -> Bools:
     """(..., 22): whose kickable area holds the ball, for ball (..., 4) and players (..., 22, 5)."""
     radii = np.array([kick.kickable_radius(kind, physics.server) for kind in physics.types])

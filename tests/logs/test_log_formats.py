@@ -208,7 +208,7 @@ def test_other_files_are_told_what_they_are(data, words):
 def test_a_missing_file_and_a_folder(tmp_path):
     with pytest.raises(ValueError, match=r"absent\.rcg: No such file"):
         read_match(tmp_path / "absent.rcg")
-    with pytest.raises(ValueError, match="Is a directory"):
+    with pytest.raises(ValueError, match="this is a folder"):
         read_match(tmp_path)
 
 

@@ -27,7 +27,7 @@ from soccerlab.forecast.truth import reachable_horizons
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import RIGHT
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.zones import ZONES, turn_maps
 
 NETWORKS = 4
@@ -122,7 +122,7 @@ class MixtureForecaster:
 
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
         """(horizons, 6, 10), for open play in which the kicker's side touched the ball last."""
-        maps = self._forecasts(situation_of(scene), reachable_horizons(horizons)).maps[0]
+        maps = self._forecasts(situation_of(checked_scene(scene)), reachable_horizons(horizons)).maps[0]
         return turn_maps(maps).copy() if scene.side == RIGHT else maps
 
     def _forecasts(self, situations: Situations, horizons: Ints) -> live.Forecasts:

@@ -22,7 +22,7 @@ from soccerlab.forecast.sppm.xml_files import checked_grid
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE, facing_right
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
 SHIPPED_KNOWLEDGE_BASE = DATA / "sppm.xml.xz"
@@ -168,6 +168,7 @@ class SPPM:
         return self._search_frame(match, frame, int(match.attacking_side[frame]) if side is None else side)
 
     def search_scene(self, scene: Scene) -> Retrieval:
+        checked_scene(scene)
         attackers = scene.players[scene.active & (scene.side == SIDE_OF_PLAYER), :2]
         return self.search_positions(scene.ball[:2], attackers, scene.side)
 

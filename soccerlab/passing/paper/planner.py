@@ -16,7 +16,7 @@ from soccerlab.passing.paper.stages import reach_area
 from soccerlab.passing.plan import Budget, Plan
 from soccerlab.world.pitch import LEFT, swap_player
 from soccerlab.world.polygon import Point
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 
 _UNLIMITED = Budget()
 
@@ -89,7 +89,7 @@ class PaperPlanner:
         return graph
 
     def _start(self, scene: Scene) -> PassGraph:
-        scene.require_kickable()
+        checked_scene(scene).require_kickable()
         interest = self.point_of_interest
         if interest is not None and scene.side != LEFT:
             interest = turn_point(interest)
