@@ -5,6 +5,9 @@ import pytest
 from matplotlib.figure import Figure
 
 import soccerlab as sl
+from soccerlab.experiments.efficiency import efficiency_trials
+from soccerlab.experiments.forecast_scores import score_forecasters
+from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.forecast.cover import cover_zones, send_defenders
 from soccerlab.passing import kick_map, plan_passes
 from soccerlab.passing.paper import teaching_scene
@@ -65,3 +68,19 @@ def test_a_forecaster_tells_a_match_from_a_scene(sample, method):
         model.predict(SCENE, [0])
     with pytest.raises(ValueError, match=r"needs a Scene.*not a Match"):
         model.predict_scene(sample)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (efficiency_trials, "needs a Scene"),
+        (lambda match: efficiency_trials(logged_pass_scenes(match, 2)), "column of scenes"),
+        (lambda match: efficiency_trials(SCENE, [sl.plan_pass]), "by name"),
+        (lambda match: efficiency_trials(SCENE, full_budget=50), "must be a Budget"),
+        (lambda match: efficiency_trials(SCENE, {"mine": lambda scene, budget: (1, 0)}), "'mine' gave a tuple"),
+        (lambda match: score_forecasters([sl.load_forecaster()], match), "is a list, which has no predict"),
+    ],
+)
+def test_a_method_plugged_in_wrongly_is_named(sample, call, message):
+    with pytest.raises(ValueError, match=message):
+        call(sample)

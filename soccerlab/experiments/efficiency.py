@@ -16,7 +16,7 @@ from soccerlab.experiments.statistics import mean_interval
 from soccerlab.passing.paper import PaperPlanner
 from soccerlab.passing.plan import Budget, Plan, Planner
 from soccerlab.trials import play_out
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 
 WITH, WITHOUT = "with assessment", "without assessment"
 PAPER_ARMS = {WITH: PaperPlanner(), WITHOUT: PaperPlanner(assessment=False)}
@@ -65,12 +65,24 @@ def efficiency_trials(
     """
     if attempts < 1 or rounds < 1:
         raise ValueError(f"attempts and rounds must be 1 or more, not {attempts} and {rounds}")
+    if not isinstance(planners, Mapping):
+        raise ValueError('give the planners by name, as in {"mine": planner}')
+    if not isinstance(full_budget, Budget) and not callable(full_budget):
+        raise ValueError(f"full_budget must be a Budget, such as Budget(ms=50), or a function, not {full_budget!r}")
+    if isinstance(scenes, pd.DataFrame):
+        raise ValueError("give the table's column of scenes, as in logged_pass_scenes(matches).scene")
+    scenes = list(map(checked_scene, scenes if isinstance(scenes, Iterable) else [scenes]))
     rows = []
-    for number, scene in enumerate(tqdm([scenes] if isinstance(scenes, Scene) else scenes, "Passing", leave=False)):
+    for number, scene in enumerate(tqdm(scenes, "Passing", leave=False)):
         full = full_budget if isinstance(full_budget, Budget) else full_budget(scene)
         budgets = [share_of(full, share) for share in shares] * rounds
         for name, planner in planners.items():
             for index, (budget, plan) in enumerate(zip(budgets, _plans(planner, scene, budgets), strict=True)):
+                if plan is not None and not isinstance(plan, Plan):
+                    raise ValueError(
+                        f"scene {number}: the planner {name!r} gave a {type(plan).__name__}, not a Plan; "
+                        "build one with Plan.for_kick(scene, velocity)"
+                    )
                 row = {"scene": number, "planner": name, "share": shares[index % len(shares)]}
                 luck = np.random.default_rng([seed, number, index])
                 rows.append(row | {"steps": budget.steps, "ms": budget.ms} | _attempt(scene, plan, attempts, luck))

@@ -31,6 +31,11 @@ def with_baselines(forecasters: Forecasters) -> dict[str, Forecaster]:
 
 def checked_maps(name: str, forecaster: Forecaster, match: Match, frames: Ints, horizons: Sequence[int]) -> Floats:
     """(frames, horizons, zones) from any forecaster; a ValueError if what it gives are no probabilities."""
+    if not hasattr(forecaster, "predict"):
+        raise ValueError(
+            f"the forecaster {name!r} is a {type(forecaster).__name__}, which has no predict(match, frames, horizons); "
+            'give one model, or several as {"name": model}'
+        )
     shape = (len(frames), len(horizons), *ZONES.shape)
     maps = np.asarray(forecaster.predict(match, frames, horizons), dtype=float) if len(frames) else np.zeros(shape)
     if maps.shape != shape:
