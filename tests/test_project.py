@@ -22,6 +22,10 @@ def prose(page):
     return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "markdown")
 
 
+def example(text, word):
+    return next(code for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL) if word in code)
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
@@ -57,6 +61,13 @@ def test_imports_point_only_to_earlier_layers():
 
 def test_the_example_of_your_own_planner_and_forecaster_runs(capsys):
     page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    exec(example(page, "NearTheBall"), {})
     printed = capsys.readouterr().out
     assert printed.count("mine") == printed.count("ours") == 2
+
+
+@pytest.mark.parametrize(("page", "picture"), [("pass-paper.md", "figure-10.png"), ("sppm.md", "figure-9.png")])
+def test_the_examples_draw_a_figure_of_your_own_scene(page, picture, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(example(prose(ROOT / "docs/api.md"), "sl.Scene(") + example(prose(ROOT / "docs" / page), picture), {})
+    assert (tmp_path / picture).exists()
