@@ -13,7 +13,7 @@ from soccerlab.passing import kick_map, plan_passes
 from soccerlab.passing.paper import teaching_scene
 from soccerlab.plots.pitch import draw_zone_map
 from soccerlab.trials import play_out
-from soccerlab.world import player_name
+from soccerlab.world import ZONES, player_name
 
 SCENE = teaching_scene()
 
@@ -37,6 +37,13 @@ def test_a_plan_takes_its_receiver_by_name_and_checks_its_arguments():
 def test_a_zone_map_of_another_shape_is_not_drawn(shape):
     with pytest.raises(ValueError, match=r"must have shape \(6, 10\)"):
         draw_zone_map(Figure().subplots(), np.zeros(shape))
+
+
+def test_no_zone_is_made_up():
+    with pytest.raises(ValueError, match="NaN lies in no zone"):
+        ZONES.zone_of([[0, 0], [np.nan, 3]])
+    with pytest.raises(ValueError, match="no zone 60"):
+        ZONES.neighbours(60)
 
 
 def test_defenders_may_be_given_as_lists():

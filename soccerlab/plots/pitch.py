@@ -159,7 +159,7 @@ def draw_zone_map(
         row, column = divmod(zone, grid.shape[1])
         colour = style.LINES if shares[row, column] > 0.6 * look["vmax"] else style.INK
         ax.text(grid.x_edges[column] + 0.5, grid.y_edges[row] + 0.7, f"{100 * shares[row, column]:.0f}",
-                color=colour, size=7, va="top", zorder=AREA_LAYER, clip_on=True)  # fmt: skip
+                color=colour, size=7, va="top", zorder=BALL_LAYER, clip_on=True)  # fmt: skip
     return ax.pcolormesh(grid.x_edges, grid.y_edges, shares, **look)
 
 

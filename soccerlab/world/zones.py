@@ -56,6 +56,8 @@ class ZoneGrid:
     def zone_of(self, points: ArrayLike) -> Ints:
         """The zone index of each point (..., 2 or more). A point on an edge belongs to the higher zone."""
         points = np.asarray(points)
+        if np.isnan(points[..., :2]).any():
+            raise ValueError("a point that is NaN lies in no zone")
         column = np.searchsorted(self.inner_x, points[..., 0], side="right")
         row = np.searchsorted(self.inner_y, points[..., 1], side="right")
         return row * self.shape[1] + column
@@ -68,6 +70,8 @@ class ZoneGrid:
 
     def neighbours(self, zone: int) -> Ints:
         """The zones, up to eight, that touch this one."""
+        if not 0 <= zone < self.size:
+            raise ValueError(f"there is no zone {zone}: arrays index them from 0 to {self.size - 1}")
         return np.flatnonzero(np.maximum(*self.gaps(np.arange(self.size), zone)) == 1)
 
 
