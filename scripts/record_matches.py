@@ -58,7 +58,7 @@ def main(
     helios: Annotated[Path, typer.Option(exists=True, resolve_path=True)],
     cyrus: Annotated[Path, typer.Option(exists=True, resolve_path=True)],
     server: str = "rcssserver",
-    count: int = 66,
+    count: int = 22,
     at_once: int = 2,
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
