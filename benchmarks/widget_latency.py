@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from playwright.sync_api import Locator, Page
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "widgets"))
 from lab import Lab, Shown, open_lab
@@ -27,6 +28,25 @@ STOPWATCH = """root => {
         watcher.observe(root, { attributeFilter: ["aria-busy"] });
     });
 }"""
+
+# What Jupyter and the browser take by themselves: a slider whose value goes to the kernel and back into a label.
+ECHO = '''
+import anywidget
+class Echo(anywidget.AnyWidget):
+    _esm = """export default { render({ model, el }) {
+        el.innerHTML = "<div class=echo aria-busy=false><input type=range aria-label=Echo max=1000><b></b></div>";
+        const [root, input, label] = el.querySelectorAll("*");
+        input.oninput = () => { root.ariaBusy = true; model.send(input.value); };
+        model.on("msg:custom", (value) => { label.textContent = value; root.ariaBusy = false; });
+    } }"""
+echo = Echo()
+echo.on_msg(lambda _, value, __: echo.send(value))
+echo'''
+
+
+class Bare(Shown):
+    def __init__(self, page: Page, root: Locator) -> None:
+        self.page, self.root = page, root
 
 
 def time_drag(view: Shown, start: list[float], points: np.ndarray) -> np.ndarray:
@@ -73,7 +93,7 @@ def main() -> None:
     print(
         "| Action | Median, ms | 95th percentile, ms | Matplotlib alone, ms | Ratio |\n| --- | --: | --: | --: | --: |"
     )
-    with open_lab() as lab:
+    with open_lab(watch_network=False) as lab:
         lab.new_notebook("latency.ipynb")
         lab.run_cell(
             "import io, timeit\nfrom matplotlib.figure import Figure\nfrom soccerlab.widgets import *\n"
@@ -88,6 +108,8 @@ def main() -> None:
         report(lab, "Match viewer: scrub", "viewer", drag_slider(viewer, "Frame"))
         browser = lab.show("browser = pattern_browser()\nbrowser")
         report(lab, "Pattern browser: scrub", "browser", drag_slider(browser, "Frame"))
+        times = drag_slider(Bare(lab.page, lab.run_cell(ECHO).locator(".echo")), "Echo")
+        print("| A bare slider that the kernel echoes | {:.0f} | {:.0f} | | |".format(*np.percentile(times, [50, 95])))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from soccerlab.world.voronoi import voronoi_cells
 KICK_LEVELS = (0.25, 0.5, 0.75, 0.9)  # chances of success at which the map of kicks gets lighter
 KICK_CYCLES = 15  # the map shows each kick where the ball would be after so many cycles
 # Degrees and m/cycle between the kicks of the map: at rest, and in a draft that must keep up with the pointer.
-_GRID, _DRAFT_GRID = (2.0, 0.1), (5.0, 0.2)
+_GRID, _DRAFT_GRID = (2.0, 0.1), (6.0, 0.25)
 
 
 def cell_layer(scene: Scene, graph: PassGraph | None) -> list[Json]:

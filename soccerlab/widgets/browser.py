@@ -61,6 +61,7 @@ class PatternBrowser(TimelineView):
     SCRIPTS = ("timeline.js", "browser.js")
     LAYERS = LAYERS
     _staged: Scene | None = None  # in place of the frame, for a zone that the attack never has the ball in
+    _counted: tuple[object, Floats] = None, np.empty((0, 2))  # the patterns last counted, and where each starts
 
     def __repr__(self) -> str:
         return f"<PatternBrowser: {self.match.source}, frame {self._frame}, zone {self.zone}>"
@@ -177,8 +178,9 @@ class PatternBrowser(TimelineView):
         """How many of the model's patterns start in each zone."""
         model = self._memory
         patterns = model.patterns if isinstance(model, SPPM) else model.plays.patterns
-        starts = facing_right(np.array([pattern.ball[0] for pattern in patterns]).reshape(-1, 2), side)
-        return np.bincount(ZONES.zone_of(starts), minlength=ZONES.size).tolist()
+        if patterns is not self._counted[0]:
+            self._counted = patterns, np.array([pattern.ball[0] for pattern in patterns]).reshape(-1, 2)
+        return np.bincount(ZONES.zone_of(facing_right(self._counted[1], side)), minlength=ZONES.size).tolist()
 
     def draw(self, ax: Axes) -> Axes:
         picture = self.picture()

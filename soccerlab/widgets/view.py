@@ -97,7 +97,8 @@ class View(ABC):
         script = "\n".join((STATIC / name).read_text("utf-8") for name in _SHARED_SCRIPTS + self.SCRIPTS)
         sources = {"_esm": script, "_css": (STATIC / "views.css").read_text("utf-8")}
         surface = type("Surface", (anywidget.AnyWidget,), sources)()
-        surface.on_msg(lambda _surface, request, _buffers: surface.send(self.answer(request)))
+        # An empty message is only a nudge; link.js says why.
+        surface.on_msg(lambda _surface, request, _buffers: request and surface.send(self.answer(request)))
         return surface
 
     def _ipython_display_(self) -> None:

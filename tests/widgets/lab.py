@@ -44,14 +44,17 @@ def find_chromium():
 
 
 @contextmanager
-def open_lab(width=1200, height=1000):
-    """A new server with empty settings, and one page that records every request and script error."""
+def open_lab(width=1200, height=1000, watch_network=True):
+    """A new server with empty settings, and one page that records script errors and, if asked, every request."""
     expect.set_options(timeout=PATIENCE_MS)
     with tempfile.TemporaryDirectory() as scratch, _server(Path(scratch)) as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS, timeout=PATIENCE_MS)
         page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(PATIENCE_MS)
         lab = Lab(page, url, Path(scratch) / "notebooks")
+        if watch_network:  # This copies every message of the kernel to Playwright, which would spoil a timing.
+            page.on("request", lambda request: lab.requests.append(request.url))
+            page.on("websocket", lambda socket: lab.requests.append(socket.url))
         yield lab
         browser.close()
 
@@ -90,8 +93,6 @@ class Lab:
     def __init__(self, page, server, folder):
         self.page, (self.url, self._token), self.folder = page, server, folder
         self.requests, self.errors = [], []
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.on("websocket", lambda socket: self.requests.append(socket.url))
         page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         page.on("dialog", lambda dialog: dialog.accept())
 

@@ -87,7 +87,7 @@ def test_after_a_hundred_quick_moves_the_picture_shows_the_last(lab, board):
     cells = board.pitch.locator(".sl-cell").evaluate_all("cells => cells.map(cell => cell.getAttribute('d'))")
     drawn = [float(number) for number in re.findall(r"-?[\d.]+", " ".join(cells))]
     assert drawn == lab.ask("[v for cell in board.picture()['cells'] for corner in cell['corners'] for v in corner]")
-    assert 1 <= lab.ask("sum(name == 'move' for each in requests for name, _ in each['actions'])") <= 2
+    assert 1 <= lab.ask("sum(name == 'move' for each in requests for name, _ in each.get('actions', []))") <= 2
     lab.page.mouse.up()
 
 

@@ -4,6 +4,9 @@
 const SLOW_MS = 700; // until the view says that it is waiting
 const LOST_MS = 10000; // until a request counts as lost, and no longer holds back the next
 const REST_MS = 2000; // of quiet, until the kernel may spend time on the stored picture
+// Jupyter's server holds an answer back until the browser has acknowledged the kernel's "busy" (Nagle's algorithm),
+// and a browser with nothing to say takes 40 ms to. An empty message carries that acknowledgement.
+const NUDGE_MS = 12;
 
 const uniqueName = () => Math.random().toString(36).slice(2);
 
@@ -71,7 +74,9 @@ class Link {
     this.#waiting.clear();
     this.#sentAt = performance.now();
     this.#after(SLOW_MS, () => this.#root.classList.add("sl-slow"));
-    this.#model.send({ view: this.#name, number: ++this.#number, actions });
+    const number = ++this.#number;
+    this.#model.send({ view: this.#name, number, actions });
+    setTimeout(() => this.#sentAt !== null && this.#number === number && this.#model.send({}), NUDGE_MS);
   }
 
   #after(delay, action) {
