@@ -9,6 +9,7 @@ from soccerlab.experiments.efficiency import efficiency_trials
 from soccerlab.experiments.forecast_scores import score_forecasters
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.forecast.cover import cover_zones, send_defenders
+from soccerlab.forecast.sppm import replay_attack
 from soccerlab.passing import kick_map, plan_passes
 from soccerlab.passing.paper import teaching_scene
 from soccerlab.plots.pitch import draw_zone_map
@@ -81,6 +82,7 @@ def test_a_forecaster_tells_a_match_from_a_scene(sample, method):
     ("call", "message"),
     [
         (efficiency_trials, "needs a Scene"),
+        (lambda match: replay_attack(sl.load_forecaster(), match, 2689), "needs an SPPM"),
         (lambda match: efficiency_trials(logged_pass_scenes(match, 2)), "column of scenes"),
         (lambda match: efficiency_trials(SCENE, [sl.plan_pass]), "by name"),
         (lambda match: efficiency_trials(SCENE, full_budget=50), "must be a Budget"),

@@ -7,12 +7,11 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.geometry import direction_of, in_body_frame, wrap_angle
 from soccerlab.world.motion import dash_acceleration, tackle_probability, top_speed, turn_angle
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Floats, Ints, unmanaged
 from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
@@ -45,7 +44,7 @@ class Behaviour(NamedTuple):
     tackling: float = 0.78  # chance per cycle of trying a good tackle on a ball that is otherwise lost
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def notice_chance(player: Floats, ball: Floats, attacking: bool, behaviour: Behaviour) -> float:
     dx, dy = ball[0] - player[0], ball[1] - player[1]
     distance = math.sqrt(dx * dx + dy * dy)
@@ -55,7 +54,7 @@ def notice_chance(player: Floats, ball: Floats, attacking: bool, behaviour: Beha
     return alertness * (1.0 - behind * (1.0 - behaviour.notice_behind)) * math.exp(-distance / behaviour.notice_range)
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def reaction_delay(chance: float, behaviour: Behaviour, rng: np.random.Generator) -> int:
     """The first cycle in which a player acts on the kick, which is in cycle 0."""
     if rng.random() < behaviour.distraction:
@@ -66,7 +65,7 @@ def reaction_delay(chance: float, behaviour: Behaviour, rng: np.random.Generator
     return cycle
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def wants_ball(player: int, arrivals: Ints, whim: float, behaviour: Behaviour) -> bool:
     """Whether a player runs, given how soon everybody can be at the ball."""
     teammates, opponents = _rivals(arrivals, player)
@@ -76,7 +75,7 @@ def wants_ball(player: int, arrivals: Ints, whim: float, behaviour: Behaviour) -
     )
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def tackles(
     index: int,
     player: Floats,
@@ -93,7 +92,7 @@ def tackles(
     return opponents < min(teammates, arrivals[index]) and rng.random() < behaviour.tackling
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def _rivals(arrivals: Ints, player: int) -> tuple[int, int]:
     """The soonest arrival among a player's team-mates, and among his opponents."""
     teammates = opponents = NEVER
@@ -105,7 +104,7 @@ def _rivals(arrivals: Ints, player: int) -> tuple[int, int]:
     return teammates, opponents
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def ball_as_seen(
     ball: Floats, whim_x: float, whim_y: float, looks: int, behaviour: Behaviour
 ) -> tuple[float, float, float, float]:
@@ -113,7 +112,7 @@ def ball_as_seen(
     return ball[0], ball[1], ball[2] + error * whim_x, ball[3] + error * whim_y
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def fill_run_table(runs: Floats, kind: Any, server: ServerParams) -> None:
     """Set `runs[n]` to the distance that n full dashes add to a player's coasting."""
     push, fastest = dash_acceleration(server.maxpower, 0.0, kind, server), top_speed(kind, server)
@@ -123,7 +122,7 @@ def fill_run_table(runs: Floats, kind: Any, server: ServerParams) -> None:
         runs[dashes] = runs[dashes - 1] + step
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def interception(
     player: Floats,
     ball: tuple[float, float, float, float],
@@ -164,7 +163,7 @@ def interception(
     return NEVER, ball_x, 0.0, 0.0, 0.0
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def _turns_needed(player: Floats, off: float, half_target: float, kind: Any) -> int:
     speed = math.sqrt(player[2] ** 2 + player[3] ** 2)
     turns = 0
@@ -175,7 +174,7 @@ def _turns_needed(player: Floats, off: float, half_target: float, kind: Any) -> 
     return turns
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def cruising_power(player: Floats, share: float, kind: Any, server: ServerParams) -> float:
     """The dash power that keeps up a share of a player's present forward speed."""
     forward, _ = in_body_frame(player[2], player[3], player[4])

@@ -4,11 +4,10 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from soccerlab.world import kick, motion
 from soccerlab.world.geometry import capped, direction_of, from_polar, wrap_angle
-from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.numeric import Bools, Floats, unmanaged
 from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import (
     GOAL_HALF_WIDTH,
@@ -39,7 +38,7 @@ class Setup(NamedTuple):
     nearest_defender: int  # among the outfield players; NOBODY if there is none
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def kick_push(
     setup: Setup, step_x: float, step_y: float, server: ServerParams, rng: np.random.Generator
 ) -> tuple[float, float]:
@@ -55,7 +54,7 @@ def kick_push(
     return push_x + noise_x, push_y + noise_y
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def tackle_push(
     player: Floats, ball: Floats, kind: Any, server: ServerParams, rng: np.random.Generator
 ) -> tuple[float, float]:
@@ -74,7 +73,7 @@ def tackle_push(
     return push_x + noise_x, push_y + noise_y
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def move_player(
     player: Floats,
     turn: float,
@@ -97,7 +96,7 @@ def move_player(
     _take_step(player, player, step_x, step_y, server.player_rand, kind.player_decay, rng)
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def move_ball(
     before: Floats, after: Floats, push_x: float, push_y: float, server: ServerParams, rng: np.random.Generator
 ) -> None:
@@ -107,7 +106,7 @@ def move_ball(
     _take_step(before, after, step_x, step_y, server.ball_rand, server.ball_decay, rng)
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def _take_step(
     before: Floats, after: Floats, step_x: float, step_y: float, rand: float, decay: float, rng: np.random.Generator
 ) -> None:
@@ -117,7 +116,7 @@ def _take_step(
     )
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def collide(setup: Setup, ball: Floats, players: Floats, server: ServerParams) -> None:
     # Only the kicker can be hit by the ball: anybody else would have had it within reach first.
     _bounce(ball, players[setup.kicker], server.ball_size + setup.kinds[setup.kicker].player_size)
@@ -128,7 +127,7 @@ def collide(setup: Setup, ball: Floats, players: Floats, server: ServerParams) -
                 _bounce(players[one], players[other], contact)
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def _bounce(one: Floats, other: Floats, contact: float) -> None:
     push_x, push_y = motion.collision_push(one[0] - other[0], one[1] - other[1], contact)
     if push_x or push_y:
@@ -138,7 +137,7 @@ def _bounce(one: Floats, other: Floats, contact: float) -> None:
             other[index] *= motion.COLLISION_REBOUND
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def referee(
     setup: Setup, before: Floats, ball: Floats, players: Floats, server: ServerParams, rng: np.random.Generator
 ) -> tuple[int, int]:

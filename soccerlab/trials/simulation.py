@@ -30,7 +30,7 @@ from soccerlab.trials.mechanics import (
 )
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world import kick
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Floats, Ints, unmanaged
 from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import (
     HALF_LENGTH,
@@ -107,7 +107,7 @@ def simulate(
     return results, ends, balls, crowds
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def _copy_players(source: Floats, target: Floats) -> None:
     # A slice assignment would double the time to compile.
     for player in range(PLAYERS):
@@ -115,7 +115,7 @@ def _copy_players(source: Floats, target: Floats) -> None:
             target[player, index] = source[player, index]
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def _move_players(
     setup: Setup,
     minds: _Minds,
@@ -159,7 +159,7 @@ def _move_players(
     return tackle_x, tackle_y
 
 
-@njit(cache=True, error_model="numpy")
+@unmanaged
 def _race(setup: Setup, minds: _Minds, ball: Floats, players: Floats, cycle: int, server: ServerParams) -> None:
     """Note how soon each player can be at the ball; NEVER for those far behind their team's first."""
     rolling = (ball[0], ball[1], ball[2], ball[3])

@@ -1,9 +1,10 @@
-"""Array types, and the decorator that lets one function serve both Python and compiled code."""
+"""Array types, and the decorators of compiled code."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
+from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -14,6 +15,9 @@ Bools = NDArray[np.bool_]
 Real = TypeVar("Real", float, Floats)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# For compiled code that makes no arrays. Counting references to those that it is passed can take most of its time.
+unmanaged = njit(cache=True, error_model="numpy", _nrt=False)
 
 
 def jitable(function: _Function) -> _Function:

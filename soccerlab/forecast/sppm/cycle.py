@@ -86,6 +86,8 @@ def reasoning_cycle(
     `cycles_per_lookup` is what searching under one zone of the ball costs: nothing here, about one cycle on the
     paper's machine. The goalkeeper gives up on a search that takes more than `patience` cycles.
     """
+    if not isinstance(model, SPPM):
+        raise ValueError(f'this needs an SPPM, such as load_forecaster(method="sppm"), not a {type(model).__name__}')
     if not (0 <= cycles_per_lookup < np.inf and 0 <= patience < np.inf):
         raise ValueError(f"cycles_per_lookup and patience must be 0 or more, not {cycles_per_lookup} and {patience}")
     play = pattern_of(match, int(checked_frames(match, [frame])[0]))

@@ -6,11 +6,10 @@ line feed, where every later step fails too: only the end of a line needs a chec
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from soccerlab.logs.recording import FIRST_PLAYER, PLAYER_COLUMNS, STAMINA, STATE, TACKLES, TYPE, VIEW_WIDTH, X
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, unmanaged
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 Bytes = NDArray[np.uint8]
@@ -31,12 +30,12 @@ _TACKLE_COUNTER = 9  # counted from 1
 _FEWEST_COUNTERS, _MOST_COUNTERS = 11, 12
 
 
-@njit(cache=True)
+@unmanaged
 def _byte(text: Bytes, at: int) -> int:
     return text[np.uint64(at)]  # An unsigned index saves the test for a negative one.
 
 
-@njit(cache=True)
+@unmanaged
 def _word(text: Bytes, at: int, word: int) -> int:
     while word:
         if _byte(text, at) != word & 0xFF:
@@ -45,14 +44,14 @@ def _word(text: Bytes, at: int, word: int) -> int:
     return at
 
 
-@njit(cache=True)
+@unmanaged
 def _digits(text: Bytes, at: int, value: int) -> tuple[int, int]:
     while _ZERO <= _byte(text, at) <= _ZERO + 9:
         value, at = value * 10 + (_byte(text, at) - _ZERO), at + 1
     return value, at
 
 
-@njit(cache=True)
+@unmanaged
 def _number(text: Bytes, at: int) -> tuple[float, int]:
     """A space and a number."""
     failed = 0.0, len(text) - 1
@@ -82,7 +81,7 @@ def _number(text: Bytes, at: int) -> tuple[float, int]:
     return (-value if negative else value), at
 
 
-@njit(cache=True)
+@unmanaged
 def _past_group(text: Bytes, at: int) -> tuple[int, int]:
     """The rest of a group whose values are not needed, and how many they are."""
     count = 0
@@ -91,7 +90,7 @@ def _past_group(text: Bytes, at: int) -> tuple[int, int]:
     return count, _word(text, at, _END)
 
 
-@njit(cache=True)
+@unmanaged
 def _past_focus(text: Bytes, at: int) -> int:
     """`(fp ..)` or `(f ..)`, if one comes next."""
     if _byte(text, at) == _SPACE and _byte(text, at + 1) == _OPEN and _byte(text, at + 2) == _F:
@@ -99,7 +98,7 @@ def _past_focus(text: Bytes, at: int) -> int:
     return at
 
 
-@njit(cache=True)
+@unmanaged
 def _state(text: Bytes, at: int) -> tuple[int, int]:
     """Hexadecimal, but for a bare 0."""
     at, state = _word(text, at, _NO_STATE), 0
@@ -115,7 +114,7 @@ def _state(text: Bytes, at: int) -> tuple[int, int]:
     return state, at
 
 
-@njit(cache=True)
+@unmanaged
 def _counters(text: Bytes, at: int) -> tuple[int, int, int]:
     """The tackle counter, and how many counters there are."""
     at, tackles, count = _word(text, at, _COUNTERS), 0, 0
@@ -130,7 +129,7 @@ def _counters(text: Bytes, at: int) -> tuple[int, int, int]:
     return tackles, count, _word(text, at, _END)
 
 
-@njit(cache=True)
+@unmanaged
 def scan_shows(text: Bytes, start: int, rows: Floats) -> tuple[int, int]:
     """Fill rows from the whole show lines at `start`; return how many, and where the next line starts."""
     for frame in range(len(rows)):
