@@ -23,12 +23,11 @@ from soccerlab.experiments.anytime import anytime_records, anytime_table
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing import Budget, plan_passes
 from soccerlab.trials.sandbox import DrillError, Sandbox
-from soccerlab.trials.server import find_server
+from soccerlab.trials.unattended import ends_well, start_match
 
 BUDGETS = [Budget(ms=ms) for ms in (0.15, 0.2, 0.3, 0.5, 1.0)] + [Budget(steps=n) for n in (20, 30, 40, 60, 100)]
 TARGET_QUALITY = 0.98
 ROUNDS = 5
-PATIENCE = 900  # seconds for the match
 _CALL = re.compile(
     r"^(\d+),0 .*strict_check_pass_generator.* PROFILE passer=self .* elapsed (\S+) \[ms\]", re.MULTILINE
 )
@@ -46,11 +45,7 @@ def peer_calls(server: str, helios: Path, cycles: int) -> list[tuple[sl.Scene, f
     """Each scene in which a player with the ball ran the generator, and the milliseconds that it took."""
     with Sandbox(socket_count=1) as sandbox:
         folder = sandbox.folder
-        options = {"auto_mode": "true", "synch_mode": "true", "synch_micro_sleep": 500, "connect_wait": 1000,
-                   "kick_off_wait": 20, "game_over_wait": 5, "half_time": cycles // 20, "nr_extra_halfs": 0,
-                   "penalty_shoot_outs": "false", "text_logging": "false"}  # fmt: skip
-        command = [find_server(server), *(f"server::{name}={value}" for name, value in options.items())]
-        sandbox.start("server", command, folder, {"RCSS_CONF_DIR": str(folder)})
+        start_match(sandbox, server, connect_wait=1000, kick_off_wait=20, game_over_wait=5, half_time=cycles // 20)
         time.sleep(1.0)
         for team in ("A", "B"):
             # Not through the team's start script, which would switch every other log on too.
@@ -60,10 +55,7 @@ def peer_calls(server: str, helios: Path, cycles: int) -> list[tuple[sl.Scene, f
             time.sleep(1.0)  # The goalkeeper must get number 1.
             for shirt in range(2, 12):
                 sandbox.start(f"{team}{shirt}", player, helios.parent)
-        deadline = time.monotonic() + PATIENCE
-        while sandbox.exit_status("server") is None and time.monotonic() < deadline:
-            time.sleep(0.5)
-        if sandbox.exit_status("server") != 0:
+        if not ends_well(sandbox):
             raise DrillError(f"the match did not end well:\n{sandbox.last_words('server')}\n{sandbox.last_words('A')}")
         time.sleep(1.0)  # The players close their logs.
         match, calls = sl.read_match(next(folder.glob("*.rcg"))), []

@@ -16,38 +16,27 @@ from tqdm.auto import tqdm
 from soccerlab.files import replacing
 from soccerlab.trials import DrillError
 from soccerlab.trials.sandbox import Sandbox
-from soccerlab.trials.server import find_server
+from soccerlab.trials.unattended import ends_well, start_match
 
 PAIRINGS = 2 * [("helios", "cyrus"), ("cyrus", "helios")] + [("helios", "helios"), ("cyrus", "cyrus")]
 NAMES = {"helios": "HELIOS", "cyrus": "Cyrus"}
 OPTIONS = {
-    "auto_mode": "true",
-    "synch_mode": "true",
-    "synch_micro_sleep": 500,
     "connect_wait": 1200,
     "game_over_wait": 10,
-    "nr_extra_halfs": 0,
-    "penalty_shoot_outs": "false",
-    "text_logging": "false",
     "game_log_fixed": "true",
     "game_log_fixed_name": "match",
     "game_log_compression": 1,
 }
 START_SECONDS = 2.0  # between programs, so that the first team gets the left side
-LONGEST_SECONDS = 900
 
 
 def record(server: str, teams: list[tuple[Path, str]], path: Path) -> None:
     with Sandbox(socket_count=1) as sandbox:
-        options = [f"server::{name}={value}" for name, value in OPTIONS.items()]
-        sandbox.start("server", [server, *options], sandbox.folder, {"RCSS_CONF_DIR": str(sandbox.folder)})
+        start_match(sandbox, server, **OPTIONS)
         for side, (script, name) in zip("lr", teams, strict=True):
             time.sleep(START_SECONDS)
             sandbox.start(side, [str(script), "-t", f"{name}_{side}"], script.parent)
-        deadline = time.monotonic() + LONGEST_SECONDS
-        while (status := sandbox.exit_status("server")) is None and time.monotonic() < deadline:
-            time.sleep(0.5)
-        if status != 0:
+        if not ends_well(sandbox):
             raise DrillError(f"{path.name} did not finish:\n{sandbox.last_words('server')}")
         with replacing(path) as draft:
             draft.write_bytes((sandbox.folder / "match.rcg.gz").read_bytes())
@@ -67,7 +56,7 @@ def main(
         pairing = PAIRINGS[number % len(PAIRINGS)]
         path = folder / f"{number + 1:03}-{'-'.join(pairing)}.rcg.gz"
         if not path.exists():
-            jobs.append(delayed(record)(find_server(server), [(scripts[team], NAMES[team]) for team in pairing], path))
+            jobs.append(delayed(record)(server, [(scripts[team], NAMES[team]) for team in pairing], path))
     list(tqdm(Parallel(at_once, prefer="threads", return_as="generator")(jobs), "Recording", len(jobs)))
 
 

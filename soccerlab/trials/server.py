@@ -88,12 +88,17 @@ def find_server(server: StrPath) -> str:
     return str(Path(found).absolute())
 
 
+def start_server(sandbox: Sandbox, program: str, options: Sequence[str]) -> None:
+    """With a folder of its own for its settings, so that the user's are neither read nor changed."""
+    sandbox.start("server", [program, *options], sandbox.folder, {"RCSS_CONF_DIR": str(sandbox.folder)})
+
+
 @contextmanager
 def running_server(server: StrPath, attackers: Team, defenders: Team, patience: float) -> Iterator["Server"]:
     """A server in `play_on`, waiting for our `step`. A program has `patience` seconds to answer."""
     program = find_server(server)
     with Sandbox(socket_count=2) as sandbox:
-        sandbox.start("server", [program, *_SERVER_OPTIONS], sandbox.folder, {"RCSS_CONF_DIR": str(sandbox.folder)})
+        start_server(sandbox, program, _SERVER_OPTIONS)
         running = Server(sandbox, patience)
         running.admit("attackers", attackers)
         running.admit("defenders", defenders)
