@@ -12,7 +12,7 @@ from soccerlab.passing.places import COLUMNS, GOAL_WORTH, worth_at
 from soccerlab.passing.race import next_cycle, start_kick
 from soccerlab.passing.race_state import Record, kernel, new_race, scene_arguments, set_scene
 from soccerlab.world.numeric import Bools, Floats
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, NOBODY, PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, facing_right
 from soccerlab.world.scene import Scene, checked_scene
 
 SHOT = TEAM_SIZE  # stands for the receiver of a shot
@@ -72,7 +72,7 @@ def rate_kicks(
     ratings = np.empty(len(rows), RATING)
     _rate_all(
         *scene_arguments(checked_scene(scene).attacking_right()),
-        rows + 0.0 if scene.side == LEFT else 0.0 - rows,
+        facing_right(rows, scene.side),
         float(caution),
         bool(shots),
         bool(called),
