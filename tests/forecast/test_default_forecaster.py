@@ -97,8 +97,21 @@ def test_any_scene_gets_an_answer_at_every_horizon(model, scene):
     assert max(rows, columns) <= 1
 
 
-def test_a_free_ball_rolls_and_an_opponent_in_its_way_stops_it(model):
-    players = np.c_[np.tile(np.linspace(-45, 45, 11), 2), np.full(22, -32), np.zeros((22, 3))]  # along a touchline
+@pytest.mark.parametrize(
+    "others",
+    [
+        pytest.param(
+            np.c_[np.tile(np.linspace(-45, 45, 11), 2), np.full(22, -32), np.zeros((22, 3))], id="along a touchline"
+        ),
+        pytest.param(
+            np.full((22, 5), np.nan),
+            id="absent",
+            marks=pytest.mark.xfail(strict=True, raises=AssertionError, reason="it learned from full teams only"),
+        ),
+    ],
+)
+def test_a_free_ball_rolls_and_an_opponent_in_its_way_stops_it(model, others):
+    players = others.copy()
     players[5], players[16] = (-30, 5, 0, 0, 0), (-45, -30, 0, 0, 0)
     scene = sl.Scene((-25, 5, 2.6, 0), players, kicker=5)
     rolled = Roll().predict_scene(scene, [10]).argmax()
