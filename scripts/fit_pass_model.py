@@ -11,10 +11,10 @@ import typer
 
 from soccerlab.experiments.known_kicks import as_played, drilled_kicks, logged_kicks
 from soccerlab.logs import map_matches
-from soccerlab.passing.fitting import fit_pass_model
-from soccerlab.passing.model import SHIPPED
-from soccerlab.passing.places import attack_records
+from soccerlab.passing.default.fitting import fit_pass_model
+from soccerlab.passing.default.model import SHIPPED
 from soccerlab.trials import records
+from soccerlab.value.places import attack_records
 
 
 def main(logs: list[Path], out: Path = SHIPPED) -> None:

@@ -9,7 +9,7 @@ from builders import excerpt
 import soccerlab as sl
 from soccerlab.cli.output import check_output
 from soccerlab.forecast.sppm import SPPM
-from soccerlab.passing.model import PassModel, shipped_model
+from soccerlab.passing.default.model import PassModel, shipped_model
 from soccerlab.passing.paper import teaching_scene
 from soccerlab.report import write_report
 from soccerlab.trials.journal import Journal

@@ -129,14 +129,14 @@ def _place(match: "sl.Match", frame: int) -> dict[str, Any]:
 
 
 def _plan_lines(plan: "sl.Plan | None") -> list[str]:
-    from soccerlab.passing.explained import ExplainedPlan
+    from soccerlab.passing.default.explained import ExplainedPlan
 
     text = plan.explain() if isinstance(plan, ExplainedPlan) else str(plan or "There is nobody to pass to.")
     return [f"  {line}" for line in text.splitlines()]
 
 
 def _plan_fields(plan: "sl.Plan") -> dict[str, Any]:
-    from soccerlab.passing.explained import ExplainedPlan
+    from soccerlab.passing.default.explained import ExplainedPlan
     from soccerlab.world import player_name
 
     def named(player: int | None) -> str | None:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from soccerlab.passing.default import DefaultPlanner
+from soccerlab.passing.default.planner import DefaultPlanner
+from soccerlab.passing.default.rating import pass_probability
 from soccerlab.passing.paper import PaperPlanner
 from soccerlab.passing.plan import Budget, Plan, Planner
-from soccerlab.passing.rating import pass_probability
 from soccerlab.world.scene import Scene
 
 PLANNERS: dict[str, Callable[..., Planner]] = {"default": DefaultPlanner, "paper": PaperPlanner}

@@ -11,9 +11,9 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from soccerlab.passing import ExplainedPlan, KickMap
-from soccerlab.passing.places import NODES_X, NODES_Y
 from soccerlab.plots import style
 from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow, draw_plan, draw_ring, draw_scene
+from soccerlab.value.places import NODES_X, NODES_Y
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene

@@ -10,8 +10,8 @@ import math
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from soccerlab.passing.flight import launch_ball, roll_ball
-from soccerlab.passing.race_state import FEATURE, HORIZON, LANES, Record, extend_tables, kernel
+from soccerlab.passing.default.flight import launch_ball, roll_ball
+from soccerlab.passing.default.race_state import FEATURE, HORIZON, LANES, Record, extend_tables, kernel
 from soccerlab.world import motion
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE, in_right_penalty_area
 

@@ -9,12 +9,20 @@ import pandas as pd
 from numba import njit
 from tqdm.auto import tqdm
 
-from soccerlab.passing.learner import Learner, batches
-from soccerlab.passing.model import PassModel
-from soccerlab.passing.network import HIDDEN, Layers, activations
-from soccerlab.passing.places import fit_places
-from soccerlab.passing.race import next_cycle, start_kick
-from soccerlab.passing.race_state import FEATURE, FEATURE_COUNT, HORIZON, Record, new_race, scene_arguments, set_scene
+from soccerlab.passing.default.learner import Learner, batches
+from soccerlab.passing.default.model import PassModel
+from soccerlab.passing.default.network import HIDDEN, Layers, activations
+from soccerlab.passing.default.race import next_cycle, start_kick
+from soccerlab.passing.default.race_state import (
+    FEATURE,
+    FEATURE_COUNT,
+    HORIZON,
+    Record,
+    new_race,
+    scene_arguments,
+    set_scene,
+)
+from soccerlab.value.places import fit_places
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE

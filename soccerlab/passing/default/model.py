@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.files import StrPath, home_expanded, replacing
-from soccerlab.passing.network import SIZES, Layers, packed
-from soccerlab.passing.places import COLUMNS, ROWS
-from soccerlab.passing.race_state import FEATURE
+from soccerlab.passing.default.network import SIZES, Layers, packed
+from soccerlab.passing.default.race_state import FEATURE
+from soccerlab.value.places import COLUMNS, ROWS
 from soccerlab.world.numeric import Floats
 
 FORMAT, VERSION = "soccerlab pass model", 1
-SHIPPED = Path(__file__).parents[1] / "data" / "pass-model.json"
+SHIPPED = Path(__file__).parents[2] / "data" / "pass-model.json"
 
 _LARGEST_FILE = 2**22  # bytes; a model takes about 30,000
 _LARGEST_NUMBER = 1e4
@@ -35,7 +35,7 @@ _RECORD = np.dtype(
 @dataclass(frozen=True, eq=False)
 class PassModel:
     layers: Layers
-    places: Floats  # (COLUMNS, ROWS): see `places.py`
+    places: Floats  # (COLUMNS, ROWS): see `value/places.py`
 
     @cached_property
     def record(self) -> NDArray[np.void]:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from soccerlab.passing.default import DefaultPlanner
-from soccerlab.passing.rating import SHOT
+from soccerlab.passing.default.planner import DefaultPlanner
+from soccerlab.passing.default.rating import SHOT
 from soccerlab.world.kick import speed_range
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE

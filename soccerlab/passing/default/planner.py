@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from soccerlab.passing.explained import ExplainedPlan
-from soccerlab.passing.model import PassModel, shipped_model
+from soccerlab.passing.default.explained import ExplainedPlan
+from soccerlab.passing.default.model import PassModel, shipped_model
+from soccerlab.passing.default.race_state import new_race, scene_arguments
+from soccerlab.passing.default.rating import RATING, SHOT, TALLY, rate_kicks
+from soccerlab.passing.default.search import OPTIONS, SEARCH, search_scenes
 from soccerlab.passing.plan import Budget
-from soccerlab.passing.race_state import new_race, scene_arguments
-from soccerlab.passing.rating import RATING, SHOT, TALLY, rate_kicks
-from soccerlab.passing.search import OPTIONS, SEARCH, search_scenes
 from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene, checked_scene

@@ -9,7 +9,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from soccerlab.passing.race_state import FEATURE_COUNT
+from soccerlab.passing.default.race_state import FEATURE_COUNT
 from soccerlab.world.numeric import Singles
 
 Layers = list[tuple[Singles, Singles]]  # weights (inputs, outputs) and biases, with a rectifier between layers

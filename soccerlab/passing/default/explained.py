@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerlab.passing.default.rating import SHOT, WORST
 from soccerlab.passing.plan import Plan
-from soccerlab.passing.rating import SHOT, WORST
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import LEFT, NOBODY, facing_right, offside_line, player_name, swap_player
 from soccerlab.world.scene import Scene

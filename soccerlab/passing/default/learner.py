@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from tqdm.auto import tqdm
 
-from soccerlab.passing.network import Layers, activations
+from soccerlab.passing.default.network import Layers, activations
 from soccerlab.world.numeric import Ints, Singles
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
-from soccerlab.passing.model import PassModel, shipped_model
-from soccerlab.passing.network import log_odds
-from soccerlab.passing.places import COLUMNS, GOAL_WORTH, worth_at
-from soccerlab.passing.race import next_cycle, start_kick
-from soccerlab.passing.race_state import Record, kernel, new_race, scene_arguments, set_scene
+from soccerlab.passing.default.model import PassModel, shipped_model
+from soccerlab.passing.default.network import log_odds
+from soccerlab.passing.default.race import next_cycle, start_kick
+from soccerlab.passing.default.race_state import Record, kernel, new_race, scene_arguments, set_scene
+from soccerlab.value.places import COLUMNS, GOAL_WORTH, worth_at
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, facing_right
 from soccerlab.world.scene import Scene, checked_scene

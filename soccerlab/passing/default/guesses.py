@@ -7,9 +7,9 @@ import math
 
 import numpy as np
 
-from soccerlab.passing.places import GOAL_WORTH, worth_at
-from soccerlab.passing.race_state import EARLY_CYCLES, Record, kernel
-from soccerlab.passing.rating import SHOT, cost_of_loss
+from soccerlab.passing.default.race_state import EARLY_CYCLES, Record, kernel
+from soccerlab.passing.default.rating import SHOT, cost_of_loss
+from soccerlab.value.places import GOAL_WORTH, worth_at
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.motion import first_step_for

@@ -12,9 +12,9 @@ import numpy as np
 from numba import njit, objmode
 from numpy.typing import NDArray
 
-from soccerlab.passing.guesses import GUESSES, make_guesses, take_guess
-from soccerlab.passing.race_state import Record, kernel, set_scene
-from soccerlab.passing.rating import SHOT, WORST, cost_of_loss, explain_kick, rate_kick, receiver_of, set_stakes
+from soccerlab.passing.default.guesses import GUESSES, make_guesses, take_guess
+from soccerlab.passing.default.race_state import Record, kernel, set_scene
+from soccerlab.passing.default.rating import SHOT, WORST, cost_of_loss, explain_kick, rate_kick, receiver_of, set_stakes
 from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import speed_range
 from soccerlab.world.numeric import Bools, Floats, Ints

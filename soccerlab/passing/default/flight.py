@@ -2,7 +2,7 @@
 
 import math
 
-from soccerlab.passing.race_state import Record, kernel
+from soccerlab.passing.default.race_state import Record, kernel
 from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH
 
 _UNIFORM_LENGTH_VARIANCE = 1.0 / 6.0  # per axis, of the server's noise with a limit of 1
