@@ -22,8 +22,8 @@ from soccerlab.data import held_out_matches
 from soccerlab.experiments.anytime import anytime_records, anytime_table
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing import Budget, plan_passes
-from soccerlab.trials.sandbox import DrillError, Sandbox
-from soccerlab.trials.unattended import ends_well, start_match
+from soccerlab.trials.server.sandbox import DrillError, Sandbox
+from soccerlab.trials.server.unattended import ends_well, start_match
 
 BUDGETS = [Budget(ms=ms) for ms in (0.15, 0.2, 0.3, 0.5, 1.0)] + [Budget(steps=n) for n in (20, 30, 40, 60, 100)]
 TARGET_QUALITY = 0.98

@@ -15,8 +15,8 @@ from tqdm.auto import tqdm
 
 from soccerlab.files import replacing
 from soccerlab.trials import DrillError
-from soccerlab.trials.sandbox import Sandbox
-from soccerlab.trials.unattended import ends_well, start_match
+from soccerlab.trials.server.sandbox import Sandbox
+from soccerlab.trials.server.unattended import ends_well, start_match
 
 PAIRINGS = 2 * [("helios", "cyrus"), ("cyrus", "helios")] + [("helios", "helios"), ("cyrus", "cyrus")]
 NAMES = {"helios": "HELIOS", "cyrus": "Cyrus"}

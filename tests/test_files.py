@@ -12,7 +12,7 @@ from soccerlab.forecast.sppm import SPPM
 from soccerlab.passing.default.model import PassModel, shipped_model
 from soccerlab.passing.paper import teaching_scene
 from soccerlab.report import write_report
-from soccerlab.trials.journal import Journal
+from soccerlab.trials.server.journal import Journal
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from tqdm.auto import tqdm
 
 from soccerlab.experiments.statistics import probability_report
 from soccerlab.trials import Behaviour, play_out, records
-from soccerlab.trials.judge import FITTED
+from soccerlab.trials.judge.play_outs import FITTED
 
 
 def judge_trials(

@@ -15,10 +15,10 @@ from staging import scene_with
 
 from soccerlab import Plan
 from soccerlab.trials import DrillError, Team, play_kicks, records, run_drill, stored_trials
-from soccerlab.trials.drill import decide
-from soccerlab.trials.journal import Journal
-from soccerlab.trials.sandbox import Sandbox
-from soccerlab.trials.server import Sight
+from soccerlab.trials.server.drill import decide
+from soccerlab.trials.server.journal import Journal
+from soccerlab.trials.server.sandbox import Sandbox
+from soccerlab.trials.server.trainer import Sight
 
 STAND_IN = [sys.executable, "-IS", str(Path(__file__).with_name("stand_in_server.py"))]
 TEAMS = Team("ours", [*STAND_IN, "team", "A"]), Team("theirs", [*STAND_IN, "team", "B"])
@@ -149,7 +149,7 @@ def test_detached_programs_end_with_their_owner(namespaces, tmp_path, ending):
     owner = script(
         tmp_path / "owner.py",
         "import signal, time; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from soccerlab.trials.sandbox import Sandbox\n"
+        "from soccerlab.trials.server.sandbox import Sandbox\n"
         f"with Sandbox(1) as box: box.start('team', ['setsid', '-f', {str(idler)!r}], '.'); time.sleep(60)",
     )
     environment = os.environ | {"TMPDIR": str(tmp_path)}

@@ -3,8 +3,8 @@
 import time
 
 from soccerlab.files import StrPath
-from soccerlab.trials.sandbox import Sandbox
-from soccerlab.trials.server import find_server, start_server
+from soccerlab.trials.server.sandbox import Sandbox
+from soccerlab.trials.server.trainer import find_server, start_server
 
 _OPTIONS = {
     "auto_mode": "true",

@@ -14,11 +14,11 @@ from tqdm.auto import tqdm
 from soccerlab.files import StrPath
 from soccerlab.passing.plan import Budget, Planner
 from soccerlab.trials import records
-from soccerlab.trials.journal import Journal
 from soccerlab.trials.records import DECIMALS, KICK_COLUMNS, KICKER, RESULT_COLUMNS, SCENE_COLUMNS
 from soccerlab.trials.rules import LONGEST_TRIAL, offside_players
-from soccerlab.trials.sandbox import DrillError
-from soccerlab.trials.server import DisturbedError, Server, Sight, Team, find_server, running_server
+from soccerlab.trials.server.journal import Journal
+from soccerlab.trials.server.sandbox import DrillError
+from soccerlab.trials.server.trainer import DisturbedError, Server, Sight, Team, find_server, running_server
 from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import TEAM_SIZE, player_name

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from soccerlab.trials.behaviour import (
+from soccerlab.trials.judge.behaviour import (
     NEVER,
     Behaviour,
     ball_as_seen,
@@ -17,7 +17,7 @@ from soccerlab.trials.behaviour import (
     tackles,
     wants_ball,
 )
-from soccerlab.trials.mechanics import (
+from soccerlab.trials.judge.mechanics import (
     OPEN,
     UNREACHED,
     Setup,

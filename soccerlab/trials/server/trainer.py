@@ -16,7 +16,7 @@ import numpy as np
 
 from soccerlab.files import StrPath, home_expanded
 from soccerlab.trials.records import KICKER
-from soccerlab.trials.sandbox import DrillError, Sandbox
+from soccerlab.trials.server.sandbox import DrillError, Sandbox
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, shirt_number
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from soccerlab.trials.behaviour import Behaviour
-from soccerlab.trials.mechanics import KEPT, OUTCOMES, Setup
+from soccerlab.trials.judge.behaviour import Behaviour
+from soccerlab.trials.judge.mechanics import KEPT, OUTCOMES, Setup
+from soccerlab.trials.judge.simulation import simulate
 from soccerlab.trials.rules import offside_players
-from soccerlab.trials.simulation import simulate
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, turn_pitch
 from soccerlab.world.scene import Scene, checked_scene

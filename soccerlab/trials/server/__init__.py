@@ -1,0 +1,1 @@
+"""A real rcssserver in a private network: the drill, and whole matches."""
