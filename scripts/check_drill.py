@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import typer
 
-from soccerlab.experiments.known_kicks import set_down_on_kicker
 from soccerlab.trials import Team, play_kicks, records
+from soccerlab.trials.known_kicks import set_down_on_kicker
 
 
 def main(

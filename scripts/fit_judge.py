@@ -8,8 +8,8 @@ import numpy as np
 import typer
 from tqdm.auto import trange
 
-from soccerlab.experiments.known_kicks import true_kicks
 from soccerlab.trials import Behaviour, play_out, records
+from soccerlab.trials.known_kicks import true_kicks
 from soccerlab.world import Scene
 from soccerlab.world.numeric import Bools, Floats
 

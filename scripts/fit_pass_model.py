@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import typer
 
-from soccerlab.experiments.known_kicks import as_played, drilled_kicks, logged_kicks
 from soccerlab.logs import map_matches
 from soccerlab.passing.default.fitting import fit_pass_model
 from soccerlab.passing.default.model import SHIPPED
 from soccerlab.trials import records
+from soccerlab.trials.known_kicks import as_played, drilled_kicks, logged_kicks
 from soccerlab.value.places import attack_records
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from builders import excerpt, turned_match
 
-from soccerlab.experiments.scouting import GUARD_RADIUS, scout_team
+from soccerlab.analysis.scouting import GUARD_RADIUS, scout_team
 
 
 @pytest.fixture(scope="module")

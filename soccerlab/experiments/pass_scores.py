@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
-from soccerlab.experiments.known_kicks import set_down_on_kicker, true_kicks
 from soccerlab.experiments.statistics import RESAMPLES, probability_report
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, Planner, pass_probability
 from soccerlab.trials import records
+from soccerlab.trials.known_kicks import set_down_on_kicker, true_kicks
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import facing_right
 from soccerlab.world.scene import Scene

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from soccerlab.experiments.scouting import GUARD_RADIUS
+from soccerlab.analysis.scouting import GUARD_RADIUS
 from soccerlab.plots import style
 from soccerlab.plots.pitch import (
     AREA_LAYER,

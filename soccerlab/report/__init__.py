@@ -12,8 +12,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from soccerlab.experiments import scouting
-from soccerlab.experiments.pass_review import review_passes
+from soccerlab.analysis import scouting
+from soccerlab.analysis.pass_review import review_passes
 from soccerlab.files import StrPath, replacing
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import DefaultPlanner

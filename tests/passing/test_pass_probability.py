@@ -7,7 +7,6 @@ from hypothesis import given
 from numba import njit
 
 import soccerlab as sl
-from soccerlab.experiments.known_kicks import as_played, drilled_kicks, logged_kicks, set_down_on_kicker, true_kicks
 from soccerlab.experiments.pass_scores import rate_logged_passes, rate_test_trials
 from soccerlab.experiments.statistics import auc, calibration_error
 from soccerlab.passing import PassModel
@@ -16,6 +15,7 @@ from soccerlab.passing.default.model import SHIPPED, shipped_model
 from soccerlab.passing.default.network import activations, log_odds, packed
 from soccerlab.passing.default.race_state import FEATURE_COUNT
 from soccerlab.trials import records
+from soccerlab.trials.known_kicks import as_played, drilled_kicks, logged_kicks, set_down_on_kicker, true_kicks
 from soccerlab.value import places
 from soccerlab.world import Physics, PlayerType
 from soccerlab.world.geometry import from_polar
