@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
-from soccerlab.experiments.statistics import mean_interval
+from soccerlab.intervals import mean_interval
 from soccerlab.passing import Budget, DefaultPlanner, Planner, kick_map
 from soccerlab.world.scene import Scene
 

@@ -10,11 +10,11 @@ import pandas as pd
 
 from soccerlab.experiments.forecast_scores import Forecasters, checked_maps, grouped, with_baselines
 from soccerlab.experiments.sppm_plays import with_play_sides
-from soccerlab.experiments.statistics import mean_interval
 from soccerlab.forecast.base import Forecaster
 from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
 from soccerlab.forecast.sppm import find_plays
 from soccerlab.forecast.truth import LONGEST_HORIZON, ball_ahead
+from soccerlab.intervals import mean_interval
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.motion import roll_distance, top_speed

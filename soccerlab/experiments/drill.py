@@ -6,12 +6,8 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.experiments.scenes import logged_pass_scenes
-from soccerlab.experiments.statistics import (
-    calibration_table,
-    estimates_in,
-    mean_interval,
-    probability_scores,
-)
+from soccerlab.experiments.statistics import calibration_table, probability_scores
+from soccerlab.intervals import estimates_in, mean_interval
 from soccerlab.logs import MatchSources
 from soccerlab.passing.plan import Budget, Plan, Planner
 from soccerlab.trials import records

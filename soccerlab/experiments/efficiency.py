@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
-from soccerlab.experiments.statistics import mean_interval
+from soccerlab.intervals import mean_interval
 from soccerlab.passing.paper import PaperPlanner
 from soccerlab.passing.plan import Budget, Plan, Planner
 from soccerlab.trials import play_out

@@ -6,9 +6,9 @@ import pandas as pd
 
 from soccerlab.data import DATA
 from soccerlab.experiments.forecast_scores import MEAN, SCORES
-from soccerlab.experiments.statistics import estimates_in
 from soccerlab.files import replacing
 from soccerlab.forecast import load_forecaster
+from soccerlab.intervals import estimates_in
 
 STORED_RESULTS = DATA / "forecast_results"
 DEFAULT, FRAME_ONLY = "default", "default, frame only"

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from soccerlab.experiments.statistics import RESAMPLES, Estimate, bootstrap, calibration_error, calibration_table
+from soccerlab.experiments.statistics import calibration_error, calibration_table
 from soccerlab.forecast.base import HORIZONS, Forecaster, checked_horizons
 from soccerlab.forecast.baselines import baselines
 from soccerlab.forecast.truth import ball_ahead, scored_frames
+from soccerlab.intervals import RESAMPLES, Estimate, bootstrap
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.zones import ZONES

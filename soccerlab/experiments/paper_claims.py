@@ -18,7 +18,7 @@ from soccerlab.experiments.efficiency import (
     full_steps,
     share_of,
 )
-from soccerlab.experiments.statistics import Estimate, mean_interval
+from soccerlab.intervals import Estimate, mean_interval
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, PassGraph
 from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.passing.paper.search import interceptors_to_consider

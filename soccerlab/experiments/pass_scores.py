@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
-from soccerlab.experiments.statistics import RESAMPLES, probability_report
+from soccerlab.experiments.statistics import probability_report
+from soccerlab.intervals import RESAMPLES
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, Planner, pass_probability
 from soccerlab.trials import records

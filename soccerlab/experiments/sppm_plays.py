@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.experiments.forecast_scores import Forecasters, checked_maps, grouped, log_loss, with_baselines
-from soccerlab.experiments.statistics import mean_interval
 from soccerlab.forecast.base import Forecaster
 from soccerlab.forecast.cover import says_nothing
 from soccerlab.forecast.sppm import find_plays
 from soccerlab.forecast.sppm.model import SAMPLE_STEP
 from soccerlab.forecast.truth import LONGEST_HORIZON
+from soccerlab.intervals import mean_interval
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.zones import ZONES

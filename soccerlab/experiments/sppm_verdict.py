@@ -14,10 +14,10 @@ from soccerlab.data import DATA
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_differences, score_table
 from soccerlab.experiments.sppm_plays import play_lead, play_records, play_table
 from soccerlab.experiments.sppm_team import FUSED
-from soccerlab.experiments.statistics import Estimate
 from soccerlab.forecast.baselines import baselines
 from soccerlab.forecast.sppm import SPPM, find_plays
 from soccerlab.forecast.truth import scored_frames
+from soccerlab.intervals import Estimate
 from soccerlab.logs import Match, MatchSources, find_matches, map_matches
 
 STORED_RESULTS = DATA / "sppm_results"  # what cannot be recomputed from the matches that ship
