@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import sem
 from sklearn.calibration import calibration_curve
@@ -30,3 +31,24 @@ def test_repeats_within_a_group_do_not_narrow_an_interval():
     assert intervals.bootstrap(lambda rows: values[rows].mean(), groups) == pytest.approx(
         intervals.mean_interval(values, groups)
     )
+
+
+def test_a_difference_pairs_by_key_in_any_order():
+    first, second = pd.Series(STATED[:50]), pd.Series(STATED[:50] - 0.25)
+    assert intervals.paired_difference(first, second.sort_values()) == pytest.approx((0.25, 0.25, 0.25))
+    with pytest.raises(ValueError, match="only one side has 49"):
+        intervals.paired_difference(first, second[:49])
+    with pytest.raises(ValueError, match="0 stands twice"):
+        intervals.paired_difference(first, pd.concat([second, second]))
+
+
+def test_strata_count_equally():
+    assert intervals.mean_interval([1, 1, 1, 5], strata=[0, 0, 0, 1]).value == 3
+
+
+def test_students_interval_follows_the_table():
+    assert intervals.student_interval([1, 2, 3]) == pytest.approx((2, 2 - 4.303 / 3**0.5, 2 + 4.303 / 3**0.5), abs=1e-3)
+    half = 2.776 * (2 / 3) ** 0.5
+    assert intervals.student_interval([1, 2, 3], [0, 1, 2]) == pytest.approx((1, 1 - half, 1 + half), abs=1e-3)
+    assert intervals.student_interval([2, 2]) == (2, 2, 2)
+    assert np.isnan(intervals.student_interval([2]).low)
