@@ -12,7 +12,7 @@ import soccerlab as sl
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")])
-LAYERS = "files world intervals logs data value passing forecast trials analysis experiments plots widgets report cli".split()  # noqa: SIM905
+LAYERS = "files stored world intervals logs data value passing forecast trials analysis experiments plots widgets report cli".split()  # noqa: SIM905
 
 
 def prose(page):
