@@ -12,6 +12,7 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2
+  - lazy-loader>=0.4
   - llvmlite>=0.43
   - matplotlib-base>=3.8
   - nbval>=0.11

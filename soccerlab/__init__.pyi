@@ -1,0 +1,14 @@
+from .data import sample_match as sample_match
+from .forecast import fit_forecaster as fit_forecaster
+from .forecast import load_forecaster as load_forecaster
+from .logs import LogError as LogError
+from .logs import LogWarning as LogWarning
+from .logs import Match as Match
+from .logs import read_match as read_match
+from .passing import Budget as Budget
+from .passing import Plan as Plan
+from .passing import pass_probability as pass_probability
+from .passing import plan_pass as plan_pass
+from .world import Physics as Physics
+from .world import Scene as Scene
+from .world.scene_file import load_scene as load_scene
