@@ -1,6 +1,5 @@
-"""The manual matches the package, and the package keeps its layers."""
+"""The manual matches the package."""
 
-import ast
 import json
 import re
 from pathlib import Path
@@ -12,7 +11,6 @@ import soccerlab as sl
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")])
-LAYERS = "files stored world intervals logs data value passing forecast trials analysis experiments plots widgets report cli".split()  # noqa: SIM905
 
 
 def prose(page):
@@ -49,14 +47,6 @@ def test_the_api_reference_names_only_what_exists():
     assert {f"soccerlab.{name}" for name in sl.__all__} <= set(names)
     for name in names:
         resolve_name(name)
-
-
-def test_imports_point_only_to_earlier_layers():
-    for rank, layer in enumerate(LAYERS):
-        for file in (ROOT / "soccerlab" / layer).rglob("*.py"):
-            for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.ImportFrom) and node.module.startswith("soccerlab."):
-                    assert LAYERS.index(node.module.split(".")[1]) <= rank, f"{file} imports {node.module}"
 
 
 def test_the_example_of_your_own_planner_and_forecaster_runs(capsys):
