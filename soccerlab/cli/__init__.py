@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from soccerlab.cli import logs, moments
+from soccerlab.cli import logs, matches, moments
 from soccerlab.cli.output import complain
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ for command in (
     logs.fit,
     logs.convert,
     logs.report,
+    matches.play,
     logs.notebooks,
 ):
     app.command()(command)

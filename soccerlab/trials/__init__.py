@@ -1,22 +1,5 @@
-"""Who gets the ball after a kick: the built-in judge, and the drill on a real rcssserver."""
+"""Who gets the ball, and who wins: the built-in judge, and drills and whole matches on a real rcssserver."""
 
-from soccerlab.trials.judge.behaviour import Behaviour
-from soccerlab.trials.judge.play_outs import PlayOuts, Trace, play_out, trace_play_out
-from soccerlab.trials.records import stored_trials
-from soccerlab.trials.server.drill import plan_kicks, play_kicks, run_drill
-from soccerlab.trials.server.sandbox import DrillError
-from soccerlab.trials.server.trainer import Team
+import lazy_loader
 
-__all__ = [
-    "Behaviour",
-    "DrillError",
-    "PlayOuts",
-    "Team",
-    "Trace",
-    "plan_kicks",
-    "play_kicks",
-    "play_out",
-    "run_drill",
-    "stored_trials",
-    "trace_play_out",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -18,7 +18,8 @@ from soccerlab.trials.records import DECIMALS, KICK_COLUMNS, KICKER, RESULT_COLU
 from soccerlab.trials.rules import LONGEST_TRIAL, offside_players
 from soccerlab.trials.server.journal import Journal
 from soccerlab.trials.server.sandbox import DrillError
-from soccerlab.trials.server.trainer import DisturbedError, Server, Sight, Team, find_server, running_server
+from soccerlab.trials.server.settings import Team, find_server
+from soccerlab.trials.server.trainer import DisturbedError, Server, Sight, running_server
 from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import TEAM_SIZE, player_name

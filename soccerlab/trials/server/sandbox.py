@@ -40,7 +40,7 @@ class Sandbox:
         if sys.platform != "linux" or not shutil.which(_UNSHARE[0]):
             raise _refusal("this needs Linux and the program `unshare` of util-linux")
         with ExitStack() as cleanup:
-            self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="soccerlab-drill-")))
+            self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="soccerlab-server-")))
             self._control, wardens_end = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
             cleanup.enter_context(self._control)
             with wardens_end, self._log("sandbox").open("wb") as log:
@@ -110,5 +110,5 @@ class Sandbox:
 def _refusal(cause: str) -> DrillError:
     return DrillError(
         f"cannot make a private network for rcssserver: {cause}. The server listens on every interface, so "
-        "the drill does not run without one. Check that `unshare --user --map-root-user --net true` works."
+        "soccerlab does not run it without one. Check that `unshare --user --map-root-user --net true` works."
     )

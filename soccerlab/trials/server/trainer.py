@@ -1,15 +1,10 @@
 """A running rcssserver with two teams on it, and our two clients: the trainer and the kicker."""
 
-import os
 import re
-import shlex
-import shutil
 import socket
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +12,8 @@ import numpy as np
 from soccerlab.files import StrPath, home_expanded
 from soccerlab.trials.records import KICKER
 from soccerlab.trials.server.sandbox import DrillError, Sandbox
+from soccerlab.trials.server.settings import Team, find_server
+from soccerlab.trials.server.unattended import start_server
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, shirt_number
 
@@ -48,27 +45,6 @@ class DisturbedError(DrillError):
     """A client hangs or has left the pitch. The trial does not count, and the server is spent."""
 
 
-@dataclass(frozen=True)
-class Team:
-    """A real team: its name in our tables, and the command that starts its eleven players.
-
-    The command is a list of words, or a string that is split as a shell would. It runs in `folder`, and
-    its players must call localhost on port 6000.
-    """
-
-    name: str
-    command: str | Sequence[StrPath]
-    folder: StrPath = "."
-
-    def words(self) -> list[str]:
-        words = (
-            shlex.split(self.command) if isinstance(self.command, str) else [os.fspath(word) for word in self.command]
-        )
-        if not words:
-            raise ValueError(f"the team {self.name} has an empty start command")
-        return words
-
-
 class Sight(NamedTuple):
     """What the trainer knows at the start of a cycle."""
 
@@ -76,21 +52,6 @@ class Sight(NamedTuple):
     players: Floats  # (22, 2)
     kicked: bool  # whether our kicker has just kicked the ball
     calls: list[str]  # the referee's, since the last cycle
-
-
-def find_server(server: StrPath) -> str:
-    found = shutil.which(home_expanded(server))
-    if found is None:
-        raise DrillError(
-            f"there is no program {os.fspath(server)!r}. Build rcssserver from "
-            "https://github.com/rcsoccersim/rcssserver and put it on the PATH, or give its path as `server`."
-        )
-    return str(Path(found).absolute())
-
-
-def start_server(sandbox: Sandbox, program: str, options: Sequence[str]) -> None:
-    """With a folder of its own for its settings, so that the user's are neither read nor changed."""
-    sandbox.start("server", [program, *options], sandbox.folder, {"RCSS_CONF_DIR": str(sandbox.folder)})
 
 
 @contextmanager
@@ -125,7 +86,7 @@ class Server:
 
     def admit(self, role: str, team: Team) -> None:
         """Start a team and wait for its eleven players. The first team plays on the left."""
-        self._sandbox.start(role, team.words(), home_expanded(team.folder).absolute())
+        self._sandbox.start(role, team.words(self._sandbox.folder), home_expanded(team.folder).absolute())
         deadline = time.monotonic() + self._patience
         while True:
             players = _PLAYER.findall(self._ask("(look)", "(ok look"))

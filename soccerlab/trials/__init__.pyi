@@ -1,0 +1,15 @@
+from .judge.behaviour import Behaviour as Behaviour
+from .judge.play_outs import PlayOuts as PlayOuts
+from .judge.play_outs import Trace as Trace
+from .judge.play_outs import play_out as play_out
+from .judge.play_outs import trace_play_out as trace_play_out
+from .records import stored_trials as stored_trials
+from .server.drill import plan_kicks as plan_kicks
+from .server.drill import play_kicks as play_kicks
+from .server.drill import run_drill as run_drill
+from .server.sandbox import DrillError as DrillError
+from .server.series import Series as Series
+from .server.series import play_matches as play_matches
+from .server.settings import Settings as Settings
+from .server.settings import Team as Team
+from .server.settings import load_settings as load_settings
