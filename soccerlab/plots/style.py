@@ -1,6 +1,9 @@
 """The colours of every picture. The teams differ in lightness as well as hue, for colour-blind readers."""
 
+from typing import Any
+
 from matplotlib import patheffects
+from matplotlib.colors import to_rgba
 
 GRASS = "#2e7d46"
 LINES = "#ffffff"
@@ -14,6 +17,25 @@ TRUE_PATH = "#00e5ff"
 HEAT = "YlOrRd"  # darker is likelier, as in the SPPM paper
 # Okabe and Ito's palette, for curves.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+# What tells series apart in grey.
+DASHES = ("-", ":", "--", "-.")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "----", "oo", "++")
+
+
+def curve_look(number: int) -> dict[str, Any]:
+    """The colour, dashes and marker of a chart's first, second ... curve."""
+    return {
+        "color": SERIES[number % len(SERIES)],
+        "linestyle": DASHES[number % len(DASHES)],
+        "marker": MARKERS[number % len(MARKERS)],
+    }
+
+
+def bar_look(number: int) -> dict[str, Any]:
+    """The colour and hatching of a chart's first, second ... kind of bar."""
+    fill = to_rgba(SERIES[number % len(SERIES)], 0.65)
+    return {"facecolor": fill, "hatch": HATCHES[number % len(HATCHES)], "edgecolor": INK, "linewidth": 0.5}
 
 
 def outline(width: float) -> list[patheffects.AbstractPathEffect]:
