@@ -4,20 +4,14 @@ A command sent in one frame shows in the next, where the ball has already made i
 give the frame of the command, in which the player is still at the ball.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from soccerlab.logs import flags, modes
+from soccerlab.logs.tracking import Tracking
 from soccerlab.world.numeric import Bools, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE
-
-if TYPE_CHECKING:
-    from soccerlab.logs.match import Match
 
 SLOWEST_PASS = 1.2  # m/cycle
 SHORTEST_PASS = 3  # frames until the next touch
@@ -28,7 +22,7 @@ def kicked(state: Ints) -> Bools:
     return (state & (flags.KICK | flags.KICK_FAILED)) == flags.KICK
 
 
-def find_touches(match: Match) -> pd.DataFrame:
+def find_touches(match: Tracking) -> pd.DataFrame:
     """One row a touch, in order.
 
     frame, cycle   of the command
@@ -63,36 +57,29 @@ def find_touches(match: Match) -> pd.DataFrame:
     )
 
 
-def find_play_ends(match: Match) -> Ints:
-    goes_on = np.append((match.play_on & match.follows)[1:], False)
-    stops = np.flatnonzero(~goes_on)
-    return stops[np.searchsorted(stops, np.arange(len(match)))]
-
-
-def find_last_touch_side(match: Match) -> Ints:
-    touches = match.touches
+def find_last_touch_side(match: Tracking, touches: pd.DataFrame) -> Ints:
     shown = touches.frame.to_numpy() + 1
     side = np.full(len(match), NOBODY)
     side[shown] = np.where(touches.contested, NOBODY, touches.side)
-    stopped = ~_is_live(match)
+    stopped = ~match.live
     side[stopped] = NOBODY
     changes = stopped.copy()
     changes[shown] = True
     return side[np.maximum.accumulate(np.where(changes, np.arange(len(match)), 0))]
 
 
-def find_attacking_side(match: Match) -> Ints:
+def find_attacking_side(match: Tracking, last_touch_side: Ints) -> Ints:
     left_can, right_can = match.can_kick[:, :TEAM_SIZE].any(axis=1), match.can_kick[:, TEAM_SIZE:].any(axis=1)
     offsets = match.players[..., :2] - match.ball[:, None, :2]
     distances = np.where(match.active, np.hypot(offsets[..., 0], offsets[..., 1]), np.inf)
     return np.select(
-        [left_can & ~right_can, right_can & ~left_can, match.last_touch_side != NOBODY],
-        [LEFT, RIGHT, match.last_touch_side],
+        [left_can & ~right_can, right_can & ~left_can, last_touch_side != NOBODY],
+        [LEFT, RIGHT, last_touch_side],
         SIDE_OF_PLAYER[distances.argmin(axis=1)],
     )
 
 
-def find_passes(match: Match) -> pd.DataFrame:
+def find_passes(match: Tracking, touches: pd.DataFrame) -> pd.DataFrame:
     """One row a pass: a kick by one player alone, in open play, of 1.2 m/cycle or more, that nobody touches
     for two cycles. Goals, kicks that the kicker collects and kicks whose end is not logged are left out.
 
@@ -102,7 +89,7 @@ def find_passes(match: Match) -> pd.DataFrame:
     outcome                   "kept", "lost", "contested", or the referee's call
     end_frame, end_x, end_y   the next touch, or the last frame before play stopped
     """
-    touches = match.touches.drop_duplicates("frame")
+    touches = touches.drop_duplicates("frame")
     frame = touches.frame.to_numpy()
     next_frame = np.append(frame, len(match))[1:]
     next_player = np.append(np.where(touches.contested, NOBODY, touches.player), NOBODY)[1:]
@@ -137,7 +124,7 @@ def find_passes(match: Match) -> pd.DataFrame:
     return passes[is_pass].reset_index(drop=True)
 
 
-def find_possessions(match: Match) -> pd.DataFrame:
+def find_possessions(match: Tracking, touches: pd.DataFrame) -> pd.DataFrame:
     """One row a possession: from a team's first kick to the other team's touch or a change of play mode.
 
     side, team                 who had the ball
@@ -147,10 +134,9 @@ def find_possessions(match: Match) -> pd.DataFrame:
     outcome                    "lost", the referee's call, or "cut" where the log breaks off
     start_x, start_y, end_x, end_y   of the ball
     """
-    touches = match.touches
     frames, players, sides = (touches[name].to_numpy() for name in ("frame", "player", "side"))
     both_sides = touches.groupby("frame").side.transform("nunique").to_numpy() > 1
-    stops = np.flatnonzero(~np.append(_is_live(match)[1:], False))
+    stops = np.flatnonzero(~np.append(match.live[1:], False))
     opens = (touches.kind == "kick").to_numpy() & ~both_sides & ~match.shoot_out[frames]
 
     rows = []
@@ -181,13 +167,7 @@ def find_possessions(match: Match) -> pd.DataFrame:
     )
 
 
-def _is_live(match: Match) -> Bools:
-    """(frames,): play runs into this frame. A goal kick is live while its mode still holds, inside the area."""
-    goal_kick = np.char.startswith(match.play_mode, "goal_kick")
-    return (match.play_on | (goal_kick & np.roll(goal_kick, 1))) & match.follows
-
-
-def _call_after(match: Match, frames: Ints) -> NDArray[np.str_]:
+def _call_after(match: Tracking, frames: Ints) -> NDArray[np.str_]:
     """The play mode that follows each frame; "cut" at a gap in the log or at its end."""
     after = np.minimum(frames + 1, len(match) - 1)
     return np.where((after > frames) & match.follows[after], match.play_mode[after], "cut")

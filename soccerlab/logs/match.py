@@ -1,87 +1,33 @@
 """A whole match as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from soccerlab.logs import events, flags, modes
-from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.physics import Physics
-from soccerlab.world.scene import Scene, within_reach
+from soccerlab.logs import events, modes
+from soccerlab.logs.tracking import Tracking
+from soccerlab.world.numeric import Ints
+from soccerlab.world.scene import Scene
+
+# Each reads nothing after its frame, so the start of a match can share the whole match's.
+_CAUSAL = (
+    *("active", "goalkeeper", "can_kick", "play_on", "shoot_out", "follows", "live"),
+    *("last_touch_side", "attacking_side"),
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Match:
+class Match(Tracking):
     """A match in the log's own frame: metres, cycles and degrees, the left team attacking +x.
 
     Arrays are indexed by frame, the position in the log, and by player, left 1-11 then right 1-11.
     The cycle is the match clock, which repeats and skips.
     """
 
-    source: str  # the file's name
-    teams: tuple[str, str]
-    score: tuple[int, int]  # at the end, without a shoot-out
-    shoot_out_score: tuple[int, int]
-    physics: Physics
-    cycle: Ints  # (frames,)
-    play_mode: NDArray[np.str_]  # (frames,)
-    scores: Ints  # (frames, 2)
-    ball: Floats  # (frames, 4): x y vx vy
-    players: Floats  # (frames, 22, 5): x y vx vy body
-    neck: Floats  # (frames, 22): degrees from the body
-    view_width: Floats  # (frames, 22): degrees
-    stamina: Floats  # (frames, 22)
-    types: Ints  # (frames, 22): indices into physics.types
-    state: Ints  # (frames, 22): the bits of logs.flags
-    tackle_count: Ints  # (frames, 22): tackles tried so far
-    notes: tuple[str, ...] = ()  # what the reader dropped
-    # What the file did not hold, and was estimated or set to the default: "velocities", "ball vy", "touches",
-    # "goalkeepers", "server parameters", "player types", "body", "neck", "view width", "stamina".
-    derived: tuple[str, ...] = ()
-
-    def __len__(self) -> int:
-        return len(self.cycle)
-
     def __repr__(self) -> str:
         return f"<Match: {self.teams[0]} {self.score[0]}-{self.score[1]} {self.teams[1]}, {len(self):,} frames>"
-
-    @cached_property
-    def active(self) -> Bools:
-        """(frames, 22): who is in the game."""
-        return (self.state & flags.IN_GAME) != 0
-
-    @cached_property
-    def goalkeeper(self) -> Bools:
-        """(frames, 22): who keeps goal. It need not be number 1, and a team may have none."""
-        return self.active & ((self.state & flags.GOALKEEPER) != 0)
-
-    @cached_property
-    def can_kick(self) -> Bools:
-        """(frames, 22): who has the ball within reach."""
-        return self.active & within_reach(self.ball, self.players, self.types, self.physics)
-
-    @cached_property
-    def play_on(self) -> Bools:
-        """(frames,): open play."""
-        return self.play_mode == "play_on"
-
-    @cached_property
-    def shoot_out(self) -> Bools:
-        """(frames,): the frames of a penalty shoot-out."""
-        return np.logical_or.accumulate(np.isin(self.play_mode, modes.SHOOT_OUT))
-
-    @cached_property
-    def follows(self) -> Bools:
-        """(frames,): whether a frame comes one step after the one before it, with no gap in the log."""
-        return np.concatenate([[False], np.isin(np.diff(self.cycle), (0, 1))])
-
-    @cached_property
-    def play_ends(self) -> Ints:
-        """(frames,): the last frame up to which play goes on unbroken from each frame."""
-        return events.find_play_ends(self)
 
     @cached_property
     def last_touch_side(self) -> Ints:
@@ -89,7 +35,7 @@ class Match:
 
         A touch counts from the frame that shows it, one after the command, so nothing later is read.
         """
-        return events.find_last_touch_side(self)
+        return events.find_last_touch_side(self, self.touches)
 
     @cached_property
     def attacking_side(self) -> Ints:
@@ -97,7 +43,7 @@ class Match:
 
         It is the only side that can kick; else the side of the last touch; else that of the nearest player.
         """
-        return events.find_attacking_side(self)
+        return events.find_attacking_side(self, self.last_touch_side)
 
     @cached_property
     def touches(self) -> pd.DataFrame:
@@ -107,15 +53,36 @@ class Match:
     @cached_property
     def passes(self) -> pd.DataFrame:
         """Passes in open play, kept or not: see `events.find_passes`."""
-        return events.find_passes(self)
+        return events.find_passes(self, self.touches)
 
     @cached_property
     def possessions(self) -> pd.DataFrame:
         """Each spell in which one team has the ball: see `events.find_possessions`."""
-        return events.find_possessions(self)
+        return events.find_possessions(self, self.touches)
+
+    def until(self, frame: int) -> "Match":
+        """The match as it was known at a frame, which is its last: no later frame, touch or goal is in it.
+
+        It shares this match's arrays, so it costs almost nothing.
+        """
+        stop = self._checked_frame(frame) + 1
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {name: values[:stop] for name, values in arrays.items() if isinstance(values, np.ndarray)}
+        left, right = self.scores[frame].tolist()
+        penalties = modes.shoot_out_scores(self.play_mode[:stop])[-1].tolist() if self.shoot_out[frame] else (0, 0)
+        start = replace(self, score=(left, right), shoot_out_score=(penalties[0], penalties[1]), notes=(), **arrays)
+        start.__dict__.update({name: getattr(self, name)[:stop] for name in _CAUSAL})
+        return start
+
+    def _checked_frame(self, frame: object) -> int:
+        if not isinstance(frame, int | np.integer) or not 0 <= frame < len(self):
+            raise ValueError(f"{self.source}: there is no frame {frame!r}; frames run from 0 to {len(self) - 1}")
+        return int(frame)
 
     def frame_at(self, cycle: int) -> int:
         """The first frame at which the monitor's clock shows this cycle."""
+        if not isinstance(cycle, int | float | np.integer | np.floating):
+            raise ValueError(f"{self.source}: a cycle is a whole number, not the {type(cycle).__name__} {cycle!r:.40}")
         frames = np.flatnonzero(self.cycle == cycle)
         if not len(frames):
             raise ValueError(
@@ -133,8 +100,7 @@ class Match:
             frame = self.frame_at(cycle)
         elif frame is None or cycle is not None:
             raise ValueError(f"{self.source}: give either a frame or a cycle")
-        if not isinstance(frame, int | np.integer) or not 0 <= frame < len(self):
-            raise ValueError(f"{self.source}: there is no frame {frame!r}; frames run from 0 to {len(self) - 1}")
+        frame = self._checked_frame(frame)
         if kicker is None and frame + 1 < len(self):
             kicked = np.flatnonzero(events.kicked(self.state[frame + 1]) & self.can_kick[frame])
             kicker = int(kicked[0]) if len(kicked) == 1 else None

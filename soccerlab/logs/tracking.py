@@ -1,0 +1,103 @@
+"""What a log holds, as arrays, and what can be read off each frame. `Match` adds the events."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerlab.logs import flags, modes
+from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.physics import Physics
+from soccerlab.world.scene import within_reach
+
+# The coarsest format keeps sixteenths of a metre. No value with four decimals lies halfway between two of them.
+_FINGERPRINT_STEPS_PER_METRE = 16
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tracking:
+    """The arrays of a `Match`."""
+
+    source: str  # the file's name
+    teams: tuple[str, str]
+    score: tuple[int, int]  # at the end, without a shoot-out
+    shoot_out_score: tuple[int, int]
+    physics: Physics
+    cycle: Ints  # (frames,)
+    play_mode: NDArray[np.str_]  # (frames,)
+    scores: Ints  # (frames, 2)
+    ball: Floats  # (frames, 4): x y vx vy
+    players: Floats  # (frames, 22, 5): x y vx vy body
+    neck: Floats  # (frames, 22): degrees from the body
+    view_width: Floats  # (frames, 22): degrees
+    stamina: Floats  # (frames, 22)
+    types: Ints  # (frames, 22): indices into physics.types
+    state: Ints  # (frames, 22): the bits of logs.flags
+    tackle_count: Ints  # (frames, 22): tackles tried so far
+    notes: tuple[str, ...] = ()  # what the reader dropped
+    # What the file did not hold, and was estimated or set to the default: "velocities", "ball vy", "touches",
+    # "goalkeepers", "server parameters", "player types", "body", "neck", "view width", "stamina".
+    derived: tuple[str, ...] = ()
+    # What the file did not hold and nothing can stand in for, so that a count of it is unknown: "cards", "touches".
+    missing: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.cycle)
+
+    @cached_property
+    def active(self) -> Bools:
+        """(frames, 22): who is in the game."""
+        return (self.state & flags.IN_GAME) != 0
+
+    @cached_property
+    def goalkeeper(self) -> Bools:
+        """(frames, 22): who keeps goal. It need not be number 1, and a team may have none."""
+        return self.active & ((self.state & flags.GOALKEEPER) != 0)
+
+    @cached_property
+    def can_kick(self) -> Bools:
+        """(frames, 22): who has the ball within reach."""
+        return self.active & within_reach(self.ball, self.players, self.types, self.physics)
+
+    @cached_property
+    def play_on(self) -> Bools:
+        """(frames,): open play."""
+        return self.play_mode == "play_on"
+
+    @cached_property
+    def shoot_out(self) -> Bools:
+        """(frames,): the frames of a penalty shoot-out."""
+        return np.logical_or.accumulate(np.isin(self.play_mode, modes.SHOOT_OUT))
+
+    @cached_property
+    def follows(self) -> Bools:
+        """(frames,): whether a frame comes one step after the one before it, with no gap in the log."""
+        return np.concatenate([[False], np.isin(np.diff(self.cycle), (0, 1))])
+
+    @cached_property
+    def live(self) -> Bools:
+        """(frames,): play runs into this frame. A goal kick is live while its mode still holds, inside the area."""
+        goal_kick = np.isin(self.play_mode, modes.GOAL_KICKS)
+        return (self.play_on | (goal_kick & np.roll(goal_kick, 1))) & self.follows
+
+    @cached_property
+    def play_ends(self) -> Ints:
+        """(frames,): the last frame up to which play goes on unbroken from each frame."""
+        return last_of_run(self.play_on & self.follows)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """16 characters that name this match by its clock and the ball's path, whatever its file or teams are called.
+
+        Every format gives the same, unless the positions were rounded further. A part of a match has its own.
+        """
+        places = np.rint(self.ball[:, :2] * _FINGERPRINT_STEPS_PER_METRE)
+        return hashlib.blake2b(np.column_stack([self.cycle, places]).astype("<i8").tobytes(), digest_size=8).hexdigest()
+
+
+def last_of_run(goes_on: Bools) -> Ints:
+    """For each frame, the last that is reached from it through frames into which something goes on."""
+    stops = np.flatnonzero(~np.append(goes_on[1:], False))
+    return stops[np.searchsorted(stops, np.arange(len(goes_on)))]

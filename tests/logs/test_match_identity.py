@@ -1,0 +1,51 @@
+"""Knowing a match by its content, and cutting it off at a frame."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from builders import excerpt
+from log_clips import NAMES, clip, differences
+
+from soccerlab.data import GROUPS, held_out_matches
+
+
+@pytest.mark.parametrize("kind", NAMES)
+def test_every_format_gives_one_fingerprint(kind):
+    assert clip(kind).fingerprint == clip().fingerprint
+
+
+def test_a_fingerprint_never_changes_and_ignores_names():
+    assert replace(clip(), source="other", teams=("A", "B")).fingerprint == "9ba21d3c068dbfb1"
+
+
+def test_shipped_matches_differ_and_a_packed_one_is_its_log(sample):
+    fingerprints = [match.fingerprint for group in GROUPS for match in held_out_matches(group)]
+    assert len(set(fingerprints)) == 7 and fingerprints[0] == sample.fingerprint
+
+
+def test_the_same_clock_with_another_ball_is_another_match():
+    assert replace(clip(), ball=clip().ball[::-1]).fingerprint != clip().fingerprint
+
+
+@pytest.mark.parametrize("frame", [0, 1, 41, 42, 92, 93])
+def test_a_match_until_a_frame_is_a_log_that_ends_there(frame):
+    start, cut = clip().until(frame), excerpt(clip(), 0, frame + 1)
+    assert not differences(start, cut)
+    for name in ("play_ends", "can_kick", "live", "last_touch_side", "attacking_side", "fingerprint"):
+        np.testing.assert_array_equal(getattr(start, name), getattr(cut, name), err_msg=name)
+    for name in ("touches", "passes", "possessions"):
+        pd.testing.assert_frame_equal(getattr(start, name), getattr(cut, name))
+
+
+def test_a_match_until_a_frame_has_the_score_of_that_frame(sample):
+    goal = int(np.flatnonzero(sample.scores.any(axis=1))[0])
+    assert sample.until(goal - 1).score == (0, 0) and sum(sample.until(goal).score) == 1
+    assert clip("shoot-out").until(0).shoot_out_score == (0, 0) != clip("shoot-out").shoot_out_score
+
+
+@pytest.mark.parametrize("frame", [-1, 100, 2.0, "3"])
+def test_a_frame_that_is_not_there_is_named(frame):
+    with pytest.raises(ValueError, match="there is no frame"):
+        clip().until(frame)
