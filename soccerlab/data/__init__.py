@@ -3,8 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+from soccerlab.data.results import read_result, write_result
 from soccerlab.logs import Match, read_match
 from soccerlab.logs.packed import read_packed
+
+__all__ = ["SAMPLE_LOG", "held_out_matches", "read_result", "sample_match", "write_result"]
 
 DATA = Path(__file__).parent
 SAMPLE_LOG = DATA / "sample.rcg.xz"
