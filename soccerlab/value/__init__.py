@@ -1,1 +1,5 @@
-"""What a position is worth to each side."""
+"""What a position is worth to each side: its chance of scoring soon."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

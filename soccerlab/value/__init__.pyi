@@ -1,0 +1,4 @@
+from .model import ValueModel as ValueModel
+from .model import load_value_model as load_value_model
+from .model import position_value as position_value
+from .model import rate_positions as rate_positions

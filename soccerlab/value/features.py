@@ -1,0 +1,188 @@
+"""What the model of position value sees: the race to the ball, the ways to goal from there, and each player's part.
+
+Arrays hold the positions along their last axis, which NumPy runs through fastest. Each position comes twice, once as
+each side sees it, attacking +x. Nothing depends on the players' order or on which wing is which, everything changes
+continuously with the places, and an absent player is one who is very far away.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Bools, Floats, Ints, Singles
+from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH, LEFT, RIGHT, TEAM_SIZE
+
+_FAR = 300.0  # m: where the absent stand
+_REACH = 1.1  # m
+_RUN = 0.9  # m/cycle, turning and speeding up included
+_COAST = 1.5  # cycles' worth of his velocity that carry a player on
+_RACE_CYCLES = np.array([0, 1, 2, 3, 4, 5, 7, 9, 11, 14, 18, 24, 34], np.float32)[:, None]
+_RACE_BLUR = 0.15 + 0.06 * _RACE_CYCLES  # m: how unsure it is who is in reach by then
+_RACE_RUNS = _REACH + _RUN * np.maximum(_RACE_CYCLES - 1.0, 0.0)
+_AIMS = np.array([-0.9, -0.45, 0.0, 0.45, 0.9], np.float32)[:, None] * GOAL_HALF_WIDTH
+_SHOT_SPEED, _PASS_SPEED = 2.7, 2.4  # m/cycle
+
+
+class Features(NamedTuple):
+    """For 2n views of n positions: first the left side's, then the right side's."""
+
+    whole: Singles  # (2n, features)
+    attackers: Singles  # (11, 2n, features); all 0 for the absent
+    defenders: Singles  # (11, 2n, features)
+
+
+class _Team(NamedTuple):
+    """Each (11, 2n)."""
+
+    x: Singles
+    y: Singles
+    vx: Singles
+    vy: Singles
+    present: Singles
+
+
+def position_features(
+    balls: Floats, players: Floats, active: Bools, restarts: Ints, waiting: Bools, ball_decay: float
+) -> Features:
+    """`restarts` (n,) is the side that is to restart play, or -1; `waiting` (n,) says that it may not do so yet."""
+    ball = np.ascontiguousarray(balls.T, np.float32)
+    present = np.ascontiguousarray(active.T)
+    motion = np.where(present, np.ascontiguousarray(players.T[:4], np.float32), np.float32(0.0))
+    motion[1] += np.float32(_FAR) * ~present
+    state = np.concatenate([motion, present[None]], dtype=np.float32)
+    left, right = state[:, :TEAM_SIZE], state[:, TEAM_SIZE:]
+    turn = np.array([-1, -1, -1, -1, 1], np.float32)[:, None, None]
+    own, other = (
+        _Team(*np.concatenate([first, turn * then], axis=2)) for first, then in [(left, right), (right, left)]
+    )
+
+    shares, meeting, cycles, leads = _race(ball, motion, ball_decay)
+    takes = np.stack([restarts == LEFT, restarts == RIGHT])
+    shares = np.where(takes.any(axis=0), takes, shares)
+    ball_x, ball_y, ball_vx, ball_vy = np.concatenate([ball, -ball], axis=1)
+    x, y = np.concatenate([meeting, -meeting], axis=1)
+    ours, theirs, cycles = shares.ravel(), shares[::-1].ravel(), np.tile(cycles, 2)
+    wing = np.tanh(y / 4)  # Times this, a y is the same on both wings.
+
+    to_goal = _length(HALF_LENGTH - x, y)
+    closeness = np.exp(to_goal / -15)
+    other_dx, other_dy = other.x - x, other.y - y
+    shots = _room(HALF_LENGTH + 0.1 - x, _AIMS - y, other_dx, other_dy, _SHOT_SPEED)
+    best_shot = np.tanh(shots.max(axis=0) / 2)
+    on_target = _on_target(ball_x, ball_y, ball_vx, ball_vy, other, ball_decay)
+    last, second_last = np.sort(np.where(other.present > 0, other.x, np.float32(0.0)), axis=0)[:-3:-1]
+    line = np.maximum(np.maximum(second_last, x), 0.0)
+    defenders, defence = _defenders(other, other_dx, other_dy, to_goal, wing)
+    whole = [
+        *(2 * ours - 1, 2 * theirs - 1, np.exp(cycles / -4), cycles / 15, np.tanh(leads.ravel() / 4)),
+        *(x / 30, np.abs(y) / 20, to_goal / 30 - 2, 3 * closeness, 3 * np.exp(to_goal / -6), 3 * ours * closeness),
+        *(np.exp((x - HALF_LENGTH) / 4), np.exp((np.abs(y) - HALF_WIDTH) / 3), ours * x / 30),
+        *(ball_x / 30, ball_vx / 1.5, ball_vy * wing / 1.5, _length(ball_vx, ball_vy) / 1.5),
+        *(best_shot, ours * (best_shot + 1), np.tanh(shots / 2).mean(axis=0), 3 * on_target),
+        *(line / 30, np.tanh((line - x) / 10), np.tanh((last - x) / 10), *defence),
+        *(takes.ravel(), takes[::-1].ravel(), np.tile(waiting, 2)),
+    ]
+    attackers = _attackers(own, other, x, y, line, wing, ours)
+    return Features(np.array(whole, np.float32).T, attackers.transpose(1, 2, 0), defenders.transpose(1, 2, 0))
+
+
+def _length(x: Singles, y: Singles) -> Singles:
+    return np.sqrt(x * x + y * y + np.float32(1e-4))  # Never 0, and several times as fast as hypot.
+
+
+def _step(values: Singles) -> Singles:
+    """A smooth step from 0 to 1, at 0."""
+    return 0.5 + 0.5 * np.tanh(values)
+
+
+def _race(ball: Singles, motion: Singles, decay: float) -> tuple[Singles, Singles, Singles, Singles]:
+    """Each side's share (2, n) of the ball, where (2, n) and when (n,) it is reached, and each side's lead in m."""
+    path = ball[:2, None] + roll_distance(ball[2:, None], _RACE_CYCLES, decay)
+    starts = motion[:2] + _COAST * motion[2:]
+    dx, dy = path[:, None] - starts[:, :, None]
+    dx[:, 0], dy[:, 0] = ball[:2, None] - motion[:2]
+    dx *= dx
+    dy *= dy
+    dx += dy
+    gaps = np.sqrt(dx.reshape(2, TEAM_SIZE, *dx.shape[1:]).min(axis=1))  # (sides, cycles, n)
+    there = _step((_RACE_RUNS - gaps) / _RACE_BLUR)
+    inside = _step(2 * np.minimum(HALF_LENGTH + 1 - np.abs(path[0]), HALF_WIDTH + 1 - np.abs(path[1])))
+    free = (1 - there[0]) * (1 - there[1])
+    goes_on = np.cumprod(free * inside, axis=0)
+    goes_on[-1] = 0.0
+    ends = -np.diff(goes_on, axis=0, prepend=np.float32(1.0))
+    lead = np.clip(gaps[::-1] - gaps, -20, 20)
+    shares = (ends * inside * _step(lead / (4 * _RACE_BLUR))).sum(axis=1)
+    corner = np.array([[HALF_LENGTH], [HALF_WIDTH]], np.float32)
+    meeting = np.clip((ends * path).sum(axis=1), -corner, corner)
+    return shares, meeting, (ends * _RACE_CYCLES).sum(axis=0), (ends * lead).sum(axis=1)
+
+
+def _room(dx: Singles, dy: Singles, other_dx: Singles, other_dy: Singles, speed: Singles | float) -> Singles:
+    """(kicks, 2n): by how many metres the best-placed opponent misses kicks to (dx, dy). All is seen from the ball."""
+    length = _length(dx, dy)
+    ux, uy = dx / length, dy / length
+    along = ux * other_dx[:, None]
+    along += uy * other_dy[:, None]
+    nearest = np.minimum(along, length)
+    np.maximum(nearest, 0.0, out=nearest)
+    along *= -2.0
+    along += nearest
+    along *= nearest
+    along += (other_dx * other_dx + other_dy * other_dy)[:, None]
+    gap = np.sqrt(np.abs(along, out=along), out=along)
+    nearest /= speed  # The cycles that the ball takes, were it not slowing down.
+    run = 0.06 * nearest
+    run += 0.45
+    run *= nearest
+    gap -= run
+    return np.minimum(gap.min(axis=0) - _REACH, 10.0 - 0.25 * length)
+
+
+def _on_target(x: Singles, y: Singles, vx: Singles, vy: Singles, other: _Team, decay: float) -> Singles:
+    """From 0 to 1: the ball rolls between the posts, and no defender is in its way."""
+    dx = np.maximum(HALF_LENGTH - x, 0.0) + 0.1
+    forward = np.maximum(vx, 0.01)
+    dy = np.clip(dx * vy / forward, -_FAR, _FAR)
+    room = _room(dx[None], dy[None], other.x - x, other.y - y, _length(forward, vy))[0]
+    return _step(vx / (1.0 - decay) - dx - 1) * _step(2 * (GOAL_HALF_WIDTH - np.abs(y + dy))) * _step(room + 0.3)
+
+
+def _attackers(
+    own: _Team, other: _Team, x: Singles, y: Singles, line: Singles, wing: Singles, ours: Singles
+) -> Singles:
+    dx, dy = own.x - x, own.y - y
+    to_ball, to_goal = _length(dx, dy), _length(HALF_LENGTH - own.x, own.y)
+    gap_x, gap_y = own.x - other.x[:, None], own.y - other.y[:, None]
+    gap_x *= gap_x
+    gap_y *= gap_y
+    gap_x += gap_y
+    space = np.tanh(np.sqrt(gap_x.min(axis=0)) / 6)
+    lane = np.tanh(_room(dx, dy, other.x - x, other.y - y, _PASS_SPEED) / 3)
+    onside, closeness, at_ball = _step(line + 0.5 - own.x), np.exp(to_goal / -15), np.exp(to_ball / -4)
+    threat = 4 * closeness * onside * space * (1 + lane) * ours
+    columns = [
+        *(own.present, own.x / 30, np.abs(own.y) / 20, own.y * wing / 20, 3 * closeness, np.tanh(dx / 10)),
+        *(2 * at_ball, to_ball / 15, 2 * space, lane, onside, np.exp(np.abs(line - own.x) / -4), threat),
+        *(3 * own.vx, 3 * own.vy * wing),
+    ]
+    return np.array(columns, np.float32) * own.present
+
+
+def _defenders(
+    other: _Team, dx: Singles, dy: Singles, goal_gap: Singles, wing: Singles
+) -> tuple[Singles, list[Singles]]:
+    """Each defender's features, and some sums over them."""
+    to_ball, to_goal = _length(dx, dy), _length(HALF_LENGTH - other.x, other.y)
+    at_ball, at_goal = np.exp(to_ball / -4), np.exp(to_goal / -8)
+    goal_side = np.tanh((goal_gap - to_goal) / 5)
+    in_the_way = np.exp((goal_gap - to_goal - to_ball) / 3)
+    columns = [
+        *(other.present, other.x / 30, np.abs(other.y) / 20, other.y * wing / 20, 2 * at_goal, np.tanh(dx / 6)),
+        *(2 * at_ball, to_ball / 15, goal_side, 2 * in_the_way, np.tanh(dy * wing / 6)),
+        *(3 * other.vx, 3 * other.vy * wing),
+    ]
+    behind_ball = (0.5 + 0.5 * goal_side).sum(axis=0)
+    sums = [np.sqrt(behind_ball + 0.1) - 2, 2 * at_ball.sum(axis=0), in_the_way.sum(axis=0) - 1, at_goal.sum(axis=0)]
+    return np.array(columns, np.float32) * other.present, sums

@@ -1,0 +1,41 @@
+"""What the referee's calls mean for the value of a position."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerlab.logs import Match, modes
+from soccerlab.world.numeric import Bools, Ints
+from soccerlab.world.pitch import NOBODY
+
+_CALLS = (*modes.FAULTS, "illegal_defense_l", "illegal_defense_r")
+_NO_GOAL_SOON = (*modes.GOALS, *modes.SHOOT_OUT, "before_kick_off", "time_over", "first_half_over")
+
+
+class Stoppages(NamedTuple):
+    """Each (n,)."""
+
+    restarts: Ints  # the side that is to restart play, or -1
+    waiting: Bools  # it may not do so yet
+    dead: Bools  # after a goal, outside the halves, or in a shoot-out
+
+
+def stoppages(play_modes: NDArray[np.str_]) -> Stoppages:
+    names, which = np.unique(play_modes, return_inverse=True)
+    named = np.char.endswith(names, "_r").astype(int)
+    waiting = np.isin(names, _CALLS)
+    restarts = np.select([waiting, np.isin(names, modes.SET_PIECES)], [1 - named, named], NOBODY)
+    return Stoppages(restarts[which], waiting[which], np.isin(names, _NO_GOAL_SOON)[which])
+
+
+def frames_to_goal(match: Match) -> NDArray[np.float64]:
+    """(frames, 2): in how many frames a side scores, if the next goal is its own; else infinite."""
+    called = np.isin(match.play_mode, modes.GOALS) & ~match.shoot_out
+    goals = np.flatnonzero(called[1:] & (match.play_mode[1:] != match.play_mode[:-1])) + 1
+    frames = np.arange(len(match))
+    following = np.searchsorted(goals, frames, side="right")
+    scorers = np.append(match.play_mode[goals], "")[following]
+    return np.where(
+        scorers[:, None] == np.array(modes.GOALS), (np.append(goals, 0)[following] - frames)[:, None], np.inf
+    )
