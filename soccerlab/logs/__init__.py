@@ -7,7 +7,7 @@ from soccerlab.logs.parallel import map_matches
 from soccerlab.logs.reader import format_of, read_match
 from soccerlab.logs.sources import MatchSources, find_matches
 from soccerlab.logs.tables import to_tables
-from soccerlab.logs.writer import write_match, write_tables
+from soccerlab.logs.writer import write_csv, write_match, write_tables
 
 __all__ = [
     "LogError",
@@ -21,6 +21,7 @@ __all__ = [
     "read_match",
     "to_kloppy",
     "to_tables",
+    "write_csv",
     "write_match",
     "write_tables",
 ]

@@ -38,6 +38,7 @@ def complete(match: Match, lacks: Set[str]) -> Match:
     if "goalkeepers" in lacks:
         match = replace(match, state=match.state | flags.GOALKEEPER * _likely_keepers(match).astype(np.int32))
     if "touches" in lacks:
+        match = replace(match, missing=tuple(sorted({*match.missing, "cards"})))
         match = _with_touch_flags(match, _TYPE_REACH_SPREAD if "player types" in lacks else 0.0)
     elif not match.tackle_count.any():
         match = replace(match, tackle_count=_count_tackles(match))

@@ -136,6 +136,7 @@ def from_kloppy(dataset: Any) -> Match:
     metadata, recording = dataset.metadata, Recording()
     source = str(metadata.game_id or "kloppy dataset")
     recording.unit = "frame"
+    recording.missing |= {"touches", "cards"}
     recording.lacks |= {"velocities", "body", "neck", "view width", "stamina", "server parameters", "player types"}
     oriented = metadata.orientation != kloppy.Orientation.NOT_SET
     if not oriented:

@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from soccerlab.logs import events, modes
+from soccerlab.logs.actions import find_actions
+from soccerlab.logs.control import Control, find_control
+from soccerlab.logs.touches import Touches, find_attacking_side, find_last_touch_side, find_touches, kicked
 from soccerlab.logs.tracking import Tracking
 from soccerlab.world.numeric import Ints
 from soccerlab.world.scene import Scene
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Each reads nothing after its frame, so the start of a match can share the whole match's.
 _CAUSAL = (
@@ -35,7 +41,7 @@ class Match(Tracking):
 
         A touch counts from the frame that shows it, one after the command, so nothing later is read.
         """
-        return events.find_last_touch_side(self, self.touches)
+        return find_last_touch_side(self, self._touches)
 
     @cached_property
     def attacking_side(self) -> Ints:
@@ -43,22 +49,114 @@ class Match(Tracking):
 
         It is the only side that can kick; else the side of the last touch; else that of the nearest player.
         """
-        return events.find_attacking_side(self, self.last_touch_side)
+        return find_attacking_side(self, self.last_touch_side)
+
+    @property
+    def side_in_possession(self) -> Ints:
+        """(frames,): the side that had the last controlled touch or restart; -1 after a goal and in a shoot-out.
+
+        A deflection is told by what follows it, so a forecast must use `last_touch_side` instead.
+        """
+        return self._control.side
+
+    @property
+    def result(self) -> str:
+        """The score in words: "2-1", or "0-0, 4-5 on penalties"."""
+        penalties = ", {}-{} on penalties".format(*self.shoot_out_score) if any(self.shoot_out_score) else ""
+        return "{}-{}".format(*self.score) + penalties
 
     @cached_property
-    def touches(self) -> pd.DataFrame:
-        """Successful kicks, tackles and catches: see `events.find_touches`."""
-        return events.find_touches(self)
+    def touches(self) -> "pd.DataFrame":
+        """One row for each kick, tackle or catch that reached the ball, in order.
+
+        frame, cycle   of the command, in which the player is still at the ball
+        player, side   who; side is 0 for left and 1 for right
+        kind           "kick", "tackle" or "catch"
+        contested      somebody else touched the ball in the same frame
+        x, y           where the ball was
+        vx, vy         the step that it took; NaN if the referee moved it before that was logged
+        """
+        return _table(self._touches._asdict())
 
     @cached_property
-    def passes(self) -> pd.DataFrame:
-        """Passes in open play, kept or not: see `events.find_passes`."""
-        return events.find_passes(self, self.touches)
+    def actions(self) -> "pd.DataFrame":
+        """One row for each action on the ball, in order. docs/actions.md gives the rule for each type.
+
+        frame, cycle, player, side   when and who; the player is -1 if there is none or the log does not show him
+        type                      "pass", "cross", "dribble", "shot", "clearance", "interception", "tackle", "save",
+                                  "keeper_pick_up", "foul", "fault", "shoot_out", or a restart such as "kick_in"
+        result                    "success", "fail", "goal", "own_goal", "offside", "yellow_card", "red_card" or
+                                  "not_taken"; missing if the log cannot tell
+        x, y, vx, vy              where the ball was, and its first step
+        end_frame, end_x, end_y   where the action ended
+        receiver                  the team-mate who got the ball, or -1
+        touches                   how many it took
+        at_goal, on_target        an attempt at goal, also from a restart; one that was going in
+        lost                      his side lost the ball with it: see `losses`
+        call                      the referee's call on a foul or fault; for a restart, what led to it
+        """
+        return _table(self._actions_and_losses[0])
 
     @cached_property
-    def possessions(self) -> pd.DataFrame:
-        """Each spell in which one team has the ball: see `events.find_possessions`."""
-        return events.find_possessions(self, self.touches)
+    def losses(self) -> "pd.DataFrame":
+        """One row each time that the opponents have the next controlled touch or the next restart.
+
+        frame, cycle, x, y   their touch, or the last frame before play stopped
+        side, player         who lost the ball
+        action               the row of `actions` with which he did, or -1
+        winner               the opponent who won it; -1 if play stopped
+        how                  "interception", "tackle", "keeper", "out", "offside", "foul" or "fault"
+        """
+        return _table(self._actions_and_losses[1])
+
+    @cached_property
+    def passes(self) -> "pd.DataFrame":
+        """The clean passes that models are scored on: a kick by one player alone, in open play, of 1.2 m/cycle or
+        more, that nobody touches for two cycles. Goals, kicks that the kicker collects and kicks whose end is not
+        logged are left out. For every pass, see `actions`.
+
+        frame, cycle, player, side, x, y, vx, vy   the kick, as in `touches`
+        receiver                  who touched the ball next, of either team; -1 if play stopped or several did
+        kept                      the receiver is a team-mate, and the referee let his touch stand
+        outcome                   "kept"; "lost"; "deflected" by an opponent but not lost; "contested" by several
+                                  players at once; or the referee's call
+        end_frame, end_x, end_y   the next touch, or the last frame before play stopped
+        """
+        return _table(events.find_passes(self, self._touches, self._control))
+
+    @cached_property
+    def possessions(self) -> "pd.DataFrame":
+        """One row a possession: from a team's first kick to the other team's touch or a change of play mode.
+
+        side, team                 who had the ball
+        start_frame, end_frame     the first kick; the other team's touch, or the last frame before play stopped
+        cycles                     end_frame - start_frame
+        touches, players           how many touches, and who made them, in the order of their first
+        outcome                    "lost"; "deflected" by an opponent but not lost; the referee's call; or "cut"
+                                   where the log breaks off
+        start_x, start_y, end_x, end_y   of the ball
+        """
+        return _table(events.find_possessions(self, self._touches, self._control))
+
+    @cached_property
+    def _touches(self) -> Touches:
+        return find_touches(self)
+
+    @cached_property
+    def _control(self) -> Control:
+        return find_control(self, self._touches)
+
+    @cached_property
+    def _actions_and_losses(self) -> tuple[events.Columns, events.Columns]:
+        return find_actions(self, self._touches, self._control)
+
+    def count_events(self) -> dict[str, int]:
+        """How many kicks, passes and possessions there are, without the wait for pandas that the tables need."""
+        return {
+            "kicks": int((self._touches.kind == "kick").sum()),
+            "passes": len(events.find_passes(self, self._touches, self._control)["frame"]),
+            "possessions": len(events.find_possessions(self, self._touches, self._control)["side"]),
+        }
 
     def until(self, frame: int) -> "Match":
         """The match as it was known at a frame, which is its last: no later frame, touch or goal is in it.
@@ -102,8 +200,8 @@ class Match(Tracking):
             raise ValueError(f"{self.source}: give either a frame or a cycle")
         frame = self._checked_frame(frame)
         if kicker is None and frame + 1 < len(self):
-            kicked = np.flatnonzero(events.kicked(self.state[frame + 1]) & self.can_kick[frame])
-            kicker = int(kicked[0]) if len(kicked) == 1 else None
+            kickers = np.flatnonzero(kicked(self.state[frame + 1]) & self.can_kick[frame])
+            kicker = int(kickers[0]) if len(kickers) == 1 else None
         try:
             return Scene(
                 self.ball[frame],
@@ -118,3 +216,9 @@ class Match(Tracking):
         except ValueError as error:
             cause = str(error).removeprefix("scene: ")
             raise ValueError(f"{self.source}, frame {frame} (cycle {self.cycle[frame]}): {cause}") from None
+
+
+def _table(columns: events.Columns) -> "pd.DataFrame":
+    import pandas as pd  # It takes longer to import than a log to read.
+
+    return pd.DataFrame(columns)

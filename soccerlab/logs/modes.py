@@ -25,14 +25,24 @@ PLAY_MODES = (
     *_sided("penalty_setup", "penalty_ready", "penalty_taken", "penalty_miss", "penalty_score"),
     *_sided("illegal_defense"),
 )
+# In each list the left side's mode comes before the right's.
 GOALS = _sided("goal")
+KICK_OFFS = _sided("kick_off")
 GOAL_KICKS = _sided("goal_kick")
-SET_PIECES = _sided("kick_off", "kick_in", "free_kick", "corner_kick", "goal_kick", "indirect_free_kick")
-SHOOT_OUT = _sided("penalty_setup", "penalty_ready", "penalty_taken", "penalty_miss", "penalty_score")
-# Calls on a touch itself; the suffix names the offender.
-FAULTS = _sided("offside", "foul_charge", "foul_push", "back_pass", "free_kick_fault", "catch_fault")
+AFTER_BALL_OUT = _sided("kick_in", "corner_kick", "goal_kick")
+SET_PIECES = [*KICK_OFFS, *AFTER_BALL_OUT, *_sided("free_kick", "indirect_free_kick", "penalty_kick")]
+PENALTY_RESULTS = _sided("penalty_miss", "penalty_score")
+SHOOT_OUT = [*_sided("penalty_setup", "penalty_ready", "penalty_taken"), *PENALTY_RESULTS]
+# Calls against a side; the suffix names the offender.
+OFFSIDES = _sided("offside")
+FOULS = _sided("foul_charge", "foul_push", "foul_multiple_attack", "foul_ballout")
+FAULTS = [*OFFSIDES, *FOULS, *_sided("back_pass", "free_kick_fault", "catch_fault", "illegal_defense")]
 AFTER_A_CATCH = _sided("free_kick", "back_pass", "catch_fault")
 UNKNOWN = "unknown"  # where a log does not give the mode, or its record is damaged
+
+
+def without_side(mode: str) -> str:
+    return mode[:-2] if mode.endswith(("_l", "_r")) else mode
 
 
 def shoot_out_scores(play_mode: NDArray[np.str_]) -> NDArray[np.int64]:

@@ -80,6 +80,7 @@ class Recording:
         self.frames = 0
         self.lacks: set[str] = set()  # what the format does not hold, in the words of `Match.derived`
         self.derived: set[str] = set()  # what it holds, but was derived before it was written
+        self.missing: set[str] = set()  # in the words of `Match.missing`
         self.notes: list[str] = []
         self.teams = [NO_TEAM, NO_TEAM]
         self.score = [0, 0]
@@ -216,6 +217,7 @@ class Recording:
             scores=labels[:, 2:].copy(),
             notes=tuple(self._all_notes()),
             derived=tuple(self.derived),
+            missing=tuple(sorted(self.missing)),
             **arrays,
         )
         return complete(match, self.lacks)

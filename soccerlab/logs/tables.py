@@ -43,11 +43,9 @@ def player_table(match: Match) -> pd.DataFrame:
 
 
 def to_tables(match: Match) -> dict[str, pd.DataFrame]:
-    """The tables "frames", "players", "touches", "passes" and "possessions"."""
+    """The tables "frames", "players", "touches", "actions", "losses", "passes" and "possessions"."""
     return {
         "frames": frame_table(match),
         "players": player_table(match),
-        "touches": match.touches.copy(),
-        "passes": match.passes.copy(),
-        "possessions": match.possessions.copy(),
+        **{name: getattr(match, name).copy() for name in ("touches", "actions", "losses", "passes", "possessions")},
     }

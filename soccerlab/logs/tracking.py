@@ -1,6 +1,7 @@
 """What a log holds, as arrays, and what can be read off each frame. `Match` adds the events."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from soccerlab.logs import flags, modes
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import Physics
+from soccerlab.world.pitch import NOBODY
 from soccerlab.world.scene import within_reach
 
 # The coarsest format keeps sixteenths of a metre. No value with four decimals lies halfway between two of them.
@@ -62,14 +64,31 @@ class Tracking:
         return self.active & within_reach(self.ball, self.players, self.types, self.physics)
 
     @cached_property
+    def mode_starts(self) -> Ints:
+        """The first frame, and each in which the play mode has changed."""
+        return np.flatnonzero(np.append(True, self.play_mode[1:] != self.play_mode[:-1])[: len(self)])
+
+    def in_mode(self, names: Collection[str]) -> Bools:
+        """(frames,): whether the play mode is one of these."""
+        return self._by_mode([mode in names for mode in self.play_mode[self.mode_starts].tolist()], bool)
+
+    def side_of_mode(self, names: Collection[str]) -> Ints:
+        """(frames,): the side that the play mode names, if it is one of these; else -1."""
+        called = self.play_mode[self.mode_starts].tolist()
+        return self._by_mode(["lr".index(mode[-1]) if mode in names else NOBODY for mode in called], int)
+
+    def _by_mode(self, values: list, kind: type) -> NDArray:
+        return np.repeat(np.array(values, kind), np.diff(self.mode_starts, append=len(self)))
+
+    @cached_property
     def play_on(self) -> Bools:
         """(frames,): open play."""
-        return self.play_mode == "play_on"
+        return self.in_mode(["play_on"])
 
     @cached_property
     def shoot_out(self) -> Bools:
         """(frames,): the frames of a penalty shoot-out."""
-        return np.logical_or.accumulate(np.isin(self.play_mode, modes.SHOOT_OUT))
+        return np.logical_or.accumulate(self.in_mode(modes.SHOOT_OUT))
 
     @cached_property
     def follows(self) -> Bools:
@@ -79,7 +98,7 @@ class Tracking:
     @cached_property
     def live(self) -> Bools:
         """(frames,): play runs into this frame. A goal kick is live while its mode still holds, inside the area."""
-        goal_kick = np.isin(self.play_mode, modes.GOAL_KICKS)
+        goal_kick = self.in_mode(modes.GOAL_KICKS)
         return (self.play_on | (goal_kick & np.roll(goal_kick, 1))) & self.follows
 
     @cached_property

@@ -77,10 +77,20 @@ def _writing(match: Match, path: Path) -> Iterator[Path]:
         raise ValueError(f"{path}: cannot write it: {error.strerror or error}") from error
 
 
+def write_csv(table: pd.DataFrame, path: StrPath) -> None:
+    """Write any table as CSV without its index, so that a spreadsheet takes no text in it for a formula or a date."""
+    with replacing(path) as draft:
+        _write_csv(table, draft)
+
+
 def _write_csv(table: pd.DataFrame, path: Path, compression: str | None = None) -> None:
-    names = {column: table[column].map(as_text) for column in table.columns.intersection(["team", "l_name", "r_name"])}
+    table = table.copy(deep=False)
+    for column in table.select_dtypes(["object", "string", "category"]).columns.drop(ABOUT, errors="ignore"):
+        safe = {text: as_text(text) for text in table[column].unique() if isinstance(text, str)}
+        if any(text != cell for text, cell in safe.items()):
+            table[column] = table[column].astype(object).map(lambda value, safe=safe: safe.get(value, value))
     with _text_file(path, compression) as file:
-        table.assign(**names).to_csv(file, index=False, lineterminator="\n")
+        table.to_csv(file, index=False, lineterminator="\n")
 
 
 def _text_file(path: Path, compression: str | None) -> TextIO:

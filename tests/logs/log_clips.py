@@ -51,7 +51,7 @@ def changed(kind, old, new, count=1):
 
 def differences(match, other):
     """The names of the fields in which two matches differ."""
-    names = {field.name for field in fields(match)} - {"source", "notes", "derived"}
+    names = {field.name for field in fields(match)} - {"source", "notes", "derived", "missing"}
     return {name for name in names if not np.array_equal(getattr(match, name), getattr(other, name))}
 
 

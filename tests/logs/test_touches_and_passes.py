@@ -25,6 +25,15 @@ def test_whoever_kicks_is_at_the_ball_in_the_frame_given(sample):
     assert len(kicks) > 500 and sample.can_kick[kicks.frame, kicks.player].all()
 
 
+def test_a_touchs_velocity_is_the_step_that_the_ball_took(sample):
+    touches = sample.touches.query("kind != 'catch'")
+    steps = sample.ball[touches.frame + 1, :2] - sample.ball[touches.frame, :2]
+    rolled = sample.play_on[touches.frame + 1] | sample.in_mode(["goal_l", "goal_r"])[touches.frame + 1]
+    assert (sample.state[touches.frame + 1] & flags.HIT_BY_BALL).any(axis=1)[rolled].sum() > 10
+    np.testing.assert_allclose(touches[["vx", "vy"]][rolled], steps[rolled], atol=1e-3)
+    assert touches.vx[sample.in_mode(["foul_charge_l", "kick_in_l"])[touches.frame + 1]].isna().all()
+
+
 def test_the_events_of_the_clip():
     match = clip()
     assert match.touches[match.touches.contested].frame.tolist() == [41, 41]
@@ -55,6 +64,9 @@ def after_the_pass(touches, mode=None, mode_from=93):
         (["l2"], None, [[1, False, "lost"]]),
         (["r10", "l2"], None, [[-1, False, "contested"]]),
         (["r10"], "offside_r", [[20, False, "offside_r"]]),
+        (["l2"], "foul_charge_l", [[1, False, "foul_charge_l"]]),
+        (["r10", "l2"], "foul_charge_l", [[-1, False, "foul_charge_l"]]),
+        (["l2"], "kick_in_r", [[1, False, "deflected"]]),
         ([], "kick_in_l", [[-1, False, "kick_in_l"]]),
         ([], "goal_r", []),
         (["r8"], None, []),  # The kicker himself.
@@ -81,8 +93,8 @@ def test_a_turned_match_has_the_same_events_for_the_other_side(sample):
 
 
 def test_a_single_frame_has_empty_tables():
-    match = excerpt(clip(), 0, 1)
-    for name in ("touches", "passes", "possessions"):
+    match = excerpt(clip(), 20, 21)
+    for name in ("touches", "actions", "losses", "passes", "possessions"):
         assert getattr(match, name).empty and getattr(match, name).columns.equals(getattr(clip(), name).columns)
 
 

@@ -52,6 +52,7 @@ _LATER_FIELDS = {"kick_power_rate": (0.01, 0.05), "catchable_area_l_stretch": (1
 
 def read(chunks: Iterable[bytes], recording: Recording, *, version: int) -> None:
     recording.unit = "byte"
+    recording.missing.add("cards")  # Only the low 16 bits of a state are kept.
     if version < 3:
         recording.lacks |= {"velocities", "server parameters", "player types", "neck", "view width", "stamina"}
     cycle = None
