@@ -24,6 +24,7 @@ from soccerlab.world.zones import ZONES
 
 LAYERS = {"counts": "Patterns per zone", "heat": "Forecast", "path": "True path"}
 MOST_SHOWN = 50  # patterns; `patterns` has all
+ROUTES_DRAWN = 6  # the most similar; more would lie in one heap
 _SIMILAR_PLAYS = 10
 _COLUMNS = ["similarity", "team", "match", "frame", "cycle", "cycles", "outcome", "route", "pattern"]
 _NEW_VISIT = 20  # frames without the ball in a zone, after which its return counts as another moment
@@ -156,6 +157,9 @@ class PatternBrowser(TimelineView):
             self._staged = None
             self._staged = edits.fetch_ball(self.scene.replace(ball=[*ZONES.centres[zone - 1], 0.0, 0.0]))
 
+    def _setup(self) -> Json:
+        return super()._setup() | {"routes_drawn": ROUTES_DRAWN}
+
     def picture(self) -> Json:
         picture: Json = self._frame_picture()
         picture |= {"zone": self.zone - 1, "patterns": [], "summary": ""}
@@ -187,7 +191,7 @@ class PatternBrowser(TimelineView):
         routes = [np.array(pattern["route"]) for pattern in picture["patterns"]]
         self._draw_frame(ax, picture, picture.get("problem") or f"{len(routes)} patterns for zone {self.zone}")
         draw_zones(ax, numbers=False)
-        draw_paths(ax, routes[1:], linewidths=1.0, alpha=0.7)
+        draw_paths(ax, routes[1:ROUTES_DRAWN], linewidths=1.0, alpha=0.7)
         if routes:
             label = f"most similar: {picture['patterns'][0]['similarity']:.1f} m"
             draw_paths(ax, routes[:1], linewidths=2.5, alpha=1.0, colors=style.SECOND_PLAN, label=label)

@@ -31,7 +31,7 @@ from soccerlab.world.numeric import Bools, Floats
 Json = dict[str, Any]
 
 STATIC = Path(__file__).parent / "static"
-_SHARED_SCRIPTS = ("elements.js", "link.js", "pitch.js")
+_SHARED_SCRIPTS = ("elements.js", "keys.js", "link.js", "view.js", "pitch.js")
 _LONGEST_MESSAGE = 400  # characters
 _STILL_INCHES, _STILL_DPI = (8.0, 5.9), 90
 
@@ -51,6 +51,7 @@ class View(ABC):
         self._lock = threading.RLock()
         self._stills: list[DisplayHandle] = []
         self._still_is_stale = False
+        self._opened = self._reveal_on_open = False
 
     @abstractmethod
     def picture(self) -> Json:
@@ -105,6 +106,7 @@ class View(ABC):
         # The still is an output of its own, which the style sheet hides while the live view works. As a fallback
         # within the widget's output, JupyterLab would never show it.
         if _has_front_end():
+            display({"text/html": (STATIC / "still.html").read_text("utf-8")}, raw=True)
             display(ipywidgets.VBox([self.widget]).add_class("soccerlab-with-still"), exclude=["text/plain"])
         self._stills.append(display(self._still_bundle(), raw=True, display_id=True))
 
@@ -115,9 +117,15 @@ class View(ABC):
     def _on_open(self) -> Json:
         dimensions = {name: value for name, value in vars(pitch).items() if name.isupper() and type(value) is float}
         look = {"teams": style.TEAM_COLOURS, "shirts": style.TEAM_TEXT_COLOURS, "path": style.TRUE_PATH}
-        return {
-            "setup": {"name": self.NAME, "pitch": dimensions, "colours": look, "layers": self.LAYERS} | self._setup()
-        }
+        setup = {"name": self.NAME, "pitch": dimensions, "colours": look, "layers": self.LAYERS} | self._setup()
+        reveal, self._reveal_on_open, self._opened = self._reveal_on_open, False, True
+        return {"setup": setup, "reveal": reveal}
+
+    def _reveal(self) -> None:
+        """Scroll the page to this view, now or when it opens."""
+        if self._opened:
+            self._surface.send({"reveal": True})
+        self._reveal_on_open = not self._opened
 
     def _on_layer(self, name: str, shown: bool) -> None:
         (self._layers.add if shown else self._layers.discard)(name)
@@ -135,7 +143,7 @@ class View(ABC):
         with self._lock:
             yield
             self._still_is_stale = True
-            if "_surface" in vars(self):
+            if self._opened:
                 self._surface.send(self.answer({"actions": []}))
 
 

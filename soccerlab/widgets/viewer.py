@@ -81,15 +81,16 @@ class MatchViewer(TimelineView):
         return cover_zones(forecast[None], self.match.ball[self._frame], side, (self._horizon,))
 
     def send_to_board(self) -> PassBoard:
-        """Put the frame on the pass board, which opens under the viewer if there is none yet."""
+        """Put the frame on the pass board, which opens under the viewer unless it is shown elsewhere."""
         if self.board is None:
             self.board = PassBoard(self.scene, self._planner)
-            self.widget.children += (self.board.widget,)
         self.board.show_frame(self.match, self._frame)
+        if "widget" not in vars(self.board):
+            self.widget.children += (self.board.widget,)
         return self.board
 
     def _on_send(self) -> None:
-        self.send_to_board()
+        self.send_to_board()._reveal()
 
     def picture(self) -> Json:
         picture = self._frame_picture()

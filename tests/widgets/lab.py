@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
@@ -68,6 +68,9 @@ def _server(scratch):
     settings = scratch / "JUPYTERLAB_SETTINGS_DIR" / "@jupyterlab" / "apputils-extension"
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text(json.dumps(_NO_NEWS))
+    # Only a test's own key press may save.
+    (settings.parent / "docmanager-extension").mkdir()
+    (settings.parent / "docmanager-extension" / "plugin.jupyterlab-settings").write_text('{"autosave": false}')
     (scratch / "notebooks").mkdir()
     with (scratch / "log").open("w") as log:
         command = [sys.executable, "-m", "jupyterlab", *_SERVER_OPTIONS]
@@ -113,6 +116,26 @@ class Lab:
         )
         self.page.evaluate("async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft(); }")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def cells(self):
+        """The type and the source of each cell of the open notebook."""
+        return self.page.evaluate(
+            "jupyterapp.shell.currentWidget.content.model.toJSON().cells.map(cell => [cell.cell_type, cell.source])"
+        )
+
+    def saved(self, name, until):
+        """A notebook's file, once it satisfies `until`."""
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while time.monotonic() < deadline:
+            with suppress(ValueError):  # It is being written.
+                if until(notebook := nbformat.read(self.folder / name, as_version=4)):
+                    return notebook
+            self.page.wait_for_timeout(100)
+        raise TimeoutError(f"{name} was not saved")
+
+    def session(self, call):
+        """Call a method of the open notebook's session, such as "restartKernel()"."""
+        self.page.evaluate(f"async () => {{ await jupyterapp.shell.currentWidget.sessionContext.{call}; }}")
 
     def command(self, name, **arguments):
         self.page.evaluate(
@@ -170,6 +193,9 @@ class Shown:
     def settle(self):
         """Wait until the picture shows everything that was done."""
         expect(self.root).to_have_attribute("aria-busy", "false")
+
+    def has_focus(self):
+        return self.root.evaluate("root => root.contains(document.activeElement)")
 
     def pixels(self, *points):
         """Points of the pitch on the screen, which is scrolled to it."""

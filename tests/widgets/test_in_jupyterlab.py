@@ -2,12 +2,15 @@
 
 import os
 import re
+from itertools import combinations
 
 import nbformat
 import numpy as np
 import pytest
 from lab import find_chromium, open_lab
 from playwright.sync_api import expect
+
+from soccerlab.widgets.browser import MOST_SHOWN, ROUTES_DRAWN
 
 TEAMS = ("<img src=x onerror=alert(1)>", "a&amp;b $x$")
 START = f"""
@@ -19,14 +22,15 @@ match = replace(sl.sample_match(), teams={TEAMS!r})
 board = pass_board(match)
 board
 """
-R6 = 16
+L7, R6 = 6, 16
+CELL_KEYS = [*"mxbadd1r00", "Shift+M", "Shift+J", "ArrowDown", "Control+Backspace", "Control+Shift+ArrowDown"]
 
 
 @pytest.fixture(scope="module")
 def lab():
     if find_chromium() is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs Chromium on PATH")
-    with open_lab() as lab:
+    with open_lab(width=1280, height=800) as lab:
         lab.new_notebook("first.ipynb")
         yield lab
 
@@ -52,12 +56,22 @@ def board(lab, first_view):
     return first_view
 
 
+@pytest.fixture(scope="module")
+def browser(lab):
+    return lab.show("sppm = sl.load_forecaster(method='sppm')\nbrowser = pattern_browser(match)\nbrowser")
+
+
+def pressed(rows):
+    return [at for at, row in enumerate(rows.all()) if row.get_attribute("aria-pressed") == "true"]
+
+
 def test_a_new_notebook_on_a_new_server_shows_a_picture_the_first_time(lab, first_view):
     expect(first_view.root.locator(".sl-player:visible")).to_have_count(22)
     expect(first_view.root.locator(".sl-plan")).to_have_count(2)
     assert first_view.root.locator(".sl-team").all_inner_texts() == list(TEAMS)
     assert first_view.root.locator("img").count() == 0
     expect(lab.page.locator(".jp-RenderedImage img")).to_be_hidden()
+    expect(lab.page.locator(".soccerlab-still-note")).to_be_hidden()
 
 
 def test_a_drag_changes_the_plan_in_the_kernel(lab, board):
@@ -111,6 +125,9 @@ def test_a_loose_ball_is_explained_and_mended(lab, board):
     expect(board.root.locator(".sl-message")).to_contain_text("l10 cannot kick")
     board.click("Bring l10 to it")
     expect(board.root.locator(".sl-plan")).to_have_count(2)
+    assert board.has_focus()  # though the button has gone
+    lab.page.keyboard.press("Escape")
+    assert lab.page.evaluate("document.activeElement.matches('.jp-Cell')")
 
 
 def test_the_sliders_and_play_it(lab, board):
@@ -143,12 +160,16 @@ def test_the_viewer_plays_jumps_and_sends_its_frame_to_a_board(lab):
         7,
     ]
     viewer.click("Send to pass board")
-    expect(lab.page.locator(".jp-Cell", has=lab.page.locator(".sl-viewer")).locator(".sl-plan")).to_have_count(2)
+    sent = lab.page.locator(".jp-Cell", has=lab.page.locator(".sl-viewer")).locator(".soccerlab").last
+    expect(sent.locator(".sl-plan")).to_have_count(2)
+    expect(sent.locator(".sl-pitch")).to_be_in_viewport(ratio=0.95)
+    viewer.root.evaluate("root => root.scrollIntoView()")
+    viewer.click("Send to pass board")
+    expect(sent.locator(".sl-pitch")).to_be_in_viewport(ratio=0.95)
     assert lab.ask("viewer.board.scene == match.scene(viewer.frame)")
 
 
-def test_a_click_on_a_zone_lists_its_patterns(lab):
-    browser = lab.show("browser = pattern_browser(match)\nbrowser")
+def test_a_click_on_a_zone_lists_its_patterns(lab, browser):
     browser.root.locator("[data-zone='25']").click()
     browser.settle()
     shown = [float(text.split()[0]) for text in browser.root.locator(".sl-figure").all_inner_texts()]
@@ -156,18 +177,91 @@ def test_a_click_on_a_zone_lists_its_patterns(lab):
     assert shown == pytest.approx(lab.ask("browser.patterns.similarity.tolist()"), abs=0.06)
 
 
-def test_a_reopened_notebook_shows_the_still_of_the_last_edit(lab, board):
+def test_a_clicked_pattern_holds_while_the_pointer_crosses_the_others(lab, browser):
+    rows = browser.root.locator(".sl-pattern")
+    rows.nth(1).hover()
+    expect(rows.nth(1)).to_have_attribute("aria-pressed", "true")
+    rows.nth(2).click()
+    rows.nth(0).hover()
+    lab.page.mouse.move(0, 0)
+    assert pressed(rows) == [2]
+    rows.nth(2).click()
+    rows.nth(0).hover()
+    assert pressed(rows) == [0]
+
+
+def test_a_crowded_zone_has_few_routes_and_no_label_on_another(lab, browser):
+    lab.run_cell("browser.frame = int(max(match.passes.frame, key=lambda at: len(sppm.search(match, at).patterns)))")
+    found = lab.ask("len(browser.patterns)")
+    assert found > 2 * ROUTES_DRAWN
+    expect(browser.root.locator(".sl-pattern")).to_have_count(min(found, MOST_SHOWN))
+    expect(browser.root.locator(".sl-route")).to_have_count(ROUTES_DRAWN)
+    boxes = [label.bounding_box() for label in browser.root.locator(".sl-route-rank").all()]
+    assert len(boxes) > 1
+    for one, other in combinations(boxes, 2):
+        assert abs(one["x"] - other["x"]) >= one["width"] or abs(one["y"] - other["y"]) >= 0.8 * one["height"]
+
+
+@pytest.mark.parametrize("target", [".sl-pitch", ".sl-graph", ".sl-hint", "[type=checkbox]", ".sl-stages button"])
+def test_keys_pressed_in_a_view_leave_the_cells_alone(lab, board, target):
+    before = lab.cells()
+    for _ in range(2):  # The second click sets a checkbox back.
+        board.root.locator(target).last.click(position={"x": 5, "y": 5})
+    for key in CELL_KEYS:
+        lab.page.keyboard.press(key)
+    board.settle()
+    assert lab.cells() == before and board.has_focus()
+
+
+def test_arrows_step_a_slider_and_the_kicker_list(lab, board):
+    ambition = board.root.get_by_role("slider", name="ambition")
+    ambition.click()
+    board.settle()
+    before = lab.ask("board.planners['default'].ambition")
+    for key in ("ArrowRight", "ArrowUp", "ArrowRight", "ArrowLeft"):
+        lab.page.keyboard.press(key)
+    board.settle()
+    assert lab.ask("board.planners['default'].ambition") == pytest.approx(before + 0.02)
+    board.root.get_by_label("Kicker").focus()
+    for _ in range(2):
+        lab.page.keyboard.press("ArrowUp")
+    board.settle()
+    assert lab.ask("board.scene.kicker") == L7 and board.has_focus()  # from l10 past l9; l8 is not in this scene
+
+
+@pytest.mark.parametrize("target", [".sl-pitch", ".sl-hint", "[type=range]"])
+def test_ctrl_s_in_a_view_saves_the_notebook(lab, board, target):
+    lab.run_cell(mark := f"# {target}")
+    board.root.locator(target).last.click()
+    for key in ("x", "ControlOrMeta+s"):
+        lab.page.keyboard.press(key)
+    assert len(lab.saved("first.ipynb", lambda saved: saved.cells[-1].source == mark).cells) == len(lab.cells())
+
+
+# The last test, because it ends the kernel.
+def test_after_a_restart_a_view_says_to_run_its_cell_and_a_reopened_notebook_shows_the_last_still(lab, board):
     still = lab.page.locator(".jp-RenderedImage img").first
     board.drag("[data-player=l7]", (-30, 25))
-    latest = lab.ask("__import__('base64').b64encode(board.still()).decode()")
-    expect(still).to_have_attribute("src", f"data:image/png;base64,{latest}")
+    latest = "data:image/png;base64," + lab.ask("__import__('base64').b64encode(board.still()).decode()")
+    expect(still).to_have_attribute("src", latest)
+    lab.session("restartKernel()")
+    expect(board.root.locator(".sl-waiting")).to_contain_text("Run the cell again")
+    expect(board.root.locator(".sl-waiting")).to_be_visible()
+
     lab.command("docmanager:save")
     notebook = nbformat.read(lab.folder / "first.ipynb", as_version=4)
     assert "widgets" not in notebook.metadata
-    notebook.metadata["title"] = "as if somebody else had sent it: not trusted, and with a new kernel"
-    nbformat.write(notebook, lab.folder / "sent.ipynb")
-    lab.command("docmanager:open", path="sent.ipynb")
-    reopened = lab.page.get_by_role("tabpanel", name="sent.ipynb").locator(".jp-RenderedImage img").first
-    expect(reopened).to_be_visible()
-    expect(reopened).to_have_attribute("src", f"data:image/png;base64,{latest}")
+    lab.command("application:close")
     lab.command("docmanager:open", path="first.ipynb")
+    own = lab.page.get_by_role("tabpanel", name="first.ipynb")
+    # The widget's renderer has given up by the time that it has written this.
+    expect(own.get_by_text("model not found").first).to_be_attached()
+    notebook.metadata["title"] = "as if somebody else had sent it: not trusted"
+    nbformat.write(notebook, lab.folder / "sent.ipynb")
+    for name in ("first.ipynb", "sent.ipynb"):
+        lab.command("docmanager:open", path=name)
+        panel = lab.page.get_by_role("tabpanel", name=name)
+        expect(panel.locator(".jp-RenderedImage img").first).to_be_visible()
+        expect(panel.locator(".jp-RenderedImage img").first).to_have_attribute("src", latest)
+        expect(panel.get_by_text("Run the cell in JupyterLab").first).to_be_visible()
+        assert not re.search("model not found|Loading widget|display: none", panel.inner_text())

@@ -199,6 +199,7 @@ function buildBoard(root, setup, link) {
     showHeading(picture);
     patch(pitch.ground, groundLayers(setup, picture));
     patch(pitch.paths, picture.graph && picture.layers.includes("cones") && coneLayer(picture), planLayer(setup, picture));
+    pitch.raise([...picture.plans.map(({ plan }) => plan?.receiver), picture.kicker]);
     if (film || !stopFilm || !sameScene) showScene();
     if (film) {
       pitch.svg.classList.add("sl-playing");

@@ -2,7 +2,9 @@
 
 const PICKED_COLOUR = "#ff9d3c";
 const BROWSER_HINT =
-  "Click a zone to go to the attack's next moment there. Point at a pattern to see its route and its players' runs.";
+  "Click a zone to go to the attack's next moment there. Point at a pattern to see its route and its players' runs; " +
+  "click it to keep it, and again to let go.";
+const LABEL_ROOM = [3, 2.2]; // m between the centres of two labels, across and down
 
 function zoneButtons(setup, onPick) {
   const count = (setup.x_edges.length - 1) * (setup.y_edges.length - 1);
@@ -37,12 +39,29 @@ function pickedPattern({ route, runs, shirts }, side) {
   return [...ghosts, rimmedLine(route, PICKED_COLOUR, 0.5), arrowHead(before, route.at(-1), PICKED_COLOUR)];
 }
 
-function patternRow(pattern, rank, longest, pick) {
+/** The most similar routes. Each has its rank beside its end, wherever that covers neither a player nor another rank. */
+function routeLayer({ patterns, players, ball }, count) {
+  const taken = [ball, ...players.filter(Boolean)];
+  const isFree = (spot) => taken.every((other) => LABEL_ROOM.some((room, axis) => Math.abs(spot[axis] - other[axis]) >= room));
+  const marks = patterns.slice(0, count).map(({ route }, rank) => {
+    const end = route.at(-1);
+    const spot = [-90, 90, 0, 180, -45, 135, 45, -135].map((heading) => along(end, heading, 1.8)).find(isFree);
+    if (spot) taken.push(spot);
+    return [
+      svg("path", { d: trail(route), class: "sl-route" }),
+      svg("circle", { transform: place(end), r: 0.4, class: "sl-route-end" }),
+      spot && svg("text", { transform: place(spot), y: 0.65, class: "sl-label sl-route-rank" }, String(rank + 1)),
+    ];
+  });
+  return [0, 1, 2].flatMap((part) => marks.map((mark) => mark[part]));
+}
+
+function patternRow(pattern, rank, longest, { point, hold }) {
   const bar = html("span", { class: "sl-bar" }, html("i", { style: `width: ${percent(pattern.similarity / longest)}` }));
   const story = `${pattern.cycles} cycles, ${spaced(pattern.outcome.replace(/_[lr]$/, ""))}`;
   return html(
     "button",
-    { type: "button", class: "sl-pattern", title: pattern.source, onpointerenter: pick, onfocus: pick },
+    { type: "button", class: "sl-pattern", title: pattern.source, onpointerenter: point, onfocus: point, onclick: hold },
     html("b", { class: "sl-rank" }, String(rank + 1)),
     html("bdi", {}, pattern.team),
     html("b", { class: "sl-figure" }, `${pattern.similarity.toFixed(1)} m`),
@@ -64,7 +83,7 @@ function buildBrowser(root, setup, link) {
   });
   const [heat, title, summary] = [svg("g"), html("b"), html("div", { class: "sl-muted sl-summary" })];
   const list = html("div", { class: "sl-patterns" });
-  let [picture, picked, listed] = [null, 0, null];
+  let [picture, picked, held, listed] = [null, 0, false, null];
 
   root.classList.add("sl-browser");
   pitch.ground.append(...zones, heat);
@@ -77,14 +96,21 @@ function buildBrowser(root, setup, link) {
     html("div", { class: "sl-hint" }, BROWSER_HINT),
   );
 
+  function rowListeners(rank) {
+    const hold = () => {
+      held = !(held && picked === rank);
+      pick(rank);
+    };
+    return { point: () => held || pick(rank), hold };
+  }
+
   function pick(rank) {
     picked = rank;
-    [...list.children].forEach((row, at) => row.setAttribute("aria-pressed", at === rank));
-    const others = picture.patterns.flatMap(({ route }, at) => [
-      svg("path", { d: trail(route), class: "sl-route" }),
-      svg("text", { transform: place(route.at(-1)), y: -1.2, class: "sl-label" }, String(at + 1)),
-    ]);
-    patch(pitch.paths, others, truePath(setup, picture.path));
+    [...list.children].forEach((row, at) => {
+      set(row, "aria-pressed", at === rank);
+      row.classList.toggle("sl-held", held && at === rank);
+    });
+    patch(pitch.paths, routeLayer(picture, setup.routes_drawn), truePath(setup, picture.path));
     patch(pitch.above, picture.patterns[rank] && pickedPattern(picture.patterns[rank], picture.side));
   }
 
@@ -93,8 +119,8 @@ function buildBrowser(root, setup, link) {
     const sources = JSON.stringify(picture.patterns.map((pattern) => [pattern.source, pattern.similarity]));
     if (sources !== listed) {
       const longest = Math.max(1, ...picture.patterns.map((pattern) => pattern.similarity));
-      replace(list, picture.patterns.map((pattern, rank) => patternRow(pattern, rank, longest, () => pick(rank))));
-      [listed, picked] = [sources, 0];
+      replace(list, picture.patterns.map((pattern, rank) => patternRow(pattern, rank, longest, rowListeners(rank))));
+      [listed, picked, held] = [sources, 0, false];
     }
     pick(picked);
     pitch.show(picture.players, picture.ball);
@@ -102,7 +128,8 @@ function buildBrowser(root, setup, link) {
     pitch.say(picture.problem ?? picture.note, { warning: Boolean(picture.problem) });
     patch(heat, heatLayer(setup, picture.heat));
     write(title, `Zone ${picture.zone + 1}`);
-    write(summary, picture.summary);
+    const drawn = picture.patterns.length > setup.routes_drawn ? `. The first ${setup.routes_drawn} are drawn.` : "";
+    write(summary, picture.summary + drawn);
     layers.show(picture.layers);
     [heading, controls, player, ...zones].forEach((part) => part.show(picture));
   }

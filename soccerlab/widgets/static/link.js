@@ -2,6 +2,7 @@
 // merged, the newest of a kind replacing the older, so the picture never trails a fast pointer.
 
 const SLOW_MS = 700; // until the view says that it is waiting
+const PROBE_MS = 1000; // between two checks, while it waits, that there still is a kernel
 const LOST_MS = 10000; // until a request counts as lost, and no longer holds back the next
 const REST_MS = 2000; // of quiet, until the kernel may spend time on the stored picture
 // Jupyter's server holds an answer back until the browser has acknowledged the kernel's "busy" (Nagle's algorithm),
@@ -13,6 +14,8 @@ const uniqueName = () => Math.random().toString(36).slice(2);
 class Link {
   #model;
   #root;
+  #onState;
+  #gone = false;
   #name = uniqueName();
   #number = 0;
   #sentAt = null;
@@ -20,7 +23,9 @@ class Link {
   #timer;
   #stillIsStale = false;
 
-  constructor(model, root) {
+  /** `onState` hears of a kernel that does not answer: "waiting", then "silent", or "gone" for good. */
+  constructor(model, root, onState) {
+    this.#onState = onState;
     this.#model = model;
     this.#root = root;
   }
@@ -32,6 +37,7 @@ class Link {
 
   /** An action replaces a waiting one of the same name and `subject`. */
   send(action, parameters = {}, subject = "") {
+    if (this.#gone) return;
     const key = `${action} ${subject}`;
     this.#waiting.delete(key);
     this.#waiting.set(key, [action, parameters]);
@@ -53,15 +59,40 @@ class Link {
       this.#root.classList.remove("sl-slow");
       if (this.#waiting.size) this.#flush(); // The kernel works on it while we draw.
     }
-    draw(ours ? reply : { picture: reply.picture });
+    draw(ours ? reply : { picture: reply.picture, reveal: !reply.view && reply.reveal });
     if (this.behind) return;
     this.#root.setAttribute("aria-busy", false);
     this.#stillIsStale ||= !reply.view;
     this.#after(REST_MS, () => this.#rest());
   }
 
+  /** Find out whether the kernel has gone; a restart closes the channel only after it has been announced. */
+  probe() {
+    setTimeout(() => this.#post({}), PROBE_MS);
+  }
+
   close() {
+    this.#gone = true;
     clearTimeout(this.#timer);
+  }
+
+  #post(message) {
+    if (this.#gone) return;
+    try {
+      this.#model.send(message);
+    } catch {
+      // JupyterLab's only sign that covers a restart, a crash and a shutdown alike.
+      this.close();
+      this.#root.setAttribute("aria-busy", false);
+      this.#onState("gone");
+    }
+  }
+
+  #wait() {
+    this.#root.classList.add("sl-slow");
+    this.#onState(performance.now() - this.#sentAt > LOST_MS ? "silent" : "waiting");
+    this.#after(PROBE_MS, () => this.#wait());
+    this.#post({});
   }
 
   #rest() {
@@ -73,46 +104,14 @@ class Link {
     const actions = [...this.#waiting.values()];
     this.#waiting.clear();
     this.#sentAt = performance.now();
-    this.#after(SLOW_MS, () => this.#root.classList.add("sl-slow"));
+    this.#after(SLOW_MS, () => this.#wait());
     const number = ++this.#number;
-    this.#model.send({ view: this.#name, number, actions });
-    setTimeout(() => this.#sentAt !== null && this.#number === number && this.#model.send({}), NUDGE_MS);
+    this.#post({ view: this.#name, number, actions });
+    setTimeout(() => this.#sentAt !== null && this.#number === number && this.#post({}), NUDGE_MS);
   }
 
   #after(delay, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, delay);
   }
-}
-
-/** An anywidget module. `build(root, setup, link)` makes the view and gives its `draw(picture, reply)` and `stop()`. */
-function viewModule(build) {
-  function render({ model, el }) {
-    const fault = html("div", { class: "sl-fault", role: "alert" });
-    const waiting = html("div", { class: "sl-waiting", role: "status" }, "Waiting for the kernel…");
-    // JupyterLab would take the arrow keys and the space bar for itself.
-    const root = html("div", { class: "soccerlab", "data-lm-suppress-shortcuts": true }, waiting);
-    const link = new Link(model, root);
-    let view;
-
-    function draw(reply) {
-      if (reply.setup && !view) {
-        view = build(root, reply.setup, link);
-        root.append(fault);
-        root.classList.add("sl-live");
-        filled(root, { role: "group", "aria-label": reply.setup.name }, []);
-      }
-      write(fault, reply.fault ?? "");
-      if (reply.picture) view?.draw(reply.picture, reply);
-    }
-
-    model.on("msg:custom", (reply) => link.receive(reply, draw));
-    el.append(root);
-    link.send("open");
-    return () => {
-      link.close();
-      view?.stop();
-    };
-  }
-  return { render };
 }

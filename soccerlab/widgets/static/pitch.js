@@ -90,15 +90,17 @@ class Pitch {
   ball = svg("circle", { r: 0.7, class: "sl-ball" });
   #message = html("div", { class: "sl-message", role: "status" });
   #messageText;
+  #team;
 
   constructor(setup) {
     const [x, y] = [setup.pitch.HALF_LENGTH + MARGIN, setup.pitch.HALF_WIDTH + MARGIN];
     this.players = Array.from({ length: 2 * TEAM_SIZE }, (_, player) => playerMark(setup, player));
     this.players.forEach((mark, player) => mark.setAttribute("data-player", nameOf(player)));
+    this.#team = svg("g", {}, this.players);
     this.svg = svg(
       "svg",
       { class: "sl-pitch", viewBox: `${-x} ${-y} ${2 * x} ${2 * y}`, tabindex: 0, "aria-label": "Pitch" },
-      [this.ground, pitchLines(setup.pitch), this.paths, ...this.players, this.above, this.ball],
+      [this.ground, pitchLines(setup.pitch), this.paths, this.#team, this.above, this.ball],
     );
     this.element = html("div", { class: "sl-field" }, this.svg, this.#message);
   }
@@ -106,6 +108,12 @@ class Pitch {
   show(players, ball) {
     this.players.forEach((mark, player) => mark.show(players[player]));
     set(this.ball, "transform", place(ball));
+  }
+
+  /** Draw these players over all others, the last on top. */
+  raise(players) {
+    const marks = [...new Set(players)].map((player) => this.players[player]).filter(Boolean);
+    if (marks.some((mark, at) => mark !== this.#team.children[this.players.length - marks.length + at])) this.#team.append(...marks);
   }
 
   /** A line over the pitch, with a button if there is a remedy; no text takes it away. */
