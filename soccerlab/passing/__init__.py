@@ -2,10 +2,10 @@
 
 from soccerlab.passing.default.explained import ExplainedPlan
 from soccerlab.passing.default.maps import KickMap, kick_map
-from soccerlab.passing.default.model import PassModel
+from soccerlab.passing.default.model import PassModel, shipped_model
 from soccerlab.passing.default.planner import DEFAULT_AMBITION, DefaultPlanner, plan_passes
 from soccerlab.passing.default.rating import pass_probability
-from soccerlab.passing.plan import Budget, Plan, Planner
+from soccerlab.passing.plan import Budget, Plan, Planner, checked_plan
 from soccerlab.passing.planners import PLANNERS, plan_pass
 
 __all__ = [
@@ -18,8 +18,10 @@ __all__ = [
     "PassModel",
     "Plan",
     "Planner",
+    "checked_plan",
     "kick_map",
     "pass_probability",
     "plan_pass",
     "plan_passes",
+    "shipped_model",
 ]

@@ -1,18 +1,21 @@
 """What every planner takes and gives: a planner is any callable `(scene, budget) -> Plan | None`."""
 
+import inspect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, is_number
 from soccerlab.world.pitch import player_index, player_name
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 
 _POWER_TOLERANCE = 1e-6
+_COMMAND_TOLERANCE = 0.02  # m/cycle; allows for a power and a direction that were rounded
+_Made = TypeVar("_Made")
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,8 @@ class Budget:
 
     def __post_init__(self) -> None:
         for name, limit in (("budget_ms", self.ms), ("budget_steps", self.steps)):
-            if limit is not None and not limit >= 0:
-                raise ValueError(f"{name} must be 0 or more, not {limit}")
+            if limit is not None and not (is_number(limit) and limit >= 0):
+                raise ValueError(f"{name} must be a number, 0 or more, not {limit!r}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +45,8 @@ class Plan:
     @classmethod
     def for_kick(cls, scene: Scene, velocity: ArrayLike, receiver: int | str | None = None, **details: Any) -> Self:
         """The plan that gives the ball this first step; a ValueError if one kick cannot."""
+        power, direction = checked_scene(scene).kick_command(velocity)
         step = np.array(velocity, dtype=float)
-        power, direction = scene.kick_command(step)
         power = min(power, scene.physics.server.maxpower)
         promised = scene.kicked_velocity(power, direction)
         if not math.dist(promised, step) <= _POWER_TOLERANCE:
@@ -53,10 +56,54 @@ class Plan:
             )
         return cls(None if receiver is None else player_index(receiver), step, power, direction, **details)
 
+    def _aim(self) -> str:
+        return "Shot" if self.receiver is None else f"Pass to {player_name(self.receiver)}"
+
     def __str__(self) -> str:
-        aim = "Shot" if self.receiver is None else f"Pass to {player_name(self.receiver)}"
+        aim = self._aim()
         chance = "" if self.probability is None else f", {self.probability:.0%} to succeed"
         return f"{aim}: (kick {self.power:.1f} {self.direction:.1f}), {math.hypot(*self.velocity):.2f} m/cycle{chance}"
 
 
 Planner = Callable[[Scene, Budget], Plan | None]
+
+
+def checked_plan(scene: Scene, plan: object, planner: str = "the planner") -> Plan | None:
+    """What a planner gave for a scene, if it is None or a `Plan` that the kicker can play; else a ValueError.
+
+    A poor plan, such as a pass to a team-mate who is offside, can be played. `planner` opens the message.
+    """
+    if plan is None:
+        return None
+    if not isinstance(plan, Plan):
+        raise ValueError(
+            f"{planner} gave a {type(plan).__name__}, not a Plan; build one with Plan.for_kick(scene, velocity)"
+        )
+    try:
+        Plan.for_kick(scene, plan.velocity)
+        if plan.receiver is not None and player_index(plan.receiver) not in scene.teammates:
+            raise ValueError(f"its receiver {player_name(plan.receiver)} is no team-mate of the kicker")
+        if not math.dist(scene.kicked_velocity(plan.power, plan.direction), plan.velocity) <= _COMMAND_TOLERANCE:
+            raise ValueError(f"(kick {plan.power} {plan.direction}) does not give its velocity in this scene")
+    except ValueError as error:
+        cause = str(error).removeprefix("scene: ")
+        raise ValueError(f"{planner} gave a plan that cannot be played: {cause}") from None
+    return plan
+
+
+def checked_budget(budget: object) -> Budget:
+    """The budget itself, or for None one without limits."""
+    if budget is not None and not isinstance(budget, Budget):
+        raise ValueError(f"a planner takes a Budget, such as Budget(ms=5) or Budget(steps=500), not {budget!r:.40}")
+    return budget or Budget()
+
+
+def with_options(planner: Callable[..., _Made], options: Mapping[str, Any]) -> _Made:
+    """`planner(**options)`, with a ValueError for an option that it does not have."""
+    try:
+        return planner(**options)
+    except TypeError:
+        known = inspect.signature(planner).parameters
+        for name in options.keys() - known:
+            raise ValueError(f"this planner has no option {name!r}; it has {', '.join(known)}") from None
+        raise

@@ -7,7 +7,7 @@ from typing import Any
 from soccerlab.passing.default.planner import DefaultPlanner
 from soccerlab.passing.default.rating import pass_probability
 from soccerlab.passing.paper import PaperPlanner
-from soccerlab.passing.plan import Budget, Plan, Planner
+from soccerlab.passing.plan import Budget, Plan, Planner, with_options
 from soccerlab.world.scene import Scene
 
 PLANNERS: dict[str, Callable[..., Planner]] = {"default": DefaultPlanner, "paper": PaperPlanner}
@@ -24,16 +24,18 @@ def plan_pass(
 ) -> Plan | None:
     """The best kick found within the budget, or without one, of all; None if there is nobody to pass to.
 
+    A moment in which the rules allow no kick, such as a stoppage, is a ValueError that says why.
+
     method   "default" or "paper"
     options  of the method's class in `PLANNERS`, such as the default planner's `ambition`, `shots` and `called`
     """
-    if method not in PLANNERS:
+    if not isinstance(method, str) or method not in PLANNERS:
         raise ValueError(f"there is no method {method!r}; choose from {', '.join(PLANNERS)}")
     if budget is None:
         budget = Budget(budget_ms, budget_steps)
     elif not isinstance(budget, Budget) or budget_ms is not None or budget_steps is not None:
         raise ValueError("give the budget either as a Budget, or by the names budget_ms and budget_steps")
-    plan = PLANNERS[method](**options)(scene, budget)
+    plan = with_options(PLANNERS[method], options)(scene, budget)
     if plan is not None and plan.probability is None:
         return replace(plan, probability=float(pass_probability(scene, plan.velocity)))
     return plan

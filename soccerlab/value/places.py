@@ -6,7 +6,8 @@ Worth is in metres from the team's own goal line, and a goal counts as `GOAL_WOR
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.logs import Match, modes
+from soccerlab.logs import Match
+from soccerlab.world import modes
 from soccerlab.world.numeric import Floats, jitable
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, facing_right
 

@@ -60,8 +60,9 @@ def kicked_velocity(
     rate: float,
     server: ServerParams,
 ) -> tuple[float, float]:
-    """The ball's first step after `(kick power direction)`, before noise."""
-    ax, ay = from_polar(min(max(power, -server.maxpower), server.maxpower) * rate, body + direction)
+    """The ball's first step after `(kick power direction)`, before noise. The server clamps both arguments."""
+    power, direction = min(max(power, server.minpower), server.maxpower), min(max(direction, -180.0), 180.0)
+    ax, ay = from_polar(power * rate, body + direction)
     return next_step(ball_vx, ball_vy, ax, ay, server.ball_accel_max, server.ball_speed_max)
 
 

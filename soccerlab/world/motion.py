@@ -3,6 +3,8 @@
 A logged velocity is already decayed: it is the next displacement, before noise and acceleration.
 """
 
+import math
+
 from soccerlab.world.geometry import capped, from_polar, in_body_frame, wrap_angle
 from soccerlab.world.numeric import Real, jitable
 from soccerlab.world.physics import PlayerType, ServerParams
@@ -44,6 +46,21 @@ def first_step_for(distance: Real, cycles: Real | float, decay: float) -> Real:
 
 
 @jitable
+def dash_direction(direction: float, server: ServerParams) -> float:
+    """The direction, from his body, in which a player who asks for this one really dashes."""
+    step = server.dash_angle_step
+    return step * math.floor(direction / step + 0.5) if step > 0.0 else direction
+
+
+@jitable
+def sidestep_rate(server: ServerParams) -> float:
+    """The share of his forward speed that a player makes in any direction without turning."""
+    step = min(server.dash_angle_step, 180.0)
+    # Between two directions that the server allows, he has to zigzag.
+    return server.side_dash_rate * (math.cos(math.radians(step / 2.0)) if step > 1.0 else 1.0)
+
+
+@jitable
 def dash_acceleration(power: float, direction: float, kind: PlayerType, server: ServerParams) -> float:
     """The acceleration of a rested player's dash, along `direction` from his body."""
     off = abs(wrap_angle(direction))
@@ -51,13 +68,13 @@ def dash_acceleration(power: float, direction: float, kind: PlayerType, server: 
         rate = 1.0 + (server.side_dash_rate - 1.0) * off / 90.0
     else:
         rate = server.side_dash_rate + (server.back_dash_rate - server.side_dash_rate) * (off - 90.0) / 90.0
-    return kind.effort_max * min(max(power, 0.0), server.maxpower) * kind.dash_power_rate * rate
+    return kind.effort_max * min(max(power, 0.0), server.max_dash_power) * kind.dash_power_rate * rate
 
 
 @jitable
 def top_speed(kind: PlayerType, server: ServerParams) -> float:
     """The step, in m/cycle, that a rested player settles at when he dashes straight ahead."""
-    push = min(dash_acceleration(server.maxpower, 0.0, kind, server), server.player_accel_max)
+    push = min(dash_acceleration(server.max_dash_power, 0.0, kind, server), server.player_accel_max)
     return min(push / (1.0 - kind.player_decay), kind.player_speed_max)
 
 

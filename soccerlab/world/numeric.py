@@ -20,6 +20,11 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 unmanaged = njit(cache=True, error_model="numpy", _nrt=False)
 
 
+def is_number(value: object) -> bool:
+    """Whether an argument is one real number; NaN is one, a truth value or the text "1" is not."""
+    return isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
+
+
 def jitable(function: _Function) -> _Function:
     """Leave a function as plain Python, and let numba compile it into its callers too."""
     register_jitable(function)

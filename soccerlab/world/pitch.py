@@ -48,7 +48,7 @@ def player_index(player: int | str) -> int:
         name = re.fullmatch(r"([lr])([1-9]|10|11)", player.strip().lower())
         if name:
             return "lr".index(name[1]) * TEAM_SIZE + int(name[2]) - 1
-    elif isinstance(player, int | np.integer) and 0 <= player < PLAYERS:
+    elif isinstance(player, int | np.integer) and not isinstance(player, bool) and 0 <= player < PLAYERS:
         return int(player)
     raise ValueError(f"{player!r} is no player: use an index from 0 to 21, or a name from l1 to r11")
 
@@ -66,10 +66,11 @@ def in_right_penalty_area(x: float, y: float) -> bool:
 
 @jitable
 def offside_line(ball_x: float, defenders_x: Iterable[float]) -> float:
-    """The x beyond which a player who attacks +x is offside. Include the keeper; leave the absent out, or at 0."""
+    """The x beyond which a player who attacks +x is offside. Include the keeper; the absent may be NaN."""
     last = second_last = 0.0
     for x in defenders_x:
-        last, second_last = max(last, x), max(second_last, min(last, x))
+        if x > second_last:
+            last, second_last = max(last, x), min(last, x)
     return max(second_last, ball_x)
 
 

@@ -1,17 +1,19 @@
 """One moment of play: the input of every planner."""
 
+import json
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from soccerlab.files import StrPath
-from soccerlab.world import kick
+from soccerlab.files import StrPath, replacing
+from soccerlab.world import kick, modes, rules
 from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.physics import DEFAULT_PHYSICS, Physics, PlayerType
+from soccerlab.world.physics import DEFAULT_PHYSICS, RESTED, Physics, PlayerType
 from soccerlab.world.pitch import (
     LEFT,
     PLAYERS,
@@ -23,10 +25,20 @@ from soccerlab.world.pitch import (
     swap_teams,
     turn_pitch,
 )
+from soccerlab.world.scene_format import to_content
 
 _LOG_ROUNDING = 2e-4  # m; a logged kicker may seem this far out of reach
 _LARGEST_VALUE = 1e4  # far beyond any position, speed or angle; keeps squares and sums exact enough
 _ANGLE_DECIMALS = 9
+# What is known of each player beside his motion: the default, the least value, and a bound above.
+_TRAITS = {
+    "neck": (0.0, -_LARGEST_VALUE, _LARGEST_VALUE),
+    "types": (0.0, 0.0, _LARGEST_VALUE),
+    "ages": (0.0, 0.0, 1e9),
+    "grounded": (0.0, 0.0, 1e9),
+    "stamina": (RESTED, 0.0, 1e13),
+}
+_DEFAULTS, _LEAST, _BOUNDS = np.repeat(np.transpose(list(_TRAITS.values()))[..., None], PLAYERS, axis=-1)
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -34,22 +46,29 @@ class Scene:
     """The ball, the 22 players and who is to kick, in the log's own frame. Edit one with `replace`.
 
     ball         (4,): x y vx vy
-    players      (22, 5): x y vx vy body; left 1-11, then right 1-11
-    kicker       an index or a name such as "l7"; by default the nearest player who can kick
+    players      (22, 5): x y vx vy body; left 1-11, then right 1-11. The row of an absent player is NaN.
+    kicker       an index or a name such as "l7"; by default the nearest player who can and may kick
     neck         (22,): degrees from the body; by default 0
-    active       (22,): who is in the game; by default everyone with a position that is not NaN
+    active       (22,): who is in the game; by default everyone with a position. The others' rows become NaN.
     types        (22,): indices into `physics.types`; by default 0
     goalkeepers  the indices of those who may catch
+    mode         the referee's play mode, such as "kick_in_l"
+    ages         (22,): cycles since each player was seen; by default 0
+    grounded     (22,): cycles for which each player still lies on the ground after a tackle; by default 0
+    stamina      (22,): by default 8000, that of a rested player
     """
 
     ball: Floats
     players: Floats
     kicker: int
     neck: Floats
-    active: Bools
     types: Ints
     goalkeepers: tuple[int, ...]
     physics: Physics
+    mode: str
+    ages: Floats
+    grounded: Floats
+    stamina: Floats
 
     def __init__(
         self,
@@ -61,79 +80,86 @@ class Scene:
         types: ArrayLike | None = None,
         goalkeepers: Iterable[int | str] = (0, TEAM_SIZE),
         physics: Physics = DEFAULT_PHYSICS,
+        *,
+        mode: str = modes.PLAY_ON,
+        ages: ArrayLike | None = None,
+        grounded: ArrayLike | None = None,
+        stamina: ArrayLike | None = None,
     ) -> None:
+        if not isinstance(physics, Physics):
+            raise ValueError(
+                "scene: physics must be a Physics, such as match.physics or "
+                f"Physics.from_parameters({{'ball_decay': 0.9}}), not a {type(physics).__name__}"
+            )
+        if not isinstance(mode, str) or mode not in modes.NAMES:
+            raise ValueError(f"scene: {mode!r:.40} is no play mode; use the server's names: play_on, kick_in_l, ...")
         ball = _shaped("ball", ball, (4,))
-        players = _shaped("players", players, (PLAYERS, 5))
-        neck = np.zeros(PLAYERS) if neck is None else _shaped("neck", neck, (PLAYERS,))
-        types = np.zeros(PLAYERS) if types is None else _shaped("types", types, (PLAYERS,))
-        placed = ~np.isnan(players[:, :2]).all(axis=1)
-        active = placed if active is None else _shaped("active", active, (PLAYERS,)).astype(bool)
-
-        if not (np.abs(ball) < _LARGEST_VALUE).all():
+        if not all(abs(value) < _LARGEST_VALUE for value in ball.tolist()):
             raise ValueError(f"scene: the ball's x y vx vy must be ordinary numbers, not {ball.tolist()}")
-        sound = np.abs(np.column_stack([players, neck])).max(axis=1) < _LARGEST_VALUE
-        known_type = (types >= 0) & (types < len(physics.types)) & (types == np.floor(types))
-        for player in np.flatnonzero(active & ~(sound & known_type)):
-            if sound[player]:
-                cause = f"has type {types[player]:g}, but `physics` has types 0 to {len(physics.types) - 1}"
-            else:
-                cause = f"needs ordinary numbers, not {players[player].tolist()} and neck {neck[player]}"
-            raise ValueError(f"scene: {player_name(int(player))} {cause}")
-        players[~sound], neck[~sound], types[~known_type] = 0.0, 0.0, 0
-
-        self._set(
-            ball=ball,
-            players=players,
-            neck=neck,
-            active=active,
-            types=types.astype(np.int64),
-            goalkeepers=tuple(sorted({player_index(keeper) for keeper in goalkeepers})),
-            physics=physics,
-        )
-        self._set(kicker=self._nearest_who_can_kick() if kicker is None else player_index(kicker))
-        if not self.active[self.kicker]:
+        players, present = _checked_players(players, active)
+        traits = _checked_traits((neck, types, ages, grounded, stamina), present, len(physics.types))
+        self._set(ball=ball, players=players, physics=physics, mode=str(mode), **traits)
+        self._set(goalkeepers=_checked_goalkeepers(goalkeepers))
+        self._set(kicker=self._likeliest_kicker() if kicker is None else player_index(kicker))
+        if not present[self.kicker]:
             raise ValueError(f"scene: the kicker {player_name(self.kicker)} is not in the game")
 
     def _set(self, **values: Any) -> None:
         self.__dict__.update(values)
 
-    def _nearest_who_can_kick(self) -> int:
-        able = self.can_kick
-        if not able.any():
+    def _likeliest_kicker(self) -> int:
+        able = np.flatnonzero(self.can_kick).tolist()
+        if not able:
             raise ValueError("scene: nobody can reach the ball; choose another moment, or name a kicker")
-        return int(np.argmin(np.where(able, self.ball_distances, np.inf)))
+        side, distances = rules.restart_side(self.mode), self.ball_distances
+        return min(able, key=lambda one: (one // TEAM_SIZE != side, self.grounded[one] > 0, distances[one]))
 
     def replace(self, **changes: Any) -> "Scene":
         """A new scene with some arguments changed."""
-        return Scene(**({field.name: getattr(self, field.name) for field in fields(self)} | changes))
+        for name in changes.keys() - {*vars(self), "active"}:
+            raise ValueError(f"scene: there is no {name!r} to replace; choose from {', '.join(vars(self))}, active")
+        return Scene(**(vars(self) | changes))
 
     def save(self, path: StrPath) -> None:
-        """Write the scene as JSON, for `soccerlab.load_scene`."""
-        from soccerlab.world.scene_file import save_scene  # That module builds scenes, so it imports this one.
-
-        save_scene(self, path)
+        """Write the scene as JSON, for `soccerlab.load_scene`. A failure leaves an older file whole."""
+        text = json.dumps(to_content(vars(self)), indent=1, allow_nan=False) + "\n"
+        with replacing(path) as draft:
+            draft.write_text(text, encoding="utf-8")
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Scene)
-            and self.physics == other.physics
-            and all(
-                np.array_equal(getattr(self, field.name), getattr(other, field.name))
-                for field in fields(self)
-                if field.name != "physics"
-            )
+        return isinstance(other, Scene) and all(
+            np.array_equal(value, vars(other)[name], equal_nan=True)
+            if isinstance(value, np.ndarray)
+            else value == vars(other)[name]
+            for name, value in vars(self).items()
         )
 
     def __repr__(self) -> str:
+        mode = "" if self.mode == modes.PLAY_ON else f", {self.mode}"
         return (
             f"<Scene: {player_name(self.kicker)} with the ball at ({self.ball[0]:.1f}, {self.ball[1]:.1f}), "
-            f"{len(self.teammates) + 1} against {len(self.opponents)}>"
+            f"{len(self.teammates) + 1} against {len(self.opponents)}{mode}>"
         )
 
     @property
     def side(self) -> int:
         """The kicker's side: 0 left, 1 right."""
         return self.kicker // TEAM_SIZE
+
+    @property
+    def attack_side(self) -> int:
+        """0 if the kicker attacks +x, 1 if he attacks -x. That is his `side`, except in a shoot-out.
+
+        `facing_right(points, scene.attack_side)` takes points to and from the frame of `attacking_right()`.
+        """
+        return rules.attack_side(self.mode, self.side, self.ball[0])
+
+    @property
+    def active(self) -> Bools:
+        """(22,): who is in the game. Change it with `replace`."""
+        active = ~np.isnan(self.players[:, 0])
+        active.flags.writeable = False
+        return active
 
     @property
     def teammates(self) -> Ints:
@@ -145,13 +171,38 @@ class Scene:
     def opponents(self) -> Ints:
         return np.flatnonzero(self.active & (self.side != SIDE_OF_PLAYER))
 
+    @property
+    def contestants(self) -> Bools:
+        """(22,): who may go for the kicked ball: everyone in the game, except in a shoot-out."""
+        return self.active & rules.may_take_part(self.mode, self.kicker, self.goalkeepers)
+
+    @property
+    def offside(self) -> Bools:
+        """(22,): the team-mates who would be called offside if they got this kick."""
+        if not rules.offside_applies(self.mode, self.physics.server):
+            return np.zeros(PLAYERS, bool)
+        offside = rules.offside_players(self.ball.item(0), self.players[:, 0], self.side)
+        offside[self.kicker] = False
+        return offside
+
+    @property
+    def receivers(self) -> Ints:
+        """The team-mates who may receive this kick."""
+        mates = self.teammates
+        return mates[(self.contestants & ~self.offside)[mates]]
+
+    @property
+    def goal_counts(self) -> bool:
+        """Whether this kick scores if it goes straight into the goal."""
+        return rules.goal_counts(self.mode, self.physics.server)
+
     def player_type(self, player: int) -> PlayerType:
         return self.physics.types[self.types[player]]
 
     @property
     def type_table(self) -> NDArray[np.void]:
         """(22,): each player's type as a record, for compiled code."""
-        return self.physics.type_table[self.types]
+        return self.physics.type_table.take(self.types)
 
     @property
     def ball_distances(self) -> Floats:
@@ -160,13 +211,19 @@ class Scene:
     @property
     def can_kick(self) -> Bools:
         """(22,): who has the ball within reach."""
-        return within_reach(self.ball, self.players, self.types, self.physics) & self.active
+        return within_reach(self.ball, self.players, self.types, self.physics)
+
+    def require_playable(self) -> None:
+        """Raise a ValueError unless the rules let the kicker's team kick now, under physics that is modelled."""
+        if cause := rules.why_no_kick(self.mode, self.side, self.ball.item(0), self.ball.item(1), self.physics):
+            raise ValueError(f"scene: {cause}")
 
     def require_kickable(self) -> None:
-        """Raise a ValueError unless the kicker can reach the ball."""
-        distance = float(np.hypot(*(self.ball[:2] - self.players[self.kicker, :2])))
+        """Raise a ValueError unless the scene is playable and the kicker can reach the ball."""
+        self.require_playable()
+        distance = math.dist(self.ball[:2].tolist(), self.players[self.kicker, :2].tolist())
         reach = kick.kickable_radius(self.player_type(self.kicker), self.physics.server)
-        if distance > reach + _LOG_ROUNDING:
+        if not distance <= reach + _LOG_ROUNDING:
             raise ValueError(
                 f"scene: {player_name(self.kicker)} cannot kick: the ball is {distance:.2f} m away "
                 f"and he reaches {reach:.2f} m"
@@ -188,6 +245,7 @@ class Scene:
     def kicked_velocity(self, power: float, direction: float) -> Floats:
         """The ball's first step after `(kick power direction)`, before noise."""
         _, _, vx, vy = self.ball.tolist()
+        power, direction = _shaped("a kick's power and direction", (power, direction), (2,)).tolist()
         body = float(self.players[self.kicker, 4])
         return np.array(kick.kicked_velocity(power, direction, vx, vy, body, self.kick_rate, self.physics.server))
 
@@ -198,9 +256,8 @@ class Scene:
             ball=ball,
             players=players,
             kicker=swap_player(self.kicker),
-            neck=swap_teams(self.neck),
-            active=swap_teams(self.active),
-            types=swap_teams(self.types),
+            mode=modes.swap_sides(self.mode),
+            **{name: swap_teams(vars(self)[name]) for name in _TRAITS},
             goalkeepers=tuple(sorted(map(swap_player, self.goalkeepers))),
         )
 
@@ -210,9 +267,11 @@ class Scene:
         A scene and its turned twin give the same numbers to the last bit, so that ties fall alike.
         """
         scene = self if self.side == LEFT else self.turned()
-        players = scene.players + 0.0
-        players[:, 4] = wrap_angle(np.round(wrap_angle(players[:, 4]), _ANGLE_DECIMALS))
-        return scene._unchecked(ball=scene.ball + 0.0, players=players)
+        ball, players = scene.ball + 0.0, scene.players + 0.0
+        if scene.attack_side != LEFT:  # A shoot-out at the kicker's own end.
+            ball, players = turn_pitch(ball, swap_teams(players, axis=0))
+        players[:, 4] = wrap_angle(wrap_angle(players[:, 4]).round(_ANGLE_DECIMALS))
+        return scene._unchecked(ball=ball, players=players)
 
     def _unchecked(self, **changes: Any) -> "Scene":
         scene = object.__new__(Scene)
@@ -231,6 +290,48 @@ def within_reach(ball: Floats, players: Floats, types: Ints, physics: Physics) -
     radii = np.array([kick.kickable_radius(kind, physics.server) for kind in physics.types])
     offsets = players[..., :2] - ball[..., None, :2]
     return np.hypot(offsets[..., 0], offsets[..., 1]) <= radii[types] + _LOG_ROUNDING
+
+
+def _checked_players(values: ArrayLike, active: ArrayLike | None) -> tuple[Floats, Bools]:
+    players = _shaped("players", values, (PLAYERS, 5))
+    if active is None:
+        present = ~(np.isnan(players[:, 0]) & np.isnan(players[:, 1]))
+    else:
+        present = _shaped("active", active, (PLAYERS,)).astype(bool)
+    if not np.abs(players[present]).max(initial=0.0) < _LARGEST_VALUE:
+        player = int((present & ~(np.abs(players) < _LARGEST_VALUE).all(axis=1)).argmax())
+        raise ValueError(f"scene: {player_name(player)} needs ordinary numbers, not {players[player].tolist()}")
+    players[~present] = np.nan
+    return players, present
+
+
+def _checked_traits(given: tuple[ArrayLike | None, ...], present: Bools, type_count: int) -> dict[str, NDArray]:
+    """The arrays of `_TRAITS`. An absent player's value may be anything; if it is unusable, he gets the default."""
+    table = _DEFAULTS.copy()
+    traits = dict(zip(_TRAITS, table, strict=True))
+    for name, values in zip(_TRAITS, given, strict=True):
+        if values is not None:
+            traits[name][:] = _shaped(name, values, (PLAYERS,))
+    sound, types = (table >= _LEAST) & (table < _BOUNDS), traits["types"]
+    sound[list(_TRAITS).index("types")] &= (types < type_count) & (types == np.floor(types))
+    if not sound.all():
+        for row, player in np.argwhere(present & ~sound).tolist():
+            name, value = list(_TRAITS)[row], table[row, player]
+            cause = f"needs ordinary numbers, not {name} {value:g}"
+            if name == "types":
+                cause = f"has type {value:g}, but `physics` has types 0 to {type_count - 1}"
+            raise ValueError(f"scene: {player_name(player)} {cause}")
+        np.copyto(table, _DEFAULTS, where=~sound)
+    return traits | {"types": types.astype(np.int64)}
+
+
+def _checked_goalkeepers(goalkeepers: Iterable[int | str]) -> tuple[int, ...]:
+    try:
+        if isinstance(goalkeepers, str):
+            raise TypeError(f"{goalkeepers!r} is no list")
+        return tuple(sorted(set(map(player_index, goalkeepers))))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"scene: goalkeepers must be a list of players, such as ['l1', 'r1']: {error}") from None
 
 
 def _shaped(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:

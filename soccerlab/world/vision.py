@@ -97,8 +97,9 @@ def believed_scene(scene: Scene, seed: int | np.random.Generator = 0, *, view_wi
     """The scene as the kicker would believe it.
 
     He sees those in his cone, and feels those within 3 m, as they are now. The others he saw one to five cycles
-    ago, back along their present course. A player too far away to be made out seems to stand and face the ball.
-    He is taken to know who is who, and his own state and the ball's, so a kick planned here is legal in `scene`.
+    ago, back along their present course, and `ages` says when. A player too far away to be made out seems to
+    stand and face the ball. He is taken to know who is who, and his own state and the ball's, so a kick planned
+    here is legal in `scene`.
     """
     if not 0 < view_width <= 360:
         raise ValueError(f"view_width must be above 0 and at most 360 degrees, not {view_width!r}")
@@ -118,10 +119,14 @@ def believed_scene(scene: Scene, seed: int | np.random.Generator = 0, *, view_wi
     players[:, :2] -= np.where(np.isnan(now.players[:, :1]), then.position, now.position) - true.players[kicker, :2]
     players[:, 2:4] = np.nan_to_num(players[:, 2:4])
     players[:, 4] = np.where(np.isnan(players[:, 4]), _polar(true.ball[:2] - players[:, :2], 0.0)[1], players[:, 4])
-    believed = true.replace(players=np.where(np.isnan(players), true.players, players))
+    players = np.where(np.isnan(players), true.players, players)
+    if scene.attack_side != scene.side:  # Undo the turn that a shoot-out adds.
+        players = pitch.turn_pitch(true.ball, pitch.swap_teams(players, axis=0))[1]
+    unseen = np.isnan(now.players[:, 0]) & true.active
+    believed = true.replace(players=players, active=true.active, ages=true.ages + ages * unseen)
     believed = believed if scene.side == pitch.LEFT else believed.turned()
-    exact = (np.arange(pitch.PLAYERS) == scene.kicker) | ~scene.active
-    return scene.replace(players=np.where(exact[:, None], scene.players, believed.players))
+    exact = np.arange(pitch.PLAYERS) == scene.kicker
+    return scene.replace(players=np.where(exact[:, None], scene.players, believed.players), ages=believed.ages)
 
 
 def _own_position(position: Floats, face: float, width: float) -> Floats:

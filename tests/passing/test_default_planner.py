@@ -34,9 +34,9 @@ def test_every_budget_gives_a_legal_kick_and_more_is_never_worse(scene):
     for steps in (0, 1, 7, 40, 300, 3000):
         plan = sl.plan_pass(scene, budget_steps=steps)
         if plan is None:
-            assert not len(scene.teammates)
+            assert not len(scene.receivers)
             continue
-        assert plan.receiver is None or plan.receiver in scene.teammates
+        assert plan.receiver is None or plan.receiver in scene.receivers
         assert plan.threat is None or plan.threat in scene.opponents
         assert 0 <= plan.power <= 100
         np.testing.assert_allclose(scene.kicked_velocity(plan.power, plan.direction), plan.velocity, atol=1e-6)

@@ -169,8 +169,8 @@ def test_places_are_worth_more_nearer_the_goal():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": "other"}, "not a pass model"),
-        ({"version": 2}, "another version"),
+        ({"format": "other"}, "not a soccerlab pass model"),
+        ({"version": 2}, "version 2.*upgrade"),
         ({"layers": []}, "damaged"),
         ({"layers": 3}, "damaged"),
         ({"places": [[float("nan")] * places.ROWS] * places.COLUMNS}, "damaged"),

@@ -37,7 +37,7 @@ def test_a_file_saved_again_by_a_windows_editor_is_the_same_scene(saved, encodin
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda file: file.update(version=2), "version 2.*upgrade"),
+        (lambda file: file.update(version=3), "version 3.*upgrade"),
         (lambda file: file.update(format="other"), "not a soccerlab scene"),
         (lambda file: file.pop("ball"), "lacks ball"),
         (lambda file: file.update(ball=[0, 0]), "ball must be an object"),

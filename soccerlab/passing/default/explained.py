@@ -25,6 +25,7 @@ class ExplainedPlan(Plan):
     meeting_cycles: float  # after the kick
     threat: int | None  # the opponent likeliest to take the ball; None if none has a chance
     threat_probability: float
+    _reached: bool = field(repr=False)  # whether a team-mate or the goal has a chance to get the ball
     _scene: Scene = field(repr=False)
     _options: NDArray[np.void] | None = field(repr=False)
 
@@ -32,15 +33,16 @@ class ExplainedPlan(Plan):
     def from_rating(cls, scene: Scene, rating: np.void, options: NDArray[np.void] | None = None) -> Self:
         """The plan of a rating that was made in `scene.attacking_right()`."""
         vx, vy, probability, value, x, y, cycles, threat_probability, receiver, threat = rating.item()
-        if scene.side != LEFT:
+        if scene.attack_side != LEFT:
             vx, vy, x, y = 0.0 - vx, 0.0 - vy, 0.0 - x, 0.0 - y
 
         def logged(player: int) -> int:
             return player if scene.side == LEFT else swap_player(player)
 
-        if receiver != NOBODY:
+        reached = receiver != NOBODY
+        if reached:
             receiver = None if receiver == SHOT else logged(receiver)
-        elif len(mates := scene.teammates):
+        elif len(mates := scene.receivers):
             receiver = mates[np.hypot(*(scene.players[mates, :2] - (x, y)).T).argmin()]
         else:
             receiver = None
@@ -54,13 +56,17 @@ class ExplainedPlan(Plan):
             meeting_cycles=cycles,
             threat=None if threat == NOBODY else logged(threat),
             threat_probability=threat_probability,
+            _reached=reached,
             _scene=scene,
             _options=options,
         )
 
     @cached_property
     def kind(self) -> str:
-        """One of "shot", "direct" (at the receiver), "through" (behind the defence) and "leading" (into his run)."""
+        """One of "shot", "direct" (at the receiver), "through" (behind the defence), "leading" (into his run) and
+        "clearance" (to nobody; the receiver is then the team-mate who is nearest to where the ball ends)."""
+        if not self._reached:
+            return "clearance"
         if self.receiver is None:
             return "shot"
         scene, (vx, vy) = self._scene, self.velocity
@@ -71,7 +77,7 @@ class ExplainedPlan(Plan):
             return "direct"
         turned = scene.attacking_right()
         line = offside_line(turned.ball[0], turned.players[turned.opponents, 0])
-        return "through" if facing_right(self.meeting_point, scene.side)[0] > line else "leading"
+        return "through" if facing_right(self.meeting_point, scene.attack_side)[0] > line else "leading"
 
     @cached_property
     def alternatives(self) -> tuple["ExplainedPlan", ...]:
@@ -82,11 +88,17 @@ class ExplainedPlan(Plan):
         plans = (self.from_rating(self._scene, rating) for rating in found[np.argsort(-found["value"], kind="stable")])
         return tuple(plan for plan in plans if plan.receiver != self.receiver)
 
+    def _aim(self) -> str:
+        return super()._aim() if self._reached else "Clearance"
+
     def explain(self, alternatives: int = 3) -> str:
         """The plan in a few lines, with so many of the next best options."""
         x, y = self.meeting_point
         event = "It crosses the line" if self.receiver is None else f"A {self.kind} pass: he meets the ball"
+        event = event if self._reached else "No team-mate gets the ball; it is lost"
         lines = [str(self), f"{event} at ({x:.1f}, {y:.1f}) after {self.meeting_cycles:.0f} cycles."]
+        if len(offside := np.flatnonzero(self._scene.offside)):
+            lines.append(f"Offside: {', '.join(map(player_name, offside))}.")
         if self.threat is None:
             lines.append("No opponent can reach it.")
         else:

@@ -19,7 +19,6 @@ from soccerlab.passing.default.race_state import (
     HORIZON,
     Record,
     new_race,
-    scene_arguments,
     set_scene,
 )
 from soccerlab.value.places import fit_places
@@ -85,8 +84,8 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
     all_features, all_details, starts, taken, free_until = [], [], [0], [], []
     for kick in tqdm(kicks.itertuples(), desc="Racing", total=len(kicks), leave=False):
         server = kick.scene.physics.server
-        shown = scene_arguments(kick.scene)
-        count = _list_chances(new_race(server)[0], shown, bool(kick.called), kick.vx, kick.vy, features, details)
+        race = new_race(kick.scene, bool(kick.called))
+        count = _list_chances(race[0], kick.vx, kick.vy, features, details)
         rolled = roll_distance(np.array([kick.vx, kick.vy]), kick.cycles, server.ball_decay)
         strayed = math.dist(kick.scene.ball[:2] + rolled, (kick.end_x, kick.end_y))
         on_path = strayed < _STRAYED[0] + _STRAYED[1] * math.hypot(*rolled)
@@ -118,15 +117,12 @@ def _stand_ins(details: Floats, features: Singles, cycle: int, player: int) -> I
 @njit(cache=True)
 def _list_chances(
     race: Record,
-    scene: tuple,
-    called: bool,
     vx: float,
     vy: float,
     features: Singles,
     details: Floats,
 ) -> int:
-    ball, players, active, kinds, keepers, kicker = scene
-    set_scene(race, ball, players, active, kinds, keepers, kicker, called)
+    set_scene(race)
     start_kick(race, vx, vy)
     count, cycle, in_play = 0, 0, 1.0
     while not race.over:

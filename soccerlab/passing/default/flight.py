@@ -3,7 +3,6 @@
 import math
 
 from soccerlab.passing.default.race_state import Record, kernel
-from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH
 
 _UNIFORM_LENGTH_VARIANCE = 1.0 / 6.0  # per axis, of the server's noise with a limit of 1
 _CERTAIN = 4.0  # standard deviations
@@ -34,7 +33,7 @@ def _below(deviations: float) -> float:
 def roll_ball(race: Record, cycle: int) -> None:
     """Move the ball a step. `stopped` is the chance that this step takes it out or into the kicker, and
     `scored` the part of that chance that is a goal."""
-    server = race.server
+    server = race.setup.server
     decay = server.ball_decay
     if cycle > 1:
         race.speed *= decay
@@ -47,12 +46,12 @@ def roll_ball(race: Record, cycle: int) -> None:
     spread = race.spread = math.sqrt(race.place_variance) + 1e-6
 
     race.stopped = race.scored = 0.0
-    room_x, room_y = HALF_LENGTH + server.ball_size - abs(race.x), HALF_WIDTH + server.ball_size - abs(race.y)
+    room_x, room_y = race.limit_x - abs(race.x), race.limit_y - abs(race.y)
     if min(room_x, room_y) < _CERTAIN * spread:
         inside = min(race.inside, _below(room_x / spread) * _below(room_y / spread))
         race.stopped = 1.0 - inside / race.inside
         race.inside, race.over = inside, inside < 1e-3
-        if race.x > 0.0 and race.along_x > 0.01 and race.start_x <= HALF_LENGTH + server.ball_size:
+        if race.x > 0.0 and race.along_x > 0.01 and race.setup.goal_counts:
             race.scored = race.stopped * _goal_share(race, room_x)
     if cycle <= _COLLISION_CYCLES:
         dx, dy = race.x - race.coast_x[cycle, race.kicker], race.y - race.coast_y[cycle, race.kicker]
@@ -70,8 +69,8 @@ def _goal_share(race: Record, room_x: float) -> float:
     race.crossing = race.y + race.along_y * (trust * (room_x / race.along_x + back) - back)
     deviation = math.sqrt(race.spread**2 + trust * (race.along_y * blur) ** 2)
     # Seen at an angle, the near post hides more of the goal than the far one.
-    clearance = _POST_RADIUS + race.server.ball_size
+    clearance = _POST_RADIUS + race.setup.server.ball_size
     middle = clearance * race.along_y / race.along_x
-    half_mouth = max(0.0, GOAL_HALF_WIDTH + _POST_RADIUS - clearance / race.along_x)
+    half_mouth = max(0.0, race.setup.server.goal_width / 2.0 + _POST_RADIUS - clearance / race.along_x)
     off = abs(race.crossing - middle)
     return _below((half_mouth - off) / deviation) - _below((-half_mouth - off) / deviation)

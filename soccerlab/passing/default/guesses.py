@@ -7,14 +7,13 @@ import math
 
 import numpy as np
 
-from soccerlab.passing.default.race_state import EARLY_CYCLES, Record, kernel
+from soccerlab.passing.default.race_state import EARLY_CYCLES, Record, kernel, record_type
 from soccerlab.passing.default.rating import SHOT, cost_of_loss
 from soccerlab.value.places import GOAL_WORTH, worth_at
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.motion import first_step_for
-from soccerlab.world.numeric import Bools
-from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
 
 _ARRIVAL_SPEED = 1.6  # m/cycle, of a pass to a player's feet
 _REACTION = 2.5  # cycles before anyone is under way
@@ -26,27 +25,31 @@ _RUNS = {2.5: (30, -30, 110, -110), 5.5: (0, 60, -60, 120, -120), 10.0: (0, 40, 
 _RUN_TABLE = np.array(
     [(0.0, 0.0, 1.0)] + [(*from_polar(run, turn), run + _REACTION) for run, turns in _RUNS.items() for turn in turns]
 )
-_GOAL_AIMS = GOAL_HALF_WIDTH * np.array([0.85, -0.85, 0.6, -0.6, 0.3, -0.3, 0.0])
+_GOAL_AIMS = np.array([0.85, -0.85, 0.6, -0.6, 0.3, -0.3, 0.0])  # shares of the way from the middle to a post
+_INSIDE = 2.0  # m from the lines, where a run ends
 
 _MOST = TEAM_SIZE * len(_RUN_TABLE) + len(_GOAL_AIMS)
-GUESSES = np.dtype(
+GUESSES = record_type(
     [*[(name, np.float64, (_MOST,)) for name in ("vx", "vy", "estimate", "receiver")], ("count", np.int64)]
 )
 
 
 @kernel
-def make_guesses(guesses: Record, race: Record, tally: Record, model: Record, active: Bools) -> None:
-    guesses.count, decay = 0, race.server.ball_decay
+def make_guesses(guesses: Record, race: Record, tally: Record, model: Record) -> None:
+    server = race.setup.server
+    guesses.count, decay = 0, server.ball_decay
+    last_x, last_y = race.limit_x - server.ball_size - _INSIDE, race.limit_y - server.ball_size - _INSIDE
     if tally.shots:
         for aim in range(len(_GOAL_AIMS)):
-            _add(guesses, race, tally, HALF_LENGTH, _GOAL_AIMS[aim], race.server.ball_speed_max, GOAL_WORTH, SHOT)
+            y = server.goal_width / 2.0 * _GOAL_AIMS[aim]
+            _add(guesses, race, tally, HALF_LENGTH, y, server.ball_speed_max, GOAL_WORTH, SHOT)
     for run in range(len(_RUN_TABLE)):
         cycles = _RUN_TABLE[run, 2]
         speed_per_metre = first_step_for(1.0, cycles, decay)
         for mate in range(TEAM_SIZE):
-            if mate != race.kicker and active[mate] and not race.offside[mate]:
-                x = min(race.coast_x[EARLY_CYCLES, mate] + _RUN_TABLE[run, 0], HALF_LENGTH - 2.0)
-                y = min(max(race.coast_y[EARLY_CYCLES, mate] + _RUN_TABLE[run, 1], 2.0 - HALF_WIDTH), HALF_WIDTH - 2.0)
+            if mate != race.kicker and race.setup.active[mate] and not race.offside[mate]:
+                x = min(race.coast_x[EARLY_CYCLES, mate] + _RUN_TABLE[run, 0], last_x)
+                y = min(max(race.coast_y[EARLY_CYCLES, mate] + _RUN_TABLE[run, 1], -last_y), last_y)
                 distance = math.sqrt((x - race.start_x) ** 2 + (y - race.start_y) ** 2)
                 speed = min(_ARRIVAL_SPEED + (1.0 - decay) * distance, speed_per_metre * distance)
                 _add(guesses, race, tally, x, y, speed, worth_at(model.places, x, y), mate)
@@ -59,9 +62,9 @@ def _add(
     dx, dy = x - race.start_x, y - race.start_y
     distance = math.sqrt(dx * dx + dy * dy) + 1e-9
     along_x, along_y = dx / distance, dy / distance
-    fastest = race.start_vx * along_x + race.start_vy * along_y + strongest_push(race.kick_rate, race.server)
-    speed = min(speed, fastest, race.server.ball_speed_max)
-    slowing = 1.0 - race.server.ball_decay
+    fastest = race.start_vx * along_x + race.start_vy * along_y + strongest_push(race.kick_rate, race.setup.server)
+    speed = min(speed, fastest, race.setup.server.ball_speed_max)
+    slowing = 1.0 - race.setup.server.ball_decay
     if speed < slowing * distance + 0.15:
         return
     spare = 1e3  # m by which the nearest opponent misses

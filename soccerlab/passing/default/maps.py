@@ -7,8 +7,9 @@ import numpy as np
 
 from soccerlab.passing.default.planner import DefaultPlanner
 from soccerlab.passing.default.rating import SHOT
+from soccerlab.passing.plan import with_options
 from soccerlab.world.kick import speed_range
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Floats, Ints, is_number
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE
 from soccerlab.world.scene import Scene, checked_scene
 
@@ -31,6 +32,8 @@ def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.0
     """Rate the whole grid as `DefaultPlanner(**options)` does."""
     checked_scene(scene).require_kickable()
     server = scene.physics.server
+    if not (is_number(heading_step) and is_number(speed_step)):
+        raise ValueError(f"a grid's steps must be numbers, not {heading_step!r} and {speed_step!r}")
     if not (0.0 < heading_step <= 180.0 and 0.0 < speed_step <= server.ball_speed_max):
         raise ValueError(f"a grid cannot have steps of {heading_step} degrees and {speed_step} m/cycle")
     if 360.0 / heading_step * server.ball_speed_max / speed_step > _MOST_KICKS:
@@ -43,7 +46,7 @@ def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.0
     limits = np.array([speed_range(heading, ball_vx, ball_vy, rate, server) for heading in headings.tolist()])
     possible = (speeds >= limits[:, :1]) & (speeds <= limits[:, 1:] + 1e-9)
 
-    ratings = DefaultPlanner(**options).ratings(scene, velocities[possible])
+    ratings = with_options(DefaultPlanner, options).ratings(scene, velocities[possible])
     probability, value = np.full((2, *possible.shape), np.nan)
     probability[possible], value[possible] = ratings["probability"], ratings["value"]
     receiver = np.full(possible.shape, NOBODY)

@@ -12,18 +12,20 @@ from numpy.typing import NDArray
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.passing.default.network import SIZES, Layers, packed
-from soccerlab.passing.default.race_state import FEATURE
+from soccerlab.passing.default.race_state import FEATURE, record_type
+from soccerlab.stored import StoredFormat
 from soccerlab.value.places import COLUMNS, ROWS
 from soccerlab.world.numeric import Floats
+from soccerlab.world.scene import Scene
 
-FORMAT, VERSION = "soccerlab pass model", 1
+FORMAT = StoredFormat("soccerlab pass model")
 SHIPPED = Path(__file__).parents[2] / "data" / "pass-model.json"
 
 _LARGEST_FILE = 2**22  # bytes; a model takes about 30,000
 _LARGEST_NUMBER = 1e4
 _DECIMALS = 5
 _WEIGHTS = sum((inputs + 1) * outputs for inputs, outputs in SIZES)
-_RECORD = np.dtype(
+_RECORD = record_type(
     [
         ("weights", np.float32, (_WEIGHTS,)),
         ("places", np.float32, (COLUMNS, ROWS)),
@@ -42,10 +44,16 @@ class PassModel:
         """The model for compiled code. `best_behind` is the highest worth up to each column."""
         return np.array([(packed(self.layers), self.places, np.maximum.accumulate(self.places.max(axis=1)))], _RECORD)
 
+    @cached_property
+    def _keepaway_record(self) -> NDArray[np.void]:
+        return PassModel(self.layers, np.full_like(self.places, self.places.mean())).record
+
+    def record_for(self, scene: Scene) -> NDArray[np.void]:
+        """The `record` for a scene. In keepaway no place is worth more than another: only keeping the ball counts."""
+        return self._keepaway_record if scene.physics.server.keepaway else self.record
+
     def save(self, path: StrPath) -> None:
-        content = {
-            "format": FORMAT,
-            "version": VERSION,
+        content = FORMAT.header | {
             "features": FEATURE._fields,
             "layers": [{"weights": _listed(weights), "biases": _listed(biases)} for weights, biases in self.layers],
             "places": _listed(self.places),
@@ -62,13 +70,12 @@ class PassModel:
             raise ValueError(f"{path}: cannot read the pass model: {error.strerror}") from error
         except (ValueError, RecursionError) as error:
             raise ValueError(f"{path}: this is not a pass model, or it is damaged: {error}") from error
-        if not isinstance(content, dict) or content.get("format") != FORMAT:
-            raise ValueError(f"{path}: this is not a pass model: its format is not {FORMAT!r}")
-        if content.get("version") != VERSION or content.get("features") != list(FEATURE._fields):
-            raise ValueError(
-                f"{path}: the pass model is of another version than this soccerlab's ({VERSION}); "
-                "upgrade soccerlab, or fit the model again"
-            )
+        try:
+            content = FORMAT.opened(content)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from error
+        if content.get("features") != list(FEATURE._fields):
+            raise ValueError(f"{path}: the pass model is damaged: it lists other features than those of its version")
         try:
             layers = [
                 (_checked(layer["weights"], size), _checked(layer["biases"], size[1:]))
@@ -81,7 +88,15 @@ class PassModel:
 
 @cache
 def shipped_model() -> PassModel:
+    """The model that the default planner and `pass_probability` use unless they are given another."""
     return PassModel.load(SHIPPED)
+
+
+def checked_model(model: object) -> PassModel:
+    """The model itself, or for None the one that ships."""
+    if model is not None and not isinstance(model, PassModel):
+        raise ValueError(f"model must be a PassModel, such as PassModel.load(path), not a {type(model).__name__}")
+    return model or shipped_model()
 
 
 def _listed(array: NDArray) -> Any:

@@ -1,7 +1,6 @@
 """The default planner: the kick with the best expected value. docs/planner.md has the method."""
 
 import time
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -11,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.passing.default.explained import ExplainedPlan
-from soccerlab.passing.default.model import PassModel, shipped_model
-from soccerlab.passing.default.race_state import new_race, scene_arguments
+from soccerlab.passing.default.model import PassModel, checked_model
+from soccerlab.passing.default.race_state import new_race
 from soccerlab.passing.default.rating import RATING, SHOT, TALLY, rate_kicks
-from soccerlab.passing.default.search import OPTIONS, SEARCH, search_scenes
-from soccerlab.passing.plan import Budget
-from soccerlab.world.physics import ServerParams
+from soccerlab.passing.default.search import OPTIONS, SEARCH, search_scene
+from soccerlab.passing.plan import Budget, checked_budget, with_options
+from soccerlab.world.numeric import is_number
 from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene, checked_scene
 
@@ -43,8 +42,9 @@ class DefaultPlanner:
     model: PassModel | None = None
 
     def __post_init__(self) -> None:
-        if not 0.0 <= self.ambition <= 1.0:
-            raise ValueError(f"ambition must lie between 0 (safest) and 1 (boldest), not {self.ambition}")
+        if not (is_number(self.ambition) and 0.0 <= self.ambition <= 1.0):
+            raise ValueError(f"ambition must be a number between 0 (safest) and 1 (boldest), not {self.ambition!r}")
+        checked_model(self.model)
 
     @property
     def caution(self) -> float:
@@ -52,29 +52,24 @@ class DefaultPlanner:
         return float(_LEAST_CAUTION**self.ambition)
 
     def __call__(self, scene: Scene, budget: Budget | None = None) -> ExplainedPlan | None:
-        """The best kick found; None if there is neither a team-mate nor a shot."""
-        _compile()
-        budget = budget or Budget()
-        deadline = 0.0 if budget.ms is None else time.perf_counter() + budget.ms / 1000.0
+        """The best kick found; None if there is neither a team-mate who may receive it nor a shot."""
+        budget = checked_budget(budget)
         checked_scene(scene).require_kickable()
-        arguments = [np.asarray(part)[None] for part in scene_arguments(scene.attacking_right())]
-        return _best_plan(scene, self._search(arguments, scene.physics.server, budget.steps, deadline)[0])
+        _compile()
+        deadline = 0.0 if budget.ms is None else time.perf_counter() + budget.ms / 1000.0
+        return _best_plan(scene, self._search(scene, budget.steps, deadline))
 
     def plan_all(self, scenes: Iterable[Scene], budget_steps: int | None = BATCH_STEPS) -> list[ExplainedPlan | None]:
-        """A plan for each scene, as if it were planned alone: one compiled call for all that share a server."""
-        scenes, steps = list(scenes), Budget(steps=budget_steps).steps
-        groups = defaultdict(list)
+        """A plan for each scene, as if it were planned alone. All scenes are checked before any is planned."""
+        if not isinstance(scenes, Iterable):
+            raise ValueError(f"this needs a list of scenes, not a {type(scenes).__name__}")
+        scenes, budget = list(scenes), Budget(steps=budget_steps)
         for number, scene in enumerate(scenes):
             try:
                 checked_scene(scene).require_kickable()
             except ValueError as error:
-                raise ValueError(f"scene {number}:{str(error).removeprefix('scene:')}") from None
-            groups[scene.physics.server].append(number)
-        options = np.empty((len(scenes), OPTIONS), RATING)
-        for server, numbers in groups.items():
-            parts = zip(*(scene_arguments(scenes[number].attacking_right()) for number in numbers), strict=True)
-            options[numbers] = self._search([np.array(part) for part in parts], server, steps, 0.0)
-        return [_best_plan(scene, found) for scene, found in zip(scenes, options, strict=True)]
+                raise ValueError(f"scene {number}: {str(error).removeprefix('scene: ')}") from None
+        return [self(scene, budget) for scene in scenes]
 
     def rate(self, scene: Scene, velocity: ArrayLike) -> ExplainedPlan:
         """Any one kick, explained; a ValueError if one command cannot make it."""
@@ -87,29 +82,25 @@ class DefaultPlanner:
         """The `probability` and `value` of each velocity (..., 2), as fields of a structured array."""
         return rate_kicks(scene, velocities, self.caution, self.shots, self.called, self.model)
 
-    def _search(self, scenes: list[NDArray], server: ServerParams, steps: int | None, deadline: float) -> NDArray:
-        options = np.zeros((len(scenes[0]), OPTIONS), RATING)
+    def _search(self, scene: Scene, steps: int | None, deadline: float) -> NDArray[np.void]:
+        options = np.zeros(OPTIONS, RATING)
         limit = _UNLIMITED if steps is None else int(min(steps, _UNLIMITED))
-        record = (self.model or shipped_model()).record
-        balls, players, active, kinds, keepers, kickers = scenes
-        search_scenes(
-            balls, players, active, kinds, keepers, kickers,
-            self.caution, bool(self.shots), bool(self.called), limit, deadline, record,
-            np.empty(1, SEARCH), new_race(server), np.empty(1, TALLY), options,
-        )  # fmt: skip
+        race, model = new_race(scene, bool(self.called)), checked_model(self.model).record_for(scene)
+        search, tally = np.empty(1, SEARCH), np.empty(1, TALLY)
+        search_scene(search, race, tally, model, options, self.caution, bool(self.shots), limit, deadline)
         return options
 
 
 def plan_passes(
     scenes: Iterable[Scene], *, budget_steps: int | None = BATCH_STEPS, **options: Any
 ) -> list[ExplainedPlan | None]:
-    """The default planner's plan for each scene, such as all those of a match, in one compiled call."""
-    return DefaultPlanner(**options).plan_all(scenes, budget_steps)
+    """The default planner's plan for each scene, such as all those of a match."""
+    return with_options(DefaultPlanner, options).plan_all(scenes, budget_steps)
 
 
 def _best_plan(scene: Scene, options: NDArray[np.void]) -> ExplainedPlan | None:
     best = options["value"].argmax()
-    if best > SHOT and not len(scene.teammates):
+    if best > SHOT and not len(scene.receivers):
         if options[SHOT]["receiver"] != SHOT:
             return None
         best = np.intp(SHOT)
@@ -120,5 +111,4 @@ def _best_plan(scene: Scene, options: NDArray[np.void]) -> ExplainedPlan | None:
 def _compile() -> None:
     """Load the model and the compiled code, the clock's included, before any budget starts."""
     scene = Scene(np.zeros(4), np.zeros((PLAYERS, 5)), kicker=1)
-    arguments = [np.asarray(part)[None] for part in scene_arguments(scene.attacking_right())]
-    _best_plan(scene, DefaultPlanner()._search(arguments, scene.physics.server, None, deadline=1e-9)[0])
+    _best_plan(scene, DefaultPlanner()._search(scene, None, deadline=1e-9))

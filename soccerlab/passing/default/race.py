@@ -12,8 +12,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from soccerlab.passing.default.flight import launch_ball, roll_ball
 from soccerlab.passing.default.race_state import FEATURE, HORIZON, LANES, Record, extend_tables, kernel
-from soccerlab.world import motion
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE, in_right_penalty_area
+from soccerlab.world import motion, rules
+from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE, in_right_penalty_area
 
 _NO_SLACK = -2.5  # m; stands for everyone who is farther off
 _MARGIN = 0.45  # m short of the ball's expected place at which a player still has a chance
@@ -74,7 +74,11 @@ def next_cycle(race: Record, cycle: int) -> int:
 @kernel
 def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float) -> bool:
     """Race one player to the ball. If he has a chance, fill in the features that concern him alone."""
-    server = race.server
+    if cycle < race.grounded[player]:
+        return False
+    if race.setup.goal_kick and player >= TEAM_SIZE and rules.shielded_at_goal_kick(race.x, race.y):
+        return False
+    server = race.setup.server
     dx, dy = race.x - race.coast_x[cycle, player], race.y - race.coast_y[cycle, player]
     distance = math.sqrt(dx * dx + dy * dy) + 1e-9
     reach = race.catch[player] if in_right_penalty_area(race.x, race.y) else race.control[player]
@@ -84,7 +88,7 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
     angle = math.sqrt(max(0.0, 2.0 - 2.0 * facing)) * (1.0 + (1.0 - facing) * (0.03 + 0.115 * (1.0 - facing)))
     angle -= max(0.25, reach / distance)
     turns = int(angle > 0.0) + int(angle > race.first_turn[player])
-    sidestep = race.run[cycle, player] * (server.side_dash_rate + max(0.0, -facing) ** 4 * 0.3)
+    sidestep = race.run[cycle, player] * (race.sidestep_rate + max(0.0, -facing) ** 4 * 0.3)
     slack = max(race.run[max(cycle - turns, 0), player], sidestep) - gap
 
     side = int(player >= TEAM_SIZE)
@@ -132,8 +136,8 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
     out[FEATURE.opponent] = side
     out[FEATURE.goalkeeper] = race.keeper[player]
     out[FEATURE.offside] = race.offside[player]
-    out[FEATURE.called_mate] = race.called * (1 - side)
-    out[FEATURE.called_opponent] = race.called * side
+    out[FEATURE.called_mate] = race.setup.called * (1 - side)
+    out[FEATURE.called_opponent] = race.setup.called * side
     return True
 
 
@@ -156,7 +160,8 @@ def _describe_contest(race: Record, cycle: int, row: int) -> None:
     out[FEATURE.first_speed] = min(race.first_speed, 3.2) / 3.0
     out[FEATURE.forwardness] = race.along_x
     out[FEATURE.ball_x] = min(max(race.x / HALF_LENGTH, -1.0), 1.0)
-    out[FEATURE.room] = _squash(max(0.0, min(HALF_LENGTH - abs(race.x), HALF_WIDTH - abs(race.y))), 2.0)
+    room = min(race.limit_x - abs(race.x), race.limit_y - abs(race.y)) - race.setup.server.ball_size
+    out[FEATURE.room] = _squash(max(0.0, room), 2.0)
 
 
 @kernel

@@ -1,18 +1,16 @@
 """What the race knows of a scene and of the kick under way: one record, which compiled code passes by address."""
 
 import math
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from soccerlab.world import kick, motion
+from soccerlab.world import kick, motion, rules
 from soccerlab.world.geometry import from_polar
-from soccerlab.world.numeric import Bools, Floats
-from soccerlab.world.physics import ServerParams
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, offside_line
+from soccerlab.world.physics import PLAYER_TYPE_DTYPE, ServerParams
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
 
 Record = Any  # one element of a structured array
@@ -65,21 +63,40 @@ class _Features(NamedTuple):
 FEATURE_COUNT = len(_Features._fields)
 FEATURE = _Features(*range(FEATURE_COUNT))
 
-RACE = np.dtype(
+
+def record_type(fields: list[tuple]) -> np.dtype:
+    """A structured type whose fields are attributes in plain Python too, as they are in compiled code."""
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+# A scene as compiled code reads it: the kicker's team is on the left, and the rules have been asked.
+SETUP = record_type(
     [
-        ("server", [(name, np.float64) for name in ServerParams._fields]),
+        ("server", record_type([(name, np.float64) for name in ServerParams._fields])),
+        ("ball", [(name, np.float64) for name in ("x", "y", "vx", "vy")]),
+        ("players", record_type([(name, np.float64) for name in ("x", "y", "vx", "vy", "body")]), (PLAYERS,)),
+        ("kinds", np.dtype((np.record, PLAYER_TYPE_DTYPE)), (PLAYERS,)),
+        *[(name, np.float64, (PLAYERS,)) for name in ("active", "offside", "ages", "grounded", "stamina")],
+        ("keepers", np.float64),  # a bit for each
+        *[(name, np.float64) for name in ("kicker", "called", "goal_counts", "goal_kick")],
+    ]
+)
+RACE = record_type(
+    [
+        ("setup", SETUP),
         # The scene. Tables are indexed by cycle and player.
         *[(name, np.float32, (HORIZON + 2, LANES)) for name in ("coast_x", "coast_y", "run")],
         *[(name, np.float32, (LANES,)) for name in ("control", "catch", "face_x", "face_y", "body")],
         *[(name, np.float32, (LANES,)) for name in ("vx", "vy", "first_turn", "faces_kick", "kick_distance")],
         *[(name, np.float32, (LANES,)) for name in ("keeper", "offside", "best_slack", "reach_cycles")],
-        *[(name, np.float32, (LANES,)) for name in ("decay", "push", "top", "step", "drift")],
+        *[(name, np.float32, (LANES,)) for name in ("decay", "push", "top", "step", "drift", "grounded")],
         ("tabled", np.int64),
         ("features", np.float32, (LANES, FEATURE_COUNT)),
         ("who", np.int64, (LANES,)),
         ("kicker", np.int64),
-        *[(name, np.float64) for name in ("start_x", "start_y", "start_vx", "start_vy", "called")],
-        *[(name, np.float64) for name in ("kick_rate", "noise_per_push", "contact")],
+        *[(name, np.float64) for name in ("start_x", "start_y", "start_vx", "start_vy")],
+        *[(name, np.float64) for name in ("kick_rate", "noise_per_push", "contact", "sidestep_rate")],
+        *[(name, np.float64) for name in ("limit_x", "limit_y")],
         # The kick under way.
         *[(name, np.float64) for name in ("x", "y", "speed", "first_speed", "along_x", "along_y")],
         *[(name, np.float64) for name in ("place_variance", "covariance", "step_variance", "spread")],
@@ -87,82 +104,70 @@ RACE = np.dtype(
         *[(name, np.float64, (2,)) for name in ("top_slack", "second_slack", "team_cycles")],
         ("cycle", np.int64),
         ("over", np.int64),
-    ],
-    align=True,
+    ]
 )
 
 
-@lru_cache(maxsize=8)
-def _blank_race(server: ServerParams) -> bytes:
+def new_race(scene: Scene, called: bool) -> NDArray[np.void]:
+    """An array of one race, in the frame of `scene.attacking_right()`, for `set_scene` to complete.
+
+    Python must hold it while it is used: a compiled record does not keep its array alive.
+    """
+    scene = scene.attacking_right()
     race = np.zeros(1, RACE)
-    race["server"] = server
-    return race.tobytes()
-
-
-def new_race(server: ServerParams) -> NDArray[np.void]:
-    """An array of one race. Python must hold it while it is used: a compiled record does not keep its array alive."""
-    return np.frombuffer(bytearray(_blank_race(server)), RACE)
-
-
-def scene_arguments(scene: Scene) -> tuple[Floats, Floats, Bools, NDArray[np.void], int, int]:
-    """What `set_scene` needs of a scene."""
     keepers = sum(1 << keeper for keeper in scene.goalkeepers)
-    return scene.ball, scene.players, scene.active, scene.type_table, keepers, scene.kicker
+    # In the order of SETUP. One concatenation takes a tenth of the time of assigning field by field.
+    floats = [
+        scene.physics.server, scene.ball, scene.players.ravel(), scene.type_table.view(np.float64),
+        scene.contestants, scene.offside, scene.ages, scene.grounded, scene.stamina,
+        (keepers, scene.kicker, called, scene.goal_counts, rules.is_goal_kick(scene.mode)),
+    ]  # fmt: skip
+    np.concatenate(floats, out=race.view(np.float64)[: SETUP.itemsize // 8])
+    return race
 
 
 @kernel
-def set_scene(
-    race: Record,
-    ball: Floats,
-    players: Floats,
-    active: Bools,
-    kinds: NDArray[np.void],
-    keepers: int,
-    kicker: int,
-    called: bool,
-) -> None:
-    """Work out what every kick of a scene shares. `keepers` has a bit for each goalkeeper."""
-    race.start_x, race.start_y, race.start_vx, race.start_vy = ball[0], ball[1], ball[2], ball[3]
-    race.kicker, race.called, server = kicker, called, race.server
-    dx, dy, body, kind = ball[0] - players[kicker, 0], ball[1] - players[kicker, 1], players[kicker, 4], kinds[kicker]
+def set_scene(race: Record) -> None:
+    """Work out what every kick of a scene shares."""
+    setup = race.setup
+    ball, server, kicker = setup.ball, setup.server, int(setup.kicker)
+    race.start_x, race.start_y, race.start_vx, race.start_vy = ball.x, ball.y, ball.vx, ball.vy
+    race.kicker, race.sidestep_rate = kicker, motion.sidestep_rate(server)
+    race.limit_x, race.limit_y = rules.ball_limits(server)
+    state, kind = setup.players[kicker], setup.kinds[kicker]
+    dx, dy, body = ball.x - state.x, ball.y - state.y, state.body
     race.kick_rate = max(kick.kick_rate(dx, dy, body, kind, server), 1e-3 * kind.kick_power_rate)
     handicap = min(kick.kick_handicap(dx, dy, body, kind, server), 0.5)
-    ball_speed = math.hypot(ball[2], ball[3])
+    ball_speed = math.hypot(ball.vx, ball.vy)
     race.noise_per_push = kick.kick_noise_limit(
         1.0 / max(race.kick_rate, 0.5 * kind.kick_power_rate), handicap, ball_speed, kind, server
     )
     race.contact = kind.player_size + server.ball_size
 
-    line = offside_line(ball[0], players[TEAM_SIZE:, 0][active[TEAM_SIZE:]])
-
     for player in range(LANES):
-        if player >= PLAYERS or not active[player]:
-            race.catch[player] = race.offside[player] = 0.0
+        if player >= PLAYERS or not setup.active[player]:
             race.coast_x[0, player] = race.coast_y[0, player] = _FAR
-            race.vx[player] = race.vy[player] = race.decay[player] = race.push[player] = race.top[player] = 0.0
             continue
-        kind = kinds[player]
-        x, y, vx, vy = players[player, 0], players[player, 1], players[player, 2], players[player, 3]
-        opponent, keeper = player >= TEAM_SIZE, (keepers >> player) & 1
-        race.keeper[player] = keeper
-        race.offside[player] = not opponent and x > line
+        state, kind = setup.players[player], setup.kinds[player]
+        x, y, vx, vy = state.x, state.y, state.vx, state.vy
+        opponent, keeper = player >= TEAM_SIZE, (int(setup.keepers) >> player) & 1
+        race.keeper[player], race.offside[player] = keeper, setup.offside[player]
+        race.grounded[player] = setup.grounded[player]
         race.control[player] = race.catch[player] = kick.kickable_radius(kind, server)
         if opponent and keeper:
             sure, farthest = motion.catch_radii(kind, server)
             race.catch[player] = max(race.control[player], (sure + farthest) / 2.0)
-        face_x, face_y = from_polar(1.0, players[player, 4])
-        race.face_x[player], race.face_y[player], race.body[player] = face_x, face_y, players[player, 4]
+        face_x, face_y = from_polar(1.0, state.body)
+        race.face_x[player], race.face_y[player], race.body[player] = face_x, face_y, state.body
         race.vx[player], race.vy[player] = vx, vy
         race.first_turn[player] = math.radians(motion.turn_angle(180.0, math.sqrt(vx * vx + vy * vy), kind))
-        distance = math.sqrt((ball[0] - x) ** 2 + (ball[1] - y) ** 2) + 1e-9
+        distance = math.sqrt((ball.x - x) ** 2 + (ball.y - y) ** 2) + 1e-9
         race.kick_distance[player] = distance
-        race.faces_kick[player] = ((ball[0] - x) * face_x + (ball[1] - y) * face_y) / distance
+        race.faces_kick[player] = ((ball.x - x) * face_x + (ball.y - y) * face_y) / distance
         race.coast_x[0, player], race.coast_y[0, player], race.decay[player] = x, y, kind.player_decay
-        race.push[player] = motion.dash_acceleration(server.maxpower, 0.0, kind, server)
+        race.push[player] = motion.dash_acceleration(server.max_dash_power, 0.0, kind, server)
         race.top[player] = motion.top_speed(kind, server)
-    for player in range(LANES):
-        race.run[0, player], race.step[player], race.drift[player] = 0.0, 0.0, 1.0
-    race.tabled = 0
+        race.drift[player] = 1.0
     for _ in range(EARLY_CYCLES):
         extend_tables(race)
 
@@ -174,7 +179,8 @@ def extend_tables(race: Record) -> None:
     for player in range(LANES):
         race.coast_x[last + 1, player] = race.coast_x[last, player] + race.drift[player] * race.vx[player]
         race.coast_y[last + 1, player] = race.coast_y[last, player] + race.drift[player] * race.vy[player]
-        race.step[player] = min(race.step[player] * race.decay[player] + race.push[player], race.top[player])
+        push = race.push[player] if last >= race.grounded[player] else np.float32(0.0)
+        race.step[player] = min(race.step[player] * race.decay[player] + push, race.top[player])
         race.run[last + 1, player] = race.run[last, player] + race.step[player]
         race.drift[player] *= race.decay[player]
     race.tabled += 1

@@ -6,12 +6,14 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
-from soccerlab.passing.default.model import PassModel, shipped_model
+from soccerlab.passing.default.model import PassModel, checked_model
 from soccerlab.passing.default.network import log_odds
 from soccerlab.passing.default.race import next_cycle, start_kick
-from soccerlab.passing.default.race_state import Record, kernel, new_race, scene_arguments, set_scene
+from soccerlab.passing.default.race_state import Record, kernel, new_race, record_type, set_scene
+from soccerlab.passing.plan import Plan
 from soccerlab.value.places import COLUMNS, GOAL_WORTH, worth_at
-from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.geometry import capped
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, facing_right
 from soccerlab.world.scene import Scene, checked_scene
 
@@ -19,7 +21,7 @@ SHOT = TEAM_SIZE  # stands for the receiver of a shot
 WORST = -1e9  # below every value
 
 # What is known of one kick. Without a team-mate who has a chance, the receiver is NOBODY.
-RATING = np.dtype(
+RATING = record_type(
     [
         *[(name, np.float64) for name in ("vx", "vy", "probability", "value")],
         *[(name, np.float64) for name in ("meeting_x", "meeting_y", "meeting_cycles", "threat_probability")],
@@ -28,7 +30,7 @@ RATING = np.dtype(
     ]
 )
 # How kicks are valued, and the running sums of one kick: by player, and last for the goal.
-TALLY = np.dtype(
+TALLY = record_type(
     [
         *[(name, np.float64) for name in ("caution", "shots", "worth_now", "retreat", "probability", "value")],
         *[(name, np.float32, (PLAYERS + 2,)) for name in ("share", "sum_x", "sum_y", "sum_cycles", "odds")],
@@ -45,10 +47,10 @@ _LARGEST_SPEED = 1e4
 def pass_probability(
     scene: Scene, velocities: ArrayLike, called: bool = False, *, model: PassModel | None = None
 ) -> Floats:
-    """The chance that each kick succeeds: an onside team-mate has the ball first, or it goes into the goal.
+    """The chance that each kick succeeds: an onside team-mate has the ball first, or it scores.
 
-    velocities  (n, 2), or any (..., 2): the ball's first step in m/cycle, in the log's frame. Whether one
-                kick can give it is not asked.
+    velocities  (n, 2), or any (..., 2): the ball's first step in m/cycle, in the log's frame. It may take
+                more than one kick to give it, but a ball never goes faster than the server's `ball_speed_max`.
     called      the receiver is told of the pass, as in a match. By default he has to notice it himself.
     """
     return rate_kicks(scene, velocities, 1.0, True, called, model)["probability"].copy()
@@ -58,60 +60,52 @@ def rate_kicks(
     scene: Scene, velocities: ArrayLike, caution: float, shots: bool, called: bool, model: PassModel | None
 ) -> NDArray[np.void]:
     """A `RATING` for each velocity of the log's frame; the ratings are in the frame of `scene.attacking_right()`."""
+    checked_scene(scene).require_playable()
     try:
         steps = np.array(velocities, dtype=float, order="C")
     except (TypeError, ValueError) as error:
-        raise ValueError(f"velocities must be numbers of shape (n, 2): {error}") from error
+        cause = "of a plan, give plan.velocity" if isinstance(velocities, Plan) else error
+        raise ValueError(f"velocities must be numbers of shape (n, 2): {cause}") from error
     if steps.shape == (0,):
         steps = steps.reshape(0, 2)
     if steps.shape[-1:] != (2,):
         raise ValueError(f"velocities must have shape (n, 2), not {steps.shape}")
     rows = steps.reshape(-1, 2)
-    for row in np.flatnonzero(~(np.abs(rows) < _LARGEST_SPEED).all(axis=1)):
+    if not np.abs(rows).max(initial=0.0) < _LARGEST_SPEED:
+        row = (np.abs(rows) < _LARGEST_SPEED).all(axis=1).argmin()
         raise ValueError(f"velocities: row {row} must hold ordinary numbers, not {rows[row].tolist()}")
     ratings = np.empty(len(rows), RATING)
-    _rate_all(
-        *scene_arguments(checked_scene(scene).attacking_right()),
-        facing_right(rows, scene.side),
-        float(caution),
-        bool(shots),
-        bool(called),
-        (model or shipped_model()).record,
-        new_race(scene.physics.server),
-        np.empty(1, TALLY),
-        ratings,
-    )
+    race, record = new_race(scene, bool(called)), checked_model(model).record_for(scene)
+    rows = facing_right(rows, scene.attack_side)
+    _rate_all(race, np.empty(1, TALLY), record, float(caution), bool(shots), rows, ratings)
     return ratings.reshape(steps.shape[:-1])
 
 
 @njit(cache=True)
 def _rate_all(
-    ball: Floats,
-    players: Floats,
-    active: Bools,
-    kinds: NDArray[np.void],
-    keepers: int,
-    kicker: int,
-    velocities: Floats,
-    caution: float,
-    shots: bool,
-    called: bool,
-    models: NDArray[np.void],
     races: NDArray[np.void],
     tallies: NDArray[np.void],
+    models: NDArray[np.void],
+    caution: float,
+    shots: bool,
+    velocities: Floats,
     ratings: NDArray[np.void],
 ) -> None:
-    set_scene(races[0], ball, players, active, kinds, keepers, kicker, called)
+    set_scene(races[0])
     set_stakes(tallies[0], races[0], models[0], caution, shots)
+    server = races[0].setup.server
     for row in range(len(velocities)):
-        vx, vy = velocities[row, 0], velocities[row, 1]
-        rate_kick(races[0], tallies[0], models[0], vx, vy, WORST)
+        step_x, step_y = vx, vy = velocities[row, 0], velocities[row, 1]
+        # A logged first step has the server's noise on top of the limit.
+        if math.sqrt(vx * vx + vy * vy) > server.ball_speed_max * (1.0 + server.ball_rand):
+            step_x, step_y = capped(vx, vy, server.ball_speed_max)
+        rate_kick(races[0], tallies[0], models[0], step_x, step_y, WORST)
         explain_kick(races[0], tallies[0], vx, vy, ratings[row])
 
 
 @kernel
 def set_stakes(tally: Record, race: Record, model: Record, caution: float, shots: bool) -> None:
-    tally.caution, tally.shots = caution, shots
+    tally.caution, tally.shots = caution, shots and race.setup.goal_counts > 0.0
     tally.worth_now = worth_at(model.places, race.start_x, race.start_y)
     tally.retreat = min(tally.worth_now, worth_at(model.places, race.start_x - _RETREAT, HALF_WIDTH))
 
@@ -132,7 +126,7 @@ def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, 
     start_kick(race, vx, vy)
     for slot in range(PLAYERS + 2):
         tally.share[slot] = tally.sum_x[slot] = tally.sum_y[slot] = tally.sum_cycles[slot] = 0.0
-    rest_x = race.start_x + vx / (1.0 - race.server.ball_decay)
+    rest_x = race.start_x + vx / (1.0 - race.setup.server.ball_decay)
     free, probability, value, cycle = 1.0, 0.0, 0.0, -1
     while free > 0.0:
         cycle += 1

@@ -13,11 +13,10 @@ from numba import njit, objmode
 from numpy.typing import NDArray
 
 from soccerlab.passing.default.guesses import GUESSES, make_guesses, take_guess
-from soccerlab.passing.default.race_state import Record, kernel, set_scene
+from soccerlab.passing.default.race_state import Record, kernel, record_type, set_scene
 from soccerlab.passing.default.rating import SHOT, WORST, cost_of_loss, explain_kick, rate_kick, receiver_of, set_stakes
 from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import speed_range
-from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
 OPTIONS = TEAM_SIZE + 2  # the best kick to each team-mate, the best shot, and the best kick that reaches nobody
@@ -31,7 +30,7 @@ _TYPICAL_GAIN = 10.0  # m
 _FIRST_GUESSES = 20  # rated before the first climb
 _SWEEPS = np.array([(8.0, 0.5), (3.0, 0.25), (1.0, 0.05)])  # degrees and m/cycle between the kicks of a grid
 
-SEARCH = np.dtype(
+SEARCH = record_type(
     [
         *[(name, np.float64, (_CLIMBERS,)) for name in ("headings", "speeds", "values", "strides")],
         ("guesses", GUESSES),
@@ -45,49 +44,41 @@ Work = tuple[Record, Record, Record, Record, NDArray[np.void]]
 
 
 @njit(cache=True)
-def search_scenes(
-    balls: Floats,
-    players: Floats,
-    active: Bools,
-    kinds: NDArray[np.void],
-    keepers: Ints,
-    kickers: Ints,
-    caution: float,
-    shots: bool,
-    called: bool,
-    step_limit: int,
-    deadline: float,
-    models: NDArray[np.void],
+def search_scene(
     searches: NDArray[np.void],
     races: NDArray[np.void],
     tallies: NDArray[np.void],
+    models: NDArray[np.void],
     options: NDArray[np.void],
+    caution: float,
+    shots: bool,
+    step_limit: int,
+    deadline: float,
 ) -> None:
-    """Fill in each scene's `OPTIONS` ratings; those not found have the value WORST.
+    """Fill in the `OPTIONS` ratings; those not found have the value WORST. The other arrays hold one record each.
 
     `deadline` is a reading of `time.perf_counter`, or 0 for none. At least one kick is always rated.
     """
-    for row in range(len(balls)):
-        search, race, tally = searches[0], races[0], tallies[0]
-        set_scene(race, balls[row], players[row], active[row], kinds[row], keepers[row], kickers[row], called)
-        set_stakes(tally, race, models[0], caution, shots)
-        search.best, search.step_limit, search.deadline = WORST, step_limit, deadline
-        search.climbers = search.steps = search.stopped = 0
-        search.hope = _HOPE * (_TYPICAL_GAIN + cost_of_loss(tally, tally.worth_now))
-        for option in range(OPTIONS):
-            options[row, option].value = WORST
-        _search((search, race, tally, models[0], options[row]), active[row])
-        if search.steps == 0:  # The ball is too fast to steer: all that is left is to let it run.
-            rate_kick(race, tally, models[0], race.start_vx, race.start_vy, WORST)
-            explain_kick(race, tally, race.start_vx, race.start_vy, options[row, NOBODY])
+    search, race, tally, model = searches[0], races[0], tallies[0], models[0]
+    set_scene(race)
+    set_stakes(tally, race, model, caution, shots)
+    search.best, search.step_limit, search.deadline = WORST, step_limit, deadline
+    search.climbers = search.steps = search.stopped = 0
+    search.hope = _HOPE * (_TYPICAL_GAIN + cost_of_loss(tally, tally.worth_now))
+    for option in range(OPTIONS):
+        options[option].value = WORST
+    _search((search, race, tally, model, options))
+    if search.steps == 0:  # The ball is too fast to steer: all that is left is to let it run.
+        rate_kick(race, tally, model, race.start_vx, race.start_vy, WORST)
+        explain_kick(race, tally, race.start_vx, race.start_vy, options[NOBODY])
 
 
 @kernel
-def _search(work: Work, active: Bools) -> None:
+def _search(work: Work) -> None:
     search, race, tally, model, options = work
-    server = race.server
+    server = race.setup.server
     guesses = search.guesses
-    make_guesses(guesses, race, tally, model, active)
+    make_guesses(guesses, race, tally, model)
     batch = _FIRST_GUESSES
     while guesses.count and not search.stopped:
         for _ in range(min(batch, guesses.count)):
@@ -125,7 +116,7 @@ def _rate(work: Work, heading: float, speed: float, floor: float) -> float:
     search, race, tally, model, options = work
     if search.stopped:
         return WORST
-    slowest, fastest = speed_range(heading, race.start_vx, race.start_vy, race.kick_rate, race.server)
+    slowest, fastest = speed_range(heading, race.start_vx, race.start_vy, race.kick_rate, race.setup.server)
     if slowest > fastest:
         return WORST
     search.speed = min(max(speed, slowest), fastest)
