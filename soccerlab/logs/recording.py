@@ -147,7 +147,7 @@ class Recording:
         numbers = {}
         for name in _NEEDED.intersection(values):
             try:
-                numbers[name] = float(values[name])
+                numbers[name] = float({"true": 1, "false": 0}.get(values[name], values[name]))
             except (TypeError, ValueError, OverflowError):
                 raise LogError(f"{where}: the parameter {name} is {values[name]!r:.40}, not a number") from None
         key = None

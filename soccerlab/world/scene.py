@@ -96,9 +96,15 @@ class Scene:
         ball = _shaped("ball", ball, (4,))
         if not all(abs(value) < _LARGEST_VALUE for value in ball.tolist()):
             raise ValueError(f"scene: the ball's x y vx vy must be ordinary numbers, not {ball.tolist()}")
-        players, present = _checked_players(players, active)
+        given = _shaped("players", players, (PLAYERS, 5))
+        present = _present_players(given, active)
+        # Those whom `active` leaves out keep their places aside, so that `replace` can bring them back.
+        placed, last_places = given, None
+        if not present.all():
+            placed = np.where(present[:, None], given, np.nan)
+            last_places = np.where((np.abs(given) < _LARGEST_VALUE).all(axis=1, keepdims=True), given, np.nan)
         traits = _checked_traits((neck, types, ages, grounded, stamina), present, len(physics.types))
-        self._set(ball=ball, players=players, physics=physics, mode=str(mode), **traits)
+        self._set(ball=ball, players=placed, physics=physics, mode=str(mode), _last_places=last_places, **traits)
         self._set(goalkeepers=_checked_goalkeepers(goalkeepers))
         self._set(kicker=self._likeliest_kicker() if kicker is None else player_index(kicker))
         if not present[self.kicker]:
@@ -114,15 +120,25 @@ class Scene:
         side, distances = rules.restart_side(self.mode), self.ball_distances
         return min(able, key=lambda one: (one // TEAM_SIZE != side, self.grounded[one] > 0, distances[one]))
 
+    def arguments(self) -> dict[str, Any]:
+        """Everything that the scene holds, by name: `Scene(**scene.arguments())` equals it."""
+        arguments = vars(self) | {"active": self.active}
+        if (last_places := arguments.pop("_last_places")) is not None:
+            arguments["players"] = np.where(self.active[:, None], self.players, last_places)
+        return arguments
+
     def replace(self, **changes: Any) -> "Scene":
-        """A new scene with some arguments changed."""
-        for name in changes.keys() - {*vars(self), "active"}:
-            raise ValueError(f"scene: there is no {name!r} to replace; choose from {', '.join(vars(self))}, active")
-        return Scene(**(vars(self) | changes))
+        """A new scene with some arguments changed. New `players` also say who is in the game, unless `active` does."""
+        arguments = self.arguments()
+        for name in changes.keys() - arguments:
+            raise ValueError(f"scene: there is no {name!r} to replace; choose from {', '.join(arguments)}")
+        if "players" in changes:
+            del arguments["active"]
+        return Scene(**(arguments | changes))
 
     def save(self, path: StrPath) -> None:
         """Write the scene as JSON, for `soccerlab.load_scene`. A failure leaves an older file whole."""
-        text = json.dumps(to_content(vars(self)), indent=1, allow_nan=False) + "\n"
+        text = json.dumps(to_content(self.arguments()), indent=1, allow_nan=False) + "\n"
         with replacing(path) as draft:
             draft.write_text(text, encoding="utf-8")
 
@@ -132,6 +148,7 @@ class Scene:
             if isinstance(value, np.ndarray)
             else value == vars(other)[name]
             for name, value in vars(self).items()
+            if name != "_last_places"
         )
 
     def __repr__(self) -> str:
@@ -257,6 +274,7 @@ class Scene:
             players=players,
             kicker=swap_player(self.kicker),
             mode=modes.swap_sides(self.mode),
+            _last_places=None,
             **{name: swap_teams(vars(self)[name]) for name in _TRAITS},
             goalkeepers=tuple(sorted(map(swap_player, self.goalkeepers))),
         )
@@ -271,7 +289,7 @@ class Scene:
         if scene.attack_side != LEFT:  # A shoot-out at the kicker's own end.
             ball, players = turn_pitch(ball, swap_teams(players, axis=0))
         players[:, 4] = wrap_angle(wrap_angle(players[:, 4]).round(_ANGLE_DECIMALS))
-        return scene._unchecked(ball=ball, players=players)
+        return scene._unchecked(ball=ball, players=players, _last_places=None)
 
     def _unchecked(self, **changes: Any) -> "Scene":
         scene = object.__new__(Scene)
@@ -292,8 +310,7 @@ def within_reach(ball: Floats, players: Floats, types: Ints, physics: Physics) -
     return np.hypot(offsets[..., 0], offsets[..., 1]) <= radii[types] + _LOG_ROUNDING
 
 
-def _checked_players(values: ArrayLike, active: ArrayLike | None) -> tuple[Floats, Bools]:
-    players = _shaped("players", values, (PLAYERS, 5))
+def _present_players(players: Floats, active: ArrayLike | None) -> Bools:
     if active is None:
         present = ~(np.isnan(players[:, 0]) & np.isnan(players[:, 1]))
     else:
@@ -301,8 +318,7 @@ def _checked_players(values: ArrayLike, active: ArrayLike | None) -> tuple[Float
     if not np.abs(players[present]).max(initial=0.0) < _LARGEST_VALUE:
         player = int((present & ~(np.abs(players) < _LARGEST_VALUE).all(axis=1)).argmax())
         raise ValueError(f"scene: {player_name(player)} needs ordinary numbers, not {players[player].tolist()}")
-    players[~present] = np.nan
-    return players, present
+    return present
 
 
 def _checked_traits(given: tuple[ArrayLike | None, ...], present: Bools, type_count: int) -> dict[str, NDArray]:

@@ -22,7 +22,7 @@ def load_scene(path: StrPath) -> Scene:
 
 def scene_content(scene: Scene) -> dict[str, Any]:
     """A scene as its file holds it, for files that have scenes inside them."""
-    return to_content(vars(scene))
+    return to_content(scene.arguments())
 
 
 def scene_from_content(content: object) -> Scene:

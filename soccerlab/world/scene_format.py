@@ -1,7 +1,6 @@
 """The JSON file of a scene, to and from the arguments of `Scene`. docs/scenes.md describes it."""
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -40,10 +39,10 @@ def to_content(scene: Mapping[str, Any]) -> dict[str, Any]:
     """What the file holds, for the arguments of a scene."""
     players = {}
     for player, name in enumerate(_NAMES):
-        motion = scene["players"][player].tolist()
-        active = not math.isnan(motion[0])
-        players[name] = dict(zip(_MOTION, motion if active else [0.0] * len(_MOTION), strict=True))
-        players[name] |= {entry: scene[field][player].item() for entry, field in _TRAITS.items()} | {"active": active}
+        row = np.nan_to_num(scene["players"][player]).tolist()  # JSON has no NaN.
+        players[name] = dict(zip(_MOTION, row, strict=True))
+        players[name] |= {entry: scene[field][player].item() for entry, field in _TRAITS.items()}
+        players[name]["active"] = bool(scene["active"][player])
     return SCENE_FORMAT.header | {
         "mode": scene["mode"],
         "ball": dict(zip(_BALL, scene["ball"].tolist(), strict=True)),

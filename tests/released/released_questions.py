@@ -65,7 +65,8 @@ def _tree(tree):
 
 def scene(path):
     read = sl.load_scene(path)
-    return _fields(read, "ball", "players", "kicker", "neck", "active", "types", "goalkeepers") | _physics(read.physics)
+    players = {"players": read.arguments()["players"]}  # with the places of those who are out of the game
+    return players | _fields(read, "ball", "kicker", "neck", "active", "types", "goalkeepers") | _physics(read.physics)
 
 
 def forecasts(path):
