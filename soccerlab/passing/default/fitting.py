@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from tqdm.auto import tqdm
 
 from soccerlab.passing.default.learner import Learner, batches
@@ -23,7 +22,7 @@ from soccerlab.passing.default.race_state import (
 )
 from soccerlab.value.places import fit_places
 from soccerlab.world.motion import roll_distance
-from soccerlab.world.numeric import Floats, Ints, Singles
+from soccerlab.world.numeric import Floats, Ints, Singles, compiled
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 _TEACHER = (64, 32)  # hidden units
@@ -114,7 +113,7 @@ def _stand_ins(details: Floats, features: Singles, cycle: int, player: int) -> I
     return rows[np.lexsort((-features[rows, FEATURE.slack], details[rows, 1] != player))]
 
 
-@njit(cache=True)
+@compiled
 def _list_chances(
     race: Record,
     vx: float,
@@ -139,12 +138,12 @@ def _list_chances(
     return count
 
 
-@njit(cache=True)
+@compiled
 def _rows_of(starts: Ints, kicks: Ints) -> Ints:
     return np.array([row for kick in kicks for row in range(starts[kick], starts[kick + 1])])
 
 
-@njit(cache=True)
+@compiled
 def _likelihood(chances: Chances, kicks: Ints, logits: Singles, weight: float) -> tuple[Floats, Singles, Floats]:
     """Each kick's probability of being kept; and for each of their rows, the loss's slope by its logit, and
     the probability that the ball is still free by then."""

@@ -10,7 +10,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from soccerlab.passing.default.race_state import FEATURE_COUNT
-from soccerlab.world.numeric import Singles
+from soccerlab.world.numeric import Singles, compiled_as
 
 Layers = list[tuple[Singles, Singles]]  # weights (inputs, outputs) and biases, with a rectifier between layers
 
@@ -21,7 +21,7 @@ _PARTIAL_SUMS = 2  # independent chains of additions keep the processor's pipeli
 
 
 def activations(layers: Layers, features: Singles) -> list[Singles]:
-    """The input of each layer, and last the log-odds (rows, 1). This is the reference for `log_odds`."""
+    """The input of each layer, and last the log-odds (rows, 1)."""
     values = [features]
     for weights, biases in layers:
         if len(values) > 1:
@@ -36,8 +36,8 @@ def packed(layers: Layers) -> Singles:
 
 
 @intrinsic
-def log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Callable[..., Any]]:
-    """In compiled code: the network's output, for `packed` weights and one row of features.
+def _vector_log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Callable[..., Any]]:
+    """`log_odds` in compiled code.
 
     Numba does not vectorise loops as short as these, so this writes them out in LLVM's portable vector
     instructions, which is over ten times as fast.
@@ -73,3 +73,14 @@ def log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Callable[.
         return values[0]
 
     return types.float32(weights, features), generate
+
+
+@compiled_as(_vector_log_odds)
+def log_odds(weights: Singles, features: Singles) -> float:
+    """The network's output, for `packed` weights and one row of features."""
+    layers, start = [], 0
+    for inputs, outputs in SIZES:
+        rows = weights[start : start + (inputs + 1) * outputs].reshape(-1, outputs)
+        layers.append((rows[:-1], rows[-1]))
+        start += rows.size
+    return float(activations(layers, features)[-1][0])

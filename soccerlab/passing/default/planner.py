@@ -109,6 +109,6 @@ def _best_plan(scene: Scene, options: NDArray[np.void]) -> ExplainedPlan | None:
 
 @cache
 def _compile() -> None:
-    """Load the model and the compiled code, the clock's included, before any budget starts."""
+    """Load the model and the compiled code, before any budget starts."""
     scene = Scene(np.zeros(4), np.zeros((PLAYERS, 5)), kicker=1)
     _best_plan(scene, DefaultPlanner()._search(scene, None, deadline=1e-9))

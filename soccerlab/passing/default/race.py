@@ -13,6 +13,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from soccerlab.passing.default.flight import launch_ball, roll_ball
 from soccerlab.passing.default.race_state import FEATURE, HORIZON, LANES, Record, extend_tables, kernel
 from soccerlab.world import motion, rules
+from soccerlab.world.numeric import compiled_as
 from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE, in_right_penalty_area
 
 _NO_SLACK = -2.5  # m; stands for everyone who is farther off
@@ -61,7 +62,7 @@ def next_cycle(race: Record, cycle: int) -> int:
 
     count, remaining = 0, np.int64(near)
     while remaining:
-        player = np.int64(trailing_zeros(remaining))
+        player = np.int64(_lowest_bit(remaining))
         remaining &= remaining - 1
         if _describe_run(race, cycle, player, count, margin):
             race.who[count] = player
@@ -69,6 +70,11 @@ def next_cycle(race: Record, cycle: int) -> int:
     for row in range(count):
         _describe_contest(race, cycle, row)
     return count
+
+
+@compiled_as(trailing_zeros)
+def _lowest_bit(bits: int) -> int:
+    return int(bits & -bits).bit_length() - 1
 
 
 @kernel

@@ -4,18 +4,16 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from soccerlab.world import kick, motion, rules
+from soccerlab.world import kick, motion, numeric, rules
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.physics import PLAYER_TYPE_DTYPE, ServerParams
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
 
 Record = Any  # one element of a structured array
-# For functions that only compiled code calls: without wrappers for Python they compile faster.
-kernel = njit(cache=True, fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+kernel = numeric.kernel(fastmath=True)
 
 HORIZON = 50  # cycles, as in the drill
 EARLY_CYCLES = 5  # in the tables from the start; later ones are added as a kick needs them

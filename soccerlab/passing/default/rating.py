@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.passing.default.model import PassModel, checked_model
@@ -13,7 +12,7 @@ from soccerlab.passing.default.race_state import Record, kernel, new_race, recor
 from soccerlab.passing.plan import Plan
 from soccerlab.value.places import COLUMNS, GOAL_WORTH, worth_at
 from soccerlab.world.geometry import capped
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, compiled
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, facing_right
 from soccerlab.world.scene import Scene, checked_scene
 
@@ -81,7 +80,7 @@ def rate_kicks(
     return ratings.reshape(steps.shape[:-1])
 
 
-@njit(cache=True)
+@compiled(allocates=False)
 def _rate_all(
     races: NDArray[np.void],
     tallies: NDArray[np.void],

@@ -6,10 +6,8 @@ and speed at ever finer strides.
 """
 
 import math
-import time
 
 import numpy as np
-from numba import njit, objmode
 from numpy.typing import NDArray
 
 from soccerlab.passing.default.guesses import GUESSES, make_guesses, take_guess
@@ -17,6 +15,7 @@ from soccerlab.passing.default.race_state import Record, kernel, record_type, se
 from soccerlab.passing.default.rating import SHOT, WORST, cost_of_loss, explain_kick, rate_kick, receiver_of, set_stakes
 from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import speed_range
+from soccerlab.world.numeric import clock, compiled
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
 OPTIONS = TEAM_SIZE + 2  # the best kick to each team-mate, the best shot, and the best kick that reaches nobody
@@ -43,7 +42,7 @@ SEARCH = record_type(
 Work = tuple[Record, Record, Record, Record, NDArray[np.void]]
 
 
-@njit(cache=True)
+@compiled(allocates=False)
 def search_scene(
     searches: NDArray[np.void],
     races: NDArray[np.void],
@@ -130,16 +129,9 @@ def _rate(work: Work, heading: float, speed: float, floor: float) -> float:
             explain_kick(race, tally, vx, vy, option)
     search.steps += 1
     search.stopped = search.steps >= search.step_limit or (
-        search.deadline > 0.0 and search.steps % _STEPS_PER_CLOCK_READING == 1 and _clock() >= search.deadline
+        search.deadline > 0.0 and search.steps % _STEPS_PER_CLOCK_READING == 1 and clock() >= search.deadline
     )
     return value
-
-
-@njit(cache=True)
-def _clock() -> float:
-    with objmode(now="float64"):
-        now = time.perf_counter()
-    return now
 
 
 @kernel

@@ -1,0 +1,53 @@
+"""A numba compiler that optimises a program once, as a whole.
+
+numba optimises each function and turns it into machine code, and then does so again inside each of its callers, so
+the innermost code of the planner went through it seven times. A function that Python never calls needs none of that.
+"""
+
+from types import SimpleNamespace
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.targetconfig import ConfigStack
+
+
+class _LinkOnly(JITCodeLibrary):
+    """The code of a function as it was generated, to be linked into its callers."""
+
+    @property
+    def codegen(self) -> Any:
+        # numba tells each function's machine code where its Python globals are, and this one has no machine code.
+        return SimpleNamespace(set_env=lambda *_: None)
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def _library(codegen: Any, name: str) -> JITCodeLibrary:
+    flags = ConfigStack.top_or_none()
+    return (_LinkOnly if flags is not None and flags.no_cpython_wrapper else JITCodeLibrary)(codegen, name)
+
+
+class WholeProgramCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        from tqdm.auto import tqdm
+
+        # numba holds its compiler lock here, so no other thread meets the replaced attribute.
+        codegen = self.state.targetctx.codegen()
+        before, codegen._library_class = codegen._library_class, _library
+        notice = f"Compiling {function.__name__.strip('_')} for this machine; later runs skip this"
+        try:
+            with tqdm(desc=notice, bar_format="{desc}", leave=False, disable=None):
+                return super().compile_extra(function)
+        finally:
+            codegen._library_class = before
