@@ -37,6 +37,7 @@ def test_model_and_tree_read_back_without_loss(model, tmp_path, name, opening):
         1 / 3,
         model.grid,
     )
+    assert back.learned_from == model.learned_from and len(back.learned_from) == 1
     for ours, theirs in zip(model.patterns, back.patterns, strict=True):
         for field in ("ball", "runs", "touches"):
             np.testing.assert_array_equal(getattr(ours, field), getattr(theirs, field))
@@ -65,8 +66,9 @@ ENTITIES = b'<?xml version="1.0"?><!DOCTYPE sppm [<!ENTITY a "aaaa"><!ENTITY b "
         (lambda text: b"ULG6\n(show 1)", "not XML"),
         (lambda text: b"<html><body/></html>", "root element is <html>"),
         (lambda text: ENTITIES, "DOCTYPE"),
-        (lambda text: text.replace(b'<sppm version="1"', b'<sppm version="2"'), "version 2 by a newer"),
-        (lambda text: text.replace(b'<sppm version="1"', b"<sppm"), "lacks the attribute 'version'"),
+        (lambda text: text.replace(b'<sppm version="2"', b'<sppm version="3"'), "version 3.*upgrade"),
+        (lambda text: text.replace(b'<sppm version="2"', b"<sppm"), "lacks the attribute 'version'"),
+        (lambda text: text.replace(b'own=""', b'own="os.system"'), "no stage 'os.system'"),
         (lambda text: text[: len(text) // 2], "cut short"),
         (lambda text: gzip.compress(text)[:-50], "cut short"),
         (lambda text: lzma.compress(text)[:200] + bytes(500), "damaged"),

@@ -147,9 +147,19 @@ def test_another_grid(sample):
     assert coarse.predict(sample, [100, 200]).shape == (2, 5, 2, 4)
 
 
+def test_maps_on_any_grid_follow_the_routes_and_add_up_to_the_zones(model, sample):
+    halves = ZoneGrid((-45, *range(-40, 41, 5), 45), (-25, *range(-20, 21, 5), 25))
+    fine = model.predict(sample, [300, 2170], grid=halves)
+    np.testing.assert_allclose(fine.reshape(2, 5, 6, 2, 10, 2).sum(axis=(3, 5)), model.predict(sample, [300, 2170]))
+    play, metres = model.patterns[5], ZoneGrid(tuple(range(-52, 53)), tuple(range(-33, 34)))
+    chances = model.with_settings(k=1).zone_maps(model.with_settings(k=1).search(sample, play.frame), [10], metres)
+    assert np.abs(metres.centres[chances.argmax()] - sample.ball[play.frame + 10, :2]).max() <= 0.51
+    assert model.predict_scene(sample.scene(300, kicker="l5"), grid=halves).shape == (5, 12, 20)
+
+
 def test_the_shipped_model_knows_the_training_matches_only(model):
     shipped, choice = sl.load_forecaster(method="sppm"), stored_choice_of_k()
-    assert len(shipped.matches) == 22
+    assert len(shipped.matches) == len(shipped.learned_from) == 22
     assert shipped.k == SPPM().k == choice.k[choice.chosen].item()
     assert not {one.fingerprint for one in shipped.patterns} & {one.fingerprint for one in model.patterns}
 

@@ -20,8 +20,9 @@ from soccerlab.forecast.sppm.fusion import (
     leader_of,
     search_belief,
 )
-from soccerlab.forecast.sppm.model import SAMPLE_STEP, SPPM, Retrieval
+from soccerlab.forecast.sppm.model import SPPM
 from soccerlab.forecast.sppm.patterns import Pattern, pattern_of
+from soccerlab.forecast.sppm.retrieval import SAMPLE_STEP, Retrieval
 from soccerlab.forecast.truth import LONGEST_HORIZON
 from soccerlab.logs import Match
 from soccerlab.world.motion import top_speed

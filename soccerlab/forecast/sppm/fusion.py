@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from soccerlab.forecast.base import HORIZONS, checked_frames, checked_horizons
-from soccerlab.forecast.sppm.model import SPPM, Retrieval
+from soccerlab.forecast.sppm.model import SPPM
+from soccerlab.forecast.sppm.retrieval import Retrieval
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, LEFT, PLAYERS, SIDE_OF_PLAYER, TEAM_SIZE
 from soccerlab.world.vision import NORMAL_VIEW, View, look, view_period
+from soccerlab.world.zones import ZoneGrid
 
 HEARING_DELAY = 1  # cycles from saying to hearing
 # Two sightings may be one player if they differ by what he runs between looks, plus the error of a seen distance.
@@ -127,6 +129,10 @@ class FusedVision:
     seed: int = 0
     alone: bool = False  # he has his own eyes and no reports
 
+    @property
+    def learned_from(self) -> frozenset[str]:
+        return self.model.learned_from
+
     def belief(self, match: Match, frame: int) -> Belief:
         side, seen_at = int(match.attacking_side[frame]), max(frame - HEARING_DELAY, 0)
         observers = defenders_of(match, seen_at, side)
@@ -135,10 +141,12 @@ class FusedVision:
         reports = gather_reports(match, seen_at, observers, np.random.default_rng([self.seed, frame]))
         return fuse(reports, side, match.play_mode[frame])
 
-    def predict(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
-        frames, steps = checked_frames(match, frames), checked_horizons(horizons)
-        maps = np.empty((len(frames), len(steps), *self.model.grid.shape))
+    def predict(
+        self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid | None = None
+    ) -> Floats:
+        frames, steps, grid = checked_frames(match, frames), checked_horizons(horizons), self.model.map_grid(grid)
+        maps = np.empty((len(frames), len(steps), *grid.shape))
         for row, frame in enumerate(frames.tolist()):
             found = search_belief(self.model, self.belief(match, frame), int(match.attacking_side[frame]))
-            maps[row] = self.model.zone_maps(found, steps)
+            maps[row] = found.maps(steps, grid)
         return maps

@@ -2,10 +2,11 @@
 
 import copy
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import cache
 from itertools import chain
 from numbers import Real
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,10 @@ from numpy.typing import ArrayLike
 from soccerlab.data import DATA
 from soccerlab.files import StrPath, home_expanded
 from soccerlab.forecast.base import HORIZONS, checked_frames, checked_horizons
-from soccerlab.forecast.sppm.patterns import SHORTEST_PLAY, Pattern, find_patterns, to_the_centimetre
-from soccerlab.forecast.sppm.similarity import ALPHA, similarities
+from soccerlab.forecast.sppm.patterns import SHORTEST_PLAY, Moment, Pattern, find_patterns, paper_key, to_the_centimetre
+from soccerlab.forecast.sppm.retrieval import Retrieval, pattern_table
+from soccerlab.forecast.sppm.similarity import ALPHA, paper_similarity, similarities
+from soccerlab.forecast.sppm.stages import KeyRule, PatternRule, Similarity, Stages
 from soccerlab.forecast.sppm.storage import Stored, read_knowledge_base, write_knowledge_base
 from soccerlab.forecast.sppm.tree import SearchTree
 from soccerlab.forecast.sppm.xml_files import checked_grid
@@ -23,11 +26,10 @@ from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE, facing_right
 from soccerlab.world.scene import Scene, checked_scene
-from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
+from soccerlab.world.zones import ZONES, ZoneGrid
 
 SHIPPED_KNOWLEDGE_BASE = DATA / "sppm.xml.xz"
 K = 50  # patterns kept by a search; see `experiments.sppm_sensitivity.choose_k`
-SAMPLE_STEP = 5  # cycles between the paper's maps
 # XML, bare or after a byte-order mark; gzip, xz, bzip2 and Zstandard.
 _FILE_OPENINGS = (
     b"<",
@@ -41,30 +43,6 @@ _FILE_OPENINGS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Retrieval:
-    """What one search found, most similar first."""
-
-    ids: Ints  # positions in `model.patterns`
-    patterns: tuple[Pattern, ...]
-    similarity: Floats  # metres; lower is more alike
-    candidates: int  # how many patterns the tree gave, before the best k were kept
-    fell_back: bool  # the ball's own zone gave nothing, so its neighbours were searched
-    side: int  # that attacks in the situation searched for
-
-    @property
-    def found(self) -> bool:
-        return bool(self.patterns)
-
-    @property
-    def routes(self) -> list[Floats]:
-        """Each pattern's ball route (cycles + 1, 2), laid on the pitch of the situation searched for."""
-        return [facing_right(pattern.ball, self.side) for pattern in self.patterns]
-
-    def table(self) -> pd.DataFrame:
-        return _pattern_table(self.patterns, self.ids).assign(similarity=self.similarity)
-
-
 class SPPM:
     """Past plays, indexed by a search tree. A forecast is where the `k` most similar of them took the ball.
 
@@ -73,44 +51,83 @@ class SPPM:
         model = SPPM.fit("logs/")
         model.search(match, 1200).table()
         model.predict(match, [1200], horizons=(5, 10, 15))
+
+    Three stages take a function of your own:
+
+    pattern_rule(match)        the patterns to learn from a match
+    key(moment, grid)          whole numbers. A pattern matches if its key starts with the same number as the
+                               present moment's, and its other numbers are among the moment's
+    similarity(now, pattern)   lower is more alike, and inf leaves the pattern out; `alpha` then plays no part
     """
 
     FORMAT: ClassVar[str] = "soccerlab sppm"
 
     def __init__(
-        self, patterns: Iterable[Pattern] = (), k: int = K, alpha: float = ALPHA, grid: ZoneGrid = ZONES
+        self,
+        patterns: Iterable[Pattern] = (),
+        k: int = K,
+        alpha: float = ALPHA,
+        grid: ZoneGrid = ZONES,
+        *,
+        pattern_rule: PatternRule = find_patterns,
+        key: KeyRule = paper_key,
+        similarity: Similarity = paper_similarity,
     ) -> None:
         self.k, self.alpha = _checked_settings(k, alpha)
         self.grid = checked_grid(grid)
+        self.stages = Stages(pattern_rule, key, similarity)
         self.patterns: tuple[Pattern, ...] = ()
         self.tree = SearchTree(grid)
-        # What a search reads, with a row for each pattern; the zones of all routes lie end to end.
+        # What the paper's similarity reads, with a row for each pattern.
         self._balls, self._starts = np.empty((0, 2)), np.empty((0, TEAM_SIZE, 2))
-        self._counts, self._cycles, self._offsets, self._route_zones = np.empty((4, 0), dtype=np.int64)
+        self._counts = np.empty(0, dtype=np.int64)
         self._fingerprints: frozenset[str] = frozenset()
         self._add(patterns)
 
     def __repr__(self) -> str:
-        return (
-            f"<SPPM: {len(self.patterns):,} patterns from {len(self.matches)} logs, k = {self.k}, α = {self.alpha:g}>"
-        )
+        settings = [f"k = {self.k}", f"α = {self.alpha:g}", *(f"own {name}" for name in self.stages.own)]
+        return f"<SPPM: {len(self.patterns):,} patterns from {len(self.matches)} logs, {', '.join(settings)}>"
 
     @property
     def matches(self) -> list[str]:
-        """The names of the logs that the patterns come from, in the order in which they were learned."""
-        return list(dict.fromkeys(pattern.match for pattern in self.patterns))
+        """The name of each log that the patterns come from, in the order of learning. Two logs may share a name."""
+        return [patterns[0].match for patterns in self.patterns_by_match()]
+
+    def patterns_by_match(self) -> list[list[Pattern]]:
+        """The patterns of each of `matches`."""
+        found: dict[str, list[Pattern]] = {}
+        for pattern in self.patterns:
+            found.setdefault(pattern.match_fingerprint or pattern.match, []).append(pattern)
+        return list(found.values())
+
+    @property
+    def learned_from(self) -> frozenset[str]:
+        """The `fingerprint` of each match that a pattern comes from. Files of version 1 do not tell."""
+        return frozenset(pattern.match_fingerprint for pattern in self.patterns) - {""}
+
+    def knows(self, pattern: Pattern) -> bool:
+        """Whether the knowledge base holds this play, under any log's name."""
+        return pattern.fingerprint in self._fingerprints
 
     @classmethod
-    def fit(cls, matches: MatchSources, k: int = K, alpha: float = ALPHA, grid: ZoneGrid = ZONES) -> Self:
-        """Build the knowledge base and its tree from matches, paths, folders or globs."""
-        model = cls((), k, alpha, grid).adapt(matches)
+    def fit(
+        cls, matches: MatchSources, k: int = K, alpha: float = ALPHA, grid: ZoneGrid = ZONES, **stages: Any
+    ) -> Self:
+        """Build the knowledge base and its tree from matches, paths, folders or globs.
+
+        The `stages` are `pattern_rule`, `key` and `similarity`.
+        """
+        model = cls((), k, alpha, grid, **stages).adapt(matches)
         if not model.patterns:
-            raise ValueError(f"{matches}: nothing to learn from: no team keeps the ball for {SHORTEST_PLAY} cycles")
+            too_short = f"no team keeps the ball for {SHORTEST_PLAY} cycles"
+            cause = "the pattern rule finds no pattern" if "pattern_rule" in model.stages.own else too_short
+            raise ValueError(f"{matches}: nothing to learn from: {cause}")
         return model
 
     def adapt(self, matches: MatchSources) -> Self:
         """A model that knows the plays of these matches too."""
-        return self.retain(chain.from_iterable(map_matches(find_patterns, matches, description="Finding patterns")))
+        found = map_matches(self.stages.patterns_of, matches, description="Finding patterns")
+        return self.retain(chain.from_iterable(found))
 
     def retain(self, patterns: Iterable[Pattern]) -> Self:
         """A model that knows these patterns too. Only they are indexed; one that is known already is skipped."""
@@ -118,19 +135,46 @@ class SPPM:
         model._add(patterns)
         return model
 
-    def with_settings(self, *, k: int | None = None, alpha: float | None = None) -> Self:
+    def with_settings(
+        self,
+        *,
+        k: int | None = None,
+        alpha: float | None = None,
+        grid: ZoneGrid | None = None,
+        key: KeyRule | None = None,
+        similarity: Similarity | None = None,
+    ) -> Self:
+        """The same patterns, searched in another way. A pattern rule needs the logs, so it goes to `fit`."""
         model = copy.copy(self)
         model.k, model.alpha = _checked_settings(self.k if k is None else k, self.alpha if alpha is None else alpha)
+        stages: dict[str, Any] = {"key": key, "similarity": similarity}
+        model.stages = replace(self.stages, **{name: stage for name, stage in stages.items() if stage is not None})
+        if grid is not None or key is not None:
+            model.grid = self.grid if grid is None else checked_grid(grid)
+            model.tree = SearchTree(model.grid).grown(model._keys(self.patterns))
         return model
 
+    def with_patterns(self, patterns: Iterable[Pattern]) -> Self:
+        """The same settings and stages, with these patterns alone."""
+        return type(self)(patterns, self.k, self.alpha, self.grid, **vars(self.stages))
+
     def save(self, path: StrPath) -> None:
-        """Write the model as XML, compressed if the name ends in .gz or .xz."""
-        write_knowledge_base(path, Stored(self.patterns, self.k, self.alpha, self.grid))
+        """Write the model as XML, compressed if the name ends in .gz or .xz.
+
+        A file holds no code. It says which stages were your own, and `load` asks for those functions again.
+        """
+        write_knowledge_base(path, Stored(self.patterns, self.k, self.alpha, self.grid, self.stages.own))
 
     @classmethod
-    def load(cls, path: StrPath | None = None) -> Self:
-        """Read a saved model; without a path, the one that ships."""
-        return cls(*read_knowledge_base(SHIPPED_KNOWLEDGE_BASE if path is None else path))
+    def load(cls, path: StrPath | None = None, **stages: Any) -> Self:
+        """Read a saved model; without a path, the one that ships. The `stages` are those of `fit`."""
+        patterns, k, alpha, grid, own = _shipped() if path is None else read_knowledge_base(path)
+        if lacking := [name for name in own if name not in stages]:
+            raise ValueError(
+                f"{path}: this model has its own {' and '.join(lacking)}, and a file holds no code; open it with "
+                f"SPPM.load(path, {', '.join(f'{name}=your_function' for name in own)})"
+            )
+        return cls(patterns, k, alpha, grid, **stages)
 
     @staticmethod
     def may_have_written(path: StrPath) -> bool:
@@ -144,23 +188,32 @@ class SPPM:
     def table(self) -> pd.DataFrame:
         """The knowledge base, one row a pattern. Zones are numbered from 1, with the attack going to the right."""
         keys = [[zone + 1 for zone in pattern.key(self.grid)] for pattern in self.patterns]
-        return _pattern_table(self.patterns, np.arange(len(keys))).assign(
+        return pattern_table(self.patterns, np.arange(len(keys))).assign(
             ball_zone=[key[0] for key in keys],
             player_zones=[tuple(key[1:]) for key in keys],
-            end_zone=self._route_zones[self._offsets + self._cycles] + 1,
+            end_zone=self.grid.zone_of(np.reshape([pattern.ball[-1] for pattern in self.patterns], (-1, 2))) + 1,
         )
 
-    def predict(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
-        """(frames, horizons, rows, columns), in the log's frame. Where a search finds nothing the map is uniform."""
-        frames, steps = checked_frames(match, frames), checked_horizons(horizons)
-        maps = np.empty((len(frames), len(steps), *self.grid.shape))
+    def predict(
+        self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid | None = None
+    ) -> Floats:
+        """(frames, horizons, rows, columns), in the log's frame. Where a search finds nothing the map is uniform.
+
+        The maps may be on any `grid`, and are by default on the tree's. It does not change what a search finds.
+        """
+        frames, steps, grid = checked_frames(match, frames), checked_horizons(horizons), self.map_grid(grid)
+        maps = np.empty((len(frames), len(steps), *grid.shape))
         for row, frame in enumerate(frames.tolist()):
-            maps[row] = self._zone_maps(self._search_frame(match, frame, int(match.attacking_side[frame])), steps)
+            maps[row] = self._search_frame(match, frame, int(match.attacking_side[frame])).maps(steps, grid)
         return maps
 
-    def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
+    def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid | None = None) -> Floats:
         """(horizons, rows, columns), for the attack of the kicker's side."""
-        return self.zone_maps(self.search_scene(scene), horizons)
+        return self.zone_maps(self.search_scene(scene), horizons, grid)
+
+    def map_grid(self, grid: ZoneGrid | None) -> ZoneGrid:
+        """The grid that was asked for, else the tree's."""
+        return self.grid if grid is None else checked_grid(grid)
 
     def search(self, match: Match, frame: int, side: int | None = None) -> Retrieval:
         """The past plays most like a frame. By default the side is `match.attacking_side`."""
@@ -170,64 +223,51 @@ class SPPM:
     def search_scene(self, scene: Scene) -> Retrieval:
         checked_scene(scene)
         attackers = scene.players[scene.active & (scene.side == SIDE_OF_PLAYER), :2]
-        return self.search_positions(scene.ball[:2], attackers, scene.side)
+        return self.search_positions(scene.ball, attackers, scene.side)
 
     def search_positions(self, ball: ArrayLike, attackers: ArrayLike, side: int = LEFT) -> Retrieval:
-        """Search with the ball (2,) and any number of attackers (players, 2), in the log's frame and in any order."""
-        if side not in (LEFT, RIGHT):
-            raise ValueError(f"side must be 0 (left) or 1 (right), not {side!r}")
-        ball, attackers = np.asarray(ball, dtype=float), np.asarray(attackers, dtype=float)
-        if ball.shape != (2,) or (attackers.size and attackers.shape[1:] != (2,)):
-            raise ValueError(f"give the ball as (2,) and attackers as (n, 2), not {ball.shape} and {attackers.shape}")
-        points = np.vstack([ball, attackers.reshape(-1, 2)])
-        if not np.isfinite(points).all():
-            raise ValueError(f"the positions of ball and attackers must be ordinary numbers, not {points.tolist()}")
-        # Rounded as the patterns are, so that a play finds its own pattern even on the edge of a zone.
-        points = to_the_centimetre(facing_right(points, side))
-        ball_zone, *zones = self.grid.zone_of(points).tolist()
-        found = self.tree.matching(ball_zone, zones)
+        """Search with the ball (x, y) or (x, y, vx, vy), and any attackers (players, 2), in the log's frame."""
+        now = _moment(ball, attackers, side)
+        key = self.stages.key_of(now, self.grid)
+        found = self.tree.matching(key[0], key[1:])
         fell_back = not found
         if fell_back:
-            found = [
-                hit for zone in self.grid.neighbours(ball_zone).tolist() for hit in self.tree.matching(zone, zones)
-            ]
+            beside = self.grid.centres[self.grid.neighbours(int(self.grid.zone_of(now.ball)))]
+            keys = {self.stages.key_of(now._replace(ball=centre), self.grid) for centre in beside}
+            found = list({hit for key in keys for hit in self.tree.matching(key[0], key[1:])})
         ids, scores = np.array(found, dtype=np.int64), np.empty(0)
-        if found:
-            counts = self._counts[ids]
-            scores = similarities(points[0], points[1:], self._balls[ids], self._starts[ids], counts, self.alpha)
-            best = np.lexsort((ids, -counts, scores.round(9)))[: self.k]
+        if found and len(now.players):  # With nobody to attack there is no forecast, whatever the key.
+            scores = self._similarities(now, ids)
+            best = np.lexsort((ids, -self._counts[ids], scores.round(9)))[: min(self.k, np.isfinite(scores).sum())]
             ids, scores = ids[best], scores[best]
+        else:
+            ids = ids[:0]
         return Retrieval(ids, tuple(self.patterns[hit] for hit in ids.tolist()), scores, len(found), fell_back, side)
 
-    def zone_maps(self, retrieval: Retrieval, horizons: ArrayLike = HORIZONS) -> Floats:
+    def zone_maps(self, retrieval: Retrieval, horizons: ArrayLike = HORIZONS, grid: ZoneGrid | None = None) -> Floats:
         """(horizons, rows, columns): the share of the retrieved patterns with the ball in each zone.
 
         A pattern that has ended drops out. When all have, the last of the maps taken every five cycles stands.
         """
-        return self._zone_maps(retrieval, checked_horizons(horizons))
+        return retrieval.maps(checked_horizons(horizons), self.map_grid(grid))
 
-    def _zone_maps(self, retrieval: Retrieval, horizons: Ints) -> Floats:
-        size = self.grid.size
-        if not retrieval.found:
-            return np.full((len(horizons), *self.grid.shape), 1 / size)
-        cycles = self._cycles[retrieval.ids]
-        longest = cycles.max()
-        steps = np.where(horizons > longest, longest - longest % SAMPLE_STEP, horizons)
-        horizon, pattern = np.nonzero(steps[:, None] <= cycles)
-        zones = self._route_zones[self._offsets[retrieval.ids][pattern] + steps[horizon]]
-        counts = np.bincount(horizon * size + zones, minlength=len(steps) * size).reshape(-1, *self.grid.shape)
-        maps = counts / counts.sum(axis=(1, 2), keepdims=True)
-        return maps if retrieval.side == LEFT else turn_maps(maps)
+    def _similarities(self, now: Moment, ids: Ints) -> Floats:
+        if self.stages.similarity is not paper_similarity:
+            return self.stages.similarities(now, [self.patterns[hit] for hit in ids.tolist()])
+        return similarities(now.ball, now.players, self._balls[ids], self._starts[ids], self._counts[ids], self.alpha)
 
     def _search_frame(self, match: Match, frame: int, side: int) -> Retrieval:
         attackers = match.players[frame, match.active[frame] & (side == SIDE_OF_PLAYER), :2]
-        return self.search_positions(match.ball[frame, :2], attackers, side)
+        return self.search_positions(match.ball[frame], attackers, side)
+
+    def _keys(self, patterns: Sequence[Pattern]) -> list[tuple[int, ...]]:
+        return [self.stages.key_of(pattern.start, self.grid) for pattern in patterns]
 
     def _add(self, patterns: Iterable[Pattern]) -> None:
         """Rebinds every attribute that it changes, so that a copy shares the rest with its original."""
         fresh: dict[str, Pattern] = {}
         for pattern in patterns:
-            if pattern.fingerprint not in self._fingerprints:
+            if not self.knows(pattern):
                 fresh.setdefault(pattern.fingerprint, pattern)
         new = list(fresh.values())
         if not new:
@@ -236,15 +276,36 @@ class SPPM:
         for row, pattern in zip(starts, new, strict=True):
             row[: len(pattern.shirts)] = pattern.starts
         self.patterns = (*self.patterns, *new)
-        self.tree = self.tree.grown([pattern.key(self.grid) for pattern in new])
+        self.tree = self.tree.grown(self._keys(new))
         self._fingerprints = self._fingerprints.union(fresh)
         self._balls = np.concatenate([self._balls, [pattern.ball[0] for pattern in new]])
         self._starts = np.concatenate([self._starts, starts])
         self._counts = np.append(self._counts, [len(pattern.shirts) for pattern in new])
-        self._cycles = np.append(self._cycles, [pattern.cycles for pattern in new])
-        self._offsets = np.cumsum(self._cycles + 1) - (self._cycles + 1)
-        routes = np.concatenate([pattern.ball for pattern in new])
-        self._route_zones = np.append(self._route_zones, self.grid.zone_of(routes))
+
+
+@cache
+def _shipped() -> Stored:
+    stored = read_knowledge_base(SHIPPED_KNOWLEDGE_BASE)
+    for pattern in stored.patterns:  # Every loaded model shares them.
+        for array in (pattern.ball, pattern.runs, pattern.touches):
+            array.flags.writeable = False
+    return stored
+
+
+def _moment(ball: ArrayLike, attackers: ArrayLike, side: int) -> Moment:
+    if side not in (LEFT, RIGHT):
+        raise ValueError(f"side must be 0 (left) or 1 (right), not {side!r}")
+    ball, attackers = np.asarray(ball, dtype=float), np.asarray(attackers, dtype=float)
+    if ball.shape not in ((2,), (4,)) or (attackers.size and attackers.shape[1:] != (2,)):
+        raise ValueError(
+            f"give the ball as (2,) or (4,) and attackers as (n, 2), not {ball.shape} and {attackers.shape}"
+        )
+    points = np.concatenate([ball, np.zeros(4 - len(ball)), attackers.ravel()]).reshape(-1, 2)
+    if not np.isfinite(points).all():
+        raise ValueError(f"the positions of ball and attackers must be ordinary numbers, not {points.tolist()}")
+    # Rounded as the patterns are, so that a play finds its own pattern even on the edge of a zone.
+    points = to_the_centimetre(facing_right(points, side))
+    return Moment(points[0], points[1], points[2:])
 
 
 def _checked_settings(k: int, alpha: float) -> tuple[int, float]:
@@ -253,9 +314,3 @@ def _checked_settings(k: int, alpha: float) -> tuple[int, float]:
     if not isinstance(alpha, Real) or not 0 <= float(alpha) < np.inf:
         raise ValueError(f"alpha, the weight of the ball, must be a number from 0, not {alpha!r}")
     return int(k), float(alpha)
-
-
-def _pattern_table(patterns: Sequence[Pattern], ids: Ints) -> pd.DataFrame:
-    columns = ["match", "team", "frame", "cycle", "cycles", "shirts", "outcome"]
-    rows = [[getattr(pattern, name) for name in columns] for pattern in patterns]
-    return pd.DataFrame(rows, columns=columns, index=pd.Index(ids, name="pattern"))

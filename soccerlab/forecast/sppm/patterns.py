@@ -1,9 +1,10 @@
 """Patterns: the plays that the knowledge base holds (section 2.3 of the paper)."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,20 @@ from soccerlab.world.zones import ZONES, ZoneGrid
 
 SHORTEST_PLAY = 10  # cycles
 CENTIMETRES = 100.0  # in a metre; patterns keep positions to the centimetre
+
+
+class Moment(NamedTuple):
+    """What a key and a similarity are made from, turned so that the attack goes to +x."""
+
+    ball: Floats  # (2,), metres
+    velocity: Floats  # (2,), m/cycle: the ball's; in a pattern, its first step
+    players: Floats  # (players, 2), metres: all attackers; in a pattern, those who touch the ball
+
+
+def paper_key(moment: Moment, grid: ZoneGrid = ZONES) -> tuple[int, ...]:
+    """The paper's path in the search tree: the ball's zone index, then the players' in ascending order."""
+    ball_zone, *zones = grid.zone_of(np.concatenate([moment.ball[None], moment.players])).tolist()
+    return ball_zone, *sorted(zones)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +50,7 @@ class Pattern:
     ball: Floats  # (cycles + 1, 2), metres
     runs: Floats  # (players, cycles + 1, 2), metres
     touches: Ints  # (touches, 2): cycles since the first kick, and an index into `shirts`
+    match_fingerprint: str = ""  # of its log; files of version 1 lack it
 
     @property
     def cycles(self) -> int:
@@ -45,9 +61,30 @@ class Pattern:
         """(players, 2): where the players stand at the first kick."""
         return self.runs[:, 0]
 
+    @property
+    def start(self) -> Moment:
+        """The moment of the first kick."""
+        return Moment(self.ball[0], self.ball[1] - self.ball[0], self.starts)
+
     def key(self, grid: ZoneGrid = ZONES) -> tuple[int, ...]:
-        """The pattern's path in the search tree: the ball's zone index, then the players' in ascending order."""
-        return int(grid.zone_of(self.ball[0])), *sorted(grid.zone_of(self.starts).tolist())
+        """The `paper_key` of the first kick."""
+        return paper_key(self.start, grid)
+
+    def from_touch(self, number: int) -> "Pattern":
+        """The rest of the play from one of its `touches`, counted from 0, with the players who still take part."""
+        if not 0 <= number < len(self.touches) or self.touches[number, 0] >= self.cycles:
+            raise ValueError(f"{self}: no play follows touch {number}; the touches count from 0")
+        skipped, rest = int(self.touches[number, 0]), self.touches[number:].tolist()
+        players = list(dict.fromkeys(player for _, player in rest))
+        return replace(
+            self,
+            frame=self.frame + skipped,
+            cycle=self.cycle + skipped,
+            shirts=tuple(self.shirts[player] for player in players),
+            ball=self.ball[skipped:],
+            runs=self.runs[players, skipped:],
+            touches=np.array([(cycle - skipped, players.index(player)) for cycle, player in rest], dtype=np.int64),
+        )
 
     @cached_property
     def fingerprint(self) -> str:
@@ -79,9 +116,9 @@ def to_the_centimetre(metres: ArrayLike) -> Floats:
     return in_centimetres(metres) / CENTIMETRES
 
 
-def find_plays(match: Match) -> pd.DataFrame:
-    """The rows of `match.possessions` that last long enough to be patterns."""
-    return match.possessions[match.possessions.cycles >= SHORTEST_PLAY]
+def find_plays(match: Match, shortest: int = SHORTEST_PLAY) -> pd.DataFrame:
+    """The rows of `match.possessions` that last `shortest` cycles or more."""
+    return match.possessions[match.possessions.cycles >= max(shortest, 1)]
 
 
 def play_at(match: Match, frame: int) -> pd.Series:
@@ -96,10 +133,10 @@ def play_at(match: Match, frame: int) -> pd.Series:
     return under_way.iloc[-1]
 
 
-def find_patterns(match: Match) -> list[Pattern]:
-    """A pattern for each possession of ten cycles or more."""
+def find_patterns(match: Match, shortest: int = SHORTEST_PLAY) -> list[Pattern]:
+    """The paper's pattern rule: a pattern for each possession of `shortest` cycles or more."""
     touches = match.touches[["frame", "player"]].to_numpy()
-    return [_pattern(match, play, touches) for play in find_plays(match).itertuples()]
+    return [_pattern(match, play, touches) for play in find_plays(match, shortest).itertuples()]
 
 
 def pattern_of(match: Match, frame: int) -> Pattern:
@@ -122,4 +159,5 @@ def _pattern(match: Match, play: pd.Series, touches: Ints) -> Pattern:
         ball=to_the_centimetre(facing_right(match.ball[start : end + 1, :2], side)),
         runs=to_the_centimetre(facing_right(match.players[start : end + 1, players, :2].swapaxes(0, 1), side)),
         touches=np.array(own, dtype=np.int64),
+        match_fingerprint=match.fingerprint,
     )

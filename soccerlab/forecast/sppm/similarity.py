@@ -5,22 +5,31 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
-from soccerlab.forecast.sppm.patterns import Pattern
+from soccerlab.forecast.sppm.patterns import Moment, Pattern
 from soccerlab.world.numeric import Floats, Ints
 
 ALPHA = 1.5  # the paper's weight of the ball
 
 
+def paper_similarity(now: Moment, pattern: Pattern, alpha: float = ALPHA) -> float:
+    """α times the distance between the balls, plus the mean distance between paired players, in metres.
+
+    It is infinite for a pattern with more players than there are attackers.
+    """
+    count = np.array([len(pattern.shirts)])
+    return float(similarities(now.ball, now.players, pattern.ball[:1], pattern.starts[None], count, alpha)[0])
+
+
 def similarities(
     ball: Floats, attackers: Floats, pattern_balls: Floats, pattern_starts: Floats, counts: Ints, alpha: float
 ) -> Floats:
-    """α times the distance between the balls, plus the mean distance between paired players, for many patterns.
+    """The `paper_similarity` of many patterns at once.
 
     `pattern_starts` is (patterns, 11, 2), of which the first `counts` rows of each are players.
     """
     distances = _distances(pattern_starts[:, : counts.max(), None], attackers)
     paired = [
-        own[linear_sum_assignment(own)].sum()
+        own[linear_sum_assignment(own)].sum() if len(own) <= len(attackers) else np.inf
         for own in (table[:count] for table, count in zip(distances, counts.tolist(), strict=True))
     ]
     return alpha * _distances(pattern_balls, ball) + np.array(paired) / counts

@@ -7,12 +7,16 @@ import numpy as np
 
 from soccerlab.files import StrPath
 from soccerlab.forecast.sppm import xml_files
-from soccerlab.forecast.sppm.patterns import CENTIMETRES, SHORTEST_PLAY, Pattern, in_centimetres
+from soccerlab.forecast.sppm.patterns import CENTIMETRES, Pattern, in_centimetres
+from soccerlab.forecast.sppm.stages import Stages
 from soccerlab.forecast.sppm.xml_files import Element, tag
+from soccerlab.stored import StoredFormat
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.zones import ZONES, ZoneGrid
 
+# Version 2 names the stages that are a user's own, and gives patterns their match's fingerprint.
+FORMAT = StoredFormat("SPPM knowledge base", (lambda root: root | {"own": ""},))
 ROOT = "sppm"
 _CHILDREN = {None: (ROOT,), ROOT: ("pattern",), "pattern": ("ball", "run")}
 _SIDES = ("l", "r")
@@ -23,6 +27,7 @@ class Stored(NamedTuple):
     k: int
     alpha: float
     grid: ZoneGrid
+    own: tuple[str, ...]  # the stages that were not the paper's
 
 
 def write_knowledge_base(path: StrPath, stored: Stored) -> None:
@@ -33,12 +38,14 @@ def write_knowledge_base(path: StrPath, stored: Stored) -> None:
 
 def read_knowledge_base(path: StrPath) -> Stored:
     reader = _Reader()
-    xml_files.read_xml(path, "an SPPM knowledge base", _CHILDREN, reader.opened, reader.closed)
-    return Stored(reader.patterns, reader.k, reader.alpha, reader.grid)
+    xml_files.read_xml(path, FORMAT, _CHILDREN, reader.opened, reader.closed)
+    return Stored(reader.patterns, reader.k, reader.alpha, reader.grid, reader.own)
 
 
 def pattern_xml(pattern: Pattern) -> str:
     about = {name: getattr(pattern, name) for name in ("match", "team", "frame", "cycle", "cycles", "outcome")}
+    if pattern.match_fingerprint:
+        about["match_fingerprint"] = pattern.match_fingerprint
     lines = [
         tag("pattern", about | {"side": _SIDES[pattern.side], "check": pattern.fingerprint}),
         f"  <ball>{_route_text(pattern.ball)}</ball>",
@@ -50,8 +57,8 @@ def pattern_xml(pattern: Pattern) -> str:
 
 
 def _lines(stored: Stored) -> Iterator[str]:
-    about = {"version": xml_files.VERSION, "patterns": len(stored.patterns), "k": stored.k, "alpha": stored.alpha}
-    yield tag(ROOT, about | xml_files.grid_attributes(stored.grid))
+    about = {"version": FORMAT.version, "patterns": len(stored.patterns), "k": stored.k, "alpha": stored.alpha}
+    yield tag(ROOT, about | {"own": " ".join(stored.own)} | xml_files.grid_attributes(stored.grid))
     yield from map(pattern_xml, stored.patterns)
     yield f"</{ROOT}>"
 
@@ -75,6 +82,7 @@ def _whole_numbers(text: str, what: str) -> Ints:
 class _Reader:
     def __init__(self) -> None:
         self.k, self.alpha, self.grid, self.announced = 1, 0.0, ZONES, 0
+        self.own: tuple[str, ...] = ()
         self.patterns: list[Pattern] = []
         self.cycles = 0
         self.routes: list[Floats] = []  # of the pattern that is open: the ball's, then the players'
@@ -86,12 +94,14 @@ class _Reader:
             self.k, self.alpha = element.whole("k", lowest=1), float(element.text("alpha"))
             if not 0 <= self.alpha < np.inf:
                 raise ValueError(f"alpha cannot be {self.alpha}")
-            self.grid = xml_files.grid_of(element)
+            self.grid, self.own = xml_files.grid_of(element), tuple(element.text("own").split())
+            if unknown := set(self.own) - set(vars(Stages())):
+                raise ValueError(f"SPPM has no stage {min(unknown)[:40]!r}")
             self.announced = element.whole("patterns", highest=xml_files.MOST_PATTERNS)
         elif element.name == "pattern":
             if len(self.patterns) == self.announced:
                 raise ValueError(f"it announces {self.announced} patterns and holds more")
-            self.cycles = element.whole("cycles", lowest=SHORTEST_PLAY)
+            self.cycles = element.whole("cycles", lowest=1)
             self.routes, self.shirts, self.touches = [], [], []
         elif (element.name == "ball") == bool(self.routes) or len(self.shirts) == TEAM_SIZE:
             raise ValueError(f"a pattern holds one <ball> and then 1 to {TEAM_SIZE} of <run>")
@@ -130,6 +140,7 @@ class _Reader:
             ball=self.routes[0],
             runs=np.array(self.routes[1:]),
             touches=np.array([(cycle, place) for cycle, _, place in sorted(self.touches)], dtype=np.int64),
+            match_fingerprint=element.attributes.get("match_fingerprint", ""),
         )
         if pattern.fingerprint != element.text("check"):
             raise ValueError(f"pattern {len(self.patterns)} does not agree with its check sum")

@@ -9,10 +9,12 @@ import pandas as pd
 from soccerlab.files import StrPath
 from soccerlab.forecast.sppm import xml_files
 from soccerlab.forecast.sppm.xml_files import Element, tag
+from soccerlab.stored import StoredFormat
 from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.zones import ZONES, ZoneGrid
 
 Key = tuple[int, ...]
+FORMAT = StoredFormat("SPPM search tree")
 _ROOT = "sppm-tree"
 _CHILDREN = {None: (_ROOT,), _ROOT: ("ball",), "ball": ("player",), "player": ("player", "pattern")}
 
@@ -79,14 +81,20 @@ class SearchTree:
 
     def save(self, path: StrPath) -> None:
         """Write the tree alone as XML, compressed if the name ends in .gz or .xz."""
-        about = {"version": xml_files.VERSION, "patterns": self.size, **xml_files.grid_attributes(self.grid)}
+        for key, node in self.nodes():
+            if not 0 <= key[-1] < self.grid.size or (len(key) == 1 and node.patterns):
+                raise ValueError(
+                    f"{path}: not saved: a tree's file holds keys of the ball's zone and players' zones, not {key}; "
+                    "save the model, which builds its tree again when it is loaded"
+                )
+        about = {"version": FORMAT.version, "patterns": self.size, **xml_files.grid_attributes(self.grid)}
         branches = map(self.branch_xml, sorted(self.root.children))
         xml_files.write_xml(path, [tag(_ROOT, about), *branches, f"</{_ROOT}>"])
 
     @classmethod
     def load(cls, path: StrPath) -> "SearchTree":
         reader = _TreeReader()
-        xml_files.read_xml(path, "an SPPM search tree", _CHILDREN, reader.opened, reader.closed)
+        xml_files.read_xml(path, FORMAT, _CHILDREN, reader.opened, reader.closed)
         return cls(reader.grid).grown([reader.keys[number] for number in range(reader.size)])
 
 

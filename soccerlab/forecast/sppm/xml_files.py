@@ -10,9 +10,9 @@ from xml.sax.saxutils import quoteattr
 from xopen import xopen
 
 from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.stored import StoredFormat
 from soccerlab.world.zones import ZoneGrid
 
-VERSION = 1
 LARGEST_FILE = 256 * 2**20  # bytes once decompressed: the patterns of more than 1,000 matches
 LONGEST_ELEMENT = 4 * 2**20  # bytes between two tags; a run through a whole half takes 30 KB
 MOST_ZONES = 10_000
@@ -85,7 +85,7 @@ def write_xml(path: StrPath, lines: Iterable[str]) -> None:
 
 def read_xml(
     path: StrPath,
-    what: str,
+    stored: StoredFormat,
     children: Mapping[str | None, tuple[str, ...]],
     opened: Callable[[Element], None],
     closed: Callable[[Element, str], None],
@@ -93,8 +93,9 @@ def read_xml(
     """Stream a file's elements to `opened`, and with their text to `closed`; both may raise a ValueError.
 
     `children` gives the elements that each one may hold, and under None the root. Anything else is refused at
-    once, as is a DOCTYPE, so no entity is ever expanded or fetched.
+    once, as is a DOCTYPE, so no entity is ever expanded or fetched. The root's attributes are migrated to today's.
     """
+    what = f"an {stored.name}"
     parser = expat.ParserCreate()
     parser.buffer_text = True
     nest: list[Element] = []
@@ -105,7 +106,7 @@ def read_xml(
         nonlocal last_tag
         element, last_tag = Element(name, attributes), parser.CurrentByteIndex
         if not nest:
-            _check_root(element, children[None], what)
+            element = _migrated_root(element, children[None], stored)
         elif name not in children.get(nest[-1].name, ()):
             raise ValueError(f"<{name[:40]}> does not belong in <{nest[-1].name}>")
         nest.append(element)
@@ -146,11 +147,11 @@ def read_xml(
         raise ValueError(f"{path}: {cause}") from error
 
 
-def _check_root(root: Element, names: tuple[str, ...], what: str) -> None:
+def _migrated_root(root: Element, names: tuple[str, ...], stored: StoredFormat) -> Element:
     if root.name not in names:
-        raise _RefusedError(f"not {what}: its root element is <{root.name[:40]}>, not <{names[0]}>")
-    version = root.whole("version", lowest=1)
-    if version > VERSION:
-        raise _RefusedError(
-            f"written in format version {version} by a newer soccerlab; this one reads version {VERSION}"
-        )
+        raise _RefusedError(f"not an {stored.name}: its root element is <{root.name[:40]}>, not <{names[0]}>")
+    version = root.text("version")
+    try:
+        return Element(root.name, stored.migrated(root.attributes, version))
+    except ValueError as error:
+        raise _RefusedError(str(error)) from None
