@@ -1,21 +1,21 @@
 """Does a forecast help a defence? Three defenders follow it against a logged attack, which does not react to them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from soccerlab.experiments.forecast_scores import Forecasters, checked_maps, grouped, with_baselines
+from soccerlab.experiments.forecast_protocol import Forecasters, Named, by_name, difference, keyed, measured
 from soccerlab.experiments.sppm_plays import with_play_sides
+from soccerlab.forecast.asking import blind_maps
 from soccerlab.forecast.base import Forecaster
 from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
 from soccerlab.forecast.sppm import find_plays
 from soccerlab.forecast.truth import LONGEST_HORIZON, ball_ahead
 from soccerlab.intervals import mean_interval
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs import Match, MatchSources
 from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.motion import roll_distance, top_speed
 from soccerlab.world.numeric import Floats, Ints
@@ -46,7 +46,9 @@ class Chase(NamedTuple):
     covered: bool
 
 
-def cover_records(forecasters: Forecasters, matches: MatchSources, rule: str = "intercept") -> pd.DataFrame:
+def cover_records(
+    forecasters: Forecasters, matches: MatchSources, rule: str = "intercept", *, allow_learned: bool = False
+) -> pd.DataFrame:
     """One row for each play of ten cycles or more, and each forecaster, baseline, "run at the ball" and the truth.
 
     The three outfield defenders nearest the ball run at their top speed and aim anew every 5 cycles:
@@ -55,19 +57,18 @@ def cover_records(forecasters: Forecasters, matches: MatchSources, rule: str = "
                     free roll for five cycles, then the forecast's likeliest places.
     "cover zones"   as in the SPPM paper, at the centres of the cover zones; whoever gets none runs at the ball.
 
-    forecaster, match, frame, cycles   the play
+    As in `forecast_records`, a forecaster sees no later frame, and a match that it has learned from is refused.
+
+    forecaster, match, fingerprint, frame, cycles   the play
     group     what a bootstrap draws: the match or, with under five matches, the play
     covered   one of them came within 1.085 m of the logged ball before the play ended
     saved     the cycles from then to its end; 0 if not covered
     """
-    named = with_baselines(forecasters)
-    if CHASE in named or PERFECT in named:
+    if {CHASE, PERFECT} & by_name(forecasters).keys():
         raise ValueError(f"the names {CHASE!r} and {PERFECT!r} are taken; give the forecaster another")
-    tables = map_matches(partial(_match_records, named, _checked_rule(rule)), matches, description="Defending")
-    if all(table.empty for table in tables):
-        raise ValueError("the logs hold no play to defend: no team keeps the ball for ten cycles against outfielders")
-    records = grouped([table for table in tables if not table.empty])
-    return records.assign(forecaster=pd.Categorical(records.forecaster, [*named, CHASE, PERFECT]))
+    measure = partial(_match_records, _checked_rule(rule))
+    lacking = "play to defend: no team keeps the ball for ten cycles against outfielders"
+    return measured(measure, forecasters, matches, allow_learned=allow_learned, lacking=lacking)
 
 
 def chase_play(forecaster: Forecaster | str, match: Match, start_frame: int, rule: str = "intercept") -> Chase:
@@ -95,11 +96,11 @@ def _defended_plays(match: Match) -> pd.DataFrame:
     return plays.assign(defenders=pd.Series(defenders, plays.index, dtype=object))[free.any(axis=1)]
 
 
-def _match_records(named: Mapping[str, Forecaster], rule: str, match: Match) -> pd.DataFrame:
+def _match_records(rule: str, named: Named, match: Match) -> pd.DataFrame:
     plays, told = _defended_plays(match), with_play_sides(match)
     if plays.empty:
         return pd.DataFrame()
-    about = {"match": Path(match.source).name, "frame": plays.start_frame, "cycles": plays.cycles, "play": plays.index}
+    about = {"frame": plays.start_frame, "cycles": plays.cycles, "play": plays.index}
     guides: dict[str, Forecaster | str] = {**named, CHASE: CHASE, PERFECT: PERFECT}
     tables = []
     for name, guide in guides.items():
@@ -123,7 +124,7 @@ def _aiming(name: str, guide: Forecaster | str, match: Match, frames: Ints, side
     if guide == CHASE:
         return lambda moment, spots, _: np.broadcast_to(balls[moment, :2], spots.shape)
     if not isinstance(guide, str):
-        maps = checked_maps(name, guide, match, frames, _ASKED)
+        maps = blind_maps(name, guide, match, frames, _ASKED).reshape(len(frames), len(_ASKED), ZONES.size)
         paths = _expected_paths(maps, balls, match.physics.server.ball_decay)
     elif guide == PERFECT:
         # Where play stops the ball stays: the referee's placing of it is no part of the attack.
@@ -187,23 +188,20 @@ def cover_table(records: pd.DataFrame, against: str | None = None, seed: int = 0
 
     With `against`, each figure is the difference from that forecaster's, paired by play.
     """
-    other = None if against is None else records[records.forecaster == against]
-    if other is not None and other.empty:
-        raise ValueError(f"the records hold no forecaster {against!r}")
-    rows = []
+    other, rows = None if against is None else keyed(records, against), []
     for name, own in records.groupby("forecaster", observed=True):
         row = {"forecaster": name, "plays": len(own)}
         for score in ("covered", "saved"):
-            values = own[score].to_numpy(float) - (0.0 if other is None else other[score].to_numpy(float))
-            row |= mean_interval(values, own.group, seed).columns(score)
+            if other is None:
+                row |= mean_interval(own[score], own.group, seed).columns(score)
+            else:
+                row |= difference(keyed(own, name), other, score, seed).columns(score)
         rows.append(row)
     return pd.DataFrame(rows)
 
 
 def cover_verdict(records: pd.DataFrame, forecaster: str, seed: int = 0) -> str:
     """A line for each rival: whether the forecaster covers more plays, and sooner, by the paired 95 % intervals."""
-    if not (records.forecaster == forecaster).any():
-        raise ValueError(f"the records hold no forecaster {forecaster!r}")
     lines = []
     for row in cover_table(records, forecaster, seed).itertuples():
         if row.forecaster != forecaster:

@@ -1,18 +1,29 @@
-"""The forecasters side by side, and the results that ship because their matches do not."""
+"""How a forecaster compares with all of ours."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from soccerlab.data import DATA
-from soccerlab.experiments.forecast_scores import MEAN, SCORES
-from soccerlab.files import replacing
+from soccerlab.data import GROUPS, held_out_matches
+from soccerlab.data.results import read_result, write_result
+from soccerlab.experiments.forecast_protocol import Forecasters, by_name, difference, keyed
+from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records
+from soccerlab.experiments.sppm_plays import SUCCESSES, play_records
 from soccerlab.forecast import load_forecaster
-from soccerlab.intervals import estimates_in
+from soccerlab.forecast.baselines import baselines
+from soccerlab.intervals import estimates_in, mean_interval
+from soccerlab.logs import MatchSources, find_matches
 
-STORED_RESULTS = DATA / "forecast_results"
 DEFAULT, FRAME_ONLY = "default", "default, frame only"
-_FORMATS = {"exact": ".1%", "near": ".1%", "covered": ".1%", "saved": ".1f", "log_loss": ".2f"}
+_SHARES = ("exact", "near", *SUCCESSES.values(), "covered")
+_FORMATS = {
+    **dict.fromkeys(_SHARES, ".1%"),
+    **{f"{share}_lead": "+.1%" for share in _SHARES},
+    "saved": ".1f",
+    "log_loss": ".2f",
+    "log_loss_lead": "+.2f",
+}
 
 
 def shipped_forecasters() -> dict[str, Any]:
@@ -21,18 +32,57 @@ def shipped_forecasters() -> dict[str, Any]:
     return {DEFAULT: model, FRAME_ONLY: model.frame_only(), "SPPM": load_forecaster(method="sppm")}
 
 
+def compare_forecasters(
+    forecasters: Forecasters,
+    matches: MatchSources | Mapping[str, MatchSources] | None = None,
+    *,
+    allow_learned: bool = False,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Score your forecasters beside the default one, SPPM and the baselines: a row for each `group` and `forecaster`.
+
+    The matches are by default the shipped "seen" and "unseen"; give your own, or named groups of them. Each score
+    has a 95 % interval in _low and _high.
+
+    exact, near, log_loss      as in `score_table`, over all horizons
+    success, nearest_success   the SPPM paper's measure, to the likeliest zone and to the nearest predicted one
+    exact_lead, ...            your first forecaster's score minus this row's, paired; for log-loss, below 0 is better
+    """
+    given, sppm = by_name(forecasters), load_forecaster(method="sppm")
+    ours = {DEFAULT: load_forecaster(), "SPPM": sppm, **baselines()}
+    if not given:
+        raise ValueError('give a forecaster to compare, or several as {"name": model}')
+    if taken := [name for name in given if name in ours]:
+        raise ValueError(f"the name {taken[0]!r} is taken by one of soccerlab's forecasters; give yours another")
+    if matches is None:
+        matches = {group: held_out_matches(group) for group in GROUPS}
+    rows = []
+    for group, sources in (matches if isinstance(matches, Mapping) else {"yours": matches}).items():
+        logs = find_matches(sources)  # They are gone through twice, which an iterator would not survive.
+        frames = forecast_records(given, logs, allow_learned=allow_learned, beside=ours)
+        plays = play_records(given, logs, allow_learned=True, beside=ours, as_many_as=sppm)  # checked just above
+        for name in [*given, *ours]:
+            scores = _scores(frames, SCORES, name, next(iter(given)), seed)
+            scores |= _scores(plays, tuple(SUCCESSES.values()), name, next(iter(given)), seed)
+            rows.append({"group": group, "forecaster": name} | scores)
+    return pd.DataFrame(rows)
+
+
+def _scores(records: pd.DataFrame, scores: tuple[str, ...], name: str, leader: str, seed: int) -> dict[str, float]:
+    own, pair, row = records[records.forecaster == name], (keyed(records, leader), keyed(records, name)), {}
+    for score in scores:
+        row |= mean_interval(own[score], own.group, seed, own.get("horizon")).columns(score)
+        row |= difference(*pair, score, seed).columns(f"{score}_lead")
+    return row
+
+
 def stored_result(name: str) -> pd.DataFrame:
-    """A table that a script stored: "final_scores", "final_leads", "final_calibration", ... or "adaptation"."""
-    table = pd.read_csv(STORED_RESULTS / f"{name}.csv")
-    if "horizon" in table:
-        table["horizon"] = [horizon if horizon == MEAN else int(horizon) for horizon in table.horizon]
-    return table
+    """The default forecaster's stored results: "final_scores", "final_leads", ... or "adaptation"."""
+    return read_result(f"forecast_results/{name}.csv")
 
 
 def store_result(table: pd.DataFrame, name: str) -> None:
-    STORED_RESULTS.mkdir(exist_ok=True)
-    with replacing(STORED_RESULTS / f"{name}.csv") as draft:
-        table.to_csv(draft, index=False, float_format="%.5g")
+    write_result(table, f"forecast_results/{name}.csv")
 
 
 def with_intervals(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,98 +1,64 @@
 """Exact, near, log-loss and calibration of any forecasters, always beside the baselines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from soccerlab.experiments.forecast_protocol import Forecasters, Named, difference, keyed, measured
 from soccerlab.experiments.statistics import calibration_error, calibration_table
-from soccerlab.forecast.base import HORIZONS, Forecaster, checked_horizons
-from soccerlab.forecast.baselines import baselines
+from soccerlab.forecast.asking import blind_maps, checked_maps  # noqa: F401
+from soccerlab.forecast.base import HORIZONS, checked_horizons
 from soccerlab.forecast.truth import ball_ahead, scored_frames
-from soccerlab.intervals import RESAMPLES, Estimate, bootstrap
-from soccerlab.logs import Match, MatchSources, map_matches
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.intervals import Estimate, bootstrap, mean_interval
+from soccerlab.logs import Match, MatchSources
+from soccerlab.world.numeric import Floats
 from soccerlab.world.zones import ZONES
 
 UNIFORM_SHARE = 0.01  # mixed into each map, so that a zero is costly but finite
-FEWEST_MATCHES = 5  # with fewer, the bootstrap draws plays
 SCORES = ("exact", "near", "log_loss")
 MEAN = "mean"  # the horizon of the rows that average over the horizons
 
-Forecasters = Forecaster | Mapping[str, Forecaster]
-
-
-def with_baselines(forecasters: Forecasters) -> dict[str, Forecaster]:
-    """The forecasters by name (a lone one is "model"), then each baseline whose name is still free."""
-    named = dict(forecasters) if isinstance(forecasters, Mapping) else {"model": forecasters}
-    return named | {name: baseline for name, baseline in baselines().items() if name not in named}
-
-
-def checked_maps(name: str, forecaster: Forecaster, match: Match, frames: Ints, horizons: Sequence[int]) -> Floats:
-    """(frames, horizons, zones) from any forecaster; a ValueError if what it gives are no probabilities."""
-    if not hasattr(forecaster, "predict"):
-        raise ValueError(
-            f"the forecaster {name!r} is a {type(forecaster).__name__}, which has no predict(match, frames, horizons); "
-            'give one model, or several as {"name": model}'
-        )
-    shape = (len(frames), len(horizons), *ZONES.shape)
-    maps = np.asarray(forecaster.predict(match, frames, horizons), dtype=float) if len(frames) else np.zeros(shape)
-    if maps.shape != shape:
-        raise ValueError(f"{match.source}: the forecaster {name!r} gave shape {maps.shape}, not {shape}")
-    maps = maps.reshape(*shape[:2], ZONES.size)
-    sound = (maps >= 0).all(axis=(1, 2)) & (np.abs(maps.sum(axis=2) - 1) < 1e-4).all(axis=1)
-    if not sound.all():
-        raise ValueError(
-            f"{match.source}, frame {frames[~sound][0]}: the forecaster {name!r} gave a map that does not sum to 1 "
-            "or has a negative value"
-        )
-    return maps
-
 
 def forecast_records(
-    forecasters: Forecasters, matches: MatchSources, horizons: Sequence[int] = HORIZONS
+    forecasters: Forecasters,
+    matches: MatchSources,
+    horizons: Sequence[int] = HORIZONS,
+    *,
+    allow_learned: bool = False,
+    beside: Named | None = None,
 ) -> pd.DataFrame:
     """One row a forecast: each forecaster and baseline, at each scored frame and each horizon that play reaches.
 
-    forecaster, match, frame, horizon   what was asked
+    A forecaster sees the match only up to the frame in question. A match that it has learned from is refused
+    unless `allow_learned`. `beside` names other forecasters to take the baselines' place.
+
+    forecaster, match, fingerprint, frame, horizon   what was asked
     group      what a bootstrap draws: the match or, with under five matches, the play
     exact      the likeliest zone was right
     near       it was within one zone in x and in y
     log_loss   nats, after mixing the map with 1 % of the uniform one
     stated     the probability of the likeliest zone
     """
-    named = with_baselines(forecasters)
-    job = partial(_match_records, named, tuple(checked_horizons(horizons).tolist()))
-    records = grouped(map_matches(job, matches, description="Scoring forecasts"))
-    if records.empty:
-        raise ValueError("the logs hold no frame to score: open play, a side with the ball, and 50 more frames")
-    return records.assign(forecaster=pd.Categorical(records.forecaster, list(named)))
+    measure = partial(_match_records, tuple(dict.fromkeys(checked_horizons(horizons).tolist())))
+    lacking = "frame to score: open play, a side with the ball, and 50 more frames"
+    return measured(measure, forecasters, matches, allow_learned=allow_learned, lacking=lacking, beside=beside)
 
 
-def grouped(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """The matches' tables as one, their `play` column replaced by the `group` that a bootstrap draws."""
-    table = pd.concat([table.assign(group=number) for number, table in enumerate(tables)], ignore_index=True)
-    if table.group.nunique() < FEWEST_MATCHES:
-        table["group"] = table.groupby(["group", "play"]).ngroup()
-    return table.drop(columns="play")
-
-
-def _match_records(named: Mapping[str, Forecaster], horizons: Sequence[int], match: Match) -> pd.DataFrame:
+def _match_records(horizons: Sequence[int], named: Named, match: Match) -> pd.DataFrame:
     frames = scored_frames(match)
     positions, unbroken = ball_ahead(match, frames, np.array(horizons))
     row, column = np.nonzero(unbroken)
     truth = ZONES.zone_of(positions)[unbroken]
     asked = {
-        "match": Path(match.source).name,
         "frame": frames[row],
         "horizon": np.array(horizons)[column],
         "play": np.searchsorted(match.possessions.start_frame, frames[row]),
     }
     tables = []
     for name, forecaster in named.items():
-        maps = checked_maps(name, forecaster, match, frames, horizons)[unbroken]
+        maps = blind_maps(name, forecaster, match, frames, horizons)[unbroken].reshape(-1, ZONES.size)
         gap = np.maximum(*ZONES.gaps(maps.argmax(axis=1), truth))
         scores = {
             "exact": gap == 0,
@@ -119,39 +85,38 @@ def score_table(records: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
         for horizon, part in [*own.groupby("horizon"), (MEAN, own)]:
             row = {"forecaster": name, "horizon": horizon, "frames": len(part)}
             for score in SCORES:
-                row |= _mean_over_horizons(part, score, seed).columns(score)
+                row |= mean_interval(part[score], part.group, seed, part.horizon).columns(score)
             rows.append(row)
     return pd.DataFrame(rows)
 
 
-def _mean_over_horizons(records: pd.DataFrame, score: str, seed: int) -> Estimate:
-    cells = records[score].astype(float).groupby([records.group, records.horizon])
-    sums, counts = (table.unstack(fill_value=0).to_numpy() for table in (cells.sum(), cells.count()))
-    # One matrix product for all resamples: a table holds about a hundred of these intervals.
-    draws = np.random.default_rng(seed).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), RESAMPLES)
-    drawn = draws @ counts.astype(float)
-    means = np.nanmean(np.where(drawn > 0, draws @ sums / np.maximum(drawn, 1), np.nan), axis=1)
-    return Estimate(float(np.mean(sums.sum(axis=0) / counts.sum(axis=0))), *np.percentile(means, (2.5, 97.5)).tolist())
-
-
 def score_forecasters(
-    forecasters: Forecasters, matches: MatchSources, horizons: Sequence[int] = HORIZONS, seed: int = 0
+    forecasters: Forecasters,
+    matches: MatchSources,
+    horizons: Sequence[int] = HORIZONS,
+    seed: int = 0,
+    *,
+    allow_learned: bool = False,
 ) -> pd.DataFrame:
     """The `score_table` of these forecasters and the baselines on these matches."""
-    return score_table(forecast_records(forecasters, matches, horizons), seed)
+    return score_table(forecast_records(forecasters, matches, horizons, allow_learned=allow_learned), seed)
 
 
 def score_differences(records: pd.DataFrame, forecaster: str, seed: int = 0) -> pd.DataFrame:
-    """A `score_table` of one forecaster's scores minus each other's, paired by frame."""
-    own = records[records.forecaster == forecaster]
-    if own.empty:
-        raise ValueError(f"the records hold no forecaster {forecaster!r}")
-    others = records[records.forecaster != forecaster].groupby("forecaster", observed=True)
-    gaps = [
-        other.assign(**{score: own[score].to_numpy(float) - other[score].to_numpy(float) for score in SCORES})
-        for _, other in others
-    ]
-    return score_table(pd.concat(gaps, ignore_index=True), seed)
+    """A `score_table` of one forecaster's scores minus each other's, paired by match, frame and horizon."""
+    own, rows = keyed(records, forecaster), []
+    for name in (name for name, _ in records.groupby("forecaster", observed=True) if name != forecaster):
+        pair = own, keyed(records, name)
+        for horizon in [*sorted(set(records.horizon.tolist())), MEAN]:
+            first, second = (
+                table if horizon == MEAN else table[table.index.get_level_values("horizon") == horizon]
+                for table in pair
+            )
+            row = {"forecaster": name, "horizon": horizon, "frames": len(first)}
+            for score in SCORES:
+                row |= difference(first, second, score, seed).columns(score)
+            rows.append(row)
+    return pd.DataFrame(rows)
 
 
 def forecast_calibration(records: pd.DataFrame) -> pd.DataFrame:

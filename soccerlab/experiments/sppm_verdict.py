@@ -3,67 +3,83 @@
 import time
 from collections.abc import Mapping
 from functools import partial
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from soccerlab.data import DATA
-from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_differences, score_table
-from soccerlab.experiments.sppm_plays import play_lead, play_records, play_table
+from soccerlab.data import held_out_matches, read_result
+from soccerlab.experiments.forecast_protocol import difference, distinct_matches, keyed
+from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_table
+from soccerlab.experiments.sppm_plays import LIKELIEST, NEAREST, SUCCESSES, play_records, play_table
 from soccerlab.experiments.sppm_team import FUSED
 from soccerlab.forecast.baselines import baselines
 from soccerlab.forecast.sppm import SPPM, find_plays
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.intervals import Estimate
-from soccerlab.logs import Match, MatchSources, find_matches, map_matches
+from soccerlab.logs import Match, MatchSources, map_matches
 
-STORED_RESULTS = DATA / "sppm_results"  # what cannot be recomputed from the matches that ship
 CLAIMED_SUCCESS = 0.8
 CYCLE_MS = 100.0
 NAME = "SPPM"
+READING_NAMES = {NEAREST: "to the nearest predicted zone", LIKELIEST: "to the likeliest zone"}
+_RIVALS = ("stay", "Markov")
 _TEST_SHARE = 0.25
 _TIMED_PASSES = 5
 _FEWEST_PLAYS = 10  # A bootstrap over fewer is surer than it should be.
 
 
 class Evaluation(NamedTuple):
-    """Four tables, each with the `group` of matches in its first column."""
+    """Five tables, each with the `group` of matches in its first column."""
 
-    plays: pd.DataFrame  # `play_table`: the paper's measure
+    plays: pd.DataFrame  # `play_table`: the paper's measure, to the likeliest zone
     scores: pd.DataFrame  # `score_table`: exact, near and log-loss
     leads: pd.DataFrame  # SPPM minus each `baseline` in each `score`, paired: lead, low, high
     searches: pd.DataFrame  # `search_outcomes`
+    nearest: pd.DataFrame  # `play_table`, to the nearest predicted zone
+
+    @property
+    def readings(self) -> pd.DataFrame:
+        """`nearest` and `plays` as one table, with the `reading` in its first column."""
+        return _stacked({NEAREST: self.nearest, LIKELIEST: self.plays}, "reading")
 
     def joined(self, other: "Evaluation") -> "Evaluation":
         return Evaluation(*(pd.concat(pair, ignore_index=True) for pair in zip(self, other, strict=True)))
 
 
-def evaluate(model: SPPM, groups: Mapping[str, MatchSources]) -> Evaluation:
+def evaluate(model: SPPM, groups: Mapping[str, MatchSources], *, allow_learned: bool = False) -> Evaluation:
     """Score a model and the baselines on each named group of matches."""
-    results = {name: _evaluate_group(model, find_matches(matches)) for name, matches in groups.items()}
-    return Evaluation(
-        *(
-            pd.concat(dict(zip(results, tables, strict=True)), names=["group"]).reset_index(0).reset_index(drop=True)
-            for tables in zip(*results.values(), strict=True)
-        )
-    )
+    results = [_evaluate_group(model, matches, allow_learned) for matches in groups.values()]
+    return Evaluation(*(_stacked(dict(zip(groups, own, strict=True)), "group") for own in zip(*results, strict=True)))
 
 
-def _evaluate_group(model: SPPM, matches: list[Match | Path]) -> Evaluation:
-    plays, frames = play_records({NAME: model}, matches), forecast_records({NAME: model}, matches)
-    differences = score_differences(frames, NAME).query(f"horizon == {MEAN!r}").set_index("forecaster")
-    leads = []
-    for name in baselines():
-        leads.append((name, "success", *play_lead(plays, NAME, name).values()))
-        leads += [(name, score, *differences.loc[name, [score, f"{score}_low", f"{score}_high"]]) for score in SCORES]
+def shipped_evaluation() -> Evaluation:
+    """The shipped model on the paper's three groups: PA and NPA are scored now, and OT is read from its tables."""
+    groups = {"PA": held_out_matches("seen"), "NPA": held_out_matches("unseen")}
+    return evaluate(SPPM.load(), groups).joined(stored_final())
+
+
+def _stacked(tables: Mapping[str, pd.DataFrame], column: str) -> pd.DataFrame:
+    return pd.concat(tables, names=[column]).reset_index(0).reset_index(drop=True)
+
+
+def _evaluate_group(model: SPPM, sources: MatchSources, allow_learned: bool) -> Evaluation:
+    matches = list(distinct_matches(sources).values())
+    frames = forecast_records({NAME: model}, matches, allow_learned=allow_learned)
+    plays = play_records({NAME: model}, matches, allow_learned=True)  # checked just above
+    leads = [
+        (name, score, *difference(keyed(records, NAME), keyed(records, name), score))
+        for name in baselines()
+        for records, scores in ((plays, SUCCESSES.values()), (frames, SCORES))
+        for score in scores
+    ]
     return Evaluation(
         play_table(plays),
         score_table(frames).astype({"horizon": str}),
         pd.DataFrame(leads, columns=["baseline", "score", "lead", "low", "high"]),
         search_outcomes(model, matches),
+        play_table(plays, reading=NEAREST),
     )
 
 
@@ -105,75 +121,91 @@ def search_times(model: SPPM, match: Match) -> pd.Series:
 def split_logs(sources: MatchSources) -> tuple[SPPM, list[Match | Path]]:
     """A model built from the first three quarters of some logs, and the rest to test it on.
 
-    A single log is tested against the model that ships. A file that cannot be read is in neither part.
+    A single log is tested against the model that ships. A file that cannot be read is in neither part, and a
+    copy of a log in only one.
     """
-    logs = find_matches(sources)
-    readable = set(map_matches(attrgetter("source"), logs))
-    logs = [log for log in logs if isinstance(log, Match) or str(log) in readable]
+    logs = list(distinct_matches(sources).values())
     learned = len(logs) - int(np.ceil(_TEST_SHARE * len(logs)))
     return SPPM.fit(logs[:learned]) if learned else SPPM.load(), logs[learned:]
 
 
 def stored_final() -> Evaluation:
     """The shipped model's scores on the 2012 final, as the group "OT". The log itself is not ours to ship."""
-    return Evaluation(
-        *(pd.read_csv(STORED_RESULTS / f"final_{name}.csv", dtype={"horizon": str}) for name in Evaluation._fields)
-    )
+    stored = Evaluation(*(read_result(f"sppm_results/final_{name}.csv") for name in Evaluation._fields))
+    return stored._replace(scores=stored.scores.astype({"horizon": str}))
 
 
 def stored_choice_of_k() -> pd.DataFrame:
     """`choose_k` on the 22 training matches."""
-    return pd.read_csv(STORED_RESULTS / "choice_of_k.csv")
+    return read_result("sppm_results/choice_of_k.csv")
 
 
 def verdict(
-    evaluation: Evaluation, vision: pd.DataFrame, retention: pd.DataFrame, search_ms: pd.Series
+    evaluation: Evaluation,
+    vision: pd.DataFrame,
+    retention: pd.DataFrame,
+    search_ms: pd.Series,
+    zones: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Each `claim`, what we `measured`, whether it `holds`, and whether SPPM `beats stay` by that measure.
+    """Each `claim`, what we `measured`, whether it `holds`, and whether SPPM `beats stay` and `beats Markov` by it.
 
     "yes" and "no" mean that the whole 95 % interval lies on that side; otherwise the answer is "unclear". The
-    last three arguments come from `vision_cost`, `retention_gain` and `search_times`.
+    last four arguments come from `vision_cost`, `retention_gain`, `search_times` and `zone_trade`.
     """
-    plays = evaluation.plays.set_index(["group", "forecaster"])
+    plays = evaluation.readings.set_index(["reading", "group", "forecaster"])
     scores = evaluation.scores.query(f"horizon == {MEAN!r}").set_index(["group", "forecaster"])
-    leads = evaluation.leads.query("baseline == 'stay'").set_index(["group", "score"])
-    groups = evaluation.plays.group.unique()
+    leads = evaluation.leads.set_index(["group", "baseline", "score"])
+    groups, fused, rows = evaluation.plays.group.unique(), vision.set_index("view").loc[FUSED], []
 
-    def against_stay(group: str, score: str, stay: float) -> str:
-        lead = leads.loc[group, score]
-        return f"{_above(lead.low, lead.high, 0)}: stay {stay:.1%}, lead {_points(lead)}"
+    def against_rivals(group: str, score: str, shares: pd.Series) -> list[str]:
+        found = {rival: leads.loc[group, rival, score] for rival in _RIVALS}
+        return [
+            f"{_above(lead.low, lead.high, 0)}: {shares[rival]:.1%}, {_points(lead)}" for rival, lead in found.items()
+        ]
 
-    def over_80(claim: str, row: pd.Series, beats_stay: str = "") -> tuple[str, ...]:
-        measured = Estimate(row.success, row.success_low, row.success_high).text(".1%") + f" of {row.plays:.0f} plays"
-        holds = _above(row.success_low, row.success_high, CLAIMED_SUCCESS) if row.plays >= _FEWEST_PLAYS else "unclear"
-        return claim, measured, holds, beats_stay
-
-    rows = [
-        over_80(
-            f"Over 80 % of plays within one zone: {group}",
-            plays.loc[group, NAME],
-            against_stay(group, "success", plays.success[group, "stay"]),
-        )
-        for group in groups
-    ]
-    rows.append(over_80("Over 80 % from the team's fused vision", vision.set_index("view").loc[FUSED]))
+    for reading, words in READING_NAMES.items():
+        for group in groups:
+            rivals = against_rivals(group, SUCCESSES[reading], plays.success[reading][group])
+            rows.append([f"Over 80 % {words}: {group}", *_over_80(plays.loc[reading, group, NAME], "success"), *rivals])
+        rows.append([f"Over 80 % {words}: fused vision", *_over_80(fused, SUCCESSES[reading])])
     for group in groups:
-        near = scores.loc[group, NAME]
-        rows.append(
-            (
-                f"Over 80 % read frame by frame (near): {group}",
-                Estimate(near.near, near.near_low, near.near_high).text(".1%"),
-                _above(near.near_low, near.near_high, CLAIMED_SUCCESS),
-                against_stay(group, "near", scores.near[group, "stay"]),
-            )
-        )
+        near = _over_80(scores.loc[group, NAME], "near", "frames")
+        rows.append([f"Over 80 % frame by frame: {group}", *near, *against_rivals(group, "near", scores.near[group])])
+    if zones is not None:
+        rows.append(_best_trade(zones))
     run = retention.iloc[-1]
     gain = f"{_points(run)} over {len(retention) - 1} matches"
-    rows.append(("Retaining plays improves later forecasts", gain, _above(run.low, run.high, 0), ""))
+    rows.append(["Retaining plays improves later forecasts", gain, _above(run.low, run.high, 0)])
     slow = search_ms.quantile(0.99)
     speed = f"median {search_ms.median():.2f} ms, 99th percentile {slow:.2f} ms"
-    rows.append(("A search takes less than a cycle of 100 ms", speed, "yes" if slow < CYCLE_MS else "no", ""))
-    return pd.DataFrame(rows, columns=["claim", "measured", "holds", "beats stay"])
+    rows.append(["A search takes less than a cycle of 100 ms", speed, "yes" if slow < CYCLE_MS else "no"])
+    columns = ["claim", "measured", "holds", *(f"beats {name}" for name in _RIVALS)]
+    return pd.DataFrame([row + [""] * (len(columns) - len(row)) for row in rows], columns=columns)
+
+
+def _over_80(row: pd.Series, score: str, cases: str = "plays") -> list[str]:
+    share = Estimate(*row[[score, f"{score}_low", f"{score}_high"]])
+    holds = _above(share.low, share.high, CLAIMED_SUCCESS) if row[cases] >= _FEWEST_PLAYS else "unclear"
+    return [share.text(".1%") + (f" of {row.plays:.0f} plays" if cases == "plays" else ""), holds]
+
+
+def _best_trade(zones: pd.DataFrame) -> list[str]:
+    """It fails if a smaller tree is more precise, and holds if each smaller one is less so and no larger one more."""
+    own, others = zones[zones.own].iloc[0], zones[~zones.own]
+    claim = f"{own.zones} zones are the best trade of tree size and precision"
+    if others.empty:
+        return [claim, "no other grid was tried", "unclear"]
+    worse = (others.error_change_low > 0) | (others.nearest_error_change_low > 0)
+    better = ((others.error_change_high < 0) | (others.nearest_error_change_high < 0)) & ~worse
+    smaller = others.nodes < own.nodes
+    holds = "no" if (better & smaller).any() else "yes" if worse[smaller].all() and not better.any() else "unclear"
+    best = (others[better & smaller] if holds == "no" else others).sort_values("error").iloc[0]
+    changes = {
+        reading: Estimate(*best[[name, f"{name}_low", f"{name}_high"]]).text("+.1f", "m")
+        for reading, name in ((NEAREST, "nearest_error_change"), (LIKELIEST, "error_change"))
+    }
+    errors = ", ".join(f"{reading} {change}" for reading, change in changes.items())
+    return [claim, f"{best.zones} zones: {best.nodes / own.nodes:.0%} of the nodes; error {errors}", holds]
 
 
 def _above(low: float, high: float, mark: float) -> str:

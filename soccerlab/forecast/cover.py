@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from soccerlab.forecast.asking import map_fault
 from soccerlab.forecast.base import HORIZONS, checked_horizons
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import HALF_LENGTH, LEFT, RIGHT, facing_right
@@ -47,6 +48,8 @@ def cover_zones(
     steps, maps = checked_horizons(horizons), np.asarray(maps, dtype=float)
     if maps.shape != (len(steps), *grid.shape):
         raise ValueError(f"maps for {len(steps)} horizons must have shape {len(steps), *grid.shape}, not {maps.shape}")
+    if fault := map_fault(maps):
+        raise ValueError(f"the forecast for {steps[fault[0]]} cycles is {fault[1]}")
     if side not in (LEFT, RIGHT):
         raise ValueError(f"side must be 0 (left) or 1 (right), not {side!r}")
     # The zones in the order that they have when the attack goes to the right.
@@ -65,7 +68,8 @@ def cover_zones(
     by_time = np.argsort(steps[row], kind="stable")
     row, best = row[by_time], ranked[row, rank][by_time]
     x, y = centres[order[best]].T
-    return pd.DataFrame({"horizon": steps[row], "zone": order[best], "x": x, "y": y, "weight": weights[row, best]})
+    columns = {"horizon": steps[row], "zone": order[best], "x": x, "y": y, "weight": weights[row, best]}
+    return pd.DataFrame(columns, copy=False)
 
 
 def send_defenders(
@@ -83,21 +87,25 @@ def send_defenders(
     only those count who can enter the zone in time when they set off `delay` cycles late. A zone is given once.
     The rows of `cover` that found somebody come back with `player` and his `distance` to the centre, in metres.
     """
-    players, free = np.asarray(players, dtype=float), np.asarray(defenders, dtype=int)
-    given: dict[int, tuple[int, int, float]] = {}
-    for place, (zone, horizon) in enumerate(zip(cover.zone.tolist(), cover.horizon.tolist(), strict=True)):
-        able = free
-        if speeds is not None:
-            row, column = divmod(zone, grid.shape[1])
-            corners = np.column_stack([grid.x_edges[column : column + 2], grid.y_edges[row : row + 2]])
-            run = np.hypot(*(players[free, :2].clip(*corners) - players[free, :2]).T)
-            able = free[run <= speeds[free] * (horizon - delay)]
-        if zone not in given and len(able):
-            away = np.hypot(*(players[able, :2] - grid.centres[zone]).T)
-            given[zone] = place, int(able[away.argmin()]), away.min()
-            free = free[free != able[away.argmin()]]
-    places, sent, distances = np.array(list(given.values())).reshape(-1, 3).T
-    return cover.iloc[places.astype(int)].assign(player=sent.astype(int), distance=distances).reset_index(drop=True)
+    defenders = np.array(list(dict.fromkeys(np.asarray(defenders, dtype=int).tolist())), dtype=int)
+    columns = {name: column.to_numpy() for name, column in cover.items()}
+    spots, zones = np.asarray(players, dtype=float)[defenders, :2], columns["zone"]
+    away = np.linalg.norm(spots - grid.centres[zones, None], axis=-1)  # (zones, defenders)
+    if speeds is not None:
+        row, column = np.divmod(zones, grid.shape[1])
+        low, high = (np.column_stack([grid.x_edges[column + end], grid.y_edges[row + end]])[:, None] for end in (0, 1))
+        run = np.linalg.norm(spots.clip(low, high) - spots, axis=-1)
+        away[run > speeds[defenders] * (columns["horizon"][:, None] - delay)] = np.inf
+    given: dict[int, tuple[int, int]] = {}
+    free = list(range(len(defenders)))
+    for place, (zone, distances) in enumerate(zip(zones.tolist(), away.tolist(), strict=True)):
+        able = [one for one in free if distances[one] < np.inf]
+        if able and zone not in given:
+            given[zone] = place, min(able, key=distances.__getitem__)
+            free.remove(given[zone][1])
+    places, sent = np.array(list(given.values()), dtype=int).reshape(-1, 2).T
+    columns = {name: values[places] for name, values in columns.items()}
+    return pd.DataFrame(columns | {"player": defenders[sent], "distance": away[places, sent]}, copy=False)
 
 
 @cache
