@@ -19,8 +19,9 @@ from soccerlab.world.zones import ZONES, ZoneGrid
 
 _RUN_COLOURS = (style.TEAM_COLOURS[LEFT], "#b8ccff")  # The right team's own blue is lost on grass.
 _RIM: dict[str, Any] = {"markeredgecolor": style.INK, "markeredgewidth": 0.6}
-_MESSAGE_COLOURS = {"report": style.SERIES[0], "order": style.SERIES[2], "alert": style.SERIES[1]}
-_THOUGHT_MARKERS = {"search": "s", "give up": "X", "retain": "D"}
+_MESSAGES = ("report", "order", "alert")
+_THOUGHT_MARKERS = {"search": "*", "give up": "X", "retain": "D"}
+COVER_LOOK: dict[str, Any] = {"fill": False, "hatch": "////", "lw": 1.0, "edgecolor": style.INK, "alpha": 0.7}
 
 
 def draw_flags(ax: Axes) -> Axes:
@@ -38,18 +39,19 @@ def draw_zones(ax: Axes, grid: ZoneGrid = ZONES, *, numbers: bool = True) -> Axe
     ax.vlines(grid.inner_x, grid.y_edges[0], grid.y_edges[-1], **look)
     ax.hlines(grid.inner_y, grid.x_edges[0], grid.x_edges[-1], **look)
     for number, (x, y) in enumerate(grid.centres if numbers else (), start=1):
-        ax.text(x, y, str(number), color=style.LINES, size=8, ha="center", va="center", path_effects=style.outline(1.2))
+        ax.text(x, y, str(number), color=style.LINES, size=7, ha="center", va="center", path_effects=style.outline(1.2))
     return ax
 
 
-def _symbols(side: int) -> dict[str, dict[str, Any]]:
+def pattern_symbols(side: int) -> dict[str, dict[str, Any]]:
+    """The look of each mark of `draw_pattern`, by its meaning."""
     team = style.TEAM_COLOURS[side]
     return {
-        "player at the first kick": {"ls": "", "marker": "o", "ms": 11, "color": team, **_RIM},
+        "player at the first kick": {"ls": "", "marker": "o", "ms": 12, "color": team, **_RIM},
         "his run": {"ls": ":", "lw": 1.6, "color": _RUN_COLOURS[side]},
         "touch": {"ls": "", "marker": "o", "ms": 3.5, "color": style.BALL, **_RIM},
         "pass": {"ls": "-", "lw": 1.8, "color": style.PLAN},
-        "dribble": {"ls": "-", "lw": 1.8, "color": style.SECOND_PLAN},
+        "dribble": {"ls": "-", "lw": 3.2, "color": style.SECOND_PLAN},
         "last kick": {"ls": "--", "lw": 1.8, "color": style.TRUE_PATH},
         "end of the play": {"ls": "", "marker": "*", "ms": 13, "color": style.TRUE_PATH, **_RIM},
     }
@@ -57,7 +59,7 @@ def _symbols(side: int) -> dict[str, dict[str, Any]]:
 
 def draw_symbols(ax: Axes, side: int = LEFT, **kwargs: Any) -> Legend:
     """Figure 4: the symbols of `draw_pattern`, as a legend."""
-    handles = [Line2D([], [], label=name, **look) for name, look in _symbols(side).items()]
+    handles = [Line2D([], [], label=name, **look) for name, look in pattern_symbols(side).items()]
     look: dict[str, Any] = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0, "edgecolor": "none"}
     legend = ax.legend(handles=handles, **(look | kwargs))
     legend.get_title().set_color(style.LINES)
@@ -66,12 +68,12 @@ def draw_symbols(ax: Axes, side: int = LEFT, **kwargs: Any) -> Legend:
 
 def draw_pattern(ax: Axes, pattern: Pattern, side: int = LEFT) -> Axes:
     """Figure 5: a play's runs, dribbles and passes as an attack by `side`, on a pitch that is already drawn."""
-    symbols = _symbols(side)
+    symbols = pattern_symbols(side)
     ball, runs = facing_right(pattern.ball, side), facing_right(pattern.runs, side)
     for shirt, run in zip(pattern.shirts, runs, strict=True):
         ax.plot(*run.T, zorder=pitch.AREA_LAYER, **symbols["his run"])
         ax.plot(*run[0], zorder=pitch.PLAYER_LAYER, **symbols["player at the first kick"])
-        ax.text(run[0, 0], run[0, 1], str(shirt), color=style.TEAM_TEXT_COLOURS[side], size=6.5, ha="center",
+        ax.text(run[0, 0], run[0, 1], str(shirt), color=style.TEAM_TEXT_COLOURS[side], size=7, ha="center",
                 va="center_baseline", zorder=pitch.BALL_LAYER + 0.1)  # fmt: skip
     touches = pattern.touches.tolist()
     for (start, player), (end, receiver) in zip(touches, [*touches[1:], (pattern.cycles, None)], strict=True):
@@ -108,7 +110,7 @@ def draw_tree(ax: Axes, tree: SearchTree, ball_zones: Iterable[int]) -> Axes:
         box(places[key], f"{key[-1] + 1:2}", style.SECOND_PLAN if len(key) == 1 else style.TEAM_COLOURS[LEFT],
             "circle", key[:-1])  # fmt: skip
     for column, (key, node) in enumerate(ends):
-        label = f"#{node.patterns[0]}" + (f" +{len(node.patterns) - 1}" if len(node.patterns) > 1 else "")
+        label = f"#{node.patterns[0]}" + (f"\n+{len(node.patterns) - 1}" if len(node.patterns) > 1 else "")
         box((column, len(key) + 1), label, "white", "square", key)
     deepest = max(len(key) for key, _ in ends)
     levels = ["ball", *(f"player {number}" for number in range(1, deepest))]
@@ -123,20 +125,22 @@ def draw_messages(ax: Axes, table: pd.DataFrame) -> Axes:
     """Figure 8: rows of `replay_attack` as a chart of who says what to whom, each message heard a cycle later."""
     names = sorted((set(table.who) | set(table.to)) - {"", "all"}, key=player_index)
     lane = {name: place for place, name in enumerate(names)}
-    for event, colour in _MESSAGE_COLOURS.items():
-        messages = table[table.event == event]
+    for number, event in enumerate(_MESSAGES):
+        messages, look = table[table.event == event], style.curve_look(number)
         for message in messages.itertuples():
             for listener in [name for name in names if name != message.who] if message.to == "all" else [message.to]:
-                arrow = {"arrowstyle": "-|>", "color": colour, "lw": 0.8, "shrinkA": 0, "shrinkB": 2}
+                arrow = {"arrowstyle": "-|>", "color": look["color"], "ls": look["linestyle"], "lw": 0.9, "shrinkA": 0}
                 ax.annotate("", (message.heard, lane[listener]), (message.frame, lane[message.who]), arrowprops=arrow)
         if len(messages):
-            ax.plot(messages.frame, messages.who.map(lane), "o", ms=4, color=colour, label=event)
+            ax.scatter(messages.frame, messages.who.map(lane), 16, look["color"], marker=look["marker"], zorder=3)
+            ax.plot([], [], label=event, **look)
     for event, marker in _THOUGHT_MARKERS.items():
         thoughts = table[table.event == event]
         if len(thoughts):
-            ax.plot(thoughts.frame, thoughts.who.map(lane), marker, color=style.INK, label=event, zorder=4)
+            ax.plot(thoughts.frame, thoughts.who.map(lane), marker, ms=7, color=style.INK, label=event, zorder=4)
     ax.set_yticks(range(len(names)), names)
-    ax.set(xlim=(table.frame.min() - 0.5, table.frame.max() + 1.5), ylim=(len(names) - 0.5, -0.7), xlabel="frame")
+    ax.set(xlim=(table.frame.min() - 0.5, table.frame.max() + 1.5), ylim=(len(names) - 0.5, -0.7))
+    ax.set(xlabel="time (frame)", ylabel="defender")
     ax.locator_params(axis="x", integer=True)
     ax.grid(color="0.92")
     ax.legend(loc="center left", bbox_to_anchor=(1.0, 0.5), frameon=False)
@@ -149,8 +153,7 @@ def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES) -> l
     for zone in np.unique(cover.zone):
         row, column = divmod(zone, grid.shape[1])
         (left, right), (top, bottom) = grid.x_edges[column : column + 2], grid.y_edges[row : row + 2]
-        patches.append(Rectangle((left, top), right - left, bottom - top, fill=False, hatch="///", lw=1.2,
-                                 edgecolor=style.INK, alpha=0.55, zorder=pitch.AREA_LAYER - 0.1))  # fmt: skip
+        patches.append(Rectangle((left, top), right - left, bottom - top, zorder=pitch.AREA_LAYER - 0.1, **COVER_LOOK))
         ax.add_patch(patches[-1])
     return patches
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from builders import excerpt, turned_match
 from matplotlib.figure import Figure
+from sppm_builders import Oracle
 
 import soccerlab as sl
 from soccerlab.experiments import cover_measure as cover
@@ -17,13 +18,6 @@ from soccerlab.forecast import Markov, Roll, Stay
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.plots import forecasts as plots
 from soccerlab.world.motion import top_speed
-from soccerlab.world.zones import ZONES
-
-
-class Oracle:
-    def predict(self, match, frames, horizons):
-        later = np.minimum(np.add.outer(frames, horizons), len(match) - 1)
-        return np.eye(60)[ZONES.zone_of(match.ball[later])].reshape(*later.shape, 6, 10)
 
 
 class Flat:
@@ -41,12 +35,12 @@ def half(sample):
 
 @pytest.fixture(scope="module")
 def records(half):
-    return scores.forecast_records({"oracle": Oracle(), "flat": Flat()}, half)
+    return scores.forecast_records({"oracle": Oracle(half), "flat": Flat()}, half)
 
 
 @pytest.fixture(scope="module")
 def defended(half):
-    return cover.cover_records({"oracle": Oracle(), "flat": Flat()}, half)
+    return cover.cover_records({"oracle": Oracle(half), "flat": Flat()}, half)
 
 
 def test_stay_and_roll_by_hand(sample):
@@ -134,7 +128,7 @@ def test_better_knowledge_covers_more(defended):
 @pytest.mark.parametrize("rule", cover.RULES)
 def test_the_three_nearest_outfielders_run_no_faster_than_they_can(half, rule):
     for play in half.possessions.query("cycles > 30").head(6).itertuples():
-        chase = cover.chase_play(Oracle(), half, play.start_frame, rule)
+        chase = cover.chase_play(Oracle(half), half, play.start_frame, rule)
         outfield = np.arange(1, 11) + 11 * (1 - play.side)
         distances = np.hypot(*(half.players[play.start_frame, outfield, :2] - chase.ball[0]).T)
         assert chase.defenders.tolist() == outfield[distances.argsort()[:3]].tolist()
