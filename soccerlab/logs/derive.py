@@ -10,6 +10,7 @@ import numpy as np
 
 from soccerlab.logs import flags, modes
 from soccerlab.logs.match import Match
+from soccerlab.logs.tracking import CYCLES_PER_SECOND
 from soccerlab.world.geometry import in_body_frame, wrap_angle
 from soccerlab.world.kick import kickable_radius
 from soccerlab.world.motion import COLLISION_REBOUND
@@ -22,11 +23,12 @@ _LONGEST_CATCH = 1.7  # m
 _KEEPER_LEAD = 5.0  # m: how much nearer his goal than number 1 a player must stay to be taken for the keeper
 _GRIDS = (0.1, 0.01, 0.001)  # m: what a spreadsheet may have rounded to
 _FINEST_GRID = 1e-4
+_USUAL_HALF = 3000  # cycles
 
 
 def complete(match: Match, lacks: Set[str]) -> Match:
     """Fill in what a format lacks, and list it in `Match.derived`."""
-    lacks = set(lacks)
+    lacks, match = set(lacks), _with_half_time_in_seconds(match)
     # A log converted from an older format has the newer one's fields, but zeros in them.
     if not match.ball[:, 2:].any() and not match.players[..., 2:4].any() and _has_motion(match):
         lacks.add("velocities")
@@ -45,6 +47,21 @@ def complete(match: Match, lacks: Set[str]) -> Match:
     return replace(match, derived=tuple(sorted({*match.derived, *lacks})))
 
 
+def _with_half_time_in_seconds(match: Match) -> Match:
+    """Binary logs up to server 12.0, and what was converted from them, give it in cycles."""
+    server = match.physics.server
+    if match.cycle[0] <= server.half_time < match.cycle[-1]:
+        # In a log that gives seconds, only a gap and a kick-off together would look like this.
+        starts = match.new_halves([server.half_time]) & match.in_mode(modes.KICK_OFFS)
+        in_cycles = (starts & (~match.follows | (server.half_time == _USUAL_HALF))).any()
+    else:
+        in_cycles = server.half_time == _USUAL_HALF
+    if not in_cycles:
+        return match
+    server = server._replace(half_time=server.half_time / CYCLES_PER_SECOND)
+    return replace(match, physics=replace(match.physics, server=server))
+
+
 def _has_motion(match: Match) -> bool:
     in_play = (match.play_on & match.follows)[1:]
     return bool(np.diff(match.ball[:, :2], axis=0)[in_play].any() and np.diff(match.players[..., :2], axis=0).any())
@@ -56,9 +73,9 @@ def _length(vectors: Floats) -> Floats:
 
 def _ball_runs(match: Match) -> Bools:
     """(frames,): the ball came into this frame by its own motion, not by the referee's hand."""
-    mode = match.play_mode
-    kicked_on = np.char.startswith(mode, "goal_kick") | np.char.startswith(mode, "penalty_taken")
-    return match.follows & (match.play_on | (kicked_on & (mode == np.roll(mode, 1))))
+    kicked_on = match.in_mode([*modes.GOAL_KICKS, "penalty_taken_l", "penalty_taken_r"])
+    kicked_on[match.mode_starts] = False
+    return match.follows & (match.play_on | kicked_on)
 
 
 def _with_velocities(match: Match) -> Match:
@@ -99,13 +116,13 @@ def _with_ball_vy(match: Match) -> Match:
 
 def _count_tackles(match: Match) -> Ints:
     """The flag shows for the length of a tackle, and the next tackle may follow without a break."""
-    showing = (match.state & (flags.TACKLE | flags.TACKLE_FAILED)) != 0
-    if not showing.any():
-        return match.tackle_count
-    frame = np.arange(len(match))[:, None]
-    last_clear = np.maximum.accumulate(np.where(showing, -1, frame), axis=0)
-    length = round(float(np.clip(match.physics.server.tackle_cycles, 1, len(match))))
-    return np.cumsum(showing & ((frame - last_clear - 1) % length == 0), axis=0, dtype=np.int32)
+    player, frame = np.divmod(np.flatnonzero((match.state.T & (flags.TACKLE | flags.TACKLE_FAILED)) != 0), len(match))
+    begins = (np.diff(frame, prepend=-2) != 1) | (np.diff(player, prepend=-1) != 0)
+    shown_for = frame - frame[begins][np.cumsum(begins) - 1]
+    new = shown_for % round(float(np.clip(match.physics.server.tackle_cycles, 1, len(match)))) == 0
+    counts = np.zeros(match.state.shape, np.int32)
+    counts[frame[new], player[new]] = 1
+    return np.cumsum(counts, axis=0, out=counts)
 
 
 def _likely_keepers(match: Match) -> Bools:

@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 
 from soccerlab.logs import flags
-from soccerlab.logs import recording as columns
+from soccerlab.logs import frames as columns
 from soccerlab.logs.errors import LogError, LogWarning
+from soccerlab.logs.frames import empty_rows, players_of
 from soccerlab.logs.match import Match
-from soccerlab.logs.recording import Recording, empty_rows, players_of
+from soccerlab.logs.recording import Recording
+from soccerlab.logs.tracking import CYCLES_PER_SECOND
 from soccerlab.world.numeric import Ints
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, player_name, shirt_number
 
-CYCLES_PER_SECOND = 10
 _SHOOT_OUT_PERIOD = 5
 _BREAK = 10  # cycles skipped between two periods, so that no step is taken across them
 
@@ -51,9 +52,7 @@ def _period_ids(match: Match) -> Ints:
     server = match.physics.server
     lengths = CYCLES_PER_SECOND * np.array([server.half_time, server.half_time, server.extra_half_time])
     ends = np.cumsum(lengths)
-    # A half has ended only where the clock skips its last cycle: a training run may have no halves.
-    breaks = ~match.follows & np.isin(match.cycle - 1, ends)
-    ids = 1 + np.maximum.accumulate(np.where(breaks, np.searchsorted(ends, match.cycle), 0))
+    ids = 1 + np.maximum.accumulate(np.where(match.new_halves(ends), np.searchsorted(ends, match.cycle), 0))
     return np.where(match.shoot_out, _SHOOT_OUT_PERIOD, ids)
 
 
@@ -142,13 +141,8 @@ def from_kloppy(dataset: Any) -> Match:
     if not oriented:
         recording.notes.append("the dataset does not say who attacks which way, so the left team may attack -x")
     try:
-        transformer = kloppy.DatasetTransformer(
-            from_coordinate_system=metadata.coordinate_system,
-            from_orientation=metadata.orientation,
-            to_coordinate_system=_coordinate_system(),
-            to_orientation=kloppy.Orientation.STATIC_HOME_AWAY if oriented else metadata.orientation,
-        )
-        times = _record_frames(dataset, transformer, recording)
+        orientation = kloppy.Orientation.STATIC_HOME_AWAY if oriented else metadata.orientation
+        times = _record_frames(dataset, orientation, recording)
         score = (metadata.score.home, metadata.score.away) if metadata.score else (0, 0)
         for team in metadata.teams:
             side = int(team.ground == kloppy.Ground.AWAY)
@@ -167,12 +161,33 @@ def _kloppy_error() -> type[Exception]:
     return KloppyError
 
 
-def _record_frames(dataset: Any, transformer: Any, recording: Recording) -> dict[int, float]:
+def _transformer(metadata: Any, orientation: Any) -> Any:
+    return _domain().DatasetTransformer(
+        from_coordinate_system=metadata.coordinate_system,
+        from_orientation=metadata.orientation,
+        to_coordinate_system=_coordinate_system(),
+        to_orientation=orientation,
+    )
+
+
+def _mode_of(frame: Any) -> str:
+    kloppy = _domain()
+    dead = frame.ball_state == kloppy.BallState.DEAD
+    if frame.period.id != _SHOOT_OUT_PERIOD:
+        return "pause" if dead else "play_on"
+    away = frame.ball_owning_team is not None and frame.ball_owning_team.ground == kloppy.Ground.AWAY
+    return f"penalty_{'setup' if dead else 'taken'}_{'lr'[away]}"
+
+
+def _record_frames(dataset: Any, orientation: Any, recording: Recording) -> dict[int, float]:
     """Record the first frame of each tenth of a second; return the exact time, in cycles, of each cycle taken."""
     kloppy = _domain()
     slots = {kloppy.Ground.HOME: _Slots(0), kloppy.Ground.AWAY: _Slots(TEAM_SIZE)}
+    # Both teams shoot at one goal in a shoot-out, so kloppy gives that period no direction to turn.
+    turning, keeping = (_transformer(dataset.metadata, way) for way in (orientation, dataset.metadata.orientation))
     times: dict[int, float] = {}
-    period, period_start, cycle, no_ball, crowded, has_keeper = None, 0, -_BREAK, 0, 0, False
+    period: Any = None
+    period_start, cycle, no_ball, crowded, has_keeper = 0, -_BREAK, 0, 0, False
     for original in dataset.frames:
         if original.period is not period:
             period, period_start = original.period, cycle + _BREAK
@@ -183,7 +198,7 @@ def _record_frames(dataset: Any, transformer: Any, recording: Recording) -> dict
         if not _is_placed(original.ball_coordinates):
             no_ball += 1
             continue
-        frame = transformer.transform_frame(original)
+        frame = (keeping if period.id == _SHOOT_OUT_PERIOD else turning).transform_frame(original)
         cycle = logged.get("cycle", math.floor(time))
         times[cycle] = cycle if logged else time
         row = empty_rows(1)
@@ -197,9 +212,8 @@ def _record_frames(dataset: Any, transformer: Any, recording: Recording) -> dict
                 has_keeper |= keeper
                 state = flags.IN_GAME | flags.GOALKEEPER * keeper
                 players_of(row)[0, slot, columns.STATE : columns.VX] = state, placed[who].x, placed[who].y
-        dead = frame.ball_state == kloppy.BallState.DEAD
-        recording.set_mode(logged.get("play_mode", "pause" if dead else "play_on"), frame.frame_id)
-        recording.add(row, frame.frame_id)
+        recording.set_mode(logged.get("play_mode") or _mode_of(frame), frame.frame_id)
+        recording.add(row, [frame.frame_id])
     if not has_keeper:
         recording.lacks.add("goalkeepers")
     if no_ball:

@@ -7,8 +7,9 @@ MAX_RECORD_BYTES = 2**20  # one line or element; a frame takes 3 to 10 kB
 MAX_PLAYER_TYPES = 256
 # What is no frame must stay in proportion to the frames before it, so that filler cannot go on for ever.
 SPARE_BYTES, BYTES_PER_FRAME = 64 * 2**20, 32 * 2**10
-SPARE_RECORDS, RECORDS_PER_FRAME = 100_000, 10
-SPARE_FAULTS = 2_000  # damaged or unknown records
+# With record_messages, a server logs every command of every player.
+SPARE_RECORDS, RECORDS_PER_FRAME = 100_000, 200
+SPARE_FAULTS, FAULTS_PER_FRAME = 2_000, 10  # damaged or unknown records
 
 
 def check_size(frames: int, size: int = 0, other_records: int = 0) -> None:

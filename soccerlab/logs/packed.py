@@ -10,11 +10,12 @@ import numpy as np
 
 from soccerlab.files import replacing
 from soccerlab.logs.match import Match
+from soccerlab.stored import StoredFormat
 from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import Physics, PlayerType, ServerParams
 
-VERSION = 1
+FORMAT = StoredFormat("soccerlab packed match")
 _LOGGED = 1e-4  # the precision of a text log
 _EXACT_WITHIN = 2.5  # m of the ball, so that kicks and tackles stay what they were
 _COARSE = np.array([0.01, 0.01, 0.01, 0.01, 1.0])  # x y vx vy body
@@ -39,7 +40,7 @@ def write_packed(match: Match, path: Path) -> None:
         **{name: _changes(getattr(match, name)) for name in _RUNNING},
     }
     about = {
-        "version": VERSION,
+        "version": FORMAT.version,
         "source": Path(match.source).name,
         "teams": match.teams,
         "score": match.score,
@@ -59,6 +60,7 @@ def read_packed(path: Path) -> Match:
     with np.load(io.BytesIO(lzma.decompress(path.read_bytes()))) as stored:
         about, play_mode = json.loads(stored["about"].item()), stored["play_mode"]
         columns = {name: _from_planes(stored[name]) for name in set(stored) - {"about", "play_mode"}}
+    about, play_mode, columns = FORMAT.migrated((about, play_mode, columns), about["version"])
     physics = Physics(ServerParams(**about["server"]), tuple(PlayerType(**kind) for kind in about["types"]))
     running = {name: columns[name].cumsum(axis=0) for name in _RUNNING}
     velocity = columns["velocity"] + _expected_velocity(columns["steps"], running["types"], physics)

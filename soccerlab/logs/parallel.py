@@ -4,14 +4,10 @@ import os
 import socket
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
-
-import joblib
-from joblib.parallel import get_active_backend
-from tqdm.auto import tqdm
 
 from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.match import Match
@@ -46,8 +42,7 @@ def map_matches(
     outcomes = _run(jobs)
     results, errors = [], []
     # A bar of one step says nothing, and would nest in that of a caller who works through many matches.
-    progress = items if len(items) == 1 else tqdm(items, description, unit="match", leave=False, delay=_QUIET_SECONDS)
-    for item in progress:
+    for item in items if len(items) == 1 else _with_progress(items, description):
         outcome = _Outcome(_apply(function, item), []) if isinstance(item, Match) else next(outcomes)
         for message, category in outcome.warned:
             warnings.warn(message, category, stacklevel=2)
@@ -65,10 +60,18 @@ def map_matches(
     return results
 
 
+def _with_progress(items: list[Match | Path], description: str) -> Iterable[Match | Path]:
+    from tqdm.auto import tqdm
+
+    return tqdm(items, description, unit="match", leave=False, delay=_QUIET_SECONDS)
+
+
 def _run(jobs: list[tuple[Any, ...]]) -> Iterator[_Outcome]:
     if len(jobs) < 2:
         return (_read_and_apply(*job) for job in jobs)
-    backend, n_jobs = get_active_backend()
+    import joblib  # Importing it takes longer than reading one log.
+
+    backend, n_jobs = joblib.parallel.get_active_backend()
     n_jobs = -1 if n_jobs is None else n_jobs
     if isinstance(backend, joblib.parallel.LokyBackend):  # An idle process would still cost its start.
         n_jobs = min(joblib.effective_n_jobs(n_jobs), len(jobs))

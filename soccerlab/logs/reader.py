@@ -9,8 +9,7 @@ from pathlib import Path
 from soccerlab.files import StrPath, home_expanded
 from soccerlab.logs import limits
 from soccerlab.logs.errors import LogError, LogWarning
-from soccerlab.logs.formats import parquet, tracking_csv
-from soccerlab.logs.formats.detect import CSV, Format, detect
+from soccerlab.logs.formats.detect import CSV, PARQUET, Format, detect
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording
 from soccerlab.logs.stream import Stream
@@ -42,12 +41,16 @@ def read_quietly(path: Path, source: str) -> Match:
             if stream.cut and not head:
                 raise LogError("the compressed data breaks off before the log begins")
             found = detect(head)
-            if found.read:
-                found.read(_within_limits(chain([head], chunks), stream, found, recording), recording)
-            else:
+            if found is PARQUET:
+                from soccerlab.logs.formats import parquet
+
                 parquet.read(path, recording)
+            else:
+                found.read(_within_limits(chain([head], chunks), stream, found, recording), recording)
         if found is CSV:
-            tracking_csv.read_player_types(path, recording)
+            from soccerlab.logs.formats.tracking_csv import read_player_types
+
+            read_player_types(path, recording)
         if stream.cut:
             recording.notes.append(_CUT)
         return recording.finish(source)
@@ -71,7 +74,7 @@ def _within_limits(chunks: Iterable[bytes], stream: Stream, found: Format, recor
     size, surveyed, stored_size = 0, not stream.is_file, stream.path.stat().st_size
     for chunk in chunks:
         size += len(chunk)
-        limits.check_size(recording.frames, size)
+        limits.check_size(recording.frames, size // found.padding)
         inflates = size > _USUAL_INFLATION * stream.stored_bytes
         too_long = recording.frames * stored_size > limits.MAX_FRAMES * stream.stored_bytes
         if not surveyed and size > _SURVEY_AFTER and (inflates or too_long):

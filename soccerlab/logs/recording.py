@@ -1,38 +1,21 @@
 """Collects what a parser finds, checks it and builds the match. Every format goes through here."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from soccerlab.logs import limits, modes
+from soccerlab.logs import frames, limits, modes
 from soccerlab.logs.derive import complete
 from soccerlab.logs.errors import LogError
 from soccerlab.logs.match import Match
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import Physics, PlayerType, ServerParams
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
-# A frame is one row: cycle, ball x y vx vy, then these columns for each player.
-TYPE, STATE, X, Y, VX, VY, BODY, NECK, VIEW_WIDTH, STAMINA, TACKLES = range(11)
-PLAYER_COLUMNS = 11
-FIRST_PLAYER = 5
-ROW_LENGTH = FIRST_PLAYER + PLAYERS * PLAYER_COLUMNS
 NO_TEAM = "null"
-DEFAULT_VIEW_WIDTH, DEFAULT_STAMINA = 120.0, 8000.0  # for the formats that have none
-
-# Far beyond what a server writes, and far below what a lost decimal point gives.
-_PLACE, _SPEED, _ANGLE, _COUNT = 200.0, 50.0, 1000.0, 2.0**31 - 1
-_HIGHEST = np.array(
-    [_COUNT, _PLACE, _PLACE, _SPEED, _SPEED]
-    + [limits.MAX_PLAYER_TYPES - 1, _COUNT, _PLACE, _PLACE, _SPEED, _SPEED, _ANGLE, _ANGLE, _ANGLE, 1e12, _COUNT]
-    * PLAYERS
-)
-_LOWEST = np.where(_HIGHEST == _COUNT, 0.0, -_HIGHEST)
-_LOWEST[FIRST_PLAYER + TYPE :: PLAYER_COLUMNS] = -1  # A converter's word for an unknown type.
-_WHOLE = np.flatnonzero(_LOWEST >= -1)
 _BLOCK = 128  # frames that are checked and split together, while they are still in the cache
 _MODE_NAME = re.compile(r"[a-z][a-z_0-9]{0,31}")
 _NEEDED = {*ServerParams._fields, *PlayerType._fields, "id"}
@@ -46,26 +29,15 @@ DAMAGED_TEAMS = "{} team record(s) are damaged, so the names and the score may b
 UNKNOWN_RECORD = "skipped {} damaged or unknown record(s)"
 
 
-def empty_rows(count: int) -> Floats:
-    """Rows in which everyone is absent, parked where the server parks him."""
-    rows = np.zeros((count, ROW_LENGTH))
-    players = players_of(rows)
-    players[..., X] = np.outer([-3, 3], np.arange(1, TEAM_SIZE + 1)).ravel()
-    players[..., [Y, VIEW_WIDTH, STAMINA]] = -37.0, DEFAULT_VIEW_WIDTH, DEFAULT_STAMINA
-    return rows
+def impossible(cell: str, value: float) -> str:
+    """What is wrong with a cell of a table."""
+    return f"{cell} " + (
+        "is empty" if np.isnan(value) else f"cannot be {value:g}; has a spreadsheet changed the numbers?"
+    )
 
 
-def players_of(rows: Floats) -> Floats:
-    """A view (rows, 22, columns) of the players."""
-    return rows[:, FIRST_PLAYER:].reshape(len(rows), PLAYERS, PLAYER_COLUMNS)
-
-
-def possible_values(rows: Floats) -> Bools:
-    """Which cells hold a value that a server could have written."""
-    possible = (rows >= _LOWEST) & (rows <= _HIGHEST)
-    counts = rows[:, _WHOLE]
-    possible[:, _WHOLE] &= counts == np.floor(counts)
-    return possible
+def _joined(parts: list[np.ndarray]) -> np.ndarray:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def _is_count(value: object) -> bool:
@@ -78,6 +50,7 @@ class Recording:
     def __init__(self) -> None:
         self.unit = "line"
         self.frames = 0
+        self.is_table = False  # People edit tables, so a wrong value in one is an error and not a frame to drop.
         self.lacks: set[str] = set()  # what the format does not hold, in the words of `Match.derived`
         self.derived: set[str] = set()  # what it holds, but was derived before it was written
         self.missing: set[str] = set()  # in the words of `Match.missing`
@@ -91,9 +64,12 @@ class Recording:
         self._other_records = 0
         self._faults: Counter[str] = Counter()
         self._first_places: dict[str, int] = {}
-        self._pending: list[tuple[Floats, Ints]] = []
+        self._places: list[Sequence[int]] = []  # of each run of frames
+        self._labels: list[tuple[int, int, int]] = []  # its mode and score
+        self._pending: list[Floats] = []
         self._pending_frames = 0
-        self._blocks: dict[str, list[Any]] = defaultdict(list)
+        self._blocks: list[frames.Columns] = []
+        self._sound: list[Bools] = []
 
     def count_record(self) -> None:
         """Call this for each record that is not a frame."""
@@ -105,7 +81,7 @@ class Recording:
         self._faults[note] += 1
         self._first_places[note] = min(place, self._first_places.get(note, place))
         count = self._faults.total()
-        if count > limits.SPARE_FAULTS + limits.RECORDS_PER_FRAME * self.frames:
+        if count > limits.SPARE_FAULTS + limits.FAULTS_PER_FRAME * self.frames:
             raise LogError(
                 f"{count:,} damaged or unknown records come with only {self.frames:,} frames, which is over the limit; "
                 f"the first is at {self.unit} {min(self._first_places.values())}"
@@ -160,48 +136,61 @@ class Recording:
         if not numbers.keys() >= set(_ALWAYS_IN_TYPE if of_type else _ALWAYS_IN_SERVER):
             self.fault("{} parameter record(s) lack some values, for which the defaults are used", place)
 
-    def add(self, rows: Floats, place: int) -> None:
-        """Take over frames that lie one after another from `place`, under the present mode and score."""
-        labels = np.empty((len(rows), 4), np.int64)
-        labels[:] = place, self._mode, *self.score
-        labels[:, 0] += np.arange(len(rows))
-        self._pending.append((rows, labels))
-        self._pending_frames += len(rows)
-        self.frames += len(rows)
+    def announce(self, places: Sequence[int]) -> None:
+        """Frames come at these places, under the present mode and score. Their values may follow later."""
+        self._places.append(places)
+        self._labels.append((self._mode, self.score[0], self.score[1]))
+        self.frames += len(places)
         limits.check_size(self.frames)
+
+    def add(self, rows: Floats, places: Sequence[int]) -> None:
+        """Take over frames as rows, under the present mode and score."""
+        self.announce(places)
+        self.add_rows(rows)
+
+    def add_rows(self, rows: Floats) -> None:
+        """Take over the values of announced frames."""
+        self._pending.append(rows)
+        self._pending_frames += len(rows)
         if self._pending_frames >= _BLOCK:
             self._split_pending()
 
-    def _split_pending(self) -> None:
-        rows, labels = (np.concatenate(parts) for parts in zip(*self._pending, strict=True))
-        self._pending, self._pending_frames = [], 0
-        sound = possible_values(rows).all(axis=1)
-        if not sound.all():
-            for place in labels[~sound, 0].tolist():
-                self.fault(DAMAGED_FRAME, place)
-            rows, labels = rows[sound], labels[sound]
-        players = players_of(rows)
-        for name, values in {
-            "players": players[..., X:NECK].copy(),
-            "labels": labels,
-            "cycle": rows[:, 0].astype(np.int64),
-            "ball": rows[:, 1:FIRST_PLAYER].copy(),
-            "neck": players[..., NECK].copy(),
-            "view_width": players[..., VIEW_WIDTH].copy(),
-            "stamina": players[..., STAMINA].copy(),
-            "types": np.maximum(players[..., TYPE], 0).astype(np.int16),
-            "state": players[..., STATE].astype(np.int32),
-            "tackle_count": players[..., TACKLES].astype(np.int32),
-        }.items():
-            self._blocks[name].append(values)
+    def add_columns(self, columns: frames.Columns, sound: Bools) -> None:
+        """Take over the values of announced frames. Those that are not sound are dropped."""
+        self._blocks.append(columns)
+        self._sound.append(sound)
 
-    def finish(self, source: str) -> Match:
+    def _split_pending(self) -> None:
+        rows, self._pending, self._pending_frames = np.concatenate(self._pending), [], 0
+        sound = frames.possible_values(rows).all(axis=1)
+        rows[~sound] = 0
+        self.add_columns(frames.as_columns(rows), sound)
+
+    def _sound_frames(self) -> tuple[frames.Columns, Ints]:
+        """The frames' values, and their place, mode and score."""
         if self._pending:
             self._split_pending()
-        if not sum(map(len, self._blocks["cycle"])):
+        if not self.frames:
+            return {}, np.empty((0, 4), np.int64)
+        places = np.fromiter(chain.from_iterable(self._places), np.int64, self.frames)
+        labels = np.column_stack([places, np.repeat(self._labels, list(map(len, self._places)), axis=0)])
+        arrays = {name: _joined([block.pop(name) for block in self._blocks]) for name in list(self._blocks[0])}
+        sound = np.concatenate(self._sound)
+        for frame, cell, value in frames.stray_places(arrays):
+            if self.is_table:
+                raise LogError(f"{self.unit} {places[frame]}: {impossible(cell, value)}")
+            sound[frame] = False
+        if sound.all():
+            return arrays, labels
+        for place in places[~sound].tolist():
+            self.fault(DAMAGED_FRAME, place)
+        return {name: arrays.pop(name)[sound] for name in list(arrays)}, labels[sound]
+
+    def finish(self, source: str) -> Match:
+        arrays, labels = self._sound_frames()
+        if not len(labels):
             raise LogError("; ".join(["the log holds no frames", *self._all_notes()]))
-        arrays = {name: np.concatenate(self._blocks.pop(name)) for name in list(self._blocks)}
-        labels = arrays.pop("labels")
+        np.maximum(arrays["types"], 0, out=arrays["types"])
         for place in labels[1:, 0][np.diff(arrays["cycle"]) < 0].tolist():
             self.fault("the clock runs backwards {} time(s)", place)
         if labels[0, 1] == 0:
@@ -224,7 +213,7 @@ class Recording:
 
     def _physics(self, types: Ints) -> Physics:
         given = self._parameters
-        used = np.flatnonzero(np.bincount(types.ravel())).tolist()
+        used = np.unique(np.append(types[0], types[1:][types[1:] != types[:-1]])).tolist()
         missing = [f"player type {kind}" for kind in used if kind not in given and kind > 0]
         if None not in given and "server parameters" not in self.lacks:
             self.notes.append("the server's parameters are missing, so the defaults are used")

@@ -14,7 +14,7 @@ from soccerlab.logs.tracking import Tracking
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE
 
-_LOG_ROUNDING = 1e-3  # m: beyond this, a step and its logged velocity disagree
+_LOG_ROUNDING = 1e-3  # m: beyond this, a step and its logged velocity point different ways
 
 
 class Touches(NamedTuple):
@@ -63,7 +63,10 @@ def _first_steps(match: Tracking, frames: Ints) -> Floats:
     step = match.ball[frames + 1, :2] - match.ball[frames, :2]
     # The velocity is the finer record of the step, unless a player, a post or the net changed it afterwards.
     undecayed = match.ball[frames + 1, 2:] / match.physics.server.ball_decay
-    step = np.where((np.abs(step - undecayed) < _LOG_ROUNDING).all(axis=1, keepdims=True), undecayed, step)
+    sideways = step[:, 0] * undecayed[:, 1] - step[:, 1] * undecayed[:, 0]
+    unturned = ((step * undecayed).sum(axis=1) > 0) & (np.abs(sideways) < _LOG_ROUNDING * np.hypot(*step.T))
+    unturned &= ~(match.state[frames + 1] & flags.HIT_BY_BALL).any(axis=1)
+    step = np.where(unturned[:, None], undecayed, step)
     before, after = match.play_mode[frames], match.play_mode[frames + 1]
     placed = (after != before) & np.isin(after, [*modes.SET_PIECES, *modes.FAULTS, "drop_ball"])
     return np.where(placed[:, None], np.nan, step)

@@ -14,6 +14,8 @@ from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import NOBODY
 from soccerlab.world.scene import within_reach
 
+CYCLES_PER_SECOND = 10
+_FIRST_STEP = 3.2  # m: the farthest that the ball gets in the cycle of a kick-off
 # The coarsest format keeps sixteenths of a metre. No value with four decimals lies halfway between two of them.
 _FINGERPRINT_STEPS_PER_METRE = 16
 
@@ -93,7 +95,8 @@ class Tracking:
     @cached_property
     def follows(self) -> Bools:
         """(frames,): whether a frame comes one step after the one before it, with no gap in the log."""
-        return np.concatenate([[False], np.isin(np.diff(self.cycle), (0, 1))])
+        steps = np.diff(self.cycle)
+        return np.concatenate([[False], (steps == 0) | (steps == 1)])
 
     @cached_property
     def live(self) -> Bools:
@@ -105,6 +108,17 @@ class Tracking:
     def play_ends(self) -> Ints:
         """(frames,): the last frame up to which play goes on unbroken from each frame."""
         return last_of_run(self.play_on & self.follows)
+
+    def new_halves(self, ends: Collection[float]) -> Bools:
+        """(frames,): where a half begins after one that ends at one of these cycles.
+
+        The clock skips that cycle, unless play was stopped just before it. A training run may have no halves.
+        """
+        crosses = np.diff(np.searchsorted(sorted(ends), self.cycle), prepend=len(ends)) > 0
+        frames = np.flatnonzero(crosses)
+        at_centre = np.hypot(*self.ball[frames, :2].T) < _FIRST_STEP
+        crosses[frames] = ~self.follows[frames] | (at_centre & ~self.play_on[frames - 1])
+        return crosses
 
     @cached_property
     def fingerprint(self) -> str:

@@ -2,15 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal, TextIO
 
 import pandas as pd
 from xopen import xopen
 
-from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.files import StrPath, check_replaceable, home_expanded, replacing
 from soccerlab.logs.formats import parquet
 from soccerlab.logs.formats.tracking_csv import as_text
 from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_table
@@ -28,20 +27,25 @@ def write_match(match: Match, path: StrPath) -> None:
     .parquet   the same table
     .xml       as rcg2xml writes it
 
-    CSV and XML may have .gz, .xz or .bz2 after that.
+    CSV and XML may have .gz, .xz or .bz2 after that. Such a file is a log too, so it is never replaced by another.
     """
-    ending = _ENDING.search(Path(path).name)
+    _check_match(match)
+    ending = _ENDING.search(home_expanded(path).name)
     if not ending:
         raise ValueError(f"{path}: the name must end in .csv, .xml (either may have .gz, .xz or .bz2) or .parquet")
     kind, compression = (ending[1] or "parquet").lower(), ending[2] and ending[2].lower()
-    with _writing(match, Path(path)) as draft:
+    target, source = home_expanded(path), home_expanded(match.source)
+    if os.path.exists(target) and os.path.exists(source) and target.samefile(source):  # noqa: PTH110 (it never raises)
+        raise ValueError(f"{path}: this is the file that the match was read from; choose another name")
+    with replacing(path) as draft:
         if kind == "parquet":
             parquet.write(tracking_table(match), draft, describe(match))
         elif kind == "xml":
             with _text_file(draft, compression) as file:
                 file.writelines(xml_records(match))
         else:
-            about = pd.Series([describe(match)], name=ABOUT)
+            # Also as the name of an empty column, since any row may be filtered out but the header is not.
+            about = pd.DataFrame({ABOUT: [describe(match)], f"{ABOUT}:{describe(match)}": [None]})
             _write_csv(pd.concat([tracking_table(match), about], axis=1), draft, compression)
 
 
@@ -49,15 +53,18 @@ def write_tables(match: Match, folder: StrPath, kind: Literal["csv", "parquet"] 
     """Write the tidy tables of `to_tables` into a folder, as frames.csv, players.csv and so on."""
     if kind not in ("csv", "parquet"):
         raise ValueError(f"tables are written as 'csv' or 'parquet', not {kind!r}")
+    _check_match(match)
     tables = to_tables(match)
     paths = [home_expanded(folder) / f"{name}.{kind}" for name in tables]
     try:
         paths[0].parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise ValueError(f"{folder}: cannot make this folder: {error.strerror}") from error
+    for path in paths:
+        check_replaceable(path)
     with ExitStack() as drafts:  # No table is replaced until all are written.
         for table, path in zip(tables.values(), paths, strict=True):
-            draft = drafts.enter_context(_writing(match, path))
+            draft = drafts.enter_context(replacing(path))
             if kind == "csv":
                 _write_csv(table, draft)
             else:
@@ -65,16 +72,9 @@ def write_tables(match: Match, folder: StrPath, kind: Literal["csv", "parquet"] 
     return paths
 
 
-@contextmanager
-def _writing(match: Match, path: Path) -> Iterator[Path]:
-    path, source = home_expanded(path), home_expanded(match.source)
-    if os.path.exists(path) and os.path.exists(source) and path.samefile(source):  # noqa: PTH110 (it never raises)
-        raise ValueError(f"{path}: this is the file that the match was read from; choose another name")
-    try:
-        with replacing(path) as draft:
-            yield draft
-    except OSError as error:
-        raise ValueError(f"{path}: cannot write it: {error.strerror or error}") from error
+def _check_match(match: object) -> None:
+    if not isinstance(match, Match):
+        raise ValueError(f"the match comes first, then where to write it; the first was a {type(match).__name__}")
 
 
 def write_csv(table: pd.DataFrame, path: StrPath) -> None:

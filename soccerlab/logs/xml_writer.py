@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 from soccerlab.logs import flags
 from soccerlab.logs.match import Match
@@ -21,7 +21,8 @@ def xml_records(match: Match) -> Iterator[str]:
     What a Match does not hold is left out: effort, recovery, view quality, command counts, messages and the
     parameters that nothing here reads.
     """
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n<RCG version="5">\n'
+    missing = f" missing={quoteattr(' '.join(match.missing))}" if match.missing else ""
+    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<RCG version="5"{missing}>\n'
     if "server parameters" not in match.derived:
         yield f"<ServerParam>\n{_parameters(match.physics.server._asdict())}</ServerParam>\n"
     if "player types" not in match.derived:

@@ -3,14 +3,13 @@
 import re
 import struct
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
-from soccerlab.logs import flags
-from soccerlab.logs import recording as columns
-from soccerlab.logs.recording import DAMAGED_FRAME, Recording, empty_rows, players_of
-from soccerlab.world.numeric import Floats
+from soccerlab.logs import flags, frames
+from soccerlab.logs.recording import Recording
+from soccerlab.world.numeric import Bools, Ints
 from soccerlab.world.pitch import PLAYERS, SIDE_OF_PLAYER, shirt_number
 
 _NOTHING, _FRAME, _MESSAGE, _DRAWING, _BLANK, _MODE, _TEAMS, _TYPE, _SERVER, _PLAYER_PARAMETERS = range(10)
@@ -25,15 +24,17 @@ _COARSE_SCALE, _FINE_SCALE = 16.0, 65536.0
 _CLOCK_PERIOD = 2**16  # A long run overflows the 16-bit clock.
 _PADDING = re.compile(rb"(?:\0\0)++")
 
-_FINE_PLAYER = np.dtype(
-    [("state", ">u2"), ("type", ">i2"), ("motion", ">i4", 4), ("angles", ">i4", 3), ("", "V4"), ("stamina", ">i4"),
-     ("", "V24")]
-)  # fmt: skip
-_FINE_FRAME = np.dtype([("ball", ">i4", 4), ("players", _FINE_PLAYER, PLAYERS), ("time", ">u2")])
+_BATCH_BYTES = 2**18  # of frames that are converted together, while they are in the cache
+_LONGEST_RUN = 1024  # frames whose kinds are looked at together
+
+# Each layout starts with the two bytes that name the record.
+_FINE_FRAME = np.dtype([("", "V2"), ("ball", ">i4", 4), ("players", ">i4", (PLAYERS, 16)), ("time", ">u2"), ("", "V2")])
+_STATE_AND_TYPE, _MOTION, _BODY, _NECK, _VIEW_WIDTH, _STAMINA = 0, 1, 5, 6, 7, 9  # among a player's 16 numbers
 _COARSE_OBJECT = np.dtype([("state", ">u2"), ("who", ">i2", 2), ("body", ">i2"), ("place", ">i2", 2)])
-_COARSE_FRAME = np.dtype([("", "V38"), ("ball", _COARSE_OBJECT), ("players", _COARSE_OBJECT, PLAYERS), ("time", ">u2")])
+_COARSE_FIELDS = [("", "V40"), ("ball", _COARSE_OBJECT), ("players", _COARSE_OBJECT, PLAYERS), ("time", ">u2")]
+_LAYOUTS = {1: np.dtype([*_COARSE_FIELDS, ("", "V1734")]), 2: np.dtype(_COARSE_FIELDS), 3: _FINE_FRAME}
+_COARSE_MODE, _COARSE_TEAMS = 2, slice(4, 40)
 _ROSTER = np.c_[1 - 2 * SIDE_OF_PLAYER, shirt_number(np.arange(PLAYERS))]
-_ABSENT = empty_rows(1)
 
 _SERVER_OFFSETS = {
     "inertia_moment": 4, "player_size": 8, "player_decay": 12, "player_rand": 16, "player_speed_max": 24,
@@ -41,7 +42,7 @@ _SERVER_OFFSETS = {
     "ball_speed_max": 120, "ball_accel_max": 124, "dash_power_rate": 128, "kick_power_rate": 132,
     "kickable_margin": 136, "maxpower": 148, "catchable_area_l": 208, "catchable_area_w": 212,
 }  # fmt: skip
-_HALF_TIME_OFFSET = 254
+_SERVER_SHORTS = {"half_time": 254}
 _TYPE_OFFSETS = {
     "player_speed_max": 4, "player_decay": 12, "inertia_moment": 16, "dash_power_rate": 20, "player_size": 24,
     "kickable_margin": 28, "kick_rand": 32, "effort_max": 40, "kick_power_rate": 48, "catchable_area_l_stretch": 56,
@@ -55,38 +56,38 @@ def read(chunks: Iterable[bytes], recording: Recording, *, version: int) -> None
     recording.missing.add("cards")  # Only the low 16 bits of a state are kept.
     if version < 3:
         recording.lacks |= {"velocities", "server parameters", "player types", "neck", "view width", "stamina"}
-    cycle = None
-    for kind, body, place in _vouched(_records(chunks, version, recording), recording):
-        if kind != _FRAME:
+    size, runs = FRAME_BYTES[version], []
+    for kind, data, place in _vouched(_records(chunks, version, recording), size, recording):
+        if kind == _FRAME:
+            places = range(place, place + len(data), size)
+            runs.append(data)
+            if version == 3:
+                recording.announce(places)
+            else:
+                _announce_coarse(data, places, recording)
+        else:
             recording.count_record()
             if version == 3:
-                _read_other(kind, body, place, recording)
-            continue
-        row = _fine_row(body) if version == 3 else _coarse_row(body)
-        if cycle is not None:
-            row[0, 0] = cycle + (row[0, 0] - cycle + _CLOCK_PERIOD // 2) % _CLOCK_PERIOD - _CLOCK_PERIOD // 2
-        # The clock comes last in a frame, so padding that begins inside one sets it to zero.
-        if np.isnan(row).any() or (cycle and row[0, 0] % _CLOCK_PERIOD == 0 and not 0 <= row[0, 0] - cycle <= 2):
-            recording.fault(DAMAGED_FRAME, place)
-            continue
-        if version < 3:
-            recording.set_mode(body[0], place)
-            _read_teams(body[2:38], place, recording)
-        cycle = row[0, 0]
-        recording.add(row, place)
+                _read_other(kind, bytes(data[2:]), place, recording)
+    if runs:
+        recording.add_columns(*_columns(runs, recording.frames, version))
 
 
-Record = tuple[int, bytes, int]  # kind, body, place
+Record = tuple[int, memoryview, int]  # its kind, bytes and place; frames that follow each other come as one
 
 
-def _vouched(records: Iterable[Record | None], recording: Recording) -> Iterator[Record]:
+def _vouched(records: Iterable[Record | None], frame_size: int, recording: Recording) -> Iterator[Record]:
     """Hold each record back until the next is found: if that is garbage, bytes were lost or added in this one."""
     held = None
     for record in records:
         if held and record:
             yield held
         elif held:
-            recording.fault("dropped {} record(s) just before the damage", held[2])
+            kind, data, place = held
+            before = len(data) - frame_size if kind == _FRAME else 0
+            if before:
+                yield kind, data[:before], place
+            recording.fault("dropped {} record(s) just before the damage", place + before)
         held = record
     if held:
         yield held
@@ -114,35 +115,90 @@ def _records(chunks: Iterable[bytes], version: int, recording: Recording) -> Ite
                 end += int.from_bytes(data[at + 4 : at + 6])
             if end > len(data):
                 break
-            yield kind, data[at + 2 : end], start + at
+            if kind == _FRAME:
+                end = _end_of_frames(data, at, end - at)
+            yield kind, memoryview(data)[at:end], start + at
             at, padded = end, False
         data, start, at = data[at:], start + at, 0
     if data:
         recording.fault("dropped {} record that is cut short", start)
 
 
-def _fine_row(body: bytes) -> Floats:
-    frame = np.frombuffer(body, _FINE_FRAME, 1)[0]
-    row, given = _ABSENT.copy(), frame["players"]
-    row[0, 0], row[0, 1 : columns.FIRST_PLAYER] = frame["time"], frame["ball"] / _FINE_SCALE
-    players = players_of(row)[0]
-    players[:, columns.TYPE], players[:, columns.STATE] = given["type"], given["state"]
-    players[:, columns.X : columns.BODY] = given["motion"] / _FINE_SCALE
-    players[:, columns.BODY : columns.STAMINA] = np.degrees(given["angles"] / _FINE_SCALE)
-    players[:, columns.STAMINA] = given["stamina"] / _FINE_SCALE
-    return row
+def _end_of_frames(data: bytes, at: int, size: int) -> int:
+    """Where the whole frames that follow each other from here end."""
+    stop = min(len(data) - size + 1, at + size * _LONGEST_RUN)
+    high, low = data[at:stop:size], data[at + 1 : stop + 1 : size]
+    return at + size * (len(low) - max(len(high.lstrip(b"\0")), len(low.lstrip(bytes([_FRAME])))))
 
 
-def _coarse_row(body: bytes) -> Floats:
-    frame = np.frombuffer(body, _COARSE_FRAME, 1)[0]
-    row, given = _ABSENT.copy(), frame["players"]
-    row[0, 0], row[0, 1:3] = frame["time"], frame["ball"]["place"] / _COARSE_SCALE
-    players = players_of(row)[0]
-    misplaced = (given["state"] & flags.IN_GAME != 0) & (given["who"] != _ROSTER).any(axis=1)
-    players[:, columns.STATE] = np.where(misplaced, np.nan, given["state"])
-    players[:, columns.X : columns.VX] = given["place"] / _COARSE_SCALE
-    players[:, columns.BODY] = given["body"]
-    return row
+def _announce_coarse(data: memoryview, places: range, recording: Recording) -> None:
+    """Each frame of versions 1 and 2 starts with the play mode and the teams."""
+    heads = np.frombuffer(data, np.uint8).reshape(len(places), -1)[:, : _COARSE_TEAMS.stop]
+    changes = 1 + np.flatnonzero((heads[1:] != heads[:-1]).any(axis=1))
+    for first, stop in pairwise([0, *changes.tolist(), len(places)]):
+        head = heads[first].tobytes()
+        if any(head[2:]):  # Else padding has begun in this frame.
+            recording.set_mode(head[_COARSE_MODE], places[first])
+            _read_teams(head[_COARSE_TEAMS], places[first], recording)
+        recording.announce(places[first:stop])
+
+
+def _columns(runs: list[memoryview], count: int, version: int) -> tuple[frames.Columns, Bools]:
+    """The values of all frames, and which frames are sound. The runs are used up."""
+    columns, sound, first = frames.blank_columns(count), np.ones(count, bool), 0
+    runs.reverse()
+    while runs:
+        batch = bytearray()
+        while runs and len(batch) < _BATCH_BYTES:
+            batch += runs.pop()
+        given = np.frombuffer(batch, _LAYOUTS[version])
+        part = {name: values[first : first + len(given)] for name, values in columns.items()}
+        part["cycle"][:] = given["time"]
+        if version == 3:
+            _fill_fine(given, part)
+        else:
+            sound[first : first + len(given)] = _fill_coarse(given, part)
+        first += len(given)
+    columns["cycle"] = _unwrapped(columns["cycle"], sound)
+    return columns, sound & frames.possible_frames(columns)
+
+
+def _fill_fine(given: np.ndarray, part: frames.Columns) -> None:
+    part["ball"][:] = given["ball"] / _FINE_SCALE
+    numbers, players = given["players"].astype(np.int32).reshape(-1, 16), part["players"].reshape(-1, 5)
+    metres, degrees = 1 / _FINE_SCALE, np.degrees(1 / _FINE_SCALE)
+    for column, scale, values in (
+        *((_MOTION + axis, metres, players[:, axis]) for axis in range(4)),
+        (_BODY, degrees, players[:, 4]),
+        (_NECK, degrees, part["neck"]),
+        (_VIEW_WIDTH, degrees, part["view_width"]),
+        (_STAMINA, metres, part["stamina"]),
+    ):
+        np.multiply(numbers[:, column], scale, out=values.reshape(-1))
+    both = numbers[:, _STATE_AND_TYPE].reshape(-1, PLAYERS)
+    part["state"][:], part["types"][:] = both >> 16 & 0xFFFF, both.astype(np.int16)
+
+
+def _fill_coarse(given: np.ndarray, part: frames.Columns) -> Bools:
+    """Also tell in which frames the players come in their order."""
+    players = given["players"]
+    part["ball"][:, :2] = given["ball"]["place"] / _COARSE_SCALE
+    for axis in range(2):
+        part["players"][..., axis] = players["place"][..., axis] / _COARSE_SCALE
+    part["players"][..., 4], part["state"][:] = players["body"], players["state"]
+    part["view_width"][:], part["stamina"][:] = frames.DEFAULT_VIEW_WIDTH, frames.DEFAULT_STAMINA
+    strange = (players["who"][..., 0] != _ROSTER[:, 0]) | (players["who"][..., 1] != _ROSTER[:, 1])
+    return ~(strange & (part["state"] & flags.IN_GAME != 0)).any(axis=1)
+
+
+def _unwrapped(times: Ints, sound: Bools) -> Ints:
+    """The clock without its overflows. It comes last in a frame, so padding that begins inside one sets it to zero:
+    such frames are marked as not sound."""
+    ticking = np.maximum.accumulate(np.where(sound & (times != 0), np.arange(len(times)), -1))
+    sound &= (times != 0) | (ticking < 0) | (times[ticking] >= _CLOCK_PERIOD - 2)
+    cycles = np.zeros_like(times)
+    cycles[sound] = np.unwrap(times[sound], period=_CLOCK_PERIOD)
+    return cycles
 
 
 def _read_other(kind: int, body: bytes, place: int, recording: Recording) -> None:
@@ -151,8 +207,8 @@ def _read_other(kind: int, body: bytes, place: int, recording: Recording) -> Non
     elif kind == _TEAMS:
         _read_teams(body, place, recording)
     elif kind == _SERVER:
-        half_time = struct.unpack_from(">h", body, _HALF_TIME_OFFSET)[0]
-        recording.set_parameters(_parameters(body, _SERVER_OFFSETS) | {"half_time": half_time}, place)
+        shorts = {name: struct.unpack_from(">h", body, offset)[0] for name, offset in _SERVER_SHORTS.items()}
+        recording.set_parameters(_parameters(body, _SERVER_OFFSETS) | shorts, place)
     elif kind == _TYPE:
         values = _parameters(body, _TYPE_OFFSETS) | {"id": int.from_bytes(body[:2])}
         for name, (low, high) in _LATER_FIELDS.items():

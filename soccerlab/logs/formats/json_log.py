@@ -4,46 +4,85 @@ import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator
-from operator import itemgetter
-from typing import Any
+from itertools import chain
+from math import nan
+from typing import Annotated, Any, Literal
 
+import msgspec
 import numpy as np
 
-from soccerlab.logs import limits
+from soccerlab.files.contents import JSON_RECORD_START, UNUSED_JSON_RECORDS
+from soccerlab.logs import frames, limits
 from soccerlab.logs.errors import LogError
-from soccerlab.logs.formats.text import skip_damaged
-from soccerlab.logs.recording import (
-    DAMAGED_FRAME,
-    DAMAGED_TEAMS,
-    DEFAULT_STAMINA,
-    DEFAULT_VIEW_WIDTH,
-    UNKNOWN_RECORD,
-    Recording,
-)
-from soccerlab.world.pitch import TEAM_SIZE
+from soccerlab.logs.formats.text_records import skip_damaged
+from soccerlab.logs.recording import DAMAGED_FRAME, DAMAGED_TEAMS, UNKNOWN_RECORD, Recording
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import PLAYERS, SIDE_OF_PLAYER, shirt_number
 
-_UNUSED = ("version", "timestamp", "player_param", "msg", "team_graphic")
-_KINDS = ("show", "playmode", "team", "server_param", "player_type", *_UNUSED)
-RECORD_START = re.compile(rf'\{{\s*"(?:{"|".join(_KINDS)})"\s*:')
+_RECORD_START = re.compile(JSON_RECORD_START)
 _BETWEEN = re.compile(r"[\s,\[\]]*")
-_PLAYER_KEYS = ("type", "state", "x", "y", "vx", "vy", "body", "neck", "vw", "stamina", "tackle")
-# A log converted from binary v1 or v2 may lack these.
-_DEFAULTS = {"vx": 0, "vy": 0, "neck": 0, "vw": DEFAULT_VIEW_WIDTH, "stamina": DEFAULT_STAMINA, "tackle": 0}
-_DERIVED = {"vx": "velocities", "neck": "neck", "vw": "view width", "stamina": "stamina"}
-_ROSTER = [(side, shirt) for side in "lr" for shirt in range(1, TEAM_SIZE + 1)]
-_who, _player_values, _ball_values = (
-    itemgetter("side", "unum"),
-    itemgetter(*_PLAYER_KEYS),
-    itemgetter(*_PLAYER_KEYS[2:6]),
-)
+_LONGEST_SHOW = 2**14  # characters on one line
+_BATCH = 32  # frames that become rows together
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
+# A log converted from binary v1 or v2 may lack these.
+_OPTIONAL = {"velocities": frames.VX, "neck": frames.NECK, "view width": frames.VIEW_WIDTH, "stamina": frames.STAMINA}
+
+
+class _Ball(msgspec.Struct, gc=False):
+    x: float
+    y: float
+    vx: float = nan
+    vy: float = nan
+
+
+class _Player(msgspec.Struct, gc=False, kw_only=True):
+    """Who he is, then the cells of a row."""
+
+    side: Literal["l", "r"]
+    unum: float
+    type: float
+    state: float
+    x: float
+    y: float
+    vx: float = nan
+    vy: float = nan
+    body: float
+    neck: float = nan
+    vw: float = nan
+    stamina: float = nan
+    tackle: float = nan
+
+
+class _Show(msgspec.Struct, gc=False):
+    time: float
+    ball: _Ball
+    players: Annotated[list[_Player], msgspec.Meta(min_length=PLAYERS, max_length=PLAYERS)]
+
+
+class _ShowRecord(msgspec.Struct, gc=False, forbid_unknown_fields=True):
+    show: _Show
+
+
+_decode_show = msgspec.json.Decoder(_ShowRecord).decode
+# In MessagePack a player is a record of fixed size, with a tag before each value, which NumPy reads at once.
+_PACKED_PLAYER = np.dtype(
+    [("", "V2"), ("side", "S1"), ("numbers", [("", "V1"), ("value", ">f8")], 1 + frames.PLAYER_COLUMNS)]
+)
+_SIDES, _SHIRTS = np.array([b"l", b"r"])[SIDE_OF_PLAYER], shirt_number(np.arange(PLAYERS))
 
 
 def read(chunks: Iterable[bytes], recording: Recording) -> None:
+    shows = _Shows(recording)
     for record, number in _records(chunks, recording):
+        if isinstance(record, _Show):
+            shows.add(record, number)
+            continue
         kind, body = next(iter(record.items())) if isinstance(record, dict) and len(record) == 1 else (None, None)
         if kind == "show":
-            _read_show(body, number, recording)
+            try:
+                shows.add(msgspec.convert(body, _Show), number)
+            except msgspec.ValidationError:
+                recording.fault(DAMAGED_FRAME, number)
             continue
         recording.count_record()
         if kind == "playmode":
@@ -56,31 +95,50 @@ def read(chunks: Iterable[bytes], recording: Recording) -> None:
             recording.set_parameters(body, number, of_type=kind == "player_type")
         elif kind == "version" and recording.frames:
             raise LogError(f"line {number}: a second log starts here; keep each in a file of its own")
-        elif kind not in _UNUSED:
+        elif kind not in UNUSED_JSON_RECORDS:
             skip_damaged(repr(record), UNKNOWN_RECORD, number, recording)
+    shows.flush()
 
 
 def _records(chunks: Iterable[bytes], recording: Recording) -> Iterator[tuple[Any, int]]:
     """Each element with its line number. The array is never decoded whole: it may be huge, or lack its end."""
     pieces = codecs.iterdecode(chunks, "utf-8-sig", errors="replace")
     decode = json.JSONDecoder(strict=False).raw_decode
-    text, at, number, more = "", 0, 1, True
+    text, at, number, more, window = "", 0, 1, True, _LONGEST_SHOW
     while more or at < len(text):
-        while more and len(text) - at <= limits.MAX_RECORD_BYTES:
+        while more and len(text) - at <= window:
             piece = next(pieces, None)
             text, at, more = text[at:] + (piece or ""), 0, piece is not None
+        if found := _show_line(text, at):
+            yield found[0], number
+            at, number, window = found[1], number + 1, _LONGEST_SHOW
+            continue
         end = _BETWEEN.match(text, at).end()  # type: ignore[union-attr]  # It matches the empty string too.
         if end == at and at < len(text):
             try:
                 record, end = decode(text, at)
             except (ValueError, RecursionError):
-                following = RECORD_START.search(text, at + 1)
+                if window < limits.MAX_RECORD_BYTES:  # Its end may not have been read yet.
+                    window = limits.MAX_RECORD_BYTES
+                    continue
+                following = _RECORD_START.search(text, at + 1)
                 end = following.start() if following else len(text)
                 _skip(text[at:end], number, recording)
             else:
                 yield record, number
         number += text.count("\n", at, end)
         at = end
+
+
+def _show_line(text: str, at: int) -> tuple[_Show, int] | None:
+    """A whole frame on a line of its own, as every writer has it, and where the next line starts."""
+    if not text.startswith('{"show"', at) or (end := text.find("\n", at, at + _LONGEST_SHOW)) < 0:
+        return None
+    last = text.rfind("}", at, end) + 1
+    try:
+        return None if text[last:end].strip(", \r") else (_decode_show(text[at:last]).show, end + 1)
+    except (msgspec.DecodeError, RecursionError):
+        return None
 
 
 def _skip(damaged: str, number: int, recording: Recording) -> None:
@@ -90,21 +148,44 @@ def _skip(damaged: str, number: int, recording: Recording) -> None:
     skip_damaged(damaged, DAMAGED_FRAME if '"ball"' in damaged else UNKNOWN_RECORD, number, recording)
 
 
-def _read_show(show: Any, number: int, recording: Recording) -> None:
-    try:
-        ball, players = show["ball"], show["players"]
-        if list(map(_who, players)) != _ROSTER:
-            raise ValueError("not the 22 players")
-        if "vx" not in ball and "vy" not in ball and ("velocities" in recording.lacks or not recording.frames):
-            recording.lacks.update(name for key, name in _DERIVED.items() if key == "vx" or key not in players[0])
-            ball, players = _DEFAULTS | ball, [_DEFAULTS | player for player in players]
-        values = [show["time"], *_ball_values(ball)]
-        for player in players:
-            values += _player_values(player)
-        row = np.fromiter(values, np.float64)
-    except _MALFORMED:
-        return recording.fault(DAMAGED_FRAME, number)
-    recording.add(row[None], number)
+class _Shows:
+    """Turns frames into rows, a batch at a time."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.waiting: list[_Show] = []
+        self.first = True
+
+    def add(self, show: _Show, number: int) -> None:
+        self.recording.announce([number])
+        self.waiting.append(show)
+        if len(self.waiting) == _BATCH:
+            self.flush()
+
+    def flush(self) -> None:
+        shows, self.waiting = self.waiting, []
+        if not shows:
+            return
+        everyone = list(map(msgspec.structs.astuple, chain.from_iterable(show.players for show in shows)))
+        packed = memoryview(msgspec.msgpack.encode(everyone))[-len(everyone) * _PACKED_PLAYER.itemsize :]
+        players = np.frombuffer(packed, _PACKED_PLAYER).reshape(len(shows), PLAYERS)
+        rows = np.empty((len(shows), frames.ROW_LENGTH))
+        rows[:, : frames.FIRST_PLAYER] = [(show.time, *msgspec.structs.astuple(show.ball)) for show in shows]
+        frames.players_of(rows)[:] = players["numbers"]["value"][..., 1:]
+        self._fill_in(rows)
+        in_order = (players["side"] == _SIDES) & (players["numbers"]["value"][..., 0] == _SHIRTS)
+        rows[~in_order.all(axis=1), 0] = nan
+        self.recording.add_rows(rows)
+
+    def _fill_in(self, rows: Floats) -> None:
+        """A log whose first ball has no velocity is a converted one. In any other, a lacking value is damage."""
+        lacks, bare = self.recording.lacks, np.isnan(rows[:, 3 : frames.FIRST_PLAYER]).all(axis=1)
+        if self.first and bare[0]:
+            lacks.update(name for name, cell in _OPTIONAL.items() if np.isnan(frames.players_of(rows)[0, 0, cell]))
+            lacks.add("velocities")
+        self.first = False
+        if "velocities" in lacks:
+            np.copyto(rows, frames.empty_rows(1), where=bare[:, None] & np.isnan(rows))
 
 
 def _read_teams(teams: Any, number: int, recording: Recording) -> None:

@@ -2,17 +2,19 @@
 
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from soccerlab.logs import limits
 from soccerlab.logs.errors import LogError
 from soccerlab.logs.formats.tracking_table import ABOUT, TEXT_COLUMNS, TableReader
 from soccerlab.logs.recording import Recording
 
-_BATCH = 1024  # rows
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BATCH = 4096  # rows
 
 
 def _pyarrow() -> ModuleType:
@@ -23,10 +25,13 @@ def _pyarrow() -> ModuleType:
     return pyarrow
 
 
-def write(table: pd.DataFrame, path: Path, about: str | None = None) -> None:
+def write(table: "pd.DataFrame", path: Path, about: str | None = None) -> None:
     pyarrow = _pyarrow()
     stored = pyarrow.Table.from_pandas(table, preserve_index=False)
     if about:
+        # In every row too, where it takes no room and outlasts any filter.
+        rows = pyarrow.DictionaryArray.from_arrays(np.zeros(len(table), np.int8), [about])
+        stored = stored.append_column(ABOUT, rows)
         stored = stored.replace_schema_metadata(stored.schema.metadata | {ABOUT: about})
     with path.open("wb") as file:
         pyarrow.parquet.write_table(stored, file, compression="zstd", write_page_checksum=True)
@@ -44,17 +49,20 @@ def read(path: Path, recording: Recording) -> None:
             if about := (layout.metadata or {}).get(ABOUT.encode()):
                 table.read_about(about, 0)
             # As dictionaries, a text that fills many rows is held once.
-            stored = pyarrow.parquet.ParquetFile(file, read_dictionary=TEXT_COLUMNS, page_checksum_verification=True)
-            for batch in stored.iter_batches(_BATCH, columns=[*table.numeric, *TEXT_COLUMNS], use_threads=False):
+            words = [*TEXT_COLUMNS, *({ABOUT} & set(layout.schema.names))]
+            stored = pyarrow.parquet.ParquetFile(file, read_dictionary=words, page_checksum_verification=True)
+            for batch in stored.iter_batches(_BATCH, columns=[*table.numeric, *words], use_threads=False):
                 numbers = [batch[name].cast("float64").to_numpy(zero_copy_only=False) for name in table.numeric]
-                texts = zip(*(_texts(batch[name]) for name in TEXT_COLUMNS), strict=True)
-                for row, words in zip(np.column_stack(numbers), texts, strict=True):
-                    table.add(row, dict(zip(TEXT_COLUMNS, words, strict=True)), recording.frames + 1)
+                texts = {name: _texts(batch[name]) for name in words}
+                places = range(recording.frames + 1, recording.frames + 1 + len(batch))
+                for about in set(texts.pop(ABOUT, ())) - {""}:
+                    table.read_about(about, places[0])
+                table.add(np.array(numbers).T, texts, places)
     except (pyarrow.ArrowException, OSError, UnicodeDecodeError, LookupError) as error:
         raise LogError(f"the Parquet file is damaged or cut short ({error})") from error
 
 
-def _texts(column: Any) -> list[str]:
+def _texts(column: Any) -> np.ndarray:
     column = column.dictionary_encode()
-    words = [str(word) for word in column.dictionary.to_pylist()]
-    return ["" if index is None else words[index] for index in column.indices.to_pylist()]
+    words = np.array([*map(str, column.dictionary.to_pylist()), ""], object)
+    return words[column.indices.cast("int64").fill_null(-1).to_numpy()]

@@ -8,7 +8,7 @@ line feed, where every later step fails too: only the end of a line needs a chec
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.logs.recording import FIRST_PLAYER, PLAYER_COLUMNS, STAMINA, STATE, TACKLES, TYPE, VIEW_WIDTH, X
+from soccerlab.logs.frames import FIRST_PLAYER, PLAYER_COLUMNS, STAMINA, STATE, TACKLES, TYPE, VIEW_WIDTH, X
 from soccerlab.world.numeric import Floats, unmanaged
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from soccerlab.logs import modes
 from soccerlab.logs.errors import LogError
 from soccerlab.logs.formats.show_lines import scan_shows
-from soccerlab.logs.recording import DAMAGED_FRAME, DAMAGED_TEAMS, ROW_LENGTH, UNKNOWN_RECORD, Recording
+from soccerlab.logs.formats.text_records import skip_damaged
+from soccerlab.logs.frames import ROW_LENGTH
+from soccerlab.logs.recording import DAMAGED_FRAME, UNKNOWN_RECORD, Recording
 from soccerlab.logs.stream import whole_lines
+from soccerlab.world.pitch import PLAYERS
 
 _HEADER = re.compile(r"ULG[456]")
 _PARAMETER = re.compile(r' *\((\w+) (".*?"(?=\))|[^()"]*)\)')
@@ -18,24 +20,38 @@ _TEAMS = re.compile(rf"\(team \d+ {_TEAM_FIELDS}\)")
 _PLAY_MODE = re.compile(r"\(playmode \d+ (\w+)\)")
 # A recorded monitor stream has the mode and the teams inside each show.
 _SHOW_START = re.compile(rf"(\(show \d+)(?: \(pm (?P<mode>\d{{1,3}})\))?(?: \(tm {_TEAM_FIELDS}\))?")
+_MESSAGES = re.compile(rb'(?:\(msg [^\n]*"\)\r?\n)++')
+# Servers 12.0.0 and 12.0.1 leave out the space between a player's type and his state.
+_JOINED_STATE = re.compile(rb"(\(\([lr] \d++\) \d+?)(?=0[x ])")
 _ROWS = 128
 
 
 def read(chunks: Iterable[bytes], recording: Recording) -> None:
-    number = 1
+    number, joined = 1, False
     rows = np.empty((_ROWS, ROW_LENGTH))
     for lines in whole_lines(chunks):
         lines = lines if lines.endswith(b"\n") else lines + b"\n"
+        joined = joined or (not recording.frames and _starts_joined(lines))
+        if joined:
+            lines = _JOINED_STATE.sub(rb"\1 ", lines)
         text, at = np.frombuffer(lines, np.uint8), 0
         while at < len(lines):
             count, at = scan_shows(text, at, rows)
             if count:
-                recording.add(rows[:count].copy(), number)
+                recording.add(rows[:count].copy(), range(number, number + count))
+            elif messages := _MESSAGES.match(lines, at):
+                count, at = lines.count(b"\n", at, messages.end()), messages.end()
             else:
                 end = lines.index(b"\n", at) + 1
                 _read_line(lines[at:end].decode("utf-8-sig", errors="replace"), number, recording)
                 count, at = 1, end
             number += count
+
+
+def _starts_joined(lines: bytes) -> bool:
+    """Whether every player of the first frame is written so. In one player alone it would be damage."""
+    first = re.search(rb"\(show \d.*\(\(r 11\).*", lines[lines.find(b"(show ") :][: 2**14])
+    return first is not None and len(_JOINED_STATE.findall(first[0])) == PLAYERS
 
 
 def _read_line(line: str, number: int, recording: Recording) -> None:
@@ -62,17 +78,6 @@ def _read_line(line: str, number: int, recording: Recording) -> None:
         skip_damaged(record, note, number, recording)
 
 
-def skip_damaged(record: str, note: str, place: int, recording: Recording) -> None:
-    """Drop a record. If a change of mode or score may be lost with it, say that too."""
-    if not record.startswith(("(playmode", "(team ")):
-        recording.fault(note, place)
-    names_a_mode = "msg" not in record[:8] and any(mode in record for mode in modes.PLAY_MODES[1:])
-    if names_a_mode or "playmode" in record or "(pm " in record:
-        recording.lose_mode(place)
-    if "(team " in record or '"team"' in record:
-        recording.fault(DAMAGED_TEAMS, place)
-
-
 def _read_show(start: re.Match[str], number: int, recording: Recording) -> None:
     plain = f"{start[1]}{start.string[start.end() :]}\n".encode()
     row = np.empty((1, ROW_LENGTH))
@@ -82,7 +87,7 @@ def _read_show(start: re.Match[str], number: int, recording: Recording) -> None:
         recording.set_mode(int(start["mode"]), number)
     if start[3]:
         _set_teams(start.groups()[2:], number, recording)
-    recording.add(row, number)
+    recording.add(row, [number])
 
 
 def _set_teams(fields: tuple[str, ...], number: int, recording: Recording) -> None:

@@ -6,10 +6,11 @@ from xml.parsers import expat
 
 import numpy as np
 
+from soccerlab.logs import frames as columns
 from soccerlab.logs import limits
-from soccerlab.logs import recording as columns
 from soccerlab.logs.errors import LogError
-from soccerlab.logs.recording import DAMAGED_FRAME, DAMAGED_TEAMS, UNKNOWN_RECORD, Recording, empty_rows, players_of
+from soccerlab.logs.frames import empty_rows, players_of
+from soccerlab.logs.recording import DAMAGED_FRAME, DAMAGED_TEAMS, UNKNOWN_RECORD, Recording
 from soccerlab.world.pitch import TEAM_SIZE
 
 _BALL = {"X": 1, "Y": 2, "VelX": 3, "VelY": 4}
@@ -68,6 +69,8 @@ class _Reader:
         raise LogError("the XML declares a document type, which no log does and whose entities could be of any size")
 
     def start(self, _: str, attributes: Attributes) -> None:
+        if not self.open:
+            self.recording.missing.update(attributes.get("missing", "").split())
         if len(self.open) == 1:
             self.line, self.elements = self.parser.CurrentLineNumber, 0
             self.objects.clear()
@@ -96,7 +99,7 @@ class _Reader:
                 row = self.frame_row(attributes)
             except (KeyError, ValueError):
                 return recording.fault(DAMAGED_FRAME, self.line)
-            return recording.add(row, self.line)
+            return recording.add(row, [self.line])
         recording.count_record()
         if name == "PlayMode":
             recording.set_mode(text.strip(), self.line)
