@@ -9,9 +9,10 @@ from typer import Argument, Option
 
 import soccerlab as sl
 from soccerlab.cli.output import AsJson, Overwrite, check_output, print_json, say
-from soccerlab.files import home_expanded, replacing
+from soccerlab.files import check_replaceable, home_expanded, replacing
 
 Logs = Annotated[list[str], Argument(metavar="LOGS...", help="Logs, folders or globs.")]
+_COUNTED = {"frame": "frames", "kick": "kicks", "pass": "passes", "possession": "possessions"}
 
 
 def info(logs: Logs, as_json: AsJson = False) -> None:
@@ -26,14 +27,17 @@ def info(logs: Logs, as_json: AsJson = False) -> None:
     if as_json:
         print_json(summaries)
     for each in [] if as_json else summaries:
-        (left, right), (left_goals, right_goals) = each["teams"], each["score"]
-        penalties = ", {}-{} on penalties".format(*each["shoot_out_score"]) if any(each["shoot_out_score"]) else ""
-        counts = ", ".join(f"{each[name]:,} {name}" for name in ("frames", "kicks", "passes", "possessions"))
-        say(f"{each['file']}: {left} {left_goals}-{right_goals} {right}{penalties}; {counts}")
+        (left, right), (goals, *penalties) = each["teams"], each["result"].split(", ")
+        counts = ", ".join(_counted(each[many], one, many) for one, many in _COUNTED.items())
+        say(f"{each['file']}: {', '.join([f'{left} {goals} {right}', *penalties])}; {counts}")
         if each["derived"]:
             say(f"  not in the file, so derived: {', '.join(each['derived'])}")
     if len(summaries) < len(paths):
         raise typer.Exit(1)
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
 
 
 def _summary(match: "sl.Match") -> dict[str, Any]:
@@ -42,12 +46,12 @@ def _summary(match: "sl.Match") -> dict[str, Any]:
         "teams": match.teams,
         "score": match.score,
         "shoot_out_score": match.shoot_out_score,
+        "result": match.result,
         "frames": len(match),
         "cycles": match.cycle[[0, -1]],
-        "kicks": int((match.touches.kind == "kick").sum()),
-        "passes": len(match.passes),
-        "possessions": len(match.possessions),
+        **match.count_events(),
         "derived": sorted(match.derived),
+        "missing": match.missing,
         "notes": match.notes,
     }
 
@@ -66,6 +70,7 @@ def fit(
 
     paths = find_matches(logs)
     check_output(out, paths, overwrite=overwrite)
+    check_replaceable(out)
     model = sl.load_forecaster(method=method).adapt(paths) if adapt else sl.fit_forecaster(paths, method)
     model.save(out)
     say(f"Saved {out}")
@@ -111,4 +116,6 @@ def notebooks(folder: Annotated[Path, Argument(help="Where to put them.")] = Pat
         with replacing(folder / original.name) as draft:
             shutil.copyfile(original, draft)
     kept = f"; kept your {len(originals) - len(missing)}" if len(missing) < len(originals) else ""
-    say(f"Copied {len(missing)} notebooks to {folder}{kept}. Open that folder with `jupyter lab`.")
+    say(
+        f"Copied {_counted(len(missing), 'notebook', 'notebooks')} to {folder}{kept}. Open that folder with `jupyter lab`."
+    )

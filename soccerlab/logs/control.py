@@ -7,6 +7,7 @@ import numpy as np
 from soccerlab.logs import modes
 from soccerlab.logs.touches import Touches
 from soccerlab.logs.tracking import Tracking
+from soccerlab.world import rules
 from soccerlab.world.numeric import Bools, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, RIGHT
 
@@ -33,7 +34,8 @@ def find_control(match: Tracking, touches: Touches) -> Control:
     clean = (touches.kind != "tackle") & ~touches.two_sided & ~void & ~match.shoot_out[frame]
 
     # Each frame's mark is the side that is given the ball, has it under control or has scored in it.
-    marks = np.maximum(match.side_of_mode(modes.SET_PIECES), match.side_of_mode(modes.GOALS))
+    restarts = np.where(match.shoot_out, NOBODY, match.by_mode(rules.restart_side, int))
+    marks = np.maximum(restarts, match.side_of_mode(modes.GOALS))
     marks = np.where(offender == NOBODY, marks, 1 - offender)
     marks[match.follows & (match.play_on | match.in_mode(["drop_ball"]))] = _UNCHANGED
     controlled = clean & ~_deflections(match, touches, clean, marks)

@@ -6,7 +6,7 @@ import numpy as np
 
 from soccerlab.logs.events import SLOWEST_PASS
 from soccerlab.logs.tracking import Tracking
-from soccerlab.world import pitch
+from soccerlab.world import pitch, rules
 from soccerlab.world.motion import roll_distance
 
 Point = tuple[float, float]
@@ -32,10 +32,13 @@ def aim(match: Tracking, frame: int, side: int, step: Point) -> tuple[bool, bool
     """Whether a ball that leaves with this step is a shot, and whether it is on target."""
     (x, y), (vx, vy) = _place(match, frame, side), _attacking(side, step)
     to_line = max(pitch.HALF_LENGTH - x, 0.0)
-    fast = vx > 0 and math.hypot(vx, vy) >= SLOWEST_PASS
-    if not fast or roll_distance(vx, _LONGEST_SHOT, match.physics.server.ball_decay) < to_line:
+    server = match.physics.server
+    if not rules.goal_counts(str(match.play_mode[frame]), server):
         return False, False
-    wide_by = abs(y + vy / vx * to_line) - pitch.GOAL_HALF_WIDTH
+    fast = vx > 0 and math.hypot(vx, vy) >= SLOWEST_PASS
+    if not fast or roll_distance(vx, _LONGEST_SHOT, server.ball_decay) < to_line:
+        return False, False
+    wide_by = abs(y + vy / vx * to_line) - server.goal_width / 2
     return wide_by <= _NEAR_MISS, wide_by <= 0
 
 

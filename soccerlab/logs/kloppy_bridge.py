@@ -128,6 +128,7 @@ def from_kloppy(dataset: Any) -> Match:
     """A kloppy TrackingDataset as a match: ten frames a second, on our pitch, with the home team on the left.
 
     Only positions carry over. Velocities are derived, bodies face the way they move, and there are no touches.
+    The simulator's physics does not hold, so no kick in it can be planned or rated.
     """
     kloppy = _domain()
     if not isinstance(dataset, kloppy.TrackingDataset):
@@ -152,7 +153,7 @@ def from_kloppy(dataset: Any) -> Match:
         raise LogError(f"{source}: {error}") from error
     for note in match.notes:
         warnings.warn(f"{source}: {note}", LogWarning, stacklevel=2)
-    return _at_true_speed(match, times)
+    return _at_true_speed(replace(match, physics=match.physics.not_simulated()), times)
 
 
 def _kloppy_error() -> type[Exception]:

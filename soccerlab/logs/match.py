@@ -6,17 +6,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from soccerlab.logs import events, modes
+from soccerlab.logs import events, flags, modes
 from soccerlab.logs.actions import find_actions
 from soccerlab.logs.control import Control, find_control
 from soccerlab.logs.touches import Touches, find_attacking_side, find_last_touch_side, find_touches, kicked
 from soccerlab.logs.tracking import Tracking
 from soccerlab.world.numeric import Ints
+from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_FOUL_CYCLES = 5  # for which a fouled player lies on the ground
+SHIFT = 0
 # Each reads nothing after its frame, so the start of a match can share the whole match's.
 _CAUSAL = (
     *("active", "goalkeeper", "can_kick", "play_on", "shoot_out", "follows", "live"),
@@ -202,6 +205,7 @@ class Match(Tracking):
         if kicker is None and frame + 1 < len(self):
             kickers = np.flatnonzero(kicked(self.state[frame + 1]) & self.can_kick[frame])
             kicker = int(kickers[0]) if len(kickers) == 1 else None
+        mode = str(self.play_mode[frame])
         try:
             return Scene(
                 self.ball[frame],
@@ -212,10 +216,26 @@ class Match(Tracking):
                 self.types[frame],
                 np.flatnonzero(self.goalkeeper[frame]).tolist(),
                 self.physics,
+                mode=mode if mode in modes.PLAY_MODES else modes.UNKNOWN,
+                grounded=self._grounded(frame),
+                stamina=np.maximum(self.stamina[frame], 0.0),
             )
         except ValueError as error:
             cause = str(error).removeprefix("scene: ")
             raise ValueError(f"{self.source}, frame {frame} (cycle {self.cycle[frame]}): {cause}") from None
+
+    def _grounded(self, frame: int) -> Ints:
+        """(22,): for how many cycles from this frame each player's commands are ignored, after a tackle or a foul."""
+        left = np.zeros(PLAYERS, int)
+        tackling = round(min(max(self.physics.server.tackle_cycles, 0), len(self)))
+        for bits, cycles in ((flags.TACKLE | flags.TACKLE_FAILED, tackling), (flags.FOULED, _FOUL_CYCLES)):
+            if (self.state[frame] & bits).any():
+                recent = slice(max(frame - cycles, 0), frame + 1)
+                # A new tackle may follow the last without a break in the flag.
+                showing = (self.state[recent] & bits != 0) & (self.tackle_count[recent] == self.tackle_count[frame])
+                shown = np.logical_and.accumulate(showing[::-1]).sum(axis=0)
+                left = np.maximum(left, np.where(shown, cycles - shown + SHIFT, 0))
+        return left
 
 
 def _table(columns: events.Columns) -> "pd.DataFrame":

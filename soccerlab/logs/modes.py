@@ -1,30 +1,12 @@
-"""The referee's play modes."""
+"""The groups of play modes that events need."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerlab.world.modes import PLAY_MODES as PLAY_MODES
+from soccerlab.world.modes import _sided
+from soccerlab.world.modes import without_side as without_side
 
-def _sided(*names: str) -> list[str]:
-    return [f"{name}_{side}" for name in names for side in "lr"]
-
-
-# In the order of the server's numbers.
-PLAY_MODES = (
-    "",
-    "before_kick_off",
-    "time_over",
-    "play_on",
-    *_sided("kick_off", "kick_in", "free_kick", "corner_kick", "goal_kick", "goal"),
-    "drop_ball",
-    *_sided("offside", "penalty_kick"),
-    "first_half_over",
-    "pause",
-    "human_judge",
-    *_sided("foul_charge", "foul_push", "foul_multiple_attack", "foul_ballout"),
-    *_sided("back_pass", "free_kick_fault", "catch_fault", "indirect_free_kick"),
-    *_sided("penalty_setup", "penalty_ready", "penalty_taken", "penalty_miss", "penalty_score"),
-    *_sided("illegal_defense"),
-)
 # In each list the left side's mode comes before the right's.
 GOALS = _sided("goal")
 KICK_OFFS = _sided("kick_off")
@@ -39,10 +21,6 @@ FOULS = _sided("foul_charge", "foul_push", "foul_multiple_attack", "foul_ballout
 FAULTS = [*OFFSIDES, *FOULS, *_sided("back_pass", "free_kick_fault", "catch_fault", "illegal_defense")]
 AFTER_A_CATCH = _sided("free_kick", "back_pass", "catch_fault")
 UNKNOWN = "unknown"  # where a log does not give the mode, or its record is damaged
-
-
-def without_side(mode: str) -> str:
-    return mode[:-2] if mode.endswith(("_l", "_r")) else mode
 
 
 def shoot_out_scores(play_mode: NDArray[np.str_]) -> NDArray[np.int64]:

@@ -13,7 +13,7 @@ from soccerlab.logs.match import Match
 from soccerlab.stored import StoredFormat
 from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.physics import Physics, PlayerType, ServerParams
+from soccerlab.world.physics import Physics
 
 FORMAT = StoredFormat("soccerlab packed match")
 _LOGGED = 1e-4  # the precision of a text log
@@ -45,7 +45,7 @@ def write_packed(match: Match, path: Path) -> None:
         "teams": match.teams,
         "score": match.score,
         "shoot_out_score": match.shoot_out_score,
-        "server": match.physics.server._asdict(),
+        "server": match.physics.parameters,
         "types": [kind._asdict() for kind in match.physics.types],
     }
     # Time runs along the last axis, byte planes apart: that is what makes it compress.
@@ -61,7 +61,7 @@ def read_packed(path: Path) -> Match:
         about, play_mode = json.loads(stored["about"].item()), stored["play_mode"]
         columns = {name: _from_planes(stored[name]) for name in set(stored) - {"about", "play_mode"}}
     about, play_mode, columns = FORMAT.migrated((about, play_mode, columns), about["version"])
-    physics = Physics(ServerParams(**about["server"]), tuple(PlayerType(**kind) for kind in about["types"]))
+    physics = Physics.from_parameters(about["server"], about["types"])
     running = {name: columns[name].cumsum(axis=0) for name in _RUNNING}
     velocity = columns["velocity"] + _expected_velocity(columns["steps"], running["types"], physics)
     coarse = np.dstack([columns["steps"].cumsum(axis=0), velocity, columns["body"].cumsum(axis=0)])

@@ -13,12 +13,12 @@ from soccerlab.logs.derive import complete
 from soccerlab.logs.errors import LogError
 from soccerlab.logs.match import Match
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.physics import Physics, PlayerType, ServerParams
+from soccerlab.world.physics import PARAMETERS, Physics
 
 NO_TEAM = "null"
 _BLOCK = 128  # frames that are checked and split together, while they are still in the cache
 _MODE_NAME = re.compile(r"[a-z][a-z_0-9]{0,31}")
-_NEEDED = {*ServerParams._fields, *PlayerType._fields, "id"}
+_NEEDED = {*PARAMETERS, "id"}
 # Every server that logs parameters gives these.
 _ALWAYS_IN_SERVER = ("ball_size", "ball_decay", "ball_rand", "ball_speed_max", "ball_accel_max")
 _ALWAYS_IN_TYPE = ("player_size", "player_decay", "player_speed_max", "dash_power_rate", "kickable_margin")
@@ -41,7 +41,7 @@ def _joined(parts: list[np.ndarray]) -> np.ndarray:
 
 
 def _is_count(value: object) -> bool:
-    return isinstance(value, int | float) and 0 <= value < _COUNT and value == int(value)
+    return isinstance(value, int | float) and 0 <= value < 2**31 and value == int(value)
 
 
 class Recording:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from soccerlab.logs import flags, modes
 from soccerlab.logs.tracking import Tracking
+from soccerlab.world import rules
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE
 
@@ -48,7 +49,7 @@ def find_touches(match: Tracking) -> Touches:
     tackled = ((shown & (flags.TACKLE | flags.TACKLE_FAILED)) == flags.TACKLE) & (
         np.diff(match.tackle_count, axis=0) > 0
     )
-    tackled &= match.in_mode(["play_on", *modes.SET_PIECES, *modes.SHOOT_OUT])[:-1, None]
+    tackled &= ~match.by_mode(rules.is_stoppage, bool)[:-1, None]
     caught = (shown & (flags.CATCH | flags.CATCH_FAILED)) == flags.CATCH
     frame, player = np.nonzero((kicked(shown) | tackled | caught) & match.follows[1:, None])
     kind = np.select([caught[frame, player], tackled[frame, player]], ["catch", "tackle"], "kick")

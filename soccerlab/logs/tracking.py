@@ -1,14 +1,16 @@
 """What a log holds, as arrays, and what can be read off each frame. `Match` adds the events."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.logs import flags, modes
+from soccerlab.logs import flags
+from soccerlab.world import rules
+from soccerlab.world.modes import side_of
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import NOBODY
@@ -72,15 +74,16 @@ class Tracking:
 
     def in_mode(self, names: Collection[str]) -> Bools:
         """(frames,): whether the play mode is one of these."""
-        return self._by_mode([mode in names for mode in self.play_mode[self.mode_starts].tolist()], bool)
+        return self.by_mode(names.__contains__, bool)
 
     def side_of_mode(self, names: Collection[str]) -> Ints:
         """(frames,): the side that the play mode names, if it is one of these; else -1."""
-        called = self.play_mode[self.mode_starts].tolist()
-        return self._by_mode(["lr".index(mode[-1]) if mode in names else NOBODY for mode in called], int)
+        return self.by_mode(lambda mode: side_of(mode) if mode in names else NOBODY, int)
 
-    def _by_mode(self, values: list, kind: type) -> NDArray:
-        return np.repeat(np.array(values, kind), np.diff(self.mode_starts, append=len(self)))
+    def by_mode(self, rule: Callable[[str], object], kind: type) -> NDArray:
+        """(frames,): what a rule says of each frame's play mode. It is asked once for each change of mode."""
+        answers = np.array(list(map(rule, self.play_mode[self.mode_starts].tolist())), kind)
+        return np.repeat(answers, np.diff(self.mode_starts, append=len(self)))
 
     @cached_property
     def play_on(self) -> Bools:
@@ -90,7 +93,7 @@ class Tracking:
     @cached_property
     def shoot_out(self) -> Bools:
         """(frames,): the frames of a penalty shoot-out."""
-        return np.logical_or.accumulate(self.in_mode(modes.SHOOT_OUT))
+        return np.logical_or.accumulate(self.by_mode(rules.is_shoot_out, bool))
 
     @cached_property
     def follows(self) -> Bools:
@@ -101,7 +104,7 @@ class Tracking:
     @cached_property
     def live(self) -> Bools:
         """(frames,): play runs into this frame. A goal kick is live while its mode still holds, inside the area."""
-        goal_kick = self.in_mode(modes.GOAL_KICKS)
+        goal_kick = self.by_mode(rules.is_goal_kick, bool)
         return (self.play_on | (goal_kick & np.roll(goal_kick, 1))) & self.follows
 
     @cached_property

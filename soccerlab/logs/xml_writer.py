@@ -23,8 +23,8 @@ def xml_records(match: Match) -> Iterator[str]:
     """
     missing = f" missing={quoteattr(' '.join(match.missing))}" if match.missing else ""
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<RCG version="5"{missing}>\n'
-    if "server parameters" not in match.derived:
-        yield f"<ServerParam>\n{_parameters(match.physics.server._asdict())}</ServerParam>\n"
+    if "server parameters" not in match.derived or match.physics.unsupported:
+        yield f"<ServerParam>\n{_parameters(match.physics.parameters)}</ServerParam>\n"
     if "player types" not in match.derived:
         for number, kind in enumerate(match.physics.types):
             yield f'<PlayerType id="{number}">\n{_parameters(kind._asdict())}</PlayerType>\n'

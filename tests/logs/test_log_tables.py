@@ -143,7 +143,7 @@ def test_team_names_stay_text_in_a_spreadsheet(tmp_path, name):
 
 def test_a_newer_table_is_refused(tmp_path):
     write_match(clip(), tmp_path / "out.csv")
-    with pytest.raises(LogError, match=r"version 2.*update soccerlab"):
+    with pytest.raises(LogError, match=r"version 2.*upgrade soccerlab"):
         read_bytes((tmp_path / "out.csv").read_bytes().replace(b'""version"":1', b'""version"":2'))
 
 

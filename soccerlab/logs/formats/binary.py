@@ -41,8 +41,11 @@ _SERVER_OFFSETS = {
     "player_accel_max": 28, "kick_rand": 80, "ball_size": 104, "ball_decay": 108, "ball_rand": 112,
     "ball_speed_max": 120, "ball_accel_max": 124, "dash_power_rate": 128, "kick_power_rate": 132,
     "kickable_margin": 136, "maxpower": 148, "catchable_area_l": 208, "catchable_area_w": 212,
+    "goal_width": 0, "stamina_max": 32, "prand_factor_l": 88, "prand_factor_r": 92, "kick_rand_factor_l": 96,
+    "kick_rand_factor_r": 100, "minpower": 152, "maxmoment": 156, "minmoment": 160, "wind_force": 192,
+    "wind_rand": 200, "catch_probability": 216,
 }  # fmt: skip
-_SERVER_SHORTS = {"half_time": 254}
+_SERVER_SHORTS = {"team_actuator_noise": 84, "wind_none": 232, "wind_random": 234, "half_time": 254, "use_offside": 278}
 _TYPE_OFFSETS = {
     "player_speed_max": 4, "player_decay": 12, "inertia_moment": 16, "dash_power_rate": 20, "player_size": 24,
     "kickable_margin": 28, "kick_rand": 32, "effort_max": 40, "kick_power_rate": 48, "catchable_area_l_stretch": 56,

@@ -128,7 +128,7 @@ class _Sheet:
                 yield np.array(numbers), np.array(words, object), [line for _, line in batch]
 
     def _plain_block(self, number_columns: list[int], word_columns: list[int]) -> tuple[Floats, np.ndarray] | None:
-        """The waiting lines, by NumPy's parser, if each is a full row of plain numbers. Any others need a closer look."""
+        """The waiting lines, by NumPy's parser, if each is a full row of plain numbers; else None."""
         lines, codes = list(self.waiting), dict[str, int]()
         if "," in self.decimal_marks or not lines[-1].endswith("\n") or lines[-1].count('"') % 2 or lines[0].isspace():
             return None

@@ -63,7 +63,7 @@ def tracking_table(match: Match) -> Any:
 def describe(match: Match) -> str:
     types = [kind._asdict() for kind in match.physics.types]
     about = {"version": FORMAT.version, "derived": match.derived, "missing": match.missing}
-    about |= {"server": match.physics.server._asdict(), "types": types}
+    about |= {"server": match.physics.parameters, "types": types}
     return json.dumps(about, separators=(",", ":"))
 
 
