@@ -51,9 +51,9 @@ def _with_half_time_in_seconds(match: Match) -> Match:
     """Binary logs up to server 12.0, and what was converted from them, give it in cycles."""
     server = match.physics.server
     if match.cycle[0] <= server.half_time < match.cycle[-1]:
-        # In a log that gives seconds, only a gap and a kick-off together would look like this.
-        starts = match.new_halves([server.half_time]) & match.in_mode(modes.KICK_OFFS)
-        in_cycles = (starts & (~match.follows | (server.half_time == _USUAL_HALF))).any()
+        starts = np.flatnonzero(match.new_halves([server.half_time]) & match.in_mode(modes.KICK_OFFS))
+        # In a log that gives seconds, a kick-off after a goal may fall there, but the clock would not skip.
+        in_cycles = ((match.cycle[starts] - match.cycle[starts - 1] == 2) | (server.half_time == _USUAL_HALF)).any()
     else:
         in_cycles = server.half_time == _USUAL_HALF
     if not in_cycles:

@@ -12,14 +12,12 @@ from soccerlab.logs.control import Control, find_control
 from soccerlab.logs.touches import Touches, find_attacking_side, find_last_touch_side, find_touches, kicked
 from soccerlab.logs.tracking import Tracking
 from soccerlab.world.numeric import Ints
-from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _FOUL_CYCLES = 5  # for which a fouled player lies on the ground
-SHIFT = 0
 # Each reads nothing after its frame, so the start of a match can share the whole match's.
 _CAUSAL = (
     *("active", "goalkeeper", "can_kick", "play_on", "shoot_out", "follows", "live"),
@@ -226,16 +224,18 @@ class Match(Tracking):
 
     def _grounded(self, frame: int) -> Ints:
         """(22,): for how many cycles from this frame each player's commands are ignored, after a tackle or a foul."""
-        left = np.zeros(PLAYERS, int)
-        tackling = round(min(max(self.physics.server.tackle_cycles, 0), len(self)))
-        for bits, cycles in ((flags.TACKLE | flags.TACKLE_FAILED, tackling), (flags.FOULED, _FOUL_CYCLES)):
-            if (self.state[frame] & bits).any():
-                recent = slice(max(frame - cycles, 0), frame + 1)
-                # A new tackle may follow the last without a break in the flag.
-                showing = (self.state[recent] & bits != 0) & (self.tackle_count[recent] == self.tackle_count[frame])
-                shown = np.logical_and.accumulate(showing[::-1]).sum(axis=0)
-                left = np.maximum(left, np.where(shown, cycles - shown + SHIFT, 0))
-        return left
+        tackle_cycles = round(min(max(self.physics.server.tackle_cycles, 0), len(self)))
+        tackled = self._shown_for(flags.TACKLE | flags.TACKLE_FAILED, frame, tackle_cycles)
+        fouled = self._shown_for(flags.FOULED, frame, _FOUL_CYCLES)
+        if (fouled == 1).any():  # A deliberate foul fells its victim instead of the tackler.
+            tackled[(tackled == 1) & (self.state[frame] & flags.TACKLE_FAILED == 0)] = 0
+        return np.maximum((tackled > 0) * (tackle_cycles - tackled), (fouled > 0) * (_FOUL_CYCLES - fouled))
+
+    def _shown_for(self, bits: int, frame: int, most: int) -> Ints:
+        """(22,): in how many frames, up to this one, a flag has shown. A new tackle may follow without a break."""
+        recent = slice(max(frame + 1 - most, 0), frame + 1)
+        showing = (self.state[recent] & bits != 0) & (self.tackle_count[recent] == self.tackle_count[frame])
+        return np.logical_and.accumulate(showing[::-1]).sum(axis=0)
 
 
 def _table(columns: events.Columns) -> "pd.DataFrame":
