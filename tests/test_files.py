@@ -1,14 +1,20 @@
 """Every reader and writer takes a path alike."""
 
+import gzip
+import lzma
 import os
+import zipfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from builders import excerpt
 
 import soccerlab as sl
 from soccerlab.cli.output import check_output
+from soccerlab.files import check_replaceable, replacing
 from soccerlab.forecast.sppm import SPPM
+from soccerlab.logs import write_csv, write_match, write_tables
 from soccerlab.passing.default.model import PassModel, shipped_model
 from soccerlab.passing.paper import teaching_scene
 from soccerlab.report import write_report
@@ -59,6 +65,90 @@ def test_nothing_is_saved_over_a_servers_log(tmp_path, name):
         with pytest.raises(ValueError, match="a server's log"):
             saved.save(log)
     assert log.read_text() == "the only copy"
+
+
+CLIPS = sorted((Path(__file__).parent / "logs/clips").iterdir())
+TEXT_LOG = lzma.decompress(next(path for path in CLIPS if "v6" in path.name).read_bytes())
+OTHER_LOGS = {
+    "cut short": gzip.compress(TEXT_LOG)[:3000],
+    "compressed twice": gzip.compress(gzip.compress(TEXT_LOG)),
+    "without its start": TEXT_LOG[TEXT_LOG.index(b"(show") :],
+    "UTF-16": TEXT_LOG.decode().encode("utf-16"),
+    "commands": b"0,12\tRecv LEFT_7: (kick 100 0)\n",
+    "old JSON": b'JSON\n[\n{"type":"header"}',
+    "a replay": b"RPL 2D 1\n",
+    "a sheet": b"Final\n#;Cycle;Playmode;B X;B Y\n",
+    "player types": b"id,player_speed_max,player_decay,kickable_margin\n0,1.05,0.4,0.7\n",
+}
+
+
+def assert_is_kept(log):
+    before = log.read_bytes()
+    for save in (teaching_scene().save, check_replaceable, lambda path: write_csv(pd.DataFrame({"a": [1]}), path)):
+        with pytest.raises(ValueError, match=f"{log.name}: this is .*never replaced"):
+            save(log)
+    assert log.read_bytes() == before and not list(log.parent.glob(".*"))
+
+
+@pytest.mark.parametrize("clip", CLIPS, ids=lambda path: path.name)
+@pytest.mark.parametrize("unpack", [bytes, lzma.decompress])
+def test_a_log_is_kept_whatever_its_format_or_name(tmp_path, clip, unpack):
+    (tmp_path / "scene.json").write_bytes(unpack(clip.read_bytes()))
+    assert_is_kept(tmp_path / "scene.json")
+
+
+@pytest.mark.parametrize("name", OTHER_LOGS)
+def test_so_is_a_log_that_cannot_be_read(tmp_path, name):
+    (tmp_path / "old").write_bytes(OTHER_LOGS[name])
+    assert_is_kept(tmp_path / "old")
+
+
+def test_so_is_an_archive_of_logs(tmp_path):
+    with zipfile.ZipFile(tmp_path / "model.npz", "w") as archive:
+        archive.writestr("final.rcg", TEXT_LOG)
+    assert_is_kept(tmp_path / "model.npz")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.csv.gz", "a.xml.bz2", "a.parquet"])
+def test_a_written_match_may_be_written_again_but_not_replaced(tmp_path, sample, name):
+    for _ in range(2):
+        write_match(excerpt(sample, 0, 5), tmp_path / name)
+    with pytest.raises(ValueError, match="never replaced"):
+        write_match(excerpt(sample, 5, 10), tmp_path / name)
+    assert_is_kept(tmp_path / name)
+
+
+def test_the_source_is_kept_after_the_working_folder_has_changed(tmp_path, sample, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_match(excerpt(sample, 0, 5), source := tmp_path / "a.csv")
+    source.write_text(source.read_text().replace("\n", ",my notes\n"))
+    match = sl.read_match("a.csv")
+    monkeypatch.chdir(tmp_path.parent)
+    with pytest.raises(ValueError, match="never replaced"):
+        write_match(match, source)
+    assert "my notes" in source.read_text()
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_tables_that_are_no_logs_are_replaced(tmp_path, sample, kind):
+    for frames in (5, 6):
+        write_tables(excerpt(sample, 0, frames), tmp_path, kind)
+        write_csv(pd.DataFrame({"outcome": "kept", "b_x": range(frames), "b_y": 0, "l1_x": 0}), tmp_path / "trials.csv")
+    assert (
+        len(getattr(pd, f"read_{kind}")(tmp_path / f"frames.{kind}")) == len(pd.read_csv(tmp_path / "trials.csv")) == 6
+    )
+
+
+def test_a_full_disk_is_reported_with_the_files_name(tmp_path):
+    with pytest.raises(ValueError, match=r"a\.png: cannot write it: No space"), replacing(tmp_path / "a.png"):
+        raise OSError(28, "No space left on device")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_match_and_a_path_in_the_wrong_order(tmp_path, sample):
+    for write in (write_match, write_tables):
+        with pytest.raises(ValueError, match="the match comes first"):
+            write(tmp_path / "a.csv", sample)
 
 
 def test_a_file_named_after_a_log_can_be_saved_again(tmp_path):

@@ -116,6 +116,5 @@ def notebooks(folder: Annotated[Path, Argument(help="Where to put them.")] = Pat
         with replacing(folder / original.name) as draft:
             shutil.copyfile(original, draft)
     kept = f"; kept your {len(originals) - len(missing)}" if len(missing) < len(originals) else ""
-    say(
-        f"Copied {_counted(len(missing), 'notebook', 'notebooks')} to {folder}{kept}. Open that folder with `jupyter lab`."
-    )
+    copied = _counted(len(missing), "notebook", "notebooks")
+    say(f"Copied {copied} to {folder}{kept}. Open that folder with `jupyter lab`.")

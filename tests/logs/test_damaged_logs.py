@@ -236,10 +236,10 @@ def test_endless_inflation_is_refused_in_little_memory(kind, filler, monkeypatch
 
 def test_endless_frames_are_refused_before_most_are_parsed(monkeypatch):
     parsed = []
-    monkeypatch.setattr(Recording, "_split_pending", lambda recording: parsed.append(recording.frames))
+    monkeypatch.setattr(Recording, "announce", lambda recording, places: parsed.extend(places))
     with pytest.raises(LogError, match="more than 500,000 frames"):
         read_bytes(bomb(clip_bytes("v1"), clip_bytes("v1")[:2052]) * 2)
-    assert parsed[-1] < 10_000
+    assert 0 < len(parsed) < 10_000
 
 
 @pytest.mark.parametrize("kind", NAMES)

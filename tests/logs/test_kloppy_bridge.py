@@ -4,10 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from builders import excerpt
 from log_clips import clip
 from matplotlib.figure import Figure
 
-from soccerlab.logs import LogError, LogWarning, from_kloppy, to_kloppy
+from soccerlab.logs import LogError, LogWarning, from_kloppy, read_match, to_kloppy, write_match
 from soccerlab.plots.pitch import draw_zone_map
 from soccerlab.world.voronoi import voronoi_cells
 from soccerlab.world.zones import ZONES
@@ -54,6 +55,31 @@ def test_extra_time_and_the_shoot_out_are_periods():
     starts = {frame.period.id: frame.other_data["cycle"] for frame in reversed(dataset.frames)}
     assert starts == {1: 1, 2: 101, 3: 201, 4: 251, 5: 300}
     assert len(from_kloppy(dataset)) == len(dataset)
+
+
+def test_a_stoppage_just_before_half_time_does_not_hide_it(sample):
+    second_half = sample.frame_at(3001)
+    match = excerpt(sample, second_half - 5, second_half + 5)
+    match.cycle[:5] += 1  # The server logs cycle 3000 then.
+    match.play_mode[4] = "free_kick_l"
+    assert [frame.period.id for frame in to_kloppy(match).frames] == [1] * 5 + [2] * 5
+
+
+def test_a_shoot_out_from_elsewhere_is_marked():
+    dataset = to_kloppy(clip("shoot-out"))
+    dataset.metadata.orientation = kloppy.domain.Orientation.HOME_AWAY
+    for frame in dataset.frames:
+        frame.other_data = {}
+    np.testing.assert_array_equal(from_kloppy(dataset).shoot_out, clip("shoot-out").shoot_out)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xml"])
+def test_no_kick_is_rated_in_a_match_from_kloppy(tmp_path, name):
+    write_match(match := from_kloppy(to_kloppy(clip())), tmp_path / name)
+    for each in (match, read_match(tmp_path / name)):
+        assert each.actions.empty and each.losses.empty and "touches" in each.missing
+        with pytest.raises(ValueError, match="not played on the simulator"):
+            each.scene(92).require_kickable()
 
 
 def test_a_substitute_takes_the_vacant_place():

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from log_clips import changed, clip, clip_bytes, differences, read_bytes
+from log_clips import CLIPS, changed, clip, clip_bytes, differences, read_bytes
 
-from soccerlab.logs import LogError, read_match, to_tables, write_match, write_tables
+from soccerlab.logs import LogError, read_match, to_tables, write_csv, write_match, write_tables
 
 
 def saved(edit=lambda rows: rows, **dialect):
@@ -139,6 +139,28 @@ def test_team_names_stay_text_in_a_spreadsheet(tmp_path, name):
     for file, column in (("out", "r_name"), ("players", "team"), ("possessions", "team")):
         assert pd.read_csv(tmp_path / f"{file}.csv")[column].iloc[-1] == f"'{name}"
     assert read_match(tmp_path / "out.csv").teams[1] == name
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_a_filtered_table_keeps_its_physics(tmp_path, kind):
+    match = changed("v6", b"(wind_force 0)", b"(wind_force 3)")
+    write_match(replace(match, missing=("cards",)), tmp_path / f"whole.{kind}")
+    table = getattr(pd, f"read_{kind}")(tmp_path / f"whole.{kind}").query("playmode == 'play_on'")
+    getattr(table, f"to_{kind}")(tmp_path / "part", index=False)
+    part = read_match(tmp_path / "part")
+    assert (part.physics, part.missing, part.derived) == (match.physics, ("cards",), ())
+    assert part.physics.unsupported == (("wind_force", 3),) and len(part) == match.play_on.sum()
+
+
+def test_a_filtered_table_of_the_first_release_says_what_it_lost():
+    lines = (CLIPS.parents[1] / "released/match.csv").read_bytes().splitlines(keepends=True)
+    with pytest.raises(LogError, match="physics is lost: copy its cell"):
+        read_bytes(b"".join([lines[0], *lines[3:]]))
+
+
+def test_any_table_is_written_with_its_text_safe(tmp_path):
+    write_csv(pd.DataFrame({"opponent": ["=A1", "B", None], "goals": [-1, 0, 1]}), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == "opponent,goals\n'=A1,-1\nB,0\n,1\n"
 
 
 def test_a_newer_table_is_refused(tmp_path):

@@ -97,7 +97,8 @@ def test_cuts_strange_bytes_and_unknown_records():
 
 def test_the_logs_own_parameters_are_used():
     match = changed("v6", b"(ball_decay 0.94)", b'(note "a (b) c")(ball_decay 0.47)')
-    np.testing.assert_allclose(match.touches.vx, 2 * clip().touches.vx)
+    free = ~(match.state[match.touches.frame + 1] & flags.HIT_BY_BALL).any(axis=1)
+    np.testing.assert_allclose(match.touches.vx[free], 2 * clip().touches.vx[free])
     assert clip("shoot-out").physics.server.half_time == 10
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.logs.frames import FIRST_PLAYER, PLAYER_COLUMNS, STAMINA, STATE, TACKLES, TYPE, VIEW_WIDTH, X
-from soccerlab.world.numeric import Floats, unmanaged
+from soccerlab.world.numeric import Floats, compiled, kernel
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 Bytes = NDArray[np.uint8]
@@ -30,12 +30,12 @@ _TACKLE_COUNTER = 9  # counted from 1
 _FEWEST_COUNTERS, _MOST_COUNTERS = 11, 12
 
 
-@unmanaged
+@kernel
 def _byte(text: Bytes, at: int) -> int:
     return text[np.uint64(at)]  # An unsigned index saves the test for a negative one.
 
 
-@unmanaged
+@kernel
 def _word(text: Bytes, at: int, word: int) -> int:
     while word:
         if _byte(text, at) != word & 0xFF:
@@ -44,14 +44,14 @@ def _word(text: Bytes, at: int, word: int) -> int:
     return at
 
 
-@unmanaged
+@kernel
 def _digits(text: Bytes, at: int, value: int) -> tuple[int, int]:
     while _ZERO <= _byte(text, at) <= _ZERO + 9:
         value, at = value * 10 + (_byte(text, at) - _ZERO), at + 1
     return value, at
 
 
-@unmanaged
+@kernel
 def _number(text: Bytes, at: int) -> tuple[float, int]:
     """A space and a number."""
     failed = 0.0, len(text) - 1
@@ -81,7 +81,7 @@ def _number(text: Bytes, at: int) -> tuple[float, int]:
     return (-value if negative else value), at
 
 
-@unmanaged
+@kernel
 def _past_group(text: Bytes, at: int) -> tuple[int, int]:
     """The rest of a group whose values are not needed, and how many they are."""
     count = 0
@@ -90,7 +90,7 @@ def _past_group(text: Bytes, at: int) -> tuple[int, int]:
     return count, _word(text, at, _END)
 
 
-@unmanaged
+@kernel
 def _past_focus(text: Bytes, at: int) -> int:
     """`(fp ..)` or `(f ..)`, if one comes next."""
     if _byte(text, at) == _SPACE and _byte(text, at + 1) == _OPEN and _byte(text, at + 2) == _F:
@@ -98,7 +98,7 @@ def _past_focus(text: Bytes, at: int) -> int:
     return at
 
 
-@unmanaged
+@kernel
 def _state(text: Bytes, at: int) -> tuple[int, int]:
     """Hexadecimal, but for a bare 0."""
     at, state = _word(text, at, _NO_STATE), 0
@@ -114,7 +114,7 @@ def _state(text: Bytes, at: int) -> tuple[int, int]:
     return state, at
 
 
-@unmanaged
+@kernel
 def _counters(text: Bytes, at: int) -> tuple[int, int, int]:
     """The tackle counter, and how many counters there are."""
     at, tackles, count = _word(text, at, _COUNTERS), 0, 0
@@ -129,7 +129,7 @@ def _counters(text: Bytes, at: int) -> tuple[int, int, int]:
     return tackles, count, _word(text, at, _END)
 
 
-@unmanaged
+@compiled(allocates=False)
 def scan_shows(text: Bytes, start: int, rows: Floats) -> tuple[int, int]:
     """Fill rows from the whole show lines at `start`; return how many, and where the next line starts."""
     for frame in range(len(rows)):
