@@ -3,7 +3,7 @@
 import math
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from tokenize import TokenError
 from typing import Any
@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.stored import StoredFormat
 
 LARGEST_MODEL = 2**30  # bytes once unpacked; the plays of several thousand matches fit
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, MemoryError, TokenError, SyntaxError)
 
 
-def write_arrays(path: StrPath, kind: str, version: int, arrays: Mapping[str, ArrayLike]) -> None:
-    content: dict[str, Any] = {"format": kind, "version": version, **arrays}
+def write_arrays(path: StrPath, stored: StoredFormat, arrays: Mapping[str, ArrayLike]) -> None:
+    content: dict[str, Any] = {**stored.header, **arrays}
     with replacing(path) as draft, draft.open("wb") as file:
         np.savez_compressed(file, **content)
 
@@ -29,18 +30,28 @@ def stored_kind(path: StrPath) -> str:
         return str(_member(archive, "format"))
 
 
-def read_arrays(path: StrPath, kind: str, version: int) -> dict[str, NDArray]:
-    """Every array of a model file, or a ValueError if it is damaged, of another kind or too new."""
+def read_arrays(path: StrPath, stored: StoredFormat) -> dict[str, NDArray]:
+    """Every array of a model file in today's form, or a ValueError if it is damaged, of another kind or too new."""
     with _opened(path) as archive:
         arrays = {name.removesuffix(".npy"): _member(archive, name.removesuffix(".npy")) for name in archive.namelist()}
-    if str(arrays.get("format")) != kind:
-        raise ValueError(f"{path}: the file's format is {str(arrays.get('format'))[:60]!r}, not {kind!r}")
-    if str(arrays.get("version")) != str(version):
-        raise ValueError(
-            f"{path}: the file has version {str(arrays.get('version'))[:20]}, and this soccerlab reads version "
-            f"{version}; upgrade soccerlab, or fit the model again"
-        )
-    return arrays
+    try:
+        return stored.opened(arrays)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from error
+
+
+def fingerprint_array(fingerprints: Collection[str]) -> NDArray:
+    """The matches that a model learned from, as its file holds them under the name `learned_from`."""
+    return np.array(sorted(fingerprints), dtype=str)
+
+
+def stored_fingerprints(path: StrPath, arrays: Mapping[str, NDArray]) -> frozenset[str]:
+    return frozenset(checked_array(path, arrays, "learned_from", (None,), "U").tolist())
+
+
+def without_fingerprints(arrays: Mapping[str, NDArray]) -> dict[str, NDArray]:
+    """From version 1 to 2: such a file does not say which matches it learned from."""
+    return {**arrays, "learned_from": fingerprint_array(())}
 
 
 def checked_array(

@@ -69,7 +69,7 @@ def lane(team, a, shift, speed):
 def race(scene):
     ball = SimpleNamespace(b=complex(*scene.ball[:2]), w=complex(*scene.ball[2:]), d=scene.physics.server.ball_decay)
     men = []
-    for index, (x, y, vx, vy, body) in enumerate(scene.players):
+    for index, (x, y, vx, vy, body) in enumerate(np.nan_to_num(scene.players)):
         kind, here = scene.player_type(index), float(scene.active[index])
         man = SimpleNamespace(here=here, p=here * complex(x, y), v=here * complex(vx, vy), f=here * e(body / 30))
         man.g, man.keeper = man.f * e(scene.neck[index] / 30), index in scene.goalkeepers
@@ -89,6 +89,10 @@ def race(scene):
         man.q = man.p + (1.6 + 1.5 * min(ball.tau, 6)) * man.v if man.here else 300 + 300j
     men[0].q = roll(ball, ball.tau)
     return ball, men
+
+
+def middle(team):
+    return sum(man.p for man in team) / max(1, sum(man.here for man in team))
 
 
 def best_option(man, men, o):
@@ -131,7 +135,9 @@ def player_inputs(i, men, ball, o):
         gains = np.array([mate.gain if mate.here else -60 for mate in men[:11]])
         row += [squash(man.gain, 10), squash(man.margin, 1.5), (man.z - q).real / 6, (man.z - q).imag / 5]
         row += [man.safe / 6 - 1, 2 * squash(man.gain - max(-60, *gains), 8) + 2, 4 * special.softmax(gains / 4)[i]]
-    return row + [0] * (47 - len(row))
+    row += [0] * (47 - len(row))
+    row += [*xy((p - middle(men[:11] if i < 11 else men[11:])) / 12), *xy(man.g), dot(man.g, u(to_ball))]
+    return row + [0] * 11  # A scene has no past.
 
 
 def scene_inputs(men, ball, o):
@@ -144,7 +150,9 @@ def scene_inputs(men, ball, o):
     row += [squash(lane(rivals, c, 8 * holder.f, 0.9), 2), sum(m.here * (m.q.real > c.real) for m in rivals) / 3 - 2]
     row += [squash(lane(rivals, c + e(k), 5 * e(k), 0.9), 2) for k in range(12)]
     row += [2 * max(0, 1 - abs(c.real / 10 + 5 - k)) for k in range(11)]
-    return row + [2 * max(0, 1 - abs(c.imag / 8 - k)) for k in range(5)]
+    row += [2 * max(0, 1 - abs(c.imag / 8 - k)) for k in range(5)]
+    row += [squash(11 - sum(man.here for man in team), 4) for team in (men[:11], rivals)]
+    return row + xy(middle(men[:11]) - c, 12) + xy(middle(rivals) - c, 12) + [0] * 23
 
 
 def routes_of(men, ball):
@@ -167,7 +175,7 @@ def inputs(scene):
     o = max(0, men[0].q.real, sorted(man.p.real for man in men[11:])[-2])
     for man in (man for man in men[:11] if man.here):
         best_option(man, men, o)
-    players = [player_inputs(i, men, ball, o) if men[i].here else [0] * 47 for i in range(14)]
+    players = [player_inputs(i, men, ball, o) if men[i].here else [0] * 63 for i in range(14)]
     return np.array(players, float), np.array(scene_inputs(men, ball, o), float), routes_of(men, ball), ball
 
 
@@ -179,6 +187,9 @@ def outputs(layers, players, scene):
         return np.maximum(values, 0)
 
     middle = relu(dense("player_mid", relu(dense("player_in", players) + dense("scene_in", scene))))
+    query, key, message = np.split(dense("attention_in", middle), [16, 32], axis=1)
+    shares = np.exp(np.clip(query @ key.T / 4, -30, 30)) * players[:, 0]
+    middle = middle + dense("attention_out", shares @ message / shares.sum(axis=1, keepdims=True))
     summary = relu(dense("pool", np.r_[middle[0], middle[1:11].max(axis=0), middle[11:].max(axis=0), scene]))
     context = summary + relu(dense("scene_mid", summary))
     late = relu(dense("player_late", middle) + dense("scene_back", context))

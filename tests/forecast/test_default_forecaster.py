@@ -1,7 +1,11 @@
 """What the default forecaster promises, whatever its weights."""
 
+import multiprocessing
+import subprocess
+import sys
 from dataclasses import replace
 
+import joblib
 import numpy as np
 import pytest
 from builders import any_scene, excerpt, turned_match
@@ -11,10 +15,8 @@ import soccerlab as sl
 from soccerlab.data import held_out_matches
 from soccerlab.experiments.forecast_scores import MEAN, calibration_errors, forecast_records, score_differences
 from soccerlab.forecast import Markov, Roll, WeakModelWarning
-from soccerlab.forecast.mixture import components, examples, network
-from soccerlab.forecast.mixture.features import inputs_of
-from soccerlab.forecast.mixture.situations import situations_of
-from soccerlab.forecast.truth import scored_frames
+from soccerlab.forecast.cover import says_nothing
+from soccerlab.forecast.mixture import examples, live
 from soccerlab.world.zones import ZONES, turn_maps
 
 
@@ -120,11 +122,52 @@ def test_a_free_ball_rolls_and_an_opponent_in_its_way_stops_it(model, others):
     assert model.predict_scene(sl.Scene(scene.ball, players, kicker=5), [10]).flat[rolled] < 0.2
 
 
-def test_it_answers_in_stoppages_and_on_an_empty_pitch(model, sample):
+def test_it_answers_in_stoppages(model, sample):
     assert_maps(model.predict(sample, np.flatnonzero(~sample.play_on)[::10]))
-    empty = excerpt(sample, 0, 500)
-    empty.state[:], empty.players[:] = 0, np.nan
-    assert_maps(model.predict(empty, range(0, 500, 20)))
+
+
+def test_a_frame_with_nobody_on_the_pitch_gets_no_forecast(model, sample):
+    left = excerpt(sample, 0, 500)
+    left.state[150:], left.players[150:] = 0, np.nan
+    for forecaster in (model, Markov.load(), Roll()):
+        for ask in (forecaster.predict, forecaster.predict_path):
+            with pytest.raises(ValueError, match="frame 300: nobody is on the pitch"):
+                ask(left, [300, 499])
+        assert says_nothing(forecaster.predict(left, [100, 300])).all(axis=1).tolist() == [False, True]
+        assert np.isnan(forecaster.predict_path(left, [100, 300])).all(axis=(1, 2)).tolist() == [False, True]
+
+
+def test_real_football_is_refused_until_it_is_learned(model, sample):
+    real = replace(excerpt(sample, 0, 600), physics=replace(sample.physics, unsupported=(("simulated", 0.0),)))
+    with pytest.raises(ValueError, match="not played on the simulator"):
+        model.predict(real, [100])
+    assert_maps(model.adapt(real, steps=1).predict(real, [100]))
+
+
+def test_a_growing_match_is_not_caught_up_on_again(model, sample, monkeypatch):
+    model, steps = replace(model), []
+    whole = replace(model).predict(sample, [1250])
+    step = live.Correction._after_block
+    monkeypatch.setattr(live.Correction, "_after_block", lambda *given: steps.append(given[-1]) or step(*given))
+    answers = [model.predict(sample.until(frame), [frame]) for frame in range(50, 1251, 100)]
+    assert steps == [200, 400, 600, 800, 1000, 1200]
+    np.testing.assert_array_equal(answers[-1], whole)
+    model.predict(replace(sample, players=sample.players + 1.0), [1250])
+    assert len(steps) == 12
+
+
+def test_predicting_does_not_import_the_library_that_trains():
+    code = "import sys, soccerlab as sl; sl.load_forecaster().predict(sl.sample_match(), [300]); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "numpy" in loaded and not {"jax", "optax"} & set(loaded)
+
+
+@pytest.mark.parametrize("settings", [{"n_jobs": 1}, {"backend": "multiprocessing"}])
+def test_training_starts_no_worker_whatever_joblibs_settings(model, sample, settings):
+    before = set(multiprocessing.active_children())
+    with joblib.parallel_config(**settings):
+        adapted = replace(model, networks=model.networks[:1] * 2).adapt(excerpt(sample, 0, 600), steps=1)
+    assert set(multiprocessing.active_children()) <= before and len(adapted.networks) == 2
 
 
 def test_it_answers_in_every_shared_log(model, shared):
@@ -145,37 +188,16 @@ def test_bad_questions_are_refused(model, sample, frames, horizons):
         model.predict(sample, frames, horizons)
 
 
-def test_the_gradient_matches_finite_differences(model, sample):
-    generator = np.random.default_rng(0)
-    inputs = inputs_of(situations_of(sample, scored_frames(sample)[:24]))
-    horizons = generator.uniform(2, 50, (24, 3))
-    low = inputs.view[:, None, :2] + generator.normal(0, 4, (24, 3, 2)) - 5
-    boxes = np.stack([low, low + 10], axis=-1)
-    kept = np.ones((24, network.SCENE_WIDTH), np.float32)
-
-    def tried(weights):
-        seen = network.forward(weights, inputs, kept)
-        slopes = np.zeros_like(seen.outputs)
-        loss = components.box_loss(seen.outputs, inputs.routes, inputs.view, horizons, boxes, np.ones((24, 3)), slopes)
-        return loss, network.backward(weights, inputs, seen, slopes, kept)
-
-    weights = model.networks[0]
-    for name, slope in tried(weights)[1].items():
-        step = 2e-3 * slope / np.linalg.norm(slope)
-        up, down = (tried(weights | {name: weights[name] + sign * step})[0] for sign in (1, -1))
-        assert (up - down) / 2 == pytest.approx((slope * step).sum(), rel=0.03), name
-
-
 def test_no_example_learns_across_a_stoppage_or_a_gap(sample):
     match = excerpt(sample, 0, 2000)
     match.cycle[1000:] += 500
     match.ball[1000:, :2] = 1000.0
     found = examples.examples_of(match)
     known = np.arange(51) <= found.known[:, None]
-    before_gap = np.abs(found.future[:, 0, 0]) < 100
+    before_gap = np.abs(found.future[:, 0].real) < 100
     assert np.abs(found.future[known & before_gap[:, None]]).max() < 100
-    in_play = known[:, 1:] & (found.ball[:, 5:] == 0)
-    assert np.linalg.norm(np.diff(found.future, axis=1), axis=-1)[in_play].max() < 3.5
+    in_play = known[:, 1:] & (found.facts[:, 1:2] == 0)
+    assert np.abs(np.diff(found.future, axis=1))[in_play].max() < 3.5
 
 
 def test_a_fit_on_one_match_learns_and_says_that_it_is_weak(sample):
@@ -192,6 +214,7 @@ def test_adapting_helps_and_leaves_the_original_alone(model, strangers):
     before = mean_loss(single, second)
     adapted = single.adapt(first, steps=25)
     assert mean_loss(adapted, second) < before - 0.03
+    assert adapted.learned_from == single.learned_from | {first.fingerprint}
     assert mean_loss(single, second) == before
     assert set(adapted.similar_plays(second, 500).team) <= set(strangers.teams)
 

@@ -13,6 +13,7 @@ from builders import excerpt, random_scene
 import soccerlab as sl
 from soccerlab.forecast import Markov, MixtureForecaster, storage
 from soccerlab.forecast.mixture.features import inputs_of
+from soccerlab.forecast.mixture.model_file import STORED
 from soccerlab.forecast.mixture.situations import situation_of
 
 
@@ -36,6 +37,7 @@ def test_a_saved_model_answers_as_before_under_any_name(adapted, sample, tmp_pat
         model.save(tmp_path / "model.xml")
         loaded = sl.load_forecaster(tmp_path / "model.xml")
         np.testing.assert_array_equal(loaded.predict(sample, [100, 900]), model.predict(sample, [100, 900]))
+        assert loaded.learned_from == model.learned_from != frozenset()
     assert loaded.plays.patterns == adapted.plays.patterns
     pd.testing.assert_frame_equal(loaded.similar_plays(sample, 900), adapted.similar_plays(sample, 900))
 
@@ -47,13 +49,14 @@ def test_the_shipped_model_is_small():
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("version", lambda _: 2, "version 2"),
+        ("version", lambda _: 3, "version 3"),
         ("format", lambda _: "a scene", "no forecaster"),
         ("pool", lambda layer: layer[:, 1:], "pool has shape"),
         ("pool", lambda layer: layer * np.nan, "not finite"),
         ("pool", lambda layer: layer.astype(float) * 1e30, "pool"),
         ("pool", lambda layer: layer.astype(object), "damaged"),
         ("pool", None, "pool is missing"),
+        ("learned_from", lambda _: np.zeros(2), "learned_from has the wrong type"),
         ("play_heads", lambda heads: -heads, "impossible play"),
         ("play_steps", lambda steps: steps[1:], "play_steps has shape"),
         ("play_labels", lambda text: text[:-3], "play_labels"),
@@ -83,8 +86,8 @@ def test_damaged_foreign_and_missing_files_are_named(tmp_path, monkeypatch):
 
 
 def test_the_documented_steps_give_the_models_maps(sample):
-    with np.load(MixtureForecaster.SHIPPED) as stored:
-        stacks = {name: stored[name].astype(float) for name in stored if stored[name].ndim == 3}
+    stored = storage.read_arrays(MixtureForecaster.SHIPPED, STORED)
+    stacks = {name: stored[name].astype(float) for name in stored if stored[name].ndim == 3}
     model, kicks = sl.load_forecaster(), sample.passes
     networks = [{name: stack[index] for name, stack in stacks.items()} for index in range(len(model.networks))]
     moments = [(kicks.iloc[5], 0), (kicks.iloc[40], 2), (kicks[~kicks.kept].iloc[3], 2)]

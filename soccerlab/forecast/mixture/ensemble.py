@@ -1,16 +1,12 @@
-"""Fitting and adapting a model's networks, each on a core of its own."""
+"""Fitting and adapting a model's networks, one after the other."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
-from tqdm.auto import tqdm
 
-from soccerlab.forecast.mixture.examples import CAUTIOUS, Examples
-from soccerlab.forecast.mixture.network import Weights
-from soccerlab.forecast.mixture.training import Schedule, measured_loss, train
-from soccerlab.world.numeric import Bools
+from soccerlab.forecast.mixture.examples import CAUTIOUS, Examples, Shaking
+from soccerlab.forecast.mixture.training import measured_losses, trained
+from soccerlab.learning import Schedule, Weights
 
 FOLDS = 4
 STRETCH = 150  # examples in a row that are held out together, since neighbouring frames share their future
@@ -18,8 +14,7 @@ SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)  # of the way from the old weights to the n
 
 
 def fitted(count: int, examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
-    jobs = [(examples, *own) for own in _plans(count, schedule, seed)]
-    return tuple(map(_as_stored, _in_parallel(train, jobs)))
+    return tuple(_as_stored(trained(examples, schedule, *plan)) for plan in _plans(count, seed))
 
 
 def adapted(networks: Sequence[Weights], examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
@@ -28,37 +23,24 @@ def adapted(networks: Sequence[Weights], examples: Examples, schedule: Schedule,
     A match or two of teams that the networks know already would make them worse, were it all kept.
     """
     folds = np.arange(len(examples.ball)) // STRETCH % FOLDS
-    jobs = [
-        (examples, *own, start, folds == (index + 1) % FOLDS)
-        for index, (own, start) in enumerate(zip(_plans(len(networks), schedule, seed), networks, strict=True))
-    ]
-    ends, losses = zip(*_in_parallel(_trained_and_checked, jobs), strict=True)
-    share = SHARES[int(np.sum(losses, axis=0).argmin())]
+    ends, losses = [], np.zeros(len(SHARES))
+    for index, (start, plan) in enumerate(zip(networks, _plans(len(networks), seed), strict=True)):
+        held_out = folds == (index + 1) % FOLDS
+        ends.append(start if held_out.all() else trained(examples.take(~held_out), schedule, *plan, start))
+        losses += measured_losses([_between(start, ends[-1], share) for share in SHARES], examples.take(held_out))
+    share = SHARES[int(losses.argmin())]
     return tuple(_as_stored(_between(start, end, share)) for start, end in zip(networks, ends, strict=True))
-
-
-def _trained_and_checked(
-    examples: Examples, schedule: Schedule, seed: np.random.SeedSequence, start: Weights, held_out: Bools
-) -> tuple[Weights, list[float]]:
-    end = start if held_out.all() else train(examples.take(~held_out), schedule, seed, start)
-    checks = examples.take(held_out)
-    return end, [measured_loss(_between(start, end, share), checks) for share in SHARES]
 
 
 def _between(start: Weights, end: Weights, share: float) -> Weights:
     return {name: layer + share * (end[name] - layer) for name, layer in start.items()}
 
 
-def _plans(count: int, schedule: Schedule, seed: int) -> list[tuple[Schedule, np.random.SeedSequence]]:
-    schedules = [schedule] * count
+def _plans(count: int, seed: int) -> list[tuple[Shaking, np.random.SeedSequence]]:
+    shakings = [Shaking()] * count
     if count > 1:
-        schedules[-1] = schedule._replace(shaking=CAUTIOUS)
-    return list(zip(schedules, np.random.SeedSequence(seed).spawn(count), strict=True))
-
-
-def _in_parallel(function: Callable[..., Any], jobs: Sequence[tuple]) -> list:
-    done = Parallel(n_jobs=min(len(jobs), cpu_count()), return_as="generator")(delayed(function)(*job) for job in jobs)
-    return list(tqdm(done, desc="Training networks", total=len(jobs), delay=2, leave=False))
+        shakings[-1] = CAUTIOUS
+    return list(zip(shakings, np.random.SeedSequence(seed).spawn(count), strict=True))
 
 
 def _as_stored(weights: Weights) -> Weights:

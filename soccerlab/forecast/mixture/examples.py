@@ -1,38 +1,38 @@
-"""What the default model learns from: situations with the ball's next 50 positions, shaken anew at every step."""
+"""What the default model learns from: situations with what came of them, changed anew at every step."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.forecast.mixture.race import compiled
-from soccerlab.forecast.mixture.situations import (
-    ACTIVE,
-    GAZE_X,
-    GAZE_Y,
-    VX,
-    VY,
-    Situations,
-    X,
-    Y,
-    situations_of,
-)
+from soccerlab.forecast.mixture import situations as columns
+from soccerlab.forecast.mixture.situations import ACTIVE, POSITION, Situations, Vectors, forget_past, situations_of
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.logs import Match
-from soccerlab.world.numeric import Bools, Floats, Ints, Singles
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS
+from soccerlab.world.numeric import Bools, Ints
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
 
 STOPPED_STRIDE = 8  # frames; a stoppage's frames are nearly all alike
+RUN_HORIZONS = np.array([8, 20])  # frames after which the players' own ways are learned too
 
 
 class Examples(NamedTuple):
-    ball: Singles
-    players: Singles
-    future: Singles  # (n, 51, 2): the ball from now on
+    ball: Vectors  # these five are the `Situations`
+    facts: np.ndarray
+    vectors: Vectors
+    traits: np.ndarray
+    habits: np.ndarray
+    future: Vectors  # (n, 51): the ball from now on
     known: Ints  # (n,): the horizon up to which play goes on
+    runs: Vectors  # (n, 22, 2): each player's way until the `RUN_HORIZONS`
+    next_touch: Ints  # (n, 22): the frames until each player touches the ball, 51 at most
 
-    def take(self, rows: Bools) -> "Examples":
-        return Examples(self.ball[rows], self.players[rows], self.future[rows], self.known[rows])
+    @property
+    def situations(self) -> Situations:
+        return Situations(*self[:5])
+
+    def take(self, rows: Bools | Ints) -> "Examples":
+        return Examples(*(values[rows] for values in self))
 
 
 class Shaking(NamedTuple):
@@ -42,13 +42,15 @@ class Shaking(NamedTuple):
     shift: float = 2.0  # m
     zoom: float = 0.05
     scatter: float = 0.05  # each player's own displacement, as a share of his distance from the ball
-    blind: float = 0.3  # the share of situations that lose their necks
-    absent: float = 0.01  # the share of far players who are taken off
+    habits: float = 0.4  # in their spreads
+    blind: float = 0.2  # the share of situations that lose their necks
+    sudden: float = 0.2  # the share that lose their past, as a scene has none
+    thinned: float = 0.08  # the share that lose some of their players
 
 
-UNSHAKEN = Shaking(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+UNSHAKEN = Shaking(*[0.0] * len(Shaking._fields))
 # For the last network of a model, which then does worse on the training teams and better on all others.
-CAUTIOUS = Shaking(angle=0.25, shift=8.0, zoom=0.12, scatter=0.15, blind=0.6)
+CAUTIOUS = Shaking(angle=0.25, shift=8.0, zoom=0.12, scatter=0.15, habits=0.8, blind=0.5)
 
 
 def examples_of(match: Match) -> Examples:
@@ -58,56 +60,79 @@ def examples_of(match: Match) -> Examples:
     gaps = np.append(np.flatnonzero(~match.follows), len(match))
     ends = np.minimum(match.play_ends[resumes], gaps[np.searchsorted(gaps, every, side="right")] - 1)
     wanted = match.play_on | ((every % STOPPED_STRIDE == 0) & match.play_on[resumes])
-    frames = np.flatnonzero(wanted & (ends > every) & ~match.shoot_out)
-    future = ball_ahead(match, frames, np.arange(LONGEST_HORIZON + 1))[0] * attack_signs(match, frames)[:, None, None]
-    return Examples(*situations_of(match, frames), future.astype(np.float32), ends[frames] - frames)
+    frames = np.flatnonzero(wanted & (ends > every) & ~match.shoot_out & match.active.any(axis=1))
+
+    signs, seats = attack_signs(match, frames), columns.SEATS[match.attacking_side[frames]]
+    future = columns.points(ball_ahead(match, frames, np.arange(LONGEST_HORIZON + 1))[0]) * signs[:, None]
+    places = np.nan_to_num(columns.points(match.players))
+    later = np.minimum(frames[:, None] + RUN_HORIZONS, len(match) - 1)[:, None]
+    runs = (places[later, seats[..., None]] - places[frames[:, None], seats][..., None]) * signs[:, None, None]
+    touched = np.full((len(match), PLAYERS), len(match) + LONGEST_HORIZON)
+    touched[match.touches.frame, match.touches.player] = match.touches.frame
+    waits = np.minimum.accumulate(touched[::-1])[::-1] - every[:, None]
+    return Examples(
+        *situations_of(match, frames),
+        future.astype(np.complex64),
+        ends[frames] - frames,
+        runs.astype(np.complex64),
+        np.minimum(waits[frames[:, None], seats], LONGEST_HORIZON + 1).astype(np.int8),
+    )
 
 
 def joined(parts: Sequence[Examples]) -> Examples:
     return Examples(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 
-def shaken(
-    examples: Examples, rows: Ints, horizons: Ints, shaking: Shaking, generator: np.random.Generator
-) -> tuple[Situations, Floats]:
-    """Some examples' situations and the ball's (n, k, 2) positions at `horizons` (n, k), changed alike."""
-    situations = Situations(examples.ball[rows], examples.players[rows])
-    targets = examples.future[rows[:, None], horizons].astype(float)
+def shaken(examples: Examples, rows: Ints, shaking: Shaking, generator: np.random.Generator) -> Examples:
+    """A changed copy of some examples."""
+    batch, count = examples.take(rows), len(rows)
     # From untouched to twice the usual, so that the real thing is among what is learned.
-    strength = generator.uniform(0.0, 2.0, (len(rows), 1))
-    moves = strength * generator.normal(
-        0.0, (shaking.angle, shaking.shift, shaking.shift, shaking.zoom), (len(rows), 4)
-    )
-    scatter = strength[..., None] * shaking.scatter * generator.standard_normal((len(rows), PLAYERS, 2))
-    _move(*situations, targets, moves, scatter)
-    situations.players[generator.random(len(rows)) < shaking.blind, :, GAZE_X : GAZE_Y + 1] = 0.0
-    situations.players[generator.random((len(rows), PLAYERS)) < shaking.absent * (strength > 1.5), : ACTIVE + 1] = 0.0
-    return situations, targets
+    strength = generator.uniform(0.0, 2.0, (count, 1))
+    _move(batch, strength, shaking, generator)
+    batch.habits[:] += shaking.habits * generator.standard_normal(batch.habits.shape, np.float32)
+    blind = generator.random(count) < shaking.blind
+    batch.vectors[blind, :, columns.GAZE] = batch.vectors[blind, :, columns.OLD_GAZE] = 0.0
+    batch.traits[blind, :, columns.TIRED :] = 0.0  # A log without necks has no stamina or view either.
+    forget_past(batch.situations, generator.random(count) < shaking.sudden)
+    _thin(batch, np.flatnonzero(generator.random(count) < shaking.thinned), generator)
+    return batch
 
 
-@compiled
-def _move(balls: Singles, players: Singles, targets: Floats, moves: Floats, scatter: Floats) -> None:
-    for case in range(len(balls)):
-        ball = balls[case]
-        turn = np.exp(1j * moves[case, 0])
-        zoom = 1.0 + moves[case, 3]
-        old = complex(ball[X], ball[Y])
-        # No shift across a nearby line, where it would change what is possible.
-        new = old + complex(
-            moves[case, 1] * min(1.0, abs(HALF_LENGTH - abs(old.real)) / 15),
-            moves[case, 2] * min(1.0, abs(HALF_WIDTH - abs(old.imag)) / 15),
-        )
-        velocity = complex(ball[VX], ball[VY]) * turn * zoom
-        ball[X], ball[Y], ball[VX], ball[VY] = new.real, new.imag, velocity.real, velocity.imag
-        for step in range(targets.shape[1]):
-            target = new + (complex(targets[case, step, 0], targets[case, step, 1]) - old) * turn * zoom
-            targets[case, step, 0], targets[case, step, 1] = target.real, target.imag
-        for index in range(PLAYERS):
-            player = players[case, index]
-            if player[ACTIVE] > 0.0:
-                offset = complex(player[X], player[Y]) - old
-                spot = new + offset * turn * (zoom + complex(scatter[case, index, 0], scatter[case, index, 1]))
-                player[X], player[Y] = spot.real, spot.imag
-                for column in range(VX, GAZE_Y, 2):
-                    vector = complex(player[column], player[column + 1]) * turn
-                    player[column], player[column + 1] = vector.real, vector.imag
+def _move(batch: Examples, strength: np.ndarray, shaking: Shaking, generator: np.random.Generator) -> None:
+    """Turn and zoom everything about the ball, shift it, and scatter the players."""
+    angle, right, down, zoom = strength * generator.standard_normal((4, len(strength), 1))
+    turn = np.exp(1j * shaking.angle * angle).astype(np.complex64)
+    stretch = (turn * (1.0 + shaking.zoom * zoom)).astype(np.complex64)
+    old = batch.ball[:, :1].copy()
+    # No shift across a nearby line, where it would change what is possible.
+    room = [
+        np.minimum(np.abs(line - np.abs(at)) / 15.0, 1.0)
+        for line, at in ((HALF_LENGTH, old.real), (HALF_WIDTH, old.imag))
+    ]
+    new = old + shaking.shift * (right * room[0] + 1j * down * room[1])
+    scatter = shaking.scatter * strength * generator.standard_normal((len(old), 2 * PLAYERS)).view(complex)
+
+    places = new + (batch.vectors[..., POSITION] - old) * (stretch + turn * scatter)
+    batch.vectors[:] *= turn[..., None]
+    batch.vectors[..., POSITION] = places * batch.traits[..., ACTIVE]
+    batch.ball[:] *= stretch
+    batch.ball[:, :1] = new
+    batch.future[:] = new + (batch.future - old) * stretch
+    batch.runs[:] *= turn[..., None]
+
+
+def _thin(batch: Examples, rows: Ints, generator: np.random.Generator) -> None:
+    """Make small games of these: take off any share of each team, but not whoever touches the ball next.
+
+    What happened counts only until one of those who were taken off touches the ball.
+    """
+    shares = generator.uniform(0.0, 1.3, (len(rows), 1)) + generator.uniform(-0.25, 0.25, (len(rows), 2))
+    gone = generator.random((len(rows), PLAYERS)) < shares.repeat(TEAM_SIZE, axis=1)
+    waits, cases = batch.next_touch[rows], np.arange(len(rows))
+    gone &= (waits > waits.min(axis=1, keepdims=True)) | (waits > LONGEST_HORIZON)
+    # Each side keeps the player who is nearest the ball.
+    away = np.abs(batch.vectors[rows, :, POSITION] - batch.ball[rows, :1]) + 1e3 * (batch.traits[rows, :, ACTIVE] == 0)
+    gone[cases[:, None], away.reshape(-1, 2, TEAM_SIZE).argmin(axis=2) + np.array([0, TEAM_SIZE])] = False
+    batch.known[rows] = np.minimum(batch.known[rows], waits.min(axis=1, where=gone, initial=LONGEST_HORIZON))
+    batch.vectors[rows] *= ~gone[..., None]
+    batch.traits[rows] *= ~gone[..., None]

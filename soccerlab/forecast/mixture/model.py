@@ -1,45 +1,44 @@
 """The default forecaster: fitting, adapting, forecasting and storing."""
 
+from __future__ import annotations
+
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
-from weakref import WeakKeyDictionary
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
 from soccerlab.files import StrPath
 from soccerlab.forecast import storage
-from soccerlab.forecast.base import HORIZONS, checked_frames
-from soccerlab.forecast.mixture import ensemble, live
-from soccerlab.forecast.mixture.components import add_maps
+from soccerlab.forecast.base import HORIZONS, checked_frames, checked_grid, occupied
+from soccerlab.forecast.mixture import ensemble, model_file
 from soccerlab.forecast.mixture.examples import Examples, examples_of, joined
-from soccerlab.forecast.mixture.features import inputs_of
-from soccerlab.forecast.mixture.network import LAYERS, Weights, forward
+from soccerlab.forecast.mixture.forecasts import Forecasts
+from soccerlab.forecast.mixture.live import Correction
 from soccerlab.forecast.mixture.plays import Plays, shipped_plays, stored_plays
-from soccerlab.forecast.mixture.situations import Situations, situation_of, situations_of
-from soccerlab.forecast.mixture.training import Schedule, adapting_schedule, fitting_schedule
+from soccerlab.forecast.mixture.situations import situation_of, situations_of, turned_frames
+from soccerlab.forecast.mixture.training import adapting_schedule, fitting_schedule
 from soccerlab.forecast.sppm.patterns import Pattern, find_patterns
 from soccerlab.forecast.truth import reachable_horizons
+from soccerlab.learning import Schedule, Weights
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import RIGHT
+from soccerlab.world.physics import Physics
+from soccerlab.world.pitch import RIGHT, facing_right
 from soccerlab.world.scene import Scene, checked_scene
-from soccerlab.world.zones import ZONES, turn_maps
+from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
-NETWORKS = 4
+if TYPE_CHECKING:
+    import pandas as pd
+
+NETWORKS = 1
 ENOUGH_FRAMES = 90_000  # about twenty matches; a model fitted on fewer falls behind the shipped one
-_CHUNK = 256  # frames at a time, so that the layers stay in the processor's cache
-_EDGES = np.array(ZONES.inner_x), np.array(ZONES.inner_y)
-_LARGEST_WEIGHT = 100.0  # trained ones stay under 10; far larger ones would overflow
-_LEAST_CHANCE = 1e-7  # no zone is ruled out, so that the live correction can raise any
-# What each model has learned from each match, by block; it goes when either does.
-_EVIDENCE: WeakKeyDictionary[Match, WeakKeyDictionary["MixtureForecaster", dict[int, live.Evidence]]] = (
-    WeakKeyDictionary()
-)
+_CHUNK = 192  # frames at a time on the 60 zones, so that the layers stay in the processor's cache
+_CHUNK_CELLS = 2**20  # and fewer where their maps would have more cells than this
 
 
 class WeakModelWarning(UserWarning):
@@ -48,7 +47,7 @@ class WeakModelWarning(UserWarning):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MixtureForecaster:
-    """The mean of a few small networks, each of which gives a mixture over where the ball will be.
+    """A small network, or the mean of several, that gives a mixture over where the ball will be.
 
     A model never changes: `adapt` gives a new one.
 
@@ -60,14 +59,16 @@ class MixtureForecaster:
     networks: tuple[Weights, ...]
     frames: int  # that it has learned from
     own_plays: Plays | None = None  # of the user's logs; without them, those of the shipped model are shown
-    is_live: bool = True  # whether `predict` corrects itself as a match goes on
+    is_live: bool = True  # whether `predict` reads the match so far, and corrects itself by it
+    learned_from: frozenset[str] = frozenset()  # the matches' fingerprints
+    knows_real_football: bool = False  # whether any of them was not played on the simulator
 
-    FORMAT: ClassVar[str] = "soccerlab mixture"
-    VERSION: ClassVar[int] = 1
+    FORMAT: ClassVar[str] = model_file.STORED.name
     SHIPPED: ClassVar = DATA / "forecaster.npz"
 
     def __repr__(self) -> str:
-        return f"<MixtureForecaster: {len(self.networks)} networks, learned from {self.frames:,} frames>"
+        networks = f"{len(self.networks)} network{'s' * (len(self.networks) > 1)}"
+        return f"<MixtureForecaster: {networks}, learned from {self.frames:,} frames>"
 
     @classmethod
     def fit(cls, matches: MatchSources, *, networks: int = NETWORKS, steps: int | None = None, seed: int = 0) -> Self:
@@ -75,63 +76,100 @@ class MixtureForecaster:
 
         `steps` is the length of each network's training; by default it follows the amount of play.
         """
-        _require_count("networks", networks)
-        examples, patterns = _lessons(matches)
-        count = len(examples.ball)
-        schedule = _with_steps(fitting_schedule(count), steps)
+        _require_counts(networks=networks, steps=steps)
+        lessons = _lessons(matches)
+        count = len(lessons.examples.ball)
         if count < ENOUGH_FRAMES:
             warnings.warn(
-                f"these logs hold only {count:,} frames to learn from, so expect a worse model than the shipped one, "
-                "which learned from 22 matches; load_forecaster().adapt(matches) keeps what it knows and adds these",
+                f"these logs hold only {count:,} frames to learn from, so expect a worse model than the shipped one; "
+                "load_forecaster().adapt(matches) keeps what it knows and adds these",
                 WeakModelWarning,
                 stacklevel=3,
             )
-        return cls(ensemble.fitted(networks, examples, schedule, seed), count, Plays(patterns))
+        fitted = ensemble.fitted(networks, lessons.examples, _with_steps(fitting_schedule(count), steps), seed)
+        return cls(fitted, count, Plays(lessons.patterns), True, lessons.fingerprints, lessons.real_football)
 
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:
         """A new model that has learned these matches too, and shows their plays."""
-        examples, patterns = _lessons(matches)
+        _require_counts(steps=steps)
+        examples, patterns, fingerprints, real_football = _lessons(matches)
         schedule = _with_steps(adapting_schedule(len(examples.ball)), steps)
         known = () if self.own_plays is None else self.own_plays.patterns
-        plays = Plays([*known, *patterns]) if patterns else self.own_plays
-        networks = ensemble.adapted(self.networks, examples, schedule, seed)
-        return replace(self, networks=networks, frames=self.frames + len(examples.ball), own_plays=plays)
+        return replace(
+            self,
+            networks=ensemble.adapted(self.networks, examples, schedule, seed),
+            frames=self.frames + len(examples.ball),
+            own_plays=Plays([*known, *patterns]) if patterns else self.own_plays,
+            learned_from=self.learned_from | fingerprints,
+            knows_real_football=self.knows_real_football or real_football,
+        )
 
     def frame_only(self) -> Self:
-        """The same model without its live correction: it reads the frame in question and nothing before it."""
+        """The same model, but it reads the frame in question and nothing before it, as it does with a scene."""
         return replace(self, is_live=False)
 
-    def predict(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
-        """(frames, horizons, 6, 10): the chance of the ball being in each zone, if play goes on until then.
+    def predict(
+        self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid = ZONES
+    ) -> Floats:
+        """(frames, horizons, rows, columns): the chance of the ball being in each zone, if play goes on until then.
 
         It is corrected by how the model's forecasts have fared in this match so far. The first call for a
-        match catches up on that, and later calls build on it.
+        match catches up on that, and later calls build on it. A frame with nobody on the pitch gets no forecast:
+        among others its maps are uniform, and alone it is a ValueError.
         """
-        frames, ahead = checked_frames(match, frames), reachable_horizons(horizons)
-        maps = np.empty((len(frames), len(ahead), *ZONES.shape))
-        for first in range(0, len(frames), _CHUNK):
-            chunk = frames[first : first + _CHUNK]
-            forecasts = self._forecasts(situations_of(match, chunk), ahead)
-            found = forecasts.maps
-            if self.is_live:
-                known = _EVIDENCE.setdefault(match, WeakKeyDictionary()).setdefault(self, {})
-                found = live.corrected(forecasts, match, chunk, self._forecasts, known)
-            turned = match.attacking_side[chunk, None, None, None] == RIGHT
-            maps[first : first + _CHUNK] = np.where(turned, turn_maps(found), found)
+        frames, ahead, grid = checked_frames(match, frames), reachable_horizons(horizons), checked_grid(grid)
+        maps = np.full((len(frames), len(ahead), *grid.shape), 1.0 / grid.size)
+        for rows, forecasts, corrected in self._in_chunks(match, frames, ahead, grid):
+            found = forecasts.on_grid(forecasts.maps if corrected is None else corrected, grid)
+            turned = turned_frames(match, frames[rows])
+            found[turned] = turn_maps(found[turned])
+            maps[rows] = found
         return maps
 
-    def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
-        """(horizons, 6, 10), for open play in which the kicker's side touched the ball last."""
-        maps = self._forecasts(situation_of(checked_scene(scene)), reachable_horizons(horizons)).maps[0]
-        return turn_maps(maps).copy() if scene.side == RIGHT else maps
+    def predict_path(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
+        """(frames, horizons, 2): the ball's expected x and y. It is NaN where `predict` has no forecast."""
+        frames, ahead = checked_frames(match, frames), reachable_horizons(horizons)
+        paths = np.full((len(frames), len(ahead), 2), np.nan)
+        for rows, forecasts, corrected in self._in_chunks(match, frames, ahead, ZONES):
+            paths[rows] = forecasts.path(corrected) * (1.0 - 2.0 * turned_frames(match, frames[rows]))[:, None, None]
+        return paths
 
-    def _forecasts(self, situations: Situations, horizons: Ints) -> live.Forecasts:
-        inputs, ahead = inputs_of(situations), horizons.astype(float)
-        maps = np.zeros((len(self.networks), len(inputs.view), len(ahead), *ZONES.shape))
-        for weights, own in zip(self.networks, maps, strict=True):
-            add_maps(forward(weights, inputs).outputs, inputs.routes, inputs.view, ahead, *_EDGES, own)
-        mean = np.maximum(maps.sum(axis=0), _LEAST_CHANCE)
-        return live.Forecasts(mean / mean.sum(axis=(2, 3), keepdims=True), maps[-1], inputs.view, ahead)
+    def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid = ZONES) -> Floats:
+        """(horizons, rows, columns), for play in which the kicker's side touched the ball last."""
+        forecasts = self._of_scene(scene, horizons)
+        maps = forecasts.on_grid(forecasts.maps, checked_grid(grid))[0]
+        return turn_maps(maps).copy() if scene.attack_side == RIGHT else maps
+
+    def predict_scene_path(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
+        """(horizons, 2): the ball's expected x and y."""
+        return facing_right(self._of_scene(scene, horizons).path()[0], scene.attack_side)
+
+    def _of_scene(self, scene: Scene, horizons: Sequence[int]) -> Forecasts:
+        self._require_known_game(checked_scene(scene).physics, "scene")
+        return Forecasts(self.networks, situation_of(scene), reachable_horizons(horizons))
+
+    def _in_chunks(
+        self, match: Match, frames: Ints, horizons: Ints, grid: ZoneGrid
+    ) -> Iterator[tuple[Ints, Forecasts, Floats | None]]:
+        """Rows of `frames`, their forecasts, and their maps after the live correction if there is one."""
+        self._require_known_game(match.physics, match.source)
+        answered = np.flatnonzero(occupied(match, frames))
+        size = min(max(_CHUNK_CELLS // (len(horizons) * grid.size), 1), _CHUNK)
+        for first in range(0, len(answered), size):
+            rows = answered[first : first + size]
+            forecasts = Forecasts(self.networks, situations_of(match, frames[rows], self.is_live), horizons)
+            yield rows, forecasts, self._correction.maps(forecasts, match, frames[rows]) if self.is_live else None
+
+    @cached_property
+    def _correction(self) -> Correction:
+        return Correction(self.networks)
+
+    def _require_known_game(self, physics: Physics, source: str) -> None:
+        if _is_real_football(physics) and not self.knows_real_football:
+            raise ValueError(
+                f"{source}: this match was not played on the simulator, and the model knows no other game; "
+                "fit_forecaster(matches) learns from such matches"
+            )
 
     @property
     def plays(self) -> Plays:
@@ -149,59 +187,64 @@ class MixtureForecaster:
         pattern                     the whole play, as SPPM keeps it
         """
         frames = checked_frames(match, [frame])
-        return self.plays.similar(situations_of(match, frames), int(match.attacking_side[frames[0]]), count, teams)
+        situation = situations_of(match, frames, with_past=False)
+        return self.plays.similar(situation, int(turned_frames(match, frames)[0]), count, teams)
 
     def similar_plays_to_scene(
         self, scene: Scene, count: int = 5, *, teams: str | Sequence[str] | None = None
     ) -> pd.DataFrame:
-        return self.plays.similar(situation_of(scene), scene.side, count, teams)
+        return self.plays.similar(situation_of(checked_scene(scene)), scene.attack_side, count, teams)
 
     def save(self, path: StrPath) -> None:
         """Write the model as plain arrays; docs/forecaster-format.md gives the layout."""
-        layers = {name: np.stack([weights[name] for weights in self.networks]).astype(np.float16) for name in LAYERS}
+        facts = {"frames": self.frames, "live": self.is_live, "real_football": self.knows_real_football}
+        learned = {"learned_from": storage.fingerprint_array(self.learned_from)}
         plays = {} if self.own_plays is None else self.own_plays.arrays()
-        storage.write_arrays(
-            path, self.FORMAT, self.VERSION, {"frames": self.frames, "live": self.is_live, **layers, **plays}
-        )
+        layers = model_file.network_arrays(self.networks)
+        storage.write_arrays(path, model_file.STORED, {**facts, **learned, **layers, **plays})
 
     @classmethod
     def load(cls, path: StrPath | None = None) -> Self:
         """Read a saved model; without a path, the one that ships."""
         path = cls.SHIPPED if path is None else path
-        arrays = storage.read_arrays(path, cls.FORMAT, cls.VERSION)
-        count = max(1, len(storage.checked_array(path, arrays, next(iter(LAYERS)), (None, None, None))))
-        layers = {
-            name: storage.checked_array(path, arrays, name, (count, inputs + 1, outputs)).astype(np.float32)
-            for name, (inputs, outputs) in LAYERS.items()
-        }
-        for name, layer in layers.items():
-            if np.abs(layer).max() > _LARGEST_WEIGHT:
-                raise ValueError(f"{path}: the model file is damaged: the array {name} holds an impossible weight")
+        arrays = storage.read_arrays(path, model_file.STORED)
         return cls(
-            tuple({name: layer[index] for name, layer in layers.items()} for index in range(count)),
+            model_file.stored_networks(path, arrays),
             int(storage.checked_array(path, arrays, "frames", (), "iu")),
             stored_plays(path, arrays) if "play_heads" in arrays else None,
             bool(storage.checked_array(path, arrays, "live", (), "b")),
+            storage.stored_fingerprints(path, arrays),
+            bool(storage.checked_array(path, arrays, "real_football", (), "b")),
         )
 
 
-def _lessons(matches: MatchSources) -> tuple[Examples, list[Pattern]]:
-    parts = map_matches(_lessons_of, matches, description="Reading")
-    examples = joined([part for part, _ in parts])
-    if not len(examples.ball):
+class _Lessons(NamedTuple):
+    examples: Examples
+    patterns: list[Pattern]
+    fingerprints: frozenset[str]
+    real_football: bool
+
+
+def _lessons(matches: MatchSources) -> _Lessons:
+    examples, patterns, fingerprints, real = zip(*map_matches(_lessons_of, matches, description="Reading"), strict=True)
+    if not any(len(part.ball) for part in examples):
         raise ValueError("the logs hold no open play, so there is nothing to learn from")
-    return examples, [pattern for _, patterns in parts for pattern in patterns]
+    return _Lessons(joined(examples), [play for part in patterns for play in part], frozenset(fingerprints), any(real))
 
 
-def _lessons_of(match: Match) -> tuple[Examples, list[Pattern]]:
-    return examples_of(match), find_patterns(match)
+def _lessons_of(match: Match) -> tuple[Examples, list[Pattern], str, bool]:
+    return examples_of(match), find_patterns(match), match.fingerprint, _is_real_football(match.physics)
+
+
+def _is_real_football(physics: Physics) -> bool:
+    return any(name == "simulated" for name, _ in physics.unsupported)
 
 
 def _with_steps(schedule: Schedule, steps: int | None) -> Schedule:
-    return schedule if steps is None else schedule._replace(steps=_require_count("steps", steps))
+    return schedule if steps is None else schedule._replace(steps=int(steps))
 
 
-def _require_count(name: str, value: int) -> int:
-    if not isinstance(value, int | np.integer) or value < 1:
-        raise ValueError(f"{name} must be a whole number from 1, not {value!r}")
-    return int(value)
+def _require_counts(**counts: int | None) -> None:
+    for name, value in counts.items():
+        if (value is not None or name != "steps") and (not isinstance(value, int | np.integer) or value < 1):
+            raise ValueError(f"{name} must be a whole number from 1, not {value!r}")

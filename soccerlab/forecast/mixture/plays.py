@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from soccerlab.files import StrPath
-from soccerlab.forecast.mixture.situations import ACTIVE, VX, Situations
+from soccerlab.forecast.mixture.situations import ACTIVE, POSITION, Situations
 from soccerlab.forecast.sppm import SPPM
 from soccerlab.forecast.sppm.patterns import CENTIMETRES, Pattern, in_centimetres
 from soccerlab.forecast.sppm.similarity import ALPHA
@@ -37,9 +37,9 @@ class Plays:
         if not isinstance(count, int | np.integer) or count < 1:
             raise ValueError(f"count must be a whole number from 1, not {count!r}")
         wanted = self._of_teams(teams)
-        ball, team = situation.ball[0], situation.players[0, :TEAM_SIZE]
-        attackers = team[team[:, ACTIVE] > 0, :2]
-        gaps = self._moments - np.r_[ball[:2], FLIGHT * ball[VX : VX + 2]]
+        ball, present = situation.ball[0].view(np.float32), np.flatnonzero(situation.traits[0, :TEAM_SIZE, ACTIVE])
+        attackers = situation.vectors[0, present, POSITION].view(np.float32).reshape(-1, 2)
+        gaps = self._moments - np.r_[ball[:2], FLIGHT * ball[2:4]]
         by_ball = ALPHA * np.hypot(gaps[:, 0], gaps[:, 1]) + np.hypot(gaps[:, 2], gaps[:, 3])
         least = np.minimum.reduceat(by_ball, self._starts[:-1]) if self.patterns else np.empty(0)
         rows = []

@@ -1,95 +1,110 @@
-"""Who gets to the ball first, and how open a pass is: rough, quick estimates that the network corrects."""
+"""Who gets to the ball first, and how open a pass is: rough, quick estimates that the network corrects.
+
+These two loops are all that a forecast compiles. Stored networks have learned from exactly these formulas.
+"""
 
 import math
 
 import numpy as np
-from numba import njit
 
 from soccerlab.forecast.mixture.situations import (
     ACTIVE,
-    BODY_X,
-    BODY_Y,
-    DECAY,
+    BODY,
+    POSITION,
     REACH,
     TOP_SPEED,
-    VX,
-    VY,
-    X,
-    Y,
+    VELOCITY,
+    Situations,
+    Vectors,
 )
-from soccerlab.world.motion import roll_distance
-from soccerlab.world.numeric import Singles
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
+from soccerlab.world.numeric import Singles, compiled
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 LONGEST_RACE = 50  # cycles
 NEVER = 99.0  # cycles; the time of a player who is not in the game
 COASTING = 1.6  # a player drifts this many times his velocity
-WIDEST_LANE = 8.0  # m
-PLACES = 16  # a team is padded to this many, which fills two vector registers
-
-compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-
-
-@compiled
-def rolled(ball: Singles, cycles: float) -> tuple[float, float]:
-    """Where the ball is after rolling freely; it is held on the pitch, since a forecast is about unbroken play."""
-    distance = roll_distance(1.0, cycles, float(ball[DECAY]))
-    x, y = ball[X] + distance * ball[VX], ball[Y] + distance * ball[VY]
-    return min(max(x, -HALF_LENGTH), HALF_LENGTH), min(max(y, -HALF_WIDTH), HALF_WIDTH)
+_PLAYER_SPEED = 0.85  # m/cycle, over a short run
+_ZERO, _ONE, _SHORTEST, _STEEPEST, _WIDEST = np.array([0.0, 1.0, 0.01, 0.02, 8.0], np.float32)
+_WIDEST_MISS = 30.0  # m
 
 
-@compiled
-def shortfall(player: Singles, x: float, y: float, cycles: int) -> float:
-    """The metres by which a player fails to have a point within reach after so many cycles."""
-    drift = min(float(cycles), COASTING)
-    dx, dy = x - player[X] - drift * player[VX], y - player[Y] - drift * player[VY]
-    distance = math.sqrt(dx * dx + dy * dy)
-    ahead = dx * player[BODY_X] + dy * player[BODY_Y]
-    aside = abs(dy * player[BODY_X] - dx * player[BODY_Y])
-    if ahead > 0.0 and aside < max(player[REACH], 0.25 * distance):
-        turning = 0.0
-    else:
-        turning = 1.2 - 0.5 * ahead / (distance + 0.01)
-    return distance - player[REACH] - player[TOP_SPEED] * max(0.0, cycles - turning - 0.5)
+def race(situations: Situations, path: Vectors) -> tuple[Singles, Singles]:
+    """Each player's race to a ball whose position each cycle is in `path` (n, 51).
+
+    Gives the (n, 22) cycles, with a fraction, until he reaches it, and the (n, 22, 51) metres by which he has come
+    closest to that up to each cycle. Those are filled until two cycles after he reaches it.
+    """
+    times = np.full((len(path), PLAYERS), NEVER, np.float32)
+    misses = np.zeros((len(path), PLAYERS, LONGEST_RACE + 1), np.float32)
+    _race(situations.vectors, situations.traits, path, times, misses)
+    return times, misses
 
 
-@compiled
-def interception_time(player: Singles, path: Singles) -> float:
-    """The cycles, with a fraction, until a player reaches a ball whose position each cycle is in `path`."""
-    if player[ACTIVE] == 0.0:
-        return NEVER
-    before = 0.0
-    for cycle in range(LONGEST_RACE + 1):
-        gap = shortfall(player, path[cycle, 0], path[cycle, 1], cycle)
-        if gap <= 0.0:
-            return 0.0 if cycle == 0 else cycle - 1 + before / (before - gap)
-        before = gap
-    return LONGEST_RACE + min(before, 40.0)
+@compiled(fastmath=True, allocates=False)
+def _race(vectors: Vectors, traits: Singles, path: Vectors, times: Singles, misses: Singles) -> None:
+    for case in range(len(path)):
+        for player in range(PLAYERS):
+            if traits[case, player, ACTIVE] == 0.0:
+                continue
+            position, velocity = vectors[case, player, POSITION], vectors[case, player, VELOCITY]
+            body, reach = vectors[case, player, BODY], traits[case, player, REACH]
+            time, before, least = NEVER, 0.0, _WIDEST_MISS
+            for cycle in range(LONGEST_RACE + 1):
+                way, drift = path[case, cycle] - position, cycle if cycle < COASTING else COASTING
+                dx, dy = way.real - drift * velocity.real, way.imag - drift * velocity.imag
+                distance = math.sqrt(dx * dx + dy * dy)
+                ahead, aside = dx * body.real + dy * body.imag, abs(dy * body.real - dx * body.imag)
+                running = cycle - 0.5
+                if ahead <= 0.0 or (aside >= reach and aside >= 0.25 * distance):
+                    running -= 1.2 - 0.5 * ahead / (distance + 0.01)  # He has to turn.
+                gap = distance - reach - traits[case, player, TOP_SPEED] * running * (running > 0.0)
+                misses[case, player, cycle] = least = gap if gap < least else least
+                if gap <= 0.0 and time == NEVER:
+                    time = cycle - 1 + before / (before - gap) if cycle else 0.0
+                if cycle > time + 1.0:
+                    break
+                before = gap
+            times[case, player] = time if time < NEVER else LONGEST_RACE + (before if before < 40.0 else 40.0)
 
 
-@compiled
-def closest_miss(player: Singles, path: Singles, cycles: float) -> float:
-    """A player's least shortfall, in metres, up to just after the ball is controlled."""
-    least = 30.0
-    for cycle in range(min(int(cycles) + 1, LONGEST_RACE) + 1):
-        least = min(least, shortfall(player, path[cycle, 0], path[cycle, 1], cycle))
-    return least
+def lanes(opponents: Vectors, starts: Vectors, shifts: Vectors, speeds: Singles | float) -> Singles:
+    """The metres by which the best placed of `opponents` (11, n) misses a ball sent along each of `shifts` (..., n).
+
+    `speeds` are the mean ones, in m/cycle. They and `starts` are broadcast against `shifts`.
+    """
+    count = shifts.shape[-1]
+    origins = np.empty(shifts.shape, np.complex64)
+    paces, misses = np.empty((2, *shifts.shape), np.float32)
+    origins[:], paces[:] = starts, _PLAYER_SPEED / speeds
+    balls = [values.reshape(-1, count) for values in (origins, shifts, paces, misses)]
+    _lanes(opponents.real.copy(), opponents.imag.copy(), *balls, np.empty((6, count), np.float32))
+    return np.trunc(misses * 1000.0) / 1000.0 - 1.0  # in whole millimetres, less a player's reach
 
 
-@compiled
-def lane(opponents: Singles, x: float, y: float, dx: float, dy: float, speed: float) -> float:
-    """The metres by which the best placed opponent (2, PLACES) misses a ball sent along (dx, dy) at a mean speed."""
-    single = np.float32
-    length = single(math.sqrt(dx * dx + dy * dy) + 0.01)
-    unit_x, unit_y, pace = single(dx / length), single(dy / length), single(0.85 / speed)
-    # The best run is not square to the path: it leans along it, the more the slower the ball is.
-    lean = single(pace / math.sqrt(max(float(1.0 - pace * pace), 0.02)))
-    least = np.int32(1000 * WIDEST_LANE)  # In millimetres: a minimum of floats is not vectorised.
-    for opponent in range(PLACES):
-        to_x, to_y = opponents[0, opponent] - single(x), opponents[1, opponent] - single(y)
-        along, aside = to_x * unit_x + to_y * unit_y, abs(to_y * unit_x - to_x * unit_y)
-        meeting = min(max(along + lean * aside, single(0.0)), length)
-        run = np.sqrt((meeting - along) * (meeting - along) + aside * aside)
-        miss = run - max(meeting * pace - single(1.0), single(0.0))
-        least = min(least, np.int32(single(1000.0) * miss))
-    return int(least) / 1000.0 - 1.0
+@compiled(fastmath=True, allocates=False)
+def _lanes(
+    xs: Singles, ys: Singles, starts: Vectors, shifts: Vectors, paces: Singles, misses: Singles, scratch: Singles
+) -> None:
+    # All in single precision and without calls, so that the loops over the cases are vectorised.
+    from_x, from_y, unit_x, unit_y = scratch[0], scratch[1], scratch[2], scratch[3]
+    lengths, leans = scratch[4], scratch[5]
+    for ball in range(len(misses)):
+        pace, least = paces[ball], misses[ball]
+        for case in range(len(least)):
+            start, shift, lead = starts[ball, case], shifts[ball, case], _ONE - pace[case] * pace[case]
+            length = lengths[case] = math.sqrt(shift.real * shift.real + shift.imag * shift.imag) + _SHORTEST
+            from_x[case], from_y[case], least[case] = start.real, start.imag, _WIDEST
+            unit_x[case], unit_y[case] = shift.real / length, shift.imag / length
+            # The best run is not square to the path: it leans along it, the more the slower the ball is.
+            leans[case] = pace[case] / math.sqrt(lead if lead > _STEEPEST else _STEEPEST)
+        for opponent in range(TEAM_SIZE):
+            for case in range(len(least)):
+                x, y = xs[opponent, case] - from_x[case], ys[opponent, case] - from_y[case]
+                along, aside = x * unit_x[case] + y * unit_y[case], abs(y * unit_x[case] - x * unit_y[case])
+                meeting, length, best = along + leans[case] * aside, lengths[case], least[case]
+                meeting = meeting if meeting > _ZERO else _ZERO
+                meeting = meeting if meeting < length else length
+                covered = meeting * pace[case] - _ONE
+                miss = math.sqrt((meeting - along) * (meeting - along) + aside * aside)
+                miss -= covered if covered > _ZERO else _ZERO
+                least[case] = miss if miss < best else best

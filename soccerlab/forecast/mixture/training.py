@@ -1,141 +1,149 @@
-"""Training one network. The loss is the log-loss on a grid that is shifted at random for every example."""
+"""Training one network. The loss is the log-loss on a grid that is shifted and sized at random for every example.
+
+Beside the ball, the network learns where each player runs and how soon he touches the ball. That teaches it far
+more from each frame; the layer that answers those questions is dropped afterwards.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.forecast.mixture.components import KNOTS, NUMBERS, box_loss
-from soccerlab.forecast.mixture.examples import UNSHAKEN, Examples, Shaking, shaken
-from soccerlab.forecast.mixture.features import Inputs, inputs_of
-from soccerlab.forecast.mixture.network import (
-    HEADS,
-    SCENE_WIDTH,
-    Activations,
-    Weights,
-    backward,
-    forward,
-    random_weights,
-)
-from soccerlab.forecast.mixture.view import X_SIGN
-from soccerlab.world.numeric import Floats, Ints, Singles
+from soccerlab.forecast.mixture.components import KNOTS, NUMBERS, Courses, blobs_of, courses_of, mass_below
+from soccerlab.forecast.mixture.examples import RUN_HORIZONS, UNSHAKEN, Examples, Shaking, shaken
+from soccerlab.forecast.mixture.features import inputs_in
+from soccerlab.forecast.mixture.network import HEADS, encoded, layer_sizes, outputs_of
+from soccerlab.forecast.mixture.routes import DESCRIBED
+from soccerlab.forecast.mixture.situations import Vectors
+from soccerlab.forecast.mixture.view import View, holders_view, mirrored
+from soccerlab.learning import Array, Namespace, Schedule, Weights, dense, random_weights, train
+from soccerlab.world.numeric import Ints, Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 
-# Each example is asked at one horizon from each of these bands.
-_BANDS = np.array([2, 7, 12, 19, 28, 39, 51])
-_LINES = np.array([HALF_LENGTH, HALF_WIDTH])
+BATCH = 256
+DROPOUT = 0.1
+CELLS = (2.0, 10.0)  # m, the least and the greatest side of the grid's squares
+RUN_WEIGHT, TOUCH_WEIGHT = 1.0, 1.0  # of the side questions in the loss
+
+_BANDS = np.array([1, 7, 12, 19, 28, 39, 51])  # Each example is asked at one horizon from each of these bands.
+_TOUCH_HORIZONS = np.array([5, 12, 25, 50])  # frames
+_RUN_UNITS = np.array([2.5, 5.0], np.float32)  # m
+_LINES = np.array([HALF_LENGTH, HALF_WIDTH])[:, None, None]
 _BEYOND = 1e3  # m
-# A step of one knot's outputs moves its neighbours too: the answer changes smoothly with the horizon.
+_FLOOR = 1e-4  # added to a chance, so that no single frame can dominate a step
+_SIDE_HEAD = "side_out"
+# What is trained is the output layers before this smoothing: a step at one knot then moves its neighbours too.
 _SMOOTHING = (0.6 ** np.abs(np.subtract.outer(*2 * [np.arange(len(KNOTS))]))).astype(np.float32)
 
 
-BATCH = 256
-DROPOUT = 0.2
-CELL = 5.0  # m, the side of the grid's squares
-
-
-class Schedule(NamedTuple):
-    steps: int
-    rate: float  # of the hidden layers; the output layers' is a fifteenth of it
-    decay: float  # of the weights, as a share of the rate
-    shaking: Shaking = Shaking()
+class Batch(NamedTuple):
+    players: Singles
+    scene: Singles
+    kept: Singles  # the dropout mask
+    courses: Courses
+    boxes: Singles  # (low and high, x and y, n, k, 1): where the ball was at each horizon
+    counted: Singles  # (n, k)
+    runs: Singles  # (DESCRIBED, n, 4)
+    runs_counted: Singles
+    touches: Singles  # (DESCRIBED, n, 4)
+    touches_counted: Singles
 
 
 def fitting_schedule(frames: int) -> Schedule:
-    return Schedule(steps=round(2600 * (frames / 1e5) ** 0.6) + 20, rate=0.03, decay=0.2)
+    return Schedule(steps=round(2600 * (frames / 1e5) ** 0.6) + 20, rate=0.02, head_rate=0.002, decay=0.2)
 
 
 def adapting_schedule(frames: int) -> Schedule:
-    return Schedule(steps=round(50 * (frames / 5e3) ** 0.8) + 4, rate=0.005, decay=0.0)
+    return Schedule(steps=round(50 * (frames / 5e3) ** 0.8) + 4, rate=0.005, head_rate=0.0003, decay=0.0)
 
 
-def train(
-    examples: Examples, schedule: Schedule, seed: np.random.SeedSequence, start: Weights | None = None
+def trained(
+    examples: Examples, schedule: Schedule, shaking: Shaking, seed: np.random.SeedSequence, start: Weights | None = None
 ) -> Weights:
     """A network trained from `start`, which is left as it is, or from random weights."""
     generator = np.random.default_rng(seed)
-    weights = random_weights(generator) if start is None else {name: layer.copy() for name, layer in start.items()}
-    optimiser = _Optimiser(weights, schedule)
-    for step in range(schedule.steps):
-        warmth = min((step + 1) / min(50, schedule.steps / 4), 1.0 - step / schedule.steps)
-        optimiser.step(_gradient(weights, examples, schedule.shaking, generator), warmth)
-    return weights
+    weights = (
+        random_weights(layer_sizes(), generator, HEADS)
+        if start is None
+        else _smoothed(start, np.linalg.inv(_SMOOTHING))
+    )
+    sizes = {_SIDE_HEAD: (len(weights["player_out"]) - 1, 2 * len(RUN_HORIZONS) + len(_TOUCH_HORIZONS))}
+    weights |= random_weights(sizes, generator, [_SIDE_HEAD])
+
+    def next_batch() -> Batch:
+        batch = _batch(examples, generator.integers(len(examples.ball), size=BATCH), shaking, generator)
+        return batch._replace(
+            kept=(generator.random((BATCH, weights["pool"].shape[1]), np.float32) >= DROPOUT) / np.float32(1 - DROPOUT)
+        )
+
+    result = train(_loss, weights, next_batch, schedule, heads=[*HEADS, _SIDE_HEAD], description="Training a network")
+    del result[_SIDE_HEAD]
+    return _smoothed(result, _SMOOTHING)
 
 
-def measured_loss(weights: Weights, examples: Examples) -> float:
-    """The summed loss on unshaken examples, at the same horizons and squares for any weights."""
-    generator, rows = np.random.default_rng(0), np.arange(0, len(examples.ball), 3)
-    batches = (rows[first : first + BATCH] for first in range(0, len(rows), BATCH))
-    return sum(_tried(weights, examples, batch, UNSHAKEN, generator)[0] * len(batch) for batch in batches)
+def measured_losses(networks: list[Weights], examples: Examples) -> np.ndarray:
+    """Each network's summed loss on the ball in unshaken examples, all at the same horizons and squares."""
+    generator, rows, losses = np.random.default_rng(0), np.arange(0, len(examples.ball), 3), np.zeros(len(networks))
+    for first in range(0, len(rows), BATCH):
+        batch = _batch(examples, rows[first : first + BATCH], UNSHAKEN, generator)
+        for index, weights in enumerate(networks):
+            losses[index] += _ball_loss(outputs_of(weights, *encoded(weights, batch.players, batch.scene)), batch, np)
+    return losses
 
 
-def _gradient(weights: Weights, examples: Examples, shaking: Shaking, generator: np.random.Generator) -> Weights:
-    rows = generator.integers(len(examples.ball), size=BATCH)
-    kept = ((generator.random((BATCH, SCENE_WIDTH), np.float32) >= DROPOUT) / (1 - DROPOUT)).astype(np.float32)
-    _, inputs, seen, slopes = _tried(weights, examples, rows, shaking, generator, kept)
-    return backward(weights, inputs, seen, slopes, kept)
+def _loss(weights: Weights, batch: Batch, xp: Namespace) -> Array:
+    players, context = encoded(weights, batch.players, batch.scene, xp, batch.kept)
+    ball = _ball_loss(outputs_of(_smoothed(weights, _SMOOTHING), players, context, xp), batch, xp) / batch.counted.size
+    runs, touches = xp.split(dense(weights[_SIDE_HEAD], players), [batch.runs.shape[-1]], axis=-1)
+    run_loss = xp.mean(batch.runs_counted * xp.sqrt((runs - batch.runs) ** 2 + 0.1))
+    touches -= 2.0  # Most players do not touch the ball.
+    touch_loss = xp.mean(batch.touches_counted * (xp.logaddexp(touches, 0.0) - batch.touches * touches))
+    return ball + RUN_WEIGHT * run_loss + TOUCH_WEIGHT * touch_loss
 
 
-def _tried(
-    weights: Weights,
-    examples: Examples,
-    rows: Ints,
-    shaking: Shaking,
-    generator: np.random.Generator,
-    kept: Singles | None = None,
-) -> tuple[float, Inputs, Activations, Singles]:
-    """The mean loss on some examples, with what its gradient is worked out from."""
+def _ball_loss(outputs: Array, batch: Batch, xp: Namespace) -> Array:
+    blobs = blobs_of(outputs, batch.courses, xp)
+    low, high = mass_below(batch.boxes, blobs.centre, blobs.scale, xp)
+    in_x, in_y = high - low
+    return -xp.sum(batch.counted * xp.log(xp.sum(blobs.weight * in_x * in_y, axis=-1) + _FLOOR))
+
+
+def _batch(examples: Examples, rows: Ints, shaking: Shaking, generator: np.random.Generator) -> Batch:
+    drawn, cases = shaken(examples, rows, shaking, generator), np.arange(len(rows))
     horizons = generator.integers(_BANDS[:-1], _BANDS[1:], (len(rows), len(_BANDS) - 1))
-    situations, targets = shaken(examples, rows, horizons, shaking, generator)
-    inputs = inputs_of(situations)
-    boxes = _boxes(targets * inputs.view[:, None, X_SIGN:], generator)
-    counted = (horizons <= examples.known[rows, None]) / horizons.size
-    seen = forward(weights, inputs, kept)
-    slopes = np.zeros_like(seen.outputs)
-    loss = box_loss(seen.outputs, inputs.routes, inputs.view, horizons.astype(float), boxes, counted, slopes)
-    return loss, inputs, seen, slopes
+    view = holders_view(drawn.situations)
+    inputs = inputs_in(view, drawn.facts)
+    targets = mirrored(drawn.future[cases, horizons.T], view.ball.x_sign, view.ball.y_sign).T
+    return Batch(
+        inputs.players,
+        inputs.scene,
+        np.ones(1, np.float32),
+        courses_of(inputs.routes, inputs.view, horizons.astype(np.float32)),
+        _boxes(targets, generator),
+        (horizons <= drawn.known[:, None]).astype(np.float32),
+        *_side_questions(drawn, view, inputs.players[..., :1]),
+    )
 
 
-def _boxes(targets: Floats, generator: np.random.Generator) -> Floats:
-    """(..., axis, low and high): the square that holds each target. Like a zone, one at a line is open beyond it."""
-    low = np.clip(targets, -_LINES, _LINES) - CELL * generator.random(targets.shape)
-    high = low + CELL
-    return np.stack([np.where(low < -_LINES, -_BEYOND, low), np.where(high > _LINES, _BEYOND, high)], axis=-1)
+def _side_questions(drawn: Examples, view: View, present: Singles) -> tuple[Singles, Singles, Singles, Singles]:
+    at, known = (np.arange(len(drawn.known)), view.order[:DESCRIBED]), drawn.known[:, None]
+    runs = mirrored(drawn.runs[at].swapaxes(1, 2), view.ball.x_sign, view.ball.y_sign).swapaxes(1, 2) / _RUN_UNITS
+    touches = drawn.next_touch[at][..., None] <= _TOUCH_HORIZONS
+    return (
+        np.concatenate([runs.real, runs.imag], axis=-1),
+        present * (np.tile(RUN_HORIZONS, 2) <= known),
+        touches.astype(np.float32),
+        present * (known >= _TOUCH_HORIZONS),
+    )
 
 
-class _Optimiser:
-    """Orthogonalised momentum (Muon) for the hidden layers, and Adam for the output layers."""
-
-    def __init__(self, weights: Weights, schedule: Schedule) -> None:
-        self.weights, self.schedule, self.steps = weights, schedule, 0
-        self.momentum = {name: np.zeros_like(layer) for name, layer in weights.items()}
-        self.power = {name: np.zeros_like(weights[name]) for name in HEADS}
-
-    def step(self, gradient: Weights, warmth: float) -> None:
-        self.steps += 1
-        for name, layer in self.weights.items():
-            slope, momentum = gradient[name], self.momentum[name]
-            if name in HEADS:
-                slope = _smoothed(slope)
-            momentum += 0.1 * (slope - momentum)
-            if name in HEADS:
-                self.power[name] += 0.01 * (slope * slope - self.power[name])
-                size = np.sqrt(self.power[name] / (1.0 - 0.99**self.steps)) + 1e-8
-                change = self.schedule.rate / 15 * _smoothed(momentum / size)
-            else:
-                change = self.schedule.rate * _orthogonalised(0.9 * momentum + 0.1 * slope)
-            layer[:-1] *= 1.0 - warmth * self.schedule.rate * self.schedule.decay
-            layer -= warmth * change
+def _boxes(targets: Vectors, generator: np.random.Generator) -> Singles:
+    """The square that holds each target. Like a zone, one at a line is open beyond it."""
+    side = generator.uniform(*CELLS, targets.shape)
+    low = np.array([targets.real, targets.imag]).clip(-_LINES, _LINES) - side * generator.random((2, *targets.shape))
+    edges = [np.where(low < -_LINES, -_BEYOND, low), np.where(low + side > _LINES, _BEYOND, low + side)]
+    return np.array(edges, np.float32)[..., None]
 
 
-def _smoothed(head: Singles) -> Singles:
-    return (_SMOOTHING @ head.reshape(-1, len(KNOTS), 2 * NUMBERS)).reshape(head.shape)
-
-
-def _orthogonalised(matrix: Singles) -> Singles:
-    """The matrix with its singular values brought near 1, by Keller Jordan's Newton-Schulz iteration."""
-    tall = matrix.shape[0] > matrix.shape[1]
-    wide = (matrix.T if tall else matrix) / (np.linalg.norm(matrix) + np.float32(1e-12))
-    for _ in range(4):
-        gram = wide @ wide.T
-        wide = 3.4445 * wide + (2.0315 * gram @ gram - 4.775 * gram) @ wide
-    return wide.T if tall else wide
+def _smoothed(weights: Weights, smoothing: Singles) -> Weights:
+    heads = {name: smoothing @ weights[name].reshape(-1, len(KNOTS), 2 * NUMBERS) for name in HEADS}
+    return weights | {name: head.reshape(weights[name].shape) for name, head in heads.items()}

@@ -2,85 +2,119 @@
 
 The pitch is turned so that he attacks +x, and mirrored so that the control point has y >= 0. So the model has
 both symmetries by construction, and a ball that is about to be lost is already the other team's attack.
+From here on the situations lie along the last axis of each array, where NumPy is quickest.
 """
 
-import math
+from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.forecast.mixture.race import LONGEST_RACE, NEVER, compiled, interception_time, rolled
-from soccerlab.forecast.mixture.situations import ACTIVE, DECAY, GAZE_Y, VX, VY, X, Y
-from soccerlab.world.numeric import Singles
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
+from soccerlab.forecast.mixture.race import COASTING, LONGEST_RACE, race
+from soccerlab.forecast.mixture.situations import ACTIVE, DECAY, POSITION, VELOCITY, Situations, Vectors
+from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Ints, Singles
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 
 REACTION = 0.7  # cycles by which the side that did not touch the ball last is held back
 FAR = 300.0  # m; where an absent player stands
-COMPASS = np.exp(2j * np.pi * np.arange(12) / 12).view(float).reshape(-1, 2)  # a unit vector every 30 degrees
-# The columns of a view, after the ball's x, y, vx, vy and decay.
-CONTROL_TIME, X_SIGN, Y_SIGN = 5, 6, 7
+COMPASS = np.exp(2j * np.pi * np.arange(12) / 12)  # a unit vector every 30 degrees
+_CYCLES = np.arange(LONGEST_RACE + 1, dtype=np.float32)
 
 
-@compiled
-def soft(value: float, scale: float) -> float:
+class Ball(NamedTuple):
+    """The ball as the network sees it, and the signs that lead back to the situation. Each is (n,)."""
+
+    position: Vectors
+    velocity: Vectors
+    decay: Singles
+    control_time: Singles  # cycles until the holder has it
+    x_sign: Singles
+    y_sign: Singles
+
+    def rolled(self, cycles: Singles) -> Vectors:
+        """Where it is after rolling freely for (..., n) cycles."""
+        return _rolled(self.position, self.velocity, self.decay, cycles)
+
+
+class View(NamedTuple):
+    """The holder's team and then the other, each in the order of the race."""
+
+    ball: Ball
+    order: Ints  # (22, n): who each player is in the situation
+    ball_vectors: Vectors  # (5, n)
+    vectors: Vectors  # (8, 22, n)
+    traits: Singles  # (8, 22, n)
+    habits: Singles  # (2, HABITS, n)
+    times: Singles  # (22, n): cycles to the ball
+    misses: Singles  # (22, n): a player's least distance from reaching the ball, until just after it is controlled
+    spots: Vectors  # (22, n): where everyone is likely to stand when the holder has the ball; his is the control point
+    offside_line: Singles  # (n,)
+
+
+def soft(value: Singles, scale: float) -> Singles:
     """About value / scale near zero, and never beyond 2 either way."""
-    return 2.0 * value / (2.0 * scale + abs(value))
+    return value / (scale + 0.5 * np.abs(value))
 
 
-@compiled
-def unit(x: float, y: float) -> tuple[float, float, float]:
-    """A vector's direction, which fades to zero with it, and its length."""
-    length = math.sqrt(x * x + y * y)
-    return x / (length + 0.05), y / (length + 0.05), length
+def unit(vectors: Vectors) -> tuple[Vectors, Singles]:
+    """Directions, which fade to zero with the vectors, and lengths."""
+    lengths = np.abs(vectors)
+    return vectors * (1.0 / (lengths + 0.05)), lengths
 
 
-@compiled
-def take_holders_view(
-    ball: Singles, given: Singles, view: Singles, players: Singles, times: Singles, path: Singles
-) -> None:
+def dot(vectors: Vectors, others: Vectors) -> Singles:
+    return (vectors * others.conj()).real
+
+
+def mirrored(vectors: Vectors, x_sign: Singles, y_sign: Singles) -> Vectors:
+    """A copy of vectors (..., n) with each situation's x and y multiplied by its signs."""
+    result = vectors.copy()
+    result.view(np.float32)[:] *= np.array([x_sign, y_sign]).T.ravel()
+    return result
+
+
+def _rolled(position: Vectors, velocity: Vectors, decay: Singles, cycles: Singles) -> Vectors:
+    """The ball is held on the pitch, since a forecast is about unbroken play."""
+    points = position + velocity * roll_distance(1.0, cycles, decay)  # type: ignore[arg-type, type-var]
+    points.real = np.minimum(np.maximum(points.real, -HALF_LENGTH), HALF_LENGTH)
+    points.imag = np.minimum(np.maximum(points.imag, -HALF_WIDTH), HALF_WIDTH)
+    return points
+
+
+def holders_view(situations: Situations) -> View:
     """Run the race; sort each team by it, the holder's first; turn and mirror."""
-    x, y, vx, vy = ball[X], ball[Y], ball[VX], ball[VY]
-    for cycle in range(LONGEST_RACE + 1):
-        path[cycle, 0], path[cycle, 1] = min(max(x, -HALF_LENGTH), HALF_LENGTH), min(max(y, -HALF_WIDTH), HALF_WIDTH)
-        x, y, vx, vy = x + vx, y + vy, vx * ball[DECAY], vy * ball[DECAY]
-    race = np.empty(PLAYERS, np.float32)
-    own, other = NEVER, NEVER
-    for player in range(PLAYERS):
-        race[player] = interception_time(given[player], path)
-        if player < TEAM_SIZE:
-            own = min(own, race[player])
-        else:
-            other = min(other, race[player])
-    lost = other + REACTION < own
-    control = min(other if lost else own, float(LONGEST_RACE))
-    x_sign = -1.0 if lost else 1.0
-    y_sign = -1.0 if rolled(ball, control)[1] < 0.0 else 1.0
+    count, decay = len(situations.ball), situations.facts[:, DECAY]
+    position, velocity, cases = situations.ball[:, POSITION], situations.ball[:, VELOCITY], np.arange(count)
+    times, misses = race(situations, _rolled(position[:, None], velocity[:, None], decay[:, None], _CYCLES))
+    ranks = times.reshape(count, 2, TEAM_SIZE).argsort(kind="stable")
+    ranks[:, 1] += TEAM_SIZE
+    lost = times[cases, ranks[:, 1, 0]] + REACTION < times[cases, ranks[:, 0, 0]]
+    teams = np.array([lost, ~lost], np.intp)
+    order = ranks[cases, teams].transpose(0, 2, 1).reshape(-1, count)
+    rows = order + cases * len(order)
+    times = times.take(rows)
+    control = np.minimum(times[0], LONGEST_RACE)
+    control_point = _rolled(position, velocity, decay, control)
+    signs = 1.0 - 2.0 * np.array([lost, control_point.imag < 0.0], np.float32)
 
-    for player in range(PLAYERS):
-        first = player // TEAM_SIZE * TEAM_SIZE
-        place = TEAM_SIZE - first if lost else first
-        for mate in range(first, first + TEAM_SIZE):
-            place += race[mate] < race[player] or (race[mate] == race[player] and mate < player)
-        times[place] = race[player]
-        for column in range(ACTIVE + 1):
-            players[place, column] = given[player, column] * (
-                1.0 if column > GAZE_Y else y_sign if column % 2 else x_sign
-            )
-    for cycle in range(LONGEST_RACE + 1):
-        path[cycle, 0] *= x_sign
-        path[cycle, 1] *= y_sign
-    view[X], view[Y], view[VX], view[VY] = x_sign * ball[X], y_sign * ball[Y], x_sign * ball[VX], y_sign * ball[VY]
-    view[DECAY], view[CONTROL_TIME], view[X_SIGN], view[Y_SIGN] = ball[DECAY], control, x_sign, y_sign
-
-
-@compiled
-def place_at_control(view: Singles, players: Singles, spots: Singles) -> None:
-    """Where everyone is likely to stand when the holder has the ball."""
-    drift = 1.6 + 1.5 * min(view[CONTROL_TIME], 6.0)
-    for team in range(2):
-        for place in range(spots.shape[2]):
-            spots[team, 0, place] = spots[team, 1, place] = FAR
-            if place < TEAM_SIZE and players[team * TEAM_SIZE + place, ACTIVE] > 0.0:
-                player = players[team * TEAM_SIZE + place]
-                spots[team, 0, place] = player[X] + drift * player[VX]
-                spots[team, 1, place] = player[Y] + drift * player[VY]
-    spots[0, 0, 0], spots[0, 1, 0] = rolled(view, float(view[CONTROL_TIME]))
+    vectors, traits = (
+        values.reshape(rows.size, -1).take(rows, axis=0).transpose(2, 0, 1)
+        for values in (situations.vectors, situations.traits)
+    )
+    vectors, traits, ball_vectors = mirrored(vectors, *signs), traits.copy(), mirrored(situations.ball.T, *signs)
+    spots = vectors[POSITION] + (COASTING + 1.5 * np.minimum(control, 6.0)) * vectors[VELOCITY]
+    spots[traits[ACTIVE] == 0.0] = FAR + FAR * 1j
+    spots[0] = mirrored(control_point, *signs)
+    second_last = np.sort(vectors[POSITION, TEAM_SIZE:].real, axis=0)[-2]
+    return View(
+        Ball(ball_vectors[POSITION], ball_vectors[VELOCITY], decay, control, *signs),
+        order,
+        ball_vectors,
+        vectors,
+        traits,
+        situations.habits[cases, teams].transpose(0, 2, 1),
+        times,
+        misses.take(rows * (LONGEST_RACE + 1) + np.minimum(control.astype(np.intp) + 1, LONGEST_RACE)),
+        spots,
+        np.maximum(np.maximum(second_last, spots[0].real), 0.0),
+    )
