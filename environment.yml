@@ -9,6 +9,7 @@ dependencies:
   - contourpy>=1.2
   - ipython>=8.12
   - ipywidgets>=8.1
+  - jax>=0.4.38
   - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2
@@ -18,12 +19,13 @@ dependencies:
   - nbval>=0.11
   - numba>=0.60
   - numpy>=2.0
+  - optax>=0.2.5
   - pandas>=2.2
   - pillow>=10
   - scipy>=1.13
   - tqdm>=4.66
   - typer>=0.27.3
-  - xopen>=2.0
+  - xopen>=2.0.1
   - pip
   - pip:
       - -e .

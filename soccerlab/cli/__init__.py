@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from soccerlab.cli import logs, matches, moments
+from soccerlab.cli import figures, logs, matches, moments
 from soccerlab.cli.output import complain
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ for command in (
     logs.convert,
     logs.report,
     matches.play,
+    figures.figures,
     logs.notebooks,
 ):
     app.command()(command)
