@@ -16,6 +16,7 @@ dependencies:
   - lazy-loader>=0.4
   - llvmlite>=0.43
   - matplotlib-base>=3.8
+  - msgspec>=0.19
   - nbval>=0.11
   - numba>=0.60
   - numpy>=2.0

@@ -9,6 +9,7 @@ from .passing import Budget as Budget
 from .passing import Plan as Plan
 from .passing import pass_probability as pass_probability
 from .passing import plan_pass as plan_pass
+from .value import position_value as position_value
 from .world import Physics as Physics
 from .world import Scene as Scene
 from .world.scene_file import load_scene as load_scene

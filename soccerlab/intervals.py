@@ -83,7 +83,7 @@ def paired_difference(
     for keys in (first.index, second.index):
         if keys.has_duplicates:
             raise ValueError(f"cannot pair the results: {keys[keys.duplicated()][0]} stands twice")
-    if len(lone := first.index.symmetric_difference(second.index)):
+    if not first.index.equals(second.index) and len(lone := first.index.symmetric_difference(second.index)):
         raise ValueError(f"cannot pair the results: only one side has {lone[0]}")
     differences = (first.astype(float) - second.astype(float)).dropna().sort_index()
     of_group, of_stratum = (name and differences.index.get_level_values(name) for name in (groups, strata))
@@ -107,6 +107,14 @@ def student_interval(values: ArrayLike, minus: ArrayLike | None = None) -> Estim
         return Estimate(difference, *map(float, test.confidence_interval()))
 
 
+def wilson_interval(successes: int, attempts: int) -> Estimate:
+    """The share of independent attempts that succeeded. Unlike a bootstrap, it has a width at none and at all."""
+    from scipy import stats
+
+    low, high = stats.binomtest(int(successes), int(attempts)).proportion_ci(method="wilson")
+    return Estimate(successes / attempts, float(low), float(high))
+
+
 def _resampled(statistic: Callable[[Ints], Floats], groups: int, seed: int, resamples: int) -> Estimate:
     """The percentile bootstrap. `statistic` maps how often each group is drawn, (resamples, groups), to (resamples,).
 
@@ -115,7 +123,8 @@ def _resampled(statistic: Callable[[Ints], Floats], groups: int, seed: int, resa
     generator, batch, values = np.random.default_rng(seed), max(1, _DRAWS_AT_ONCE // groups), []
     for start in range(0, resamples, batch):
         drawn = generator.integers(groups, size=(min(batch, resamples - start), groups))
-        values.append(statistic(np.array([np.bincount(row, minlength=groups) for row in drawn])))
+        cells = drawn + groups * np.arange(len(drawn))[:, None]
+        values.append(statistic(np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape)))
     low, high = np.nanpercentile(np.concatenate(values), (2.5, 97.5)).tolist()
     return Estimate(float(statistic(np.ones((1, groups), dtype=int))[0]), low, high)
 

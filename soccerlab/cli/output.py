@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from soccerlab.files import home_expanded
+from soccerlab.files import check_replaceable, home_expanded
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
@@ -46,3 +46,5 @@ def check_output(path: Path, inputs: Iterable[Any], *, overwrite: bool = True, e
         raise ValueError(f"{path}: the file exists; choose another name, or add --overwrite")
     if not path.parent.is_dir():
         raise ValueError(f"{path}: there is no folder {path.parent}")
+    if endings:
+        check_replaceable(path)
