@@ -30,7 +30,7 @@ def complete(match: Match, lacks: Set[str]) -> Match:
     """Fill in what a format lacks, and list it in `Match.derived`."""
     lacks, match = set(lacks), _with_half_time_in_seconds(match)
     # A log converted from an older format has the newer one's fields, but zeros in them.
-    if not match.ball[:, 2:].any() and not match.players[..., 2:4].any() and _has_motion(match):
+    if "velocities" not in lacks and not match.ball[:, 2:].any() and not match.players[..., 2:4].any() and _has_motion(match):
         lacks.add("velocities")
     if "velocities" in lacks:
         match = _with_velocities(match)
@@ -87,10 +87,11 @@ def _with_velocities(match: Match) -> Match:
     rolled &= ~(match.state & flags.HIT_BY_BALL).any(axis=1)
     ball[:, 2:] = np.where(rolled[:, None], step * physics.server.ball_decay, 0.0)
 
-    steps = np.diff(players[..., :2], axis=0, prepend=players[:1, :, :2])
+    steps = [np.diff(players[..., axis], axis=0, prepend=players[:1, :, axis]) for axis in range(2)]
     top_speed, decay = (physics.type_table[name][match.types] for name in ("player_speed_max", "player_decay"))
-    ran = match.follows[:, None] & (_length(steps) < 1.25 * top_speed)
-    players[..., 2:4] = np.where(ran[..., None], steps * decay[..., None], 0.0)
+    ran = match.follows[:, None] & (steps[0] ** 2 + steps[1] ** 2 < (1.25 * top_speed) ** 2)
+    for axis, along in enumerate(steps):
+        players[..., 2 + axis] = np.where(ran, along * decay, 0.0)
     return replace(match, ball=ball, players=players)
 
 

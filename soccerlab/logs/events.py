@@ -19,7 +19,7 @@ SHORTEST_PASS = 3  # frames until the next touch
 
 def find_passes(match: Tracking, touches: Touches, control: Control) -> Columns:
     """The columns of `Match.passes`."""
-    firsts = np.unique(touches.frame, return_index=True)[1]
+    firsts = np.diff(touches.frame, prepend=-1) != 0
     touches = Touches(*(column[firsts] for column in touches))
     frame = touches.frame
     next_frame = np.append(frame, len(match))[1:]

@@ -69,6 +69,9 @@ def _views(rows: Floats) -> Columns:
     return views | {name: players[..., column] for name, column in singles.items()}
 
 
+_BOUNDS = {name: view.reshape(2, -1) for name, view in _views(np.stack([_LOWEST, _HIGHEST])).items()}
+
+
 def as_columns(rows: Floats) -> Columns:
     """Copies of rows that hold only possible values."""
     return {name: view.astype(_COUNT_TYPES.get(name, float), order="C") for name, view in _views(rows).items()}
@@ -90,11 +93,12 @@ def possible_values(rows: Floats) -> Bools:
 
 def possible_frames(columns: Columns) -> Bools:
     """The same for whole frames, of columns whose counts are whole numbers."""
-    possible = np.ones(len(columns["cycle"]), bool)
-    lowest, highest = _views(_LOWEST[None]), _views(_HIGHEST[None])
+    possible = np.ones(len(columns["ball"]), bool)
     for name, values in columns.items():
-        values, low, high = (array.reshape(len(array), -1) for array in (values, lowest[name], highest[name]))
-        if not ((values.min(axis=0) >= low) & (values.max(axis=0) <= high)).all():
+        values, (low, high) = values.reshape(len(values), -1), _BOUNDS[name]
+        # Nearly every log passes on its extremes alone, which are quickest to find where all cells share one bound.
+        axis = 0 if name in ("ball", "players") else None
+        if not ((values.min(axis) >= low) & (values.max(axis) <= high)).all():
             possible &= ((values >= low) & (values <= high)).all(axis=1)
     return possible
 

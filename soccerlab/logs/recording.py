@@ -213,7 +213,7 @@ class Recording:
 
     def _physics(self, types: Ints) -> Physics:
         given = self._parameters
-        used = np.unique(np.append(types[0], types[1:][types[1:] != types[:-1]])).tolist()
+        used = sorted({*types[0].tolist(), *types[1:][types[1:] != types[:-1]].tolist()})
         missing = [f"player type {kind}" for kind in used if kind not in given and kind > 0]
         if None not in given and "server parameters" not in self.lacks:
             self.notes.append("the server's parameters are missing, so the defaults are used")

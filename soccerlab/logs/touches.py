@@ -35,7 +35,8 @@ class Touches(NamedTuple):
     @property
     def two_sided(self) -> Bools:
         """Whether both sides touched the ball in each touch's frame."""
-        return np.isin(self.frame, np.intersect1d(self.frame[self.side == LEFT], self.frame[self.side == RIGHT]))
+        everyone, right = (np.bincount(self.frame, weights)[self.frame] for weights in (None, self.side))
+        return (right > 0) & (right < everyone)
 
 
 def kicked(state: Ints) -> Bools:

@@ -24,7 +24,7 @@ _COARSE_SCALE, _FINE_SCALE = 16.0, 65536.0
 _CLOCK_PERIOD = 2**16  # A long run overflows the 16-bit clock.
 _PADDING = re.compile(rb"(?:\0\0)++")
 
-_BATCH_BYTES = 2**18  # of frames that are converted together, while they are in the cache
+_BATCH_BYTES = 2**19  # of frames that are converted together, while they are in the cache
 _LONGEST_RUN = 1024  # frames whose kinds are looked at together
 
 # Each layout starts with the two bytes that name the record.
@@ -33,6 +33,7 @@ _STATE_AND_TYPE, _MOTION, _BODY, _NECK, _VIEW_WIDTH, _STAMINA = 0, 1, 5, 6, 7, 9
 _COARSE_OBJECT = np.dtype([("state", ">u2"), ("who", ">i2", 2), ("body", ">i2"), ("place", ">i2", 2)])
 _COARSE_FIELDS = [("", "V40"), ("ball", _COARSE_OBJECT), ("players", _COARSE_OBJECT, PLAYERS), ("time", ">u2")]
 _LAYOUTS = {1: np.dtype([*_COARSE_FIELDS, ("", "V1734")]), 2: np.dtype(_COARSE_FIELDS), 3: _FINE_FRAME}
+_CHECKED = ("ball", "players", "neck", "view_width", "types")  # Any bits are a possible clock, state or stamina.
 _COARSE_MODE, _COARSE_TEAMS = 2, slice(4, 40)
 _ROSTER = np.c_[1 - 2 * SIDE_OF_PLAYER, shirt_number(np.arange(PLAYERS))]
 
@@ -151,19 +152,21 @@ def _columns(runs: list[memoryview], count: int, version: int) -> tuple[frames.C
     columns, sound, first = frames.blank_columns(count), np.ones(count, bool), 0
     runs.reverse()
     while runs:
-        batch = bytearray()
-        while runs and len(batch) < _BATCH_BYTES:
-            batch += runs.pop()
-        given = np.frombuffer(batch, _LAYOUTS[version])
+        batch, size = [], 0
+        while runs and size < _BATCH_BYTES:
+            batch.append(runs.pop())
+            size += len(batch[-1])
+        given = np.frombuffer(b"".join(batch), _LAYOUTS[version])
         part = {name: values[first : first + len(given)] for name, values in columns.items()}
         part["cycle"][:] = given["time"]
-        if version == 3:
+        if version == 3:  # The older versions have no room for an impossible value.
             _fill_fine(given, part)
+            sound[first : first + len(given)] = frames.possible_frames({name: part[name] for name in _CHECKED})
         else:
             sound[first : first + len(given)] = _fill_coarse(given, part)
         first += len(given)
     columns["cycle"] = _unwrapped(columns["cycle"], sound)
-    return columns, sound & frames.possible_frames(columns)
+    return columns, sound
 
 
 def _fill_fine(given: np.ndarray, part: frames.Columns) -> None:

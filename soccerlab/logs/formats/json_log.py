@@ -4,7 +4,6 @@ import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from math import nan
 from typing import Annotated, Any, Literal
 
@@ -22,7 +21,7 @@ from soccerlab.world.pitch import PLAYERS, SIDE_OF_PLAYER, shirt_number
 _RECORD_START = re.compile(JSON_RECORD_START)
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 _LONGEST_SHOW = 2**14  # characters on one line
-_BATCH = 32  # frames that become rows together
+_BATCH = 128  # frames that become rows together
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
 # A log converted from binary v1 or v2 may lack these.
 _OPTIONAL = {"velocities": frames.VX, "neck": frames.NECK, "view width": frames.VIEW_WIDTH, "stamina": frames.STAMINA}
@@ -64,10 +63,27 @@ class _ShowRecord(msgspec.Struct, gc=False, forbid_unknown_fields=True):
 
 
 _decode_show = msgspec.json.Decoder(_ShowRecord).decode
-# In MessagePack a player is a record of fixed size, with a tag before each value, which NumPy reads at once.
-_PACKED_PLAYER = np.dtype(
-    [("", "V2"), ("side", "S1"), ("numbers", [("", "V1"), ("value", ">f8")], 1 + frames.PLAYER_COLUMNS)]
+
+
+def _packed_numbers(*names: str) -> list[tuple[str, str]]:
+    return [field for name in names for field in (("", f"V{len(name) + 2}"), (name, ">f8"))]
+
+
+# As MessagePack, a frame has a fixed size and each value a fixed place, so NumPy reads many at once. What lies
+# between the values is the keys, and a byte or three that give each one's type and length.
+_BALL_KEYS, _PLAYER_KEYS = _Ball.__struct_fields__, _Player.__struct_fields__[2:]
+_PACKED_PLAYER = [("", f"V{len('side') + 3}"), ("side", "S1"), *_packed_numbers("unum", *_PLAYER_KEYS)]
+_PACKED_SHOW = np.dtype(
+    [
+        ("", "V1"),
+        *_packed_numbers("time"),
+        ("", f"V{len('ball') + 2}"),
+        *_packed_numbers(*_BALL_KEYS),
+        ("", f"V{len('players') + 4}"),
+        ("players", _PACKED_PLAYER, PLAYERS),
+    ]
 )
+_pack_into = msgspec.msgpack.Encoder().encode_into
 _SIDES, _SHIRTS = np.array([b"l", b"r"])[SIDE_OF_PLAYER], shirt_number(np.arange(PLAYERS))
 
 
@@ -153,27 +169,28 @@ class _Shows:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.waiting: list[_Show] = []
+        self.packed = bytearray(_BATCH * _PACKED_SHOW.itemsize)
+        self.count = 0
         self.first = True
 
     def add(self, show: _Show, number: int) -> None:
         self.recording.announce([number])
-        self.waiting.append(show)
-        if len(self.waiting) == _BATCH:
+        _pack_into(show, self.packed, self.count * _PACKED_SHOW.itemsize)
+        self.count += 1
+        if self.count == _BATCH:
             self.flush()
 
     def flush(self) -> None:
-        shows, self.waiting = self.waiting, []
-        if not shows:
+        if not self.count:
             return
-        everyone = list(map(msgspec.structs.astuple, chain.from_iterable(show.players for show in shows)))
-        packed = memoryview(msgspec.msgpack.encode(everyone))[-len(everyone) * _PACKED_PLAYER.itemsize :]
-        players = np.frombuffer(packed, _PACKED_PLAYER).reshape(len(shows), PLAYERS)
-        rows = np.empty((len(shows), frames.ROW_LENGTH))
-        rows[:, : frames.FIRST_PLAYER] = [(show.time, *msgspec.structs.astuple(show.ball)) for show in shows]
-        frames.players_of(rows)[:] = players["numbers"]["value"][..., 1:]
+        shows, self.count = np.frombuffer(self.packed, _PACKED_SHOW, self.count), 0
+        rows, players = np.empty((len(shows), frames.ROW_LENGTH)), shows["players"]
+        for cell, key in enumerate(("time", *_BALL_KEYS)):
+            rows[:, cell] = shows[key]
+        for cell, key in enumerate(_PLAYER_KEYS):
+            frames.players_of(rows)[..., cell] = players[key]
         self._fill_in(rows)
-        in_order = (players["side"] == _SIDES) & (players["numbers"]["value"][..., 0] == _SHIRTS)
+        in_order = (players["side"] == _SIDES) & (players["unum"] == _SHIRTS)
         rows[~in_order.all(axis=1), 0] = nan
         self.recording.add_rows(rows)
 
