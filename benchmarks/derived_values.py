@@ -47,7 +47,11 @@ def compare(match: Match) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     }
     rows = []
     for form, derived in forms.items():
-        for events, key in (("touches", ["frame", "player", "kind"]), ("passes", ["frame", "player", "receiver"])):
+        for events, key in (
+            ("touches", ["frame", "player", "kind"]),
+            ("passes", ["frame", "player", "receiver"]),
+            ("actions", ["frame", "player", "type"]),
+        ):
             logged, found = getattr(match, events), getattr(derived, events)
             rows.append((form, events, len(logged), len(found), len(logged.merge(found, on=key))))
     ball_errors = np.linalg.norm((coarse.ball - match.ball)[match.play_on, 2:], axis=-1)
@@ -58,8 +62,9 @@ def compare(match: Match) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
 def main(logs: Path) -> None:
     tables, ball_errors, player_errors = zip(*map_matches(compare, logs), strict=True)
     counts = pd.concat(tables).groupby(["form", "events"], sort=False).sum()
-    print("| Format | Touches found | Of those found, right | Passes found | Of those found, right |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| Format | Touches found | Of those found, right | Passes found | Of those found, right ", end="")
+    print("| Actions found | Of those found, right |")
+    print("| --- " * 7 + "|")
     for form, rows in counts.groupby("form", sort=False):
         shares = (f"{100 * row.both / total:.1f} %" for row in rows.itertuples() for total in (row.logged, row.found))
         print(f"| {form} | {' | '.join(shares)} |")

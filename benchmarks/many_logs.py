@@ -1,7 +1,7 @@
-"""A folder of logs against ten copies of it: python benchmarks/many_logs.py LOGS/train
+"""A folder of logs against ten copies of it: python benchmarks/many_logs.py [LOGS]
 
-Each job runs in a new process, on all cores. --job read|fit|score picks one; all three take some minutes.
-It needs psutil, which comes with the dask extra.
+Each job runs in a new process, on all cores. --job read|fit|score picks one. Without a folder it takes two copies
+of the sample match. It needs psutil, which comes with the dask extra.
 """
 
 import shutil
@@ -9,16 +9,19 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import psutil
 import typer
+from reading import Row, print_rows, row
 
+from soccerlab.data import SAMPLE_LOG
 from soccerlab.logs import find_matches
 
 JOBS = {
-    "read": ("Read, and find the passes", "sl.logs.map_matches(lambda match: len(match.passes), folder)"),
+    "read": ("Read, and find the actions", "sl.logs.map_matches(lambda match: len(match.actions), folder)"),
     "fit": ("Fit SPPM", "sl.fit_forecaster(folder, method='sppm')"),
     "score": ("Score the baselines", "score_forecasters({}, folder)"),
 }
@@ -44,18 +47,25 @@ def measure(code: str, folder: Path) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
-def main(logs: Path, job: Annotated[list[str] | None, typer.Option()] = None) -> None:
-    paths = [Path(str(path)) for path in find_matches(logs)]
-    print(f"| Job | {len(paths)} matches | {10 * len(paths)} matches | Ratio | Peak memory, all processes |")
-    print("| --- | --- | --- | --- | --- |")
-    with tempfile.TemporaryDirectory() as copies:
-        for copy in range(10):
-            for path in paths:
-                shutil.copyfile(path, Path(copies, f"{copy}-{path.name}"))
-        for title, code in (JOBS[name] for name in job or JOBS):
-            (few, few_memory), (many, many_memory) = measure(code, logs), measure(code, Path(copies))
-            memory = f"{few_memory:.0f} MB, {many_memory:.0f} MB"
-            print(f"| {title} | {few:.1f} s | {many:.1f} s | {many / few:.1f} | {memory} |", flush=True)
+def rows(logs: Path | None = None, jobs: Iterable[str] = ("read",)) -> list[Row]:
+    paths = [Path(str(path)) for path in find_matches(logs)] if logs else [SAMPLE_LOG] * 2
+    measured = []
+    with tempfile.TemporaryDirectory() as few, tempfile.TemporaryDirectory() as many:
+        for folder, copies in ((few, 1), (many, 10)):
+            for number, path in enumerate(paths * copies):
+                shutil.copyfile(path, Path(folder, f"{number}-{path.name}"))
+        for title, code in (JOBS[name] for name in jobs):
+            results = zip(("s", "peak MB"), measure(code, Path(many)), measure(code, Path(few)), strict=True)
+            measured += [
+                row(f"{title}: {10 * len(paths)} matches / {len(paths)} ({unit})", *pair) for unit, *pair in results
+            ]
+    return measured
+
+
+def main(
+    logs: Annotated[Path | None, typer.Argument()] = None, job: Annotated[list[str] | None, typer.Option()] = None
+) -> None:
+    print_rows(rows(logs, job or JOBS))
 
 
 if __name__ == "__main__":

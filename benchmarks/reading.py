@@ -1,7 +1,7 @@
 """Reading a log in each format, beside librcsc's parser: python benchmarks/reading.py --peer PATH/rcgresultprinter
 
 The peer is any program that parses the log named as its argument; librcsc's rcgresultprinter does nothing else.
-Without one, the baseline is Python's own tool for that kind of file, which makes no arrays.
+Where it cannot, the baseline is Python's own tool for that kind of file, which makes no arrays.
 Times are processor seconds. Memory is read from /proc, so it needs Linux.
 """
 
@@ -106,8 +106,9 @@ def format_rows(folder: Path, peer: Path | None) -> Iterator[Row]:
     }
     for name, (data, tool, parse) in plain.items():
         (path := folder / f"{name}.rcg").write_bytes(data)
-        baseline = partial(run, peer, path) if peer else lambda path=path, parse=parse: parse(path.read_bytes())
-        yield timed(f"Read a {name} match / {'librcsc' if peer else tool}", partial(read_match, path), baseline)
+        able = peer and b"Failed" not in subprocess.run([peer, path], capture_output=True).stderr  # Not all read JSON.
+        baseline = partial(run, peer, path) if able else lambda path=path, parse=parse: parse(path.read_bytes())
+        yield timed(f"Read a {name} match / {'librcsc' if able else tool}", partial(read_match, path), baseline)
     match = read_match(folder / "text.rcg")
     for name, tool, parse, runs in (
         ("CSV", "pandas.read_csv", partial(pd.read_csv, low_memory=False), RUNS),

@@ -1,22 +1,29 @@
 """What ships with the package: a sample match, the test matches, the drill's trials and the fitted models."""
 
-from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from soccerlab.data.results import read_result, write_result
-from soccerlab.logs import Match, read_match
+import lazy_loader
+
+from soccerlab.logs import Match
 from soccerlab.logs.packed import read_packed
+
+if TYPE_CHECKING:
+    from soccerlab.data.results import read_result, write_result
+else:  # They need pandas, which a match does not.
+    __getattr__ = lazy_loader.attach(__name__, submod_attrs={"results": ["read_result", "write_result"]})[0]
 
 __all__ = ["SAMPLE_LOG", "held_out_matches", "read_result", "sample_match", "write_result"]
 
 DATA = Path(__file__).parent
 SAMPLE_LOG = DATA / "sample.rcg.xz"
+PACKED_SAMPLE = DATA / "sample.npz.xz"  # the same values, which open with nothing to parse or compile
 GROUPS = ("seen", "unseen")
 
 
 def sample_match() -> Match:
     """HELIOS_base against Cyrus2D_base, as the server logged it. No shipped model has learned from it."""
-    return replace(read_match(SAMPLE_LOG), source=SAMPLE_LOG.name)
+    return read_packed(PACKED_SAMPLE)
 
 
 def held_out_matches(group: str) -> list[Match]:

@@ -30,7 +30,12 @@ def complete(match: Match, lacks: Set[str]) -> Match:
     """Fill in what a format lacks, and list it in `Match.derived`."""
     lacks, match = set(lacks), _with_half_time_in_seconds(match)
     # A log converted from an older format has the newer one's fields, but zeros in them.
-    if "velocities" not in lacks and not match.ball[:, 2:].any() and not match.players[..., 2:4].any() and _has_motion(match):
+    if (
+        "velocities" not in lacks
+        and not match.ball[:, 2:].any()
+        and not match.players[..., 2:4].any()
+        and _has_motion(match)
+    ):
         lacks.add("velocities")
     if "velocities" in lacks:
         match = _with_velocities(match)

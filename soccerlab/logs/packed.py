@@ -1,4 +1,4 @@
-"""The small form in which the test matches ship. It is internal, and rounds players away from the ball."""
+"""The small form in which the test matches ship. It is internal, and by default rounds players away from the ball."""
 
 import io
 import json
@@ -23,9 +23,11 @@ _COARSE_STAMINA = 100.0
 _RUNNING = ("cycle", "types", "tackle_count", "scores")
 
 
-def write_packed(match: Match, path: Path) -> None:
+def write_packed(match: Match, path: Path, *, exact: bool = False) -> None:
     coarse = _whole(match.players / _COARSE)
-    near = np.linalg.norm(match.players[..., :2] - match.ball[:, None, :2], axis=-1) < _EXACT_WITHIN
+    near = np.linalg.norm(match.players[..., :2] - match.ball[:, None, :2], axis=-1) < (
+        np.inf if exact else _EXACT_WITHIN
+    )
     steps = _changes(coarse[..., :2])
     columns = {
         "steps": steps,
@@ -39,6 +41,10 @@ def write_packed(match: Match, path: Path) -> None:
         "state": match.state,
         **{name: _changes(getattr(match, name)) for name in _RUNNING},
     }
+    if exact:
+        columns["fine_neck"] = _whole((match.neck - columns["neck"]) / _LOGGED)
+        columns["fine_stamina"] = _changes(_whole(match.stamina / _LOGGED))
+        columns["stamina"][:] = 0
     about = {
         "version": FORMAT.version,
         "source": Path(match.source).name,
@@ -66,7 +72,10 @@ def read_packed(path: Path) -> Match:
     velocity = columns["velocity"] + _expected_velocity(columns["steps"], running["types"], physics)
     coarse = np.dstack([columns["steps"].cumsum(axis=0), velocity, columns["body"].cumsum(axis=0)])
     players = np.round(coarse * _COARSE + columns["fine"] * _LOGGED, 4)
-    players[..., 4] = wrap_angle(players[..., 4])
+    if "fine_neck" not in columns:
+        players[..., 4] = wrap_angle(players[..., 4])
+    neck = columns["neck"] + columns.get("fine_neck", 0) * _LOGGED
+    stamina = (columns["stamina"] * _COARSE_STAMINA + columns.get("fine_stamina", 0) * _LOGGED).cumsum(axis=0)
     return Match(
         source=about["source"],
         teams=tuple(about["teams"]),
@@ -78,9 +87,9 @@ def read_packed(path: Path) -> Match:
         scores=running["scores"],
         ball=np.round(columns["ball"].cumsum(axis=0) * _LOGGED, 4),
         players=players,
-        neck=columns["neck"].astype(float),
+        neck=np.round(neck, 4),
         view_width=columns["view_width"].astype(float),
-        stamina=columns["stamina"].cumsum(axis=0) * _COARSE_STAMINA,
+        stamina=np.round(stamina, 4),
         types=running["types"].astype(np.int16),
         state=columns["state"],
         tackle_count=running["tackle_count"].astype(np.int32),

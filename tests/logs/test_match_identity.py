@@ -8,7 +8,8 @@ import pytest
 from builders import excerpt
 from log_clips import NAMES, clip, differences
 
-from soccerlab.data import GROUPS, held_out_matches
+from soccerlab.data import GROUPS, SAMPLE_LOG, held_out_matches
+from soccerlab.logs import read_match
 
 
 @pytest.mark.parametrize("kind", NAMES)
@@ -23,6 +24,11 @@ def test_a_fingerprint_never_changes_and_ignores_names():
 def test_shipped_matches_differ_and_a_packed_one_is_its_log(sample):
     fingerprints = [match.fingerprint for group in GROUPS for match in held_out_matches(group)]
     assert len(set(fingerprints)) == 7 and fingerprints[0] == sample.fingerprint
+
+
+def test_the_sample_match_is_its_log_exactly(sample):
+    logged = read_match(SAMPLE_LOG)
+    assert not differences(sample, logged) and (sample.source, sample.derived) == (SAMPLE_LOG.name, logged.derived)
 
 
 def test_the_same_clock_with_another_ball_is_another_match():
