@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,6 @@ from soccerlab.experiments.efficiency import (
 from soccerlab.intervals import Estimate, mean_interval
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, PassGraph
 from soccerlab.passing.paper.criteria import GROUPS
-from soccerlab.passing.paper.search import interceptors_to_consider
 from soccerlab.passing.plan import Planner
 from soccerlab.trials import plan_kicks, play_out, records
 from soccerlab.world.motion import roll_distance
@@ -80,7 +80,7 @@ def pass_fates(
         graph = planner.graph(scene)
         if graph.plan is not None:
             played = play_out(scene, graph.plan.velocity, repeats=attempts, seed=np.random.default_rng([seed, number]))
-            roles, flaw = _roles(graph, planner), _flaw(graph, graph.plan.velocity)
+            roles, flaw = _roles(graph), _flaw(graph, graph.plan.velocity)
             losses = [roles.get(player, OTHER) for player in played.first.tolist()]
             fates = np.where(played.kept, KEPT, flaw or losses)
             rows[number] = [np.hypot(*graph.plan.velocity), *(100.0 * np.mean(fates == fate) for fate in FATES)]
@@ -163,13 +163,14 @@ def _flaw(graph: PassGraph, velocity: Floats) -> str | None:
     return None
 
 
-def _roles(graph: PassGraph, planner: PaperPlanner) -> dict[int, str]:
+def _roles(graph: PassGraph) -> dict[int, str]:
     """What the planner had made of each opponent."""
     roles = dict.fromkeys(graph.scene.opponents.tolist(), OVERLOOKED)
     for receiver in graph.receivers:
         if graph.plan is not None and receiver.player == graph.plan.receiver:
-            checked = receiver.interceptors
-            if graph.chosen and planner.assessment and planner.pruning:
-                checked = interceptors_to_consider(graph.chosen)
-            roles |= {each.player: CHECKED if each in checked else SKIPPED for each in receiver.interceptors}
+            roles |= dict.fromkeys([each.player for each in receiver.interceptors], CHECKED)
+            if graph.chosen and graph.chosen.powered:
+                considered = graph.chosen.fan.considered[:, graph.chosen.index]
+                skipped = {each.player for each in compress(graph.opponents, ~considered)}
+                roles |= {each.player: SKIPPED for each in receiver.interceptors if each.player in skipped}
     return roles

@@ -1,6 +1,6 @@
 """How the pass paper's utilities depend on their criteria and weights."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +8,9 @@ import pandas as pd
 
 from soccerlab.passing.paper import PaperPlanner, PassGraph
 from soccerlab.passing.paper.equations import factor_values
-from soccerlab.passing.paper.graph import Vertex
+from soccerlab.passing.paper.graph import Trajectory, Vertex
 from soccerlab.world.geometry import wrap_angle
-from soccerlab.world.pitch import player_name
+from soccerlab.world.pitch import LEFT, player_index, player_name, swap_player
 from soccerlab.world.scene import Scene
 
 _PAPER = PaperPlanner()
@@ -23,7 +23,7 @@ def utility_terms(
 
     `group` is "receiver", "correction", or, for one `receiver` (by default the plan's), "interceptor" or "trajectory".
     """
-    return _terms(planner.graph(scene), planner, group, receiver)
+    return _terms(scene, planner, planner, group, receiver)
 
 
 def weight_sweep(
@@ -35,40 +35,51 @@ def weight_sweep(
     weights: Iterable[float] = tuple(np.linspace(0.0, 1.0, 11).tolist()),
 ) -> pd.DataFrame:
     """Each vertex's first utility, and the finished plan's receiver, as one weight varies and the others make room."""
-    graph, tables = planner.graph(scene), []
+    tables = []
     for weight in weights:
         changed = replace(planner, criteria=planner.criteria.with_weights(group, **{criterion: weight}))
         plan = changed(scene)
-        utilities = _terms(graph, changed, group, receiver).groupby("vertex", sort=False).term.sum()
+        utilities = _terms(scene, planner, changed, group, receiver).groupby("vertex", sort=False).term.sum()
         pass_to = None if plan is None or plan.receiver is None else player_name(plan.receiver)
         tables.append(utilities.reset_index(name="utility").assign(criterion=criterion, weight=weight, pass_to=pass_to))
+    if not tables:
+        raise ValueError("a sweep needs at least one weight")
     return pd.concat(tables, ignore_index=True)
 
 
-def _terms(graph: PassGraph, planner: PaperPlanner, group: str, receiver: int | str | None) -> pd.DataFrame:
+def _terms(
+    scene: Scene, planner: PaperPlanner, weigher: PaperPlanner, group: str, receiver: int | str | None
+) -> pd.DataFrame:
+    """The vertices of the planner's graph, by the weigher's criteria."""
     if not planner.assessment:
         raise ValueError("a planner without assessment has no utilities")
-    criteria, vertices, rows = planner.criteria.group(group), _vertices(graph, group, receiver), []
-    for criterion in criteria:
-        measures = [vertex.measures[criterion.name] for _, vertex in vertices]
+    criteria, graph, rows = weigher.criteria.group(group), planner.graph(scene), []
+    # A criterion sees the kicker's team attacking +x, and a reader the log's own frame.
+    seen = planner.graph_as_planned(scene)
+    if receiver is None and graph.plan is not None:
+        receiver = graph.plan.receiver
+    names = _vertices(graph, group, receiver)
+    if receiver is not None and scene.side != LEFT:
+        receiver = swap_player(player_index(receiver))
+    vertices = _vertices(seen, group, receiver).values()
+    for criterion in criteria if names else ():
+        measures = np.array(criterion.measures(seen, vertices), dtype=float)
         factors = factor_values(measures, criterion.more_is_better)
-        for (name, _), measure, factor in zip(vertices, measures, factors, strict=True):
+        for name, measure, factor in zip(names, measures, factors, strict=True):
             rows.append((name, criterion.name, measure, factor, criterion.weight, criterion.weight * factor))
     return pd.DataFrame(rows, columns=["vertex", "criterion", "measure", "factor", "weight", "term"])
 
 
-def _vertices(graph: PassGraph, group: str, receiver: int | str | None) -> Sequence[tuple[str, Vertex]]:
-    """Named vertices: players in shirt order, trajectories from α to β."""
+def _vertices(graph: PassGraph, group: str, receiver: int | str | None) -> Mapping[str, Vertex | Trajectory]:
+    """By name: players in shirt order, trajectories from α to β."""
     if group in ("receiver", "correction"):
-        return [(player_name(each.player), each) for each in sorted(graph.receivers, key=lambda each: each.player)]
-    if receiver is None:
-        if graph.plan is None or graph.plan.receiver is None:
-            return []
-        receiver = graph.plan.receiver
+        return {player_name(each.player): each for each in sorted(graph.receivers, key=lambda each: each.player)}
+    if receiver is None or not graph.receivers:
+        return {}
     vertex = graph.receiver(receiver)
     if group == "interceptor":
-        return [(player_name(each.player), each) for each in sorted(vertex.interceptors, key=lambda each: each.player)]
+        return {player_name(each.player): each for each in sorted(vertex.interceptors, key=lambda each: each.player)}
     assert vertex.cone is not None
     middle = sum(vertex.cone) / 2.0
     trajectories = sorted(vertex.trajectories, key=lambda each: wrap_angle(each.heading - middle))
-    return [(f"{each.heading:.1f}°", each) for each in trajectories]
+    return {f"{each.heading:.1f}°": each for each in trajectories}

@@ -6,11 +6,15 @@ from typing import Any
 
 from soccerlab.passing.default.planner import DefaultPlanner
 from soccerlab.passing.default.rating import pass_probability
-from soccerlab.passing.paper import PaperPlanner
+from soccerlab.passing.paper import PaperPlanner, RepairedPlanner
 from soccerlab.passing.plan import Budget, Plan, Planner, with_options
 from soccerlab.world.scene import Scene
 
-PLANNERS: dict[str, Callable[..., Planner]] = {"default": DefaultPlanner, "paper": PaperPlanner}
+PLANNERS: dict[str, Callable[..., Planner]] = {
+    "default": DefaultPlanner,
+    "paper": PaperPlanner,
+    "repaired": RepairedPlanner,
+}
 
 
 def plan_pass(
@@ -26,7 +30,7 @@ def plan_pass(
 
     A moment in which the rules allow no kick, such as a stoppage, is a ValueError that says why.
 
-    method   "default" or "paper"
+    method   "default", "paper", or "repaired": the paper's planner with a sound stage 4
     options  of the method's class in `PLANNERS`, such as the default planner's `ambition`, `shots` and `called`
     """
     if not isinstance(method, str) or method not in PLANNERS:

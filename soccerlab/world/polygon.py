@@ -4,12 +4,18 @@ Plain floats, not arrays: a polygon here has a handful of corners, and NumPy's o
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from soccerlab.world.numeric import Floats, Ints
 
 Point = tuple[float, float]
 Polygon = list[Point]
 
 TOLERANCE = 1e-9  # in the polygon's unit of length
+_PARALLEL = 1e-100  # a ray along an edge meets it very far away
+_FAR = 1e50
 
 
 def edges(polygon: Polygon) -> Iterator[tuple[Point, Point]]:
@@ -33,7 +39,7 @@ def clip(polygon: Polygon, point: Point, normal: Point) -> Polygon:
     (last_x, last_y), last_height = polygon[-1], heights[-1]
     for (x, y), height in zip(polygon, heights, strict=True):
         # A corner on the line stands for the crossing, so that no corner appears twice.
-        if min(height, last_height) < -TOLERANCE and max(height, last_height) > TOLERANCE:
+        if height < -TOLERANCE < TOLERANCE < last_height or last_height < -TOLERANCE < TOLERANCE < height:
             share = last_height / (last_height - height)
             kept.append((last_x + share * (x - last_x), last_y + share * (y - last_y)))
         if height <= TOLERANCE:
@@ -44,10 +50,10 @@ def clip(polygon: Polygon, point: Point, normal: Point) -> Polygon:
 
 def contains(polygon: Polygon, point: Point) -> bool:
     """Whether the point is inside or on the outline."""
-    return bool(polygon) and all(
-        (end[0] - x) * (point[1] - y) - (end[1] - y) * (point[0] - x) >= -TOLERANCE * math.dist((x, y), end)
-        for (x, y), end in edges(polygon)
-    )
+    for (x, y), end in edges(polygon):
+        if (end[0] - x) * (point[1] - y) - (end[1] - y) * (point[0] - x) < -TOLERANCE * math.dist((x, y), end):
+            return False
+    return bool(polygon)
 
 
 def outline_in_disc(polygon: Polygon, centre: Point, radius: float) -> list[Point]:
@@ -56,6 +62,9 @@ def outline_in_disc(polygon: Polygon, centre: Point, radius: float) -> list[Poin
     for (x, y), end in edges(polygon):
         length = math.dist((x, y), end)
         if length == 0.0:
+            continue
+        if math.dist((x, y), centre) <= radius and math.dist(end, centre) <= radius:
+            ends += (x, y), end
             continue
         along_x, along_y = (end[0] - x) / length, (end[1] - y) / length
         foot = (centre[0] - x) * along_x + (centre[1] - y) * along_y
@@ -67,21 +76,21 @@ def outline_in_disc(polygon: Polygon, centre: Point, radius: float) -> list[Poin
     return ends
 
 
-def ray_span(polygon: Polygon, start: Point, direction: Point) -> tuple[float, float] | None:
-    """How far along a ray, given by a unit vector, it enters and leaves the polygon; None if it misses."""
-    if not polygon:
-        return None
-    (start_x, start_y), (along_x, along_y) = start, direction
-    enters, leaves = 0.0, math.inf
-    last_x, last_y = polygon[-1]
-    for x, y in polygon:
-        depth = (x - last_x) * (start_y - y) - (y - last_y) * (start_x - x)
-        inward = (x - last_x) * along_y - (y - last_y) * along_x
-        if inward > 0.0:
-            enters = max(enters, -depth / inward)
-        elif inward < 0.0:
-            leaves = min(leaves, -depth / inward)
-        elif depth < 0.0:
-            return None
-        last_x, last_y = x, y
-    return (enters, max(enters, leaves)) if enters <= leaves + TOLERANCE else None
+def ray_spans(polygons: Sequence[Polygon], targets: Ints, start: Point, directions: Floats) -> tuple[Floats, Floats]:
+    """How far along each ray it enters and leaves its polygon; 0 and 0 if it misses.
+
+    The rays have unit vectors (2, rays), and `targets` says which of the polygons each is cast at.
+    """
+    (start_x, start_y), most, numbers = start, max(map(len, polygons), default=0) or 1, []
+    for polygon in polygons:
+        # Each edge's inward normal, and by how much the start lies outside it.
+        for (x, y), (end_x, end_y) in edges(polygon):
+            numbers += y - end_y, end_x - x, (end_y - y) * (start_x - x) - (end_x - x) * (start_y - y)
+        numbers += (0.0, 0.0, 0.0 if polygon else 1.0) * (most - len(polygon))
+    normal_x, normal_y, outside = np.array(numbers).reshape(-1, most, 3).T.take(targets, axis=2)
+    inward = normal_x * directions[0] + normal_y * directions[1] + _PARALLEL
+    crossings, entering = outside / inward, inward > 0.0
+    enters = np.maximum.reduce(crossings * entering, initial=0.0)
+    leaves = np.minimum.reduce(np.where(entering, _FAR, crossings))
+    hits = enters - leaves <= TOLERANCE
+    return enters * hits, leaves * hits

@@ -6,6 +6,7 @@ cells always tile the pitch. Of several points on one spot, the first owns the c
 
 import math
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,15 +24,21 @@ def voronoi_cell(points: Sequence[Point], owner: int, bounds: Bounds = PITCH_BOU
     left, top, right, bottom = bounds
     cell = [(left, top), (right, top), (right, bottom), (left, bottom)]
     x, y = spot = points[owner]
-    for distance, other in sorted((math.dist(spot, point), index) for index, point in enumerate(points)):
-        if distance == 0.0:
+    distances = list(map(math.dist, points, repeat(spot)))
+    radii = list(map(math.dist, cell, repeat(spot)))
+    for other in sorted(range(len(points)), key=distances.__getitem__):
+        if distances[other] == 0.0:
             if other < owner:
                 return []
             continue
-        if not cell or distance > 2.0 * max([math.dist(spot, corner) for corner in cell]):
+        if not cell or distances[other] > 2.0 * max(radii):
             break  # This bisector, and every later one, passes outside the cell.
-        other_x, other_y = points[other]
-        cell = clip(cell, ((x + other_x) / 2.0, (y + other_y) / 2.0), (other_x - x, other_y - y))
+        other_x, other_y = rival = points[other]
+        for corner, radius in zip(cell, radii):  # noqa: B905 (strict would take as long as the test)
+            if math.dist(corner, rival) <= radius:
+                cell = clip(cell, ((x + other_x) / 2.0, (y + other_y) / 2.0), (other_x - x, other_y - y))
+                radii = list(map(math.dist, cell, repeat(spot)))
+                break
     return cell
 
 

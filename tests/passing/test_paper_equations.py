@@ -39,9 +39,9 @@ def test_equations_2_and_3_and_the_servers_caps():
 
 
 def test_equations_4_to_6():
-    assert equations.factor_values([10, 40, 0]) == [0.25, 1, 0]
-    assert equations.factor_values([10, 40, 0], more_is_better=False) == [0.75, 0, 1]
-    assert equations.factor_values([0, 0]) == [0, 0]
+    assert equations.factor_values([10, 40, 0]).tolist() == [0.25, 1, 0]
+    assert equations.factor_values([10, 40, 0], more_is_better=False).tolist() == [0.75, 0, 1]
+    assert equations.factor_values([0, 0]).tolist() == [0, 0]
     assert equations.utility([0.2, 0.8], [1.0, 0.25]) == approx(0.4)
     assert equations.reassessed(0.4, 0.9) == approx(0.65)
 

@@ -64,12 +64,14 @@ def test_a_cut_through_corners_repeats_none():
         ((-3, 1), (1, 0), (3, 7)),
         ((1, 1), (0, 1), (0, 3)),
         ((-3, 0), (0.6, 0.8), (5, 5)),
-        ((-3, 5), (1, 0), None),
-        ((-3, 1), (-1, 0), None),
+        ((-3, 5), (1, 0), (0, 0)),
+        ((-3, 1), (-1, 0), (0, 0)),
     ],
 )
 def test_ray_span(start, direction, span):
-    assert polygon.ray_span(SQUARE, start, direction) == pytest.approx(span)
+    enters, leaves = polygon.ray_spans([[], SQUARE], np.array([1, 0]), start, np.array([direction] * 2, float).T)
+    assert (enters[0], leaves[0]) == pytest.approx(span)
+    assert (enters[1], leaves[1]) == (0, 0)
 
 
 def test_a_disc_can_cut_an_edge_without_holding_a_corner():

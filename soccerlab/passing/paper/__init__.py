@@ -1,8 +1,38 @@
 """The anytime pass planner of Novikov, Kivarin and Panteleyev; docs/pass-paper.md maps it to the paper."""
 
+from soccerlab.passing.paper import equations, stages
 from soccerlab.passing.paper.criteria import PAPER_CRITERIA, Criteria, Criterion
 from soccerlab.passing.paper.graph import STAGES, PassGraph
+from soccerlab.passing.paper.method import (
+    Batch,
+    Powers,
+    paper_interceptors,
+    paper_powers,
+    paper_receivers,
+    paper_selection,
+    paper_trajectories,
+)
 from soccerlab.passing.paper.planner import PaperPlanner
+from soccerlab.passing.paper.repaired import RepairedPlanner, rated_powers
 from soccerlab.passing.paper.teaching import teaching_scene
 
-__all__ = ["PAPER_CRITERIA", "STAGES", "Criteria", "Criterion", "PaperPlanner", "PassGraph", "teaching_scene"]
+__all__ = [
+    "PAPER_CRITERIA",
+    "STAGES",
+    "Batch",
+    "Criteria",
+    "Criterion",
+    "PaperPlanner",
+    "PassGraph",
+    "Powers",
+    "RepairedPlanner",
+    "equations",
+    "paper_interceptors",
+    "paper_powers",
+    "paper_receivers",
+    "paper_selection",
+    "paper_trajectories",
+    "rated_powers",
+    "stages",
+    "teaching_scene",
+]

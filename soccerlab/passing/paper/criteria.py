@@ -1,14 +1,22 @@
-"""The criteria behind the utilities. The paper lists them but gives no weights; ours are plain, untuned choices."""
+"""The criteria behind the utilities. The paper gives no weights; scripts/tune_pass_paper.py finds ours."""
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
 
 from soccerlab.passing.paper import equations
-from soccerlab.passing.paper.graph import Interceptor, PassGraph, Receiver, Trajectory
+from soccerlab.passing.paper.equations import Numbers
+from soccerlab.passing.paper.graph import Fan, Interceptor, PassGraph, Receiver, Trajectory
 from soccerlab.world.geometry import direction_of, wrap_angle
+from soccerlab.world.numeric import Floats, is_number
 from soccerlab.world.pitch import HALF_LENGTH
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 GOAL = (HALF_LENGTH, 0.0)  # the opponents', as criteria see the pitch
 NEAR_ANGLE = 15.0  # degrees within which an interceptor is near a trajectory
@@ -20,20 +28,30 @@ class Criterion:
     """One term of equation 5.
 
     `measure(graph, vertex)` gives a number of 0 or more. It sees the pitch turned so that the kicker's team is
-    on the left and attacks +x. Equation 4 then divides by the largest in the set.
+    on the left and attacks +x. Equation 4 then divides by the largest in the set. A measure of trajectories
+    that is marked `at_once` is given a receiver's whole `Fan`, and gives an array.
     """
 
     name: str
-    measure: Callable[[PassGraph, Any], float]
+    measure: Callable[[PassGraph, Any], Numbers] = field(repr=False)
     weight: float
     more_is_better: bool = True  # for an interceptor, "better" is more dangerous
+    at_once: bool = field(default=False, repr=False)
+
+    def measures(self, graph: PassGraph, vertices: Any) -> Any:
+        """The measure of each vertex of a list, or of each trajectory of a `Fan`."""
+        if self.at_once and isinstance(vertices, Fan):
+            return self.measure(graph, vertices)
+        return [self.measure(graph, vertex) for vertex in vertices]
 
     def __post_init__(self) -> None:
-        if not 0.0 <= self.weight <= 1.0:
-            raise ValueError(f"the weight of the criterion {self.name} must be from 0 to 1, not {self.weight}")
+        if not callable(self.measure):
+            raise ValueError(f"the criterion {self.name} needs a function (graph, vertex), not {self.measure!r:.40}")
+        if not (is_number(self.weight) and 0.0 <= self.weight <= 1.0):
+            raise ValueError(f"the weight of the criterion {self.name} must be from 0 to 1, not {self.weight!r}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Criteria:
     """The four groups of criteria. In each, the weights sum to 1."""
 
@@ -44,15 +62,29 @@ class Criteria:
 
     def __post_init__(self) -> None:
         for group in GROUPS:
-            object.__setattr__(self, group, tuple(getattr(self, group)))
+            object.__setattr__(self, group, _checked(getattr(self, group)))
             total = sum(criterion.weight for criterion in self.group(group))
             if not math.isclose(total, 1.0, abs_tol=1e-6):
                 raise ValueError(f"the weights of the {group} criteria must sum to 1, not {total:g}")
-        # A receiver keeps the measures of both his groups under their names.
+        # Both groups rate receivers, so a table of their terms would confuse equal names.
         for criteria in (self.receiver + self.correction, self.interceptor, self.trajectory):
             names = [criterion.name for criterion in criteria]
             if len(set(names)) < len(names):
                 raise ValueError(f"two criteria are both named {max(names, key=names.count)}")
+
+    def __repr__(self) -> str:
+        return f"<Criteria: {', '.join(f'{len(self.group(group))} {group}' for group in GROUPS)}>"
+
+    def table(self) -> "pd.DataFrame":
+        """Every criterion with its weight, its direction and what it measures."""
+        import pandas as pd  # Slow to load, and planning does not need it.
+
+        rows = [
+            (group, each.name, each.weight, "more" if each.more_is_better else "less", each.measure.__doc__)
+            for group in GROUPS
+            for each in self.group(group)
+        ]
+        return pd.DataFrame(rows, columns=["group", "criterion", "weight", "better", "measure"])
 
     def group(self, group: str) -> tuple[Criterion, ...]:
         if group not in GROUPS:
@@ -72,10 +104,18 @@ class Criteria:
     def with_criteria(self, group: str, /, *criteria: Criterion) -> Self:
         """Add criteria to a group, or replace those of the same name; the others share the weight that is left."""
         old = {criterion.name: criterion for criterion in self.group(group)}
-        new = {criterion.name: criterion for criterion in criteria}
+        new = {criterion.name: criterion for criterion in _checked(criteria)}
         others = [criterion for name, criterion in old.items() if name not in new]
         rest = _scaled(others, max(0.0, 1.0 - sum(criterion.weight for criterion in criteria)))
         return replace(self, **{group: tuple((old | rest | new).values())})
+
+
+def _checked(criteria: Any) -> tuple[Criterion, ...]:
+    given = tuple(criteria) if isinstance(criteria, Iterable) else (criteria,)
+    for each in given:
+        if not isinstance(each, Criterion):
+            raise ValueError(f"a criterion must be a Criterion(name, measure, weight), not {each!r:.40}")
+    return given
 
 
 def _scaled(criteria: list[Criterion], total: float) -> dict[str, Criterion]:
@@ -98,28 +138,30 @@ def goal_distance(graph: PassGraph, receiver: Receiver) -> float:
 
 def corners_in_reach(graph: PassGraph, receiver: Receiver) -> float:
     """Corners of his cell inside the reach area."""
-    return sum(math.dist(corner, graph.reach.ball) <= graph.reach.radius for corner in graph.cells[receiver.player])
+    return sum([math.dist(corner, graph.reach.ball) <= graph.reach.radius for corner in graph.cells[receiver.player]])
 
 
 def body_angle(graph: PassGraph, vertex: Receiver | Interceptor) -> float:
     """Degrees between his body and the ball."""
-    return _angle_to_ball(graph, vertex.player, graph.scene.players[vertex.player, 4])
+    runner = graph.runners[vertex.player]
+    return _angle_to_ball(runner.bearing, runner.body)
 
 
 def view_angle(graph: PassGraph, vertex: Receiver | Interceptor) -> float:
     """Degrees between his view and the ball."""
-    return _angle_to_ball(graph, vertex.player, graph.scene.players[vertex.player, 4] + graph.scene.neck[vertex.player])
+    runner = graph.runners[vertex.player]
+    return _angle_to_ball(runner.bearing, runner.view)
 
 
 def speed(graph: PassGraph, vertex: Receiver | Interceptor) -> float:
     """His speed in m/cycle."""
-    return math.hypot(*graph.scene.players[vertex.player, 2:4].tolist())
+    return math.hypot(*graph.runners[vertex.player].velocity)
 
 
 def run_angle(graph: PassGraph, vertex: Receiver | Interceptor) -> float:
     """Degrees between his movement (his body, if he stands) and the ball."""
-    vx, vy, body = graph.scene.players[vertex.player, 2:].tolist()
-    return _angle_to_ball(graph, vertex.player, direction_of(vx, vy) if vx or vy else body)
+    runner = graph.runners[vertex.player]
+    return _angle_to_ball(runner.bearing, direction_of(*runner.velocity) if any(runner.velocity) else runner.body)
 
 
 def interceptor_count(graph: PassGraph, receiver: Receiver) -> float:
@@ -132,43 +174,49 @@ def interceptor_utility(graph: PassGraph, receiver: Receiver) -> float:
     return equations.mean_utility([interceptor.utility for interceptor in receiver.interceptors])
 
 
-def interceptors_near(graph: PassGraph, trajectory: Trajectory) -> float:
+def interceptors_near(graph: PassGraph, trajectory: Trajectory | Fan) -> Numbers:
     """Interceptors within 15 degrees of it."""
-    return sum([angle <= NEAR_ANGLE for angle in _interceptor_angles(graph, trajectory)])
+    return np.add.reduce(_interceptor_angles(graph, trajectory) <= NEAR_ANGLE)
 
 
-def interceptor_angle(graph: PassGraph, trajectory: Trajectory) -> float:
+def interceptor_angle(graph: PassGraph, trajectory: Trajectory | Fan) -> Numbers:
     """Degrees to the nearest interceptor; 180 without any."""
-    return min(_interceptor_angles(graph, trajectory), default=180.0)
+    return np.minimum.reduce(_interceptor_angles(graph, trajectory), initial=180.0)
 
 
-def receiver_angle(graph: PassGraph, trajectory: Trajectory) -> float:
+def receiver_angle(graph: PassGraph, trajectory: Trajectory | Fan) -> Numbers:
     """Degrees to the receiver."""
-    return abs(wrap_angle(trajectory.heading - graph.runners[trajectory.receiver.player].bearing))
+    return _apart(trajectory.heading - graph.runners[trajectory.receiver.player].bearing)
 
 
-def interest_angle(graph: PassGraph, trajectory: Trajectory) -> float:
+def interest_angle(graph: PassGraph, trajectory: Trajectory | Fan) -> Numbers:
     """Degrees to the point of interest."""
     (x, y), (ball_x, ball_y) = graph.point_of_interest, graph.reach.ball
-    return abs(wrap_angle(trajectory.heading - direction_of(x - ball_x, y - ball_y)))
+    return _apart(trajectory.heading - direction_of(x - ball_x, y - ball_y))
 
 
-def _angle_to_ball(graph: PassGraph, player: int, direction: float) -> float:
-    # Rounded, or equation 4 would blow a rounding error up to 1 where everyone faces the ball.
-    return round(abs(wrap_angle(float(direction) - graph.runners[player].bearing - 180.0)), 6)
+def _apart(difference: Numbers) -> Numbers:
+    return abs(wrap_angle(difference))
 
 
-def _interceptor_angles(graph: PassGraph, trajectory: Trajectory) -> Iterable[float]:
-    runners, heading = graph.runners, trajectory.heading
-    return [abs(wrap_angle(heading - runners[each.player].bearing)) for each in trajectory.receiver.interceptors]
+def _angle_to_ball(bearing: float, direction: float) -> float:
+    angle = abs(wrap_angle(direction - bearing - 180.0))
+    # Or equation 4 would blow a rounding error up to 1 where everyone faces the ball.
+    return angle if angle > 1e-6 else 0.0
 
 
-def _more(measure: Callable[[PassGraph, Any], float], weight: float) -> Criterion:
-    return Criterion(measure.__name__, measure, weight)
+@lru_cache(maxsize=1)  # Two criteria in a row ask for them.
+def _interceptor_angles(graph: PassGraph, trajectory: Trajectory | Fan) -> Floats:
+    bearings = [graph.runners[each.player].bearing for each in trajectory.receiver.interceptors]
+    return _apart(np.subtract.outer(bearings, trajectory.heading))
 
 
-def _less(measure: Callable[[PassGraph, Any], float], weight: float) -> Criterion:
-    return Criterion(measure.__name__, measure, weight, more_is_better=False)
+def _more(measure: Callable[[PassGraph, Any], Numbers], weight: float, at_once: bool = False) -> Criterion:
+    return Criterion(measure.__name__, measure, weight, True, at_once)
+
+
+def _less(measure: Callable[[PassGraph, Any], Numbers], weight: float, at_once: bool = False) -> Criterion:
+    return Criterion(measure.__name__, measure, weight, False, at_once)
 
 
 PAPER_CRITERIA = Criteria(
@@ -190,9 +238,9 @@ PAPER_CRITERIA = Criteria(
     ),
     correction=(_less(interceptor_count, 0.5), _less(interceptor_utility, 0.5)),
     trajectory=(
-        _less(interceptors_near, 0.2),
-        _more(interceptor_angle, 0.3),
-        _less(receiver_angle, 0.4),
-        _less(interest_angle, 0.1),
+        _less(interceptors_near, 0.2, at_once=True),
+        _more(interceptor_angle, 0.3, at_once=True),
+        _less(receiver_angle, 0.4, at_once=True),
+        _less(interest_angle, 0.1, at_once=True),
     ),
 )

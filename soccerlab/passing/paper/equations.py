@@ -1,14 +1,24 @@
-"""The paper's equations 1 to 16, in metres, cycles and degrees. Equations 13 and 14 are corrected."""
+"""The paper's equations 1 to 16, in metres, cycles and degrees. Equations 13 and 14 are corrected.
+
+Those of a trajectory also take arrays, so that all trajectories to one receiver are worked out together.
+"""
 
 import math
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from soccerlab.world.kick import kick_handicap, strongest_push
 from soccerlab.world.motion import first_step_for, roll_distance
+from soccerlab.world.numeric import Floats, Real
 from soccerlab.world.physics import PlayerType, ServerParams
 from soccerlab.world.polygon import Point
 
 _ROUNDING = 1e-9  # keeps 20 * 0.35 from being rounded up to 8
+_TINY = 1e-12  # stands in for a divisor of 0
+Numbers = Any  # a number, or an array with one for each interceptor or trajectory
 
 
 def acting_power(ball_offset: Point, body: float, kind: PlayerType, server: ServerParams) -> float:
@@ -21,23 +31,23 @@ def top_ball_speed(power: float, kind: PlayerType, server: ServerParams) -> floa
     return min(strongest_push(kind.kick_power_rate * power / server.maxpower, server), server.ball_speed_max)
 
 
-def flight_length(speed: float, decay: float) -> float:
+def flight_length(speed: Real, decay: float) -> Real:
     """Equation 3: L, how far the ball rolls."""
     return roll_distance(speed, math.inf, decay)
 
 
-def factor_values(measures: Sequence[float], more_is_better: bool = True) -> list[float]:
-    """Equation 4: each measure as a share of the largest, or 1 minus that. All zeros separate nothing."""
-    largest = max(measures, default=0.0) or 1.0
-    return [measure / largest if more_is_better else 1.0 - measure / largest for measure in measures]
+def factor_values(measures: ArrayLike, more_is_better: ArrayLike = True) -> Floats:
+    """Equation 4: each measure as a share of the largest in its row, or 1 minus that. All zeros separate nothing."""
+    shares = measures / np.maximum.reduce(measures, axis=-1, dtype=float, keepdims=True, initial=_TINY)
+    return shares if more_is_better is True else np.where(more_is_better, shares, 1.0 - shares)
 
 
-def utility(weights: Sequence[float], factors: Sequence[float]) -> float:
-    """Equation 5: the weighted sum of factor values."""
-    return sum([weight * factor for weight, factor in zip(weights, factors, strict=True)])
+def utility(weights: ArrayLike, factors: ArrayLike) -> Numbers:
+    """Equation 5: the weighted sum of factor values, which have a row for each criterion."""
+    return np.dot(weights, factors)
 
 
-def reassessed(old: float, correction: float) -> float:
+def reassessed(old: Real, correction: Real) -> Real:
     """Equation 6: the mean of a utility and its correction."""
     return (old + correction) / 2.0
 
@@ -52,14 +62,14 @@ def mean_utility(utilities: Sequence[float]) -> float:
     return sum(utilities) / len(utilities) if utilities else 0.0
 
 
-def interceptor_threshold(interceptor_utilities: Sequence[float], trajectory_utility: float) -> float:
+def interceptor_threshold(interceptor_utilities: Sequence[float], trajectory_utility: Real) -> Real:
     """Equation 9: the least U_I that is worth considering on a trajectory."""
     return min(interceptor_utilities) + trajectory_utility
 
 
-def distance_along(ball: Point, direction: Point, interceptor: Point) -> float:
+def distance_along(ball: Point, direction: ArrayLike, interceptor: ArrayLike) -> Numbers:
     """Equation 10: |BX|, the interceptor's projection on a trajectory's unit vector; negative behind the ball."""
-    return (interceptor[0] - ball[0]) * direction[0] + (interceptor[1] - ball[1]) * direction[1]
+    return np.subtract(interceptor, ball).dot(direction)
 
 
 def point_along(ball: Point, direction: Point, distance: float) -> Point:
@@ -67,28 +77,31 @@ def point_along(ball: Point, direction: Point, distance: float) -> Point:
     return ball[0] + distance * direction[0], ball[1] + distance * direction[1]
 
 
-def run_time(run: float, kickable_radius: float, top_speed: float) -> float:
+def run_time(run: Numbers, kickable_radius: Numbers, top_speed: Numbers) -> Numbers:
     """Equation 12: t, the cycles until an interceptor who is `run` metres from X can kick a ball there."""
-    if run <= kickable_radius:
-        return 0.0
-    return (run - kickable_radius) / top_speed if top_speed > 0.0 else math.inf
+    return np.maximum(run - kickable_radius, 0.0) / (top_speed + _TINY)
 
 
-def speed_to_beat(distance: float, cycles: float, decay: float) -> float:
+def speed_to_beat(distance: Numbers, cycles: Numbers, decay: float) -> Numbers:
     """Equation 13: the first step that passes X just as the interceptor arrives; infinite if he is there."""
-    return first_step_for(distance, cycles, decay) if decay**cycles < 1.0 else math.inf
+    return np.where(cycles, first_step_for(distance, cycles + _TINY, decay), math.inf)
 
 
-def speed_to_stop_at(distance: float, decay: float) -> float:
+def speed_to_stop_at(distance: Real, decay: float) -> Real:
     """Equation 14: the first step of a ball that comes to rest so far away."""
     return first_step_for(distance, math.inf, decay)
 
 
 def kick_power(speed: float, top_speed: float) -> float:
-    """Equation 15: P, a speed in per cent of V0."""
+    """Equation 15: P, a speed in per cent of V0. It is the power that a ball at rest needs."""
     return 100.0 * speed / top_speed
 
 
-def with_safe_zones(utilities: Sequence[float], safe_zones: Sequence[float]) -> list[float]:
+def safe_zone(slowest: Numbers, fastest: Numbers, decay: float) -> Numbers:
+    """The metres over which the balls of a range of first steps come to rest; 0 for an empty range."""
+    return flight_length(np.maximum(fastest - slowest, 0.0), decay)
+
+
+def with_safe_zones(utilities: ArrayLike, safe_zones: ArrayLike) -> Floats:
     """Equation 16: the U_T of one receiver's trajectories, each averaged with its normalised safe zone U_P."""
-    return list(map(reassessed, utilities, factor_values(safe_zones)))
+    return reassessed(np.asarray(utilities), factor_values(safe_zones))

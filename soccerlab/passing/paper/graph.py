@@ -1,29 +1,37 @@
 """The pass graph: the situation S and its receivers R, interceptors I, trajectories T and powers P."""
 
 import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-from soccerlab.passing.paper.stages import Cone, Interception, PowerRange, Reach, Runner, runner
+import numpy as np
+
+from soccerlab.passing.paper import equations, stages
+from soccerlab.passing.paper.stages import Cone, Interception, PowerRange, Reach, Runner
 from soccerlab.passing.plan import Plan
 from soccerlab.world.geometry import wrap_angle
-from soccerlab.world.pitch import player_index, player_name, swap_player
+from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.pitch import LEFT, player_index, player_name, swap_player
 from soccerlab.world.polygon import Point, Polygon
 from soccerlab.world.scene import Scene
+from soccerlab.world.voronoi import voronoi_cell
 
 if TYPE_CHECKING:
     import pandas as pd
 
+FULL_POWER = math.inf  # a speed that is clamped to the fastest that one kick gives
 STAGES = ("receivers", "interceptors", "trajectories", "power")
+_UNKNOWN: Any = np.empty(0)
 _TABLE_COLUMNS = ("vertex", "receiver", "interceptor", "heading", "utility", "alpha", "beta",
-                  "power_min", "power_max", "safe_zone", "chosen")  # fmt: skip
+                  "power_min", "power_max", "speed_min", "speed_max", "safe_zone", "chosen")  # fmt: skip
 
 
 @dataclass(eq=False, kw_only=True, slots=True)
 class Vertex:
-    """Anything that has a utility."""
+    """A player who has a utility."""
 
-    measures: dict[str, float] = field(default_factory=dict, repr=False)  # by criterion, before equation 4
     utilities: list[float] = field(default_factory=list)  # the first assessment, then each reassessment
 
     @property
@@ -37,7 +45,12 @@ class Receiver(Vertex):
     player: int
     cone: Cone | None = None
     interceptors: list["Interceptor"] = field(default_factory=list, repr=False)
-    trajectories: list["Trajectory"] = field(default_factory=list, repr=False)
+    fan: "Fan | None" = field(default=None, repr=False)
+
+    @property
+    def trajectories(self) -> list["Trajectory"]:
+        """Best first."""
+        return [self.fan[index] for index in self.fan.order.tolist()] if self.fan else []
 
 
 @dataclass(eq=False, slots=True)
@@ -46,13 +59,135 @@ class Interceptor(Vertex):
     receiver: Receiver = field(repr=False)
 
 
-@dataclass(eq=False, slots=True)
-class Trajectory(Vertex):
-    heading: float  # degrees
-    receiver: Receiver = field(repr=False)
-    interceptions: list[Interception] = field(default_factory=list, repr=False)
-    power: PowerRange | None = None
-    power_utility: float = math.nan  # U_P
+class Fan:
+    """One receiver's trajectories, as arrays in the order in which stage 4 takes them. `fan[index]` is one."""
+
+    def __init__(self, graph: "PassGraph", receiver: Receiver, headings: Floats) -> None:
+        self.graph, self.receiver, self.heading = graph, receiver, headings
+        self.utilities: list[Floats] = []  # U_T, then U_T after equation 16
+        self.order: Ints = np.arange(len(headings))  # best first; it changes with equation 16
+        self.powered = 0  # how many of them stage 4 has reached
+        # Once stage 4 begins: as in `Batch` and `Powers`.
+        self.considered: Bools = _UNKNOWN
+        self.slowest = self.fastest = self.speed = self.chance = _UNKNOWN
+        self._vertices: dict[int, Trajectory] = {}
+
+    def __len__(self) -> int:
+        return len(self.heading)
+
+    def __getitem__(self, index: int) -> "Trajectory":
+        if not 0 <= index < len(self):
+            raise IndexError(index)
+        return self._vertices.setdefault(index, Trajectory(self, index))
+
+    @property
+    def safe_zone(self) -> Floats:
+        return equations.safe_zone(self.slowest, self.fastest, self.graph.reach.decay)
+
+    @property
+    def safe(self) -> Ints:
+        """Those for which stage 4 has found a range of power, in the order of work."""
+        reached = self.order[: self.powered]
+        return reached[self.slowest[reached] < self.fastest[reached]]
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Trajectory:
+    """One direction of the pass, with what is known of it so far."""
+
+    fan: Fan
+    index: int
+
+    @property
+    def receiver(self) -> Receiver:
+        return self.fan.receiver
+
+    @property
+    def heading(self) -> float:
+        """Degrees."""
+        return self.fan.heading.item(self.index)
+
+    @property
+    def utilities(self) -> list[float]:
+        return [values.item(self.index) for values in self.fan.utilities]
+
+    @property
+    def utility(self) -> float:
+        """The latest U_T; NaN without assessment."""
+        return self.fan.utilities[-1].item(self.index) if self.fan.utilities else math.nan
+
+    @property
+    def powered(self) -> bool:
+        """Whether stage 4 has reached it."""
+        return self.index < self.fan.powered
+
+    @property
+    def power(self) -> PowerRange | None:
+        if not self.powered:
+            return None
+        fan, graph = self.fan, self.fan.graph
+        in_cell = stages.power_range(graph.reach, self.heading, graph.cells[self.receiver.player], [])
+        slowest, fastest, safe_zone = (each.item(self.index) for each in (fan.slowest, fan.fastest, fan.safe_zone))
+        return PowerRange(in_cell.enters, in_cell.leaves, slowest, fastest, safe_zone)
+
+    @property
+    def power_utility(self) -> float:
+        """U_P; NaN until all the receiver's trajectories have their power, and without assessment."""
+        return equations.factor_values(self.fan.safe_zone).item(self.index) if len(self.fan.utilities) > 1 else math.nan
+
+    @property
+    def interceptions(self) -> list[Interception]:
+        """The perpendicular runs of the interceptors that stage 4 considered; none if it states a chance instead."""
+        if not self.powered or not math.isnan(self.chance):
+            return []
+        graph, considered = self.fan.graph, self.fan.considered[:, self.index]
+        counted = {each.player for each in compress(graph.opponents, considered)}
+        opponents = [graph.runners[each.player] for each in self.receiver.interceptors if each.player in counted]
+        runs = [stages.interception(graph.reach, self.heading, opponent) for opponent in opponents]
+        return [run for run in runs if run]
+
+    @property
+    def speed(self) -> float:
+        """The first step, in m/cycle, that the planner would give the ball here. Without one, it is `FULL_POWER`."""
+        if not self.powered:
+            return FULL_POWER
+        slowest, fastest, speed = (
+            each.item(self.index) for each in (self.fan.slowest, self.fan.fastest, self.fan.speed)
+        )
+        if not math.isnan(speed):
+            return speed
+        share = self.fan.graph.power_share
+        return (1.0 - share) * slowest + share * fastest if slowest < fastest else FULL_POWER
+
+    @property
+    def chance(self) -> float:
+        """The probability that its kick succeeds, if stage 4 states one; else NaN."""
+        return self.fan.chance.item(self.index) if self.powered else math.nan
+
+    def __repr__(self) -> str:
+        return f"<Trajectory to {player_name(self.receiver.player)}: {self.heading:.1f} degrees>"
+
+
+class Cells(Mapping[int, Polygon]):
+    """The influence areas of the `owners`. Each is built when first asked for: planning needs only the team-mates'."""
+
+    def __init__(self, spots: Mapping[int, Point]) -> None:
+        self.owners: list[int] = []
+        self._players, self._spots = list(spots), list(spots.values())
+        self._built: dict[int, Polygon] = {}
+
+    def __getitem__(self, player: int) -> Polygon:
+        if player not in self._built:
+            if player not in self.owners:
+                raise KeyError(player)
+            self._built[player] = voronoi_cell(self._spots, self._players.index(player))
+        return self._built[player]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.owners)
+
+    def __len__(self) -> int:
+        return len(self.owners)
 
 
 @dataclass(eq=False, repr=False)
@@ -62,13 +197,22 @@ class PassGraph:
     scene: Scene
     reach: Reach
     point_of_interest: Point
-    runners: dict[int, Runner] = field(default_factory=dict)  # by player
-    cells: dict[int, Polygon] = field(default_factory=dict)  # by player
+    runners: dict[int, Runner]  # by player
+    teammates: list[int]  # those who may receive, in shirt order
+    opponents: list[Runner]
+    assessment: bool
+    power_share: float
+    cells: Mapping[int, Polygon] = field(default_factory=dict)  # by player
     receivers: list[Receiver] = field(default_factory=list)
     steps: int = 0  # counted work
+    step_limit: float = math.inf  # at which the planner will next want a kick
     stages_done: int = 0  # of STAGES
     chosen: Trajectory | None = None  # None if the kick goes straight at a team-mate
     plan: Plan | None = None
+
+    @property
+    def fans(self) -> list[Fan]:
+        return [receiver.fan for receiver in self.receivers if receiver.fan]
 
     @property
     def finished(self) -> bool:
@@ -88,7 +232,10 @@ class PassGraph:
         raise ValueError(f"{player_name(index)} is no receiver in this graph; it has {found}")
 
     def table(self) -> "pd.DataFrame":
-        """One row for each vertex R, I, T and P, with the utility on the edge that leads to it."""
+        """One row for each vertex R, I, T and P, with the utility on the edge that leads to it.
+
+        A P has its range twice: in m/cycle, and as the powers of equation 15, which hold for a ball at rest.
+        """
         import pandas as pd  # Slow to load, and planning does not need it.
 
         rows = [
@@ -110,6 +257,7 @@ class PassGraph:
             if power := trajectory.power:
                 least, most = power.powers(self.reach)
                 limits = {"power_min": least, "power_max": most, "safe_zone": power.safe_zone}
+                limits |= {"speed_min": power.slowest, "speed_max": power.fastest}
                 rows.append(row | limits | {"vertex": "P", "utility": trajectory.power_utility})
         return rows
 
@@ -124,23 +272,27 @@ def turn_point(point: Point) -> Point:
     return 0.0 - point[0], 0.0 - point[1]
 
 
-def turn_graph(graph: PassGraph, turned_scene: Scene) -> None:
-    """Move a graph, in place, onto the pitch turned by 180 degrees. Its plan is left to the caller."""
-    graph.scene = turned_scene
-    graph.reach = graph.reach._replace(ball=turn_point(graph.reach.ball))
-    graph.point_of_interest = turn_point(graph.point_of_interest)
-    graph.runners = {player: runner(turned_scene, player) for player in map(swap_player, graph.runners)}
-    graph.cells = {swap_player(player): list(map(turn_point, cell)) for player, cell in graph.cells.items()}
+def turn_graph(graph: PassGraph, scene: Scene) -> None:
+    """Move a graph, in place, from `scene.attacking_right()` to the scene itself. Its plan is left to the caller."""
+    turned = scene.attack_side != LEFT
+
+    def player(index: int) -> int:
+        return index if scene.side == LEFT else swap_player(index)
+
+    def place(point: Point) -> Point:
+        return turn_point(point) if turned else point
+
+    graph.scene, graph.runners = scene, stages.runners(scene)
+    graph.reach = graph.reach._replace(ball=place(graph.reach.ball))
+    graph.point_of_interest = place(graph.point_of_interest)
+    graph.teammates = list(map(player, graph.teammates))
+    graph.opponents = [graph.runners[player(each.player)] for each in graph.opponents]
+    graph.cells = {player(owner): list(map(place, cell)) for owner, cell in graph.cells.items()}
     for receiver in graph.receivers:
-        receiver.player = swap_player(receiver.player)
-        if receiver.cone:
+        for vertex in (receiver, *receiver.interceptors):
+            vertex.player = player(vertex.player)
+        if receiver.cone and turned:
             alpha = wrap_angle(receiver.cone.alpha + 180.0)
             receiver.cone = Cone(alpha, alpha + receiver.cone.beta - receiver.cone.alpha)
-        for interceptor in receiver.interceptors:
-            interceptor.player = swap_player(interceptor.player)
-        for trajectory in receiver.trajectories:
-            trajectory.heading = wrap_angle(trajectory.heading + 180.0)
-            trajectory.interceptions = [
-                run._replace(player=swap_player(run.player), point=turn_point(run.point))
-                for run in trajectory.interceptions
-            ]
+        if receiver.fan and turned:
+            receiver.fan.heading = wrap_angle(receiver.fan.heading + 180.0)

@@ -1,17 +1,16 @@
 """Section G: the kick that a graph gives, however far it has grown."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from soccerlab.passing.paper.graph import PassGraph, Trajectory
-from soccerlab.passing.paper.stages import runner
+from soccerlab.passing.paper.graph import FULL_POWER, PassGraph, Trajectory
 from soccerlab.passing.plan import Plan
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.kick import speed_range, strongest_push
 from soccerlab.world.scene import Scene
 
-FULL_POWER = math.inf  # a speed that is clamped to the fastest that one kick gives
+Select = Callable[[PassGraph], Iterable[Trajectory]]
 
 
 class _Option(NamedTuple):
@@ -22,12 +21,12 @@ class _Option(NamedTuple):
     trajectory: Trajectory | None = None
 
 
-def select_action(graph: PassGraph, assessment: bool, power_share: float) -> tuple[Plan | None, Trajectory | None]:
+def select_action(graph: PassGraph, select: Select) -> tuple[Plan | None, Trajectory | None]:
     """The first option in a direction that the moving ball allows, and its trajectory if it has one."""
     scene = graph.scene
     (_, _, vx, vy), rate, server = scene.ball.tolist(), scene.kick_rate, scene.physics.server
     first = None
-    for option in _options(graph, assessment, power_share):
+    for option in _options(graph, select):
         first = first or option
         slowest, fastest = speed_range(option.heading, vx, vy, rate, server)
         if slowest < fastest:
@@ -36,23 +35,25 @@ def select_action(graph: PassGraph, assessment: bool, power_share: float) -> tup
     return (_deflection(scene, first) if first else None), None
 
 
-def _options(graph: PassGraph, assessment: bool, power_share: float) -> Iterator[_Option]:
-    """Kicks from the best informed to the least; within each kind, depth first by utility."""
-    trajectories = graph.trajectories
-    powered = [(each, each.power) for each in trajectories if each.power and not each.power.empty]
-    if not assessment:
-        powered.sort(key=lambda pair: -pair[1].safe_zone)
-    for each, power in powered:
-        value = each.receiver.utility if assessment else power.safe_zone
-        yield _Option(each.receiver.player, each.heading, power.speed(power_share), value, each)
-    for each in trajectories:
-        if each.power is None:
+def _options(graph: PassGraph, select: Select) -> Iterator[_Option]:
+    """The selected trajectories, then the kicks of an early stop from the best informed to the least."""
+    selected = select(graph)
+    for each in selected if isinstance(selected, Iterable) else [selected]:
+        if not isinstance(each, Trajectory):
+            raise ValueError(f"select must give trajectories of the graph, best first, not {each!r:.40}")
+        value = each.receiver.utility if graph.assessment else _safe_zone(each)
+        yield _Option(each.receiver.player, each.heading, each.speed, value, each)
+    for fan in graph.fans:
+        for each in map(fan.__getitem__, range(fan.powered, len(fan))):
             yield _Option(each.receiver.player, each.heading, FULL_POWER, each.receiver.utility, each)
     for receiver in graph.receivers:
         yield _Option(receiver.player, graph.runners[receiver.player].bearing, FULL_POWER, receiver.utility)
-    teammates = graph.scene.teammates
-    for player in teammates[graph.scene.ball_distances[teammates].argsort(kind="stable")].tolist():
-        yield _Option(player, runner(graph.scene, player).bearing, FULL_POWER, math.nan)
+    for player in sorted(graph.teammates, key=lambda player: graph.runners[player].distance):
+        yield _Option(player, graph.runners[player].bearing, FULL_POWER, math.nan)
+
+
+def _safe_zone(trajectory: Trajectory) -> float:
+    return trajectory.fan.safe_zone.item(trajectory.index) if trajectory.powered else math.nan
 
 
 def _deflection(scene: Scene, option: _Option) -> Plan:

@@ -1,14 +1,20 @@
 """The geometry of the four stages. Each function works alone, on a scene in either direction of play."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
+
+import numpy as np
 
 from soccerlab.passing.paper import equations
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.kick import kickable_radius
 from soccerlab.world.motion import top_speed
-from soccerlab.world.polygon import Point, Polygon, contains, outline_in_disc, ray_span
+from soccerlab.world.numeric import Floats
+from soccerlab.world.physics import Physics
+from soccerlab.world.polygon import Point, Polygon, contains, outline_in_disc, ray_spans
 from soccerlab.world.scene import Scene
 
 INTERCEPTOR_MARGIN = 90.0  # degrees on either side of the cone
@@ -43,6 +49,9 @@ class Runner(NamedTuple):
     bearing: float  # degrees, seen from the ball
     top_speed: float  # m/cycle
     kickable_radius: float  # m
+    velocity: Point = (0.0, 0.0)  # m/cycle
+    body: float = 0.0  # degrees
+    view: float = 0.0  # degrees
 
 
 class Interception(NamedTuple):
@@ -69,7 +78,7 @@ class PowerRange(NamedTuple):
         return self.safe_zone == 0.0
 
     def powers(self, reach: Reach) -> tuple[float, float]:
-        """V_min and V_max as powers (equation 15)."""
+        """V_min and V_max as powers for a ball at rest (equation 15). A moving ball needs another command."""
         return equations.kick_power(self.slowest, reach.speed), equations.kick_power(self.fastest, reach.speed)
 
     def speed(self, share: float = 0.5) -> float:
@@ -86,24 +95,42 @@ def reach_area(scene: Scene) -> Reach:
     return Reach((ball_x, ball_y), power, speed, equations.flight_length(speed, server.ball_decay), server.ball_decay)
 
 
+def runners(scene: Scene) -> dict[int, Runner]:
+    """Everyone in the game, by player."""
+    (ball_x, ball_y), abilities, found = scene.ball[:2].tolist(), _abilities(scene.physics), {}
+    states, necks, types = scene.players.tolist(), scene.neck.tolist(), scene.types.tolist()
+    for player in scene.active.nonzero()[0].tolist():
+        (x, y, vx, vy, body), (fastest, radius) = states[player], abilities[types[player]]
+        distance, bearing = math.hypot(x - ball_x, y - ball_y), direction_of(x - ball_x, y - ball_y)
+        found[player] = Runner(player, (x, y), distance, bearing, fastest, radius, (vx, vy), body, body + necks[player])
+    return found
+
+
+@lru_cache(maxsize=64)
+def _abilities(physics: Physics) -> list[tuple[float, float]]:
+    return [(top_speed(kind, physics.server), kickable_radius(kind, physics.server)) for kind in physics.types]
+
+
 def runner(scene: Scene, player: int) -> Runner:
-    kind, server = scene.player_type(player), scene.physics.server
-    (ball_x, ball_y), (x, y) = scene.ball[:2].tolist(), scene.players[player, :2].tolist()
-    distance, bearing = math.hypot(x - ball_x, y - ball_y), direction_of(x - ball_x, y - ball_y)
-    return Runner(player, (x, y), distance, bearing, top_speed(kind, server), kickable_radius(kind, server))
+    return runners(scene)[player]
 
 
 def can_receive(cell: Polygon, reach: Reach) -> bool:
     """Stage 1: whether a team-mate's cell meets the reach area."""
+    for corner in cell:
+        if math.dist(corner, reach.ball) <= reach.radius:
+            return True
     return bool(outline_in_disc(cell, reach.ball, reach.radius)) or contains(cell, reach.ball)
 
 
 def pass_cone(cell: Polygon, reach: Reach) -> Cone:
     """Stage 2: the narrowest arc that covers the reachable part of a receiver's cell."""
-    if contains(cell, reach.ball):
+    if not cell or contains(cell, reach.ball):
         return Cone(-180.0, 180.0)
     ball_x, ball_y = reach.ball
-    first, *others = (direction_of(x - ball_x, y - ball_y) for x, y in outline_in_disc(cell, reach.ball, reach.radius))
+    within_reach = max(map(math.dist, cell, repeat(reach.ball))) <= reach.radius
+    outline = cell if within_reach else dict.fromkeys(outline_in_disc(cell, reach.ball, reach.radius) or cell)
+    first, *others = [direction_of(x - ball_x, y - ball_y) for x, y in outline]
     # From outside, a convex cell spans less than half a turn, so offsets from any one corner do not wrap.
     offsets = [0.0] + [wrap_angle(bearing - first) for bearing in others]
     alpha = wrap_angle(first + min(offsets))
@@ -112,35 +139,47 @@ def pass_cone(cell: Polygon, reach: Reach) -> Cone:
 
 def find_interceptors(receiver: Runner, cone: Cone, opponents: Iterable[Runner]) -> list[Runner]:
     """Stage 2: the opponents who are nearer to the ball than the receiver, within [α - 90, β + 90]."""
-    return [
-        opponent
-        for opponent in opponents
-        if opponent.distance < receiver.distance and cone.covers(opponent.bearing, INTERCEPTOR_MARGIN)
-    ]
+    nearer = [opponent for opponent in opponents if opponent.distance < receiver.distance]
+    return [opponent for opponent in nearer if cone.covers(opponent.bearing, INTERCEPTOR_MARGIN)]
 
 
-def spread_headings(cone: Cone, count: int) -> list[float]:
+def spread_headings(cone: Cone, count: int) -> Floats:
     """Stage 3: the middles of `count` equal slices of the cone, from α to β."""
-    slice_width = (cone.beta - cone.alpha) / count
-    return [wrap_angle(cone.alpha + (index + 0.5) * slice_width) for index in range(count)]
+    headings = cone.alpha + np.arange(0.5, count) * ((cone.beta - cone.alpha) / count)
+    return headings if -180.0 <= cone.alpha <= cone.beta <= 180.0 else wrap_angle(headings)
+
+
+def directions_of(headings: Floats) -> Floats:
+    """(2, trajectories): their unit vectors."""
+    radians = np.radians(headings)
+    return np.array([np.cos(radians), np.sin(radians)])
+
+
+def perpendicular_runs(reach: Reach, directions: Floats, opponents: Sequence[Runner]) -> tuple[Floats, Floats, Floats]:
+    """Stage 4, equations 10 to 13: |BX|, t and the speed to beat, each (opponents, trajectories)."""
+    table = np.array([(*each.spot, each.kickable_radius, each.top_speed, each.distance) for each in opponents])
+    distance = equations.distance_along(reach.ball, directions, table[:, :2])
+    run = np.sqrt(abs(table[:, 4:] ** 2 - distance**2))  # |IX|, by Pythagoras
+    cycles = equations.run_time(run, table[:, 2:3], table[:, 3:4])
+    return distance, cycles, equations.speed_to_beat(distance, cycles, reach.decay)
+
+
+def speed_limits(reach: Reach, spans: tuple[Floats, Floats], to_beat: Floats | float) -> tuple[Floats, Floats]:
+    """Stage 4, equation 14: V_min and V_max, from K_a and K_b, the interceptors and the kicker's strength."""
+    (enters, leaves), per_metre = spans, equations.speed_to_stop_at(1.0, reach.decay)
+    return np.maximum(per_metre * enters, to_beat), np.minimum(per_metre * leaves, reach.speed)
 
 
 def interception(reach: Reach, heading: float, opponent: Runner) -> Interception | None:
-    """Stage 4, equations 10 to 13; None if the foot of his perpendicular is behind the ball."""
-    direction = from_polar(1.0, heading)
-    distance = equations.distance_along(reach.ball, direction, opponent.spot)
-    if distance < 0.0:
-        return None
-    point = equations.point_along(reach.ball, direction, distance)
-    cycles = equations.run_time(math.dist(opponent.spot, point), opponent.kickable_radius, opponent.top_speed)
-    speed = equations.speed_to_beat(distance, cycles, reach.decay)
-    return Interception(opponent.player, distance, point, cycles, speed)
+    """One opponent's run to one trajectory; None if the foot of his perpendicular is behind the ball."""
+    directions = directions_of(np.array([heading]))
+    distance, cycles, speed = (each.item() for each in perpendicular_runs(reach, directions, [opponent]))
+    point = equations.point_along(reach.ball, from_polar(1.0, heading), distance)
+    return Interception(opponent.player, distance, point, cycles, speed) if distance >= 0.0 else None
 
 
 def power_range(reach: Reach, heading: float, cell: Polygon, interceptions: Iterable[Interception]) -> PowerRange:
-    """Stage 4, equation 14: the limits that the cell, the interceptors and the kicker's strength set."""
-    enters, leaves = ray_span(cell, reach.ball, from_polar(1.0, heading)) or (0.0, 0.0)
-    slowest = max([equations.speed_to_stop_at(enters, reach.decay)] + [run.speed for run in interceptions])
-    fastest = min(equations.speed_to_stop_at(leaves, reach.decay), reach.speed)
-    safe_zone = equations.flight_length(max(0.0, fastest - slowest), reach.decay)
-    return PowerRange(enters, leaves, slowest, fastest, safe_zone)
+    """The limits on one trajectory."""
+    spans = ray_spans([cell], np.array([0]), reach.ball, directions_of(np.array([heading])))
+    limits = speed_limits(reach, spans, max([run.speed for run in interceptions], default=0.0))
+    return PowerRange(*(each.item() for each in (*spans, *limits, equations.safe_zone(*limits, reach.decay))))
