@@ -4,6 +4,7 @@ numba optimises each function and turns it into machine code, and then does so a
 the innermost code of the planner went through it seven times. A function that Python never calls needs none of that.
 """
 
+import gc
 from types import SimpleNamespace
 from typing import Any
 
@@ -46,8 +47,12 @@ class WholeProgramCompiler(Compiler):
         codegen = self.state.targetctx.codegen()
         before, codegen._library_class = codegen._library_class, _library
         notice = f"Compiling {function.__name__.strip('_')} for this machine; later runs skip this"
+        collecting = gc.isenabled()
+        gc.disable()  # Compiling makes millions of objects that stay alive; looking through them takes a sixth of it.
         try:
             with tqdm(desc=notice, bar_format="{desc}", leave=False, disable=None):
                 return super().compile_extra(function)
         finally:
             codegen._library_class = before
+            if collecting:
+                gc.enable()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 from soccerlab.passing.default.learner import Learner, batches
@@ -15,6 +16,7 @@ from soccerlab.passing.default.race import next_cycle, start_kick
 from soccerlab.passing.default.race_state import (
     FEATURE,
     FEATURE_COUNT,
+    FEATURES,
     HORIZON,
     Record,
     new_race,
@@ -84,7 +86,7 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
     for kick in tqdm(kicks.itertuples(), desc="Racing", total=len(kicks), leave=False):
         server = kick.scene.physics.server
         race = new_race(kick.scene, bool(kick.called))
-        count = _list_chances(race[0], kick.vx, kick.vy, features, details)
+        count = _list_chances(race[0], kick.vx, kick.vy, features.view(FEATURES)[:, 0], details)
         rolled = roll_distance(np.array([kick.vx, kick.vy]), kick.cycles, server.ball_decay)
         strayed = math.dist(kick.scene.ball[:2] + rolled, (kick.end_x, kick.end_y))
         on_path = strayed < _STRAYED[0] + _STRAYED[1] * math.hypot(*rolled)
@@ -118,7 +120,7 @@ def _list_chances(
     race: Record,
     vx: float,
     vy: float,
-    features: Singles,
+    features: NDArray[np.void],
     details: Floats,
 ) -> int:
     set_scene(race)
@@ -129,8 +131,7 @@ def _list_chances(
         in_play *= 1.0 - race.stopped
         for row in range(chances):
             player = race.who[row]
-            for feature in range(FEATURE_COUNT):
-                features[count, feature] = race.features[row, feature]
+            features[count] = race.features[row]
             details[count, 0], details[count, 1] = cycle, player
             details[count, 2] = in_play if player < TEAM_SIZE and not race.offside[player] else 0.0
             count += 1

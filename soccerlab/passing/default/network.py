@@ -45,7 +45,9 @@ def _vector_log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Ca
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> ir.Value:
         weights, features = (
-            context.make_array(kind)(context, builder, argument).data
+            builder.bitcast(argument, ir.FloatType().as_pointer())
+            if isinstance(kind, types.Record)
+            else context.make_array(kind)(context, builder, argument).data
             for kind, argument in zip(signature.args, arguments, strict=True)
         )
         index, fast = ir.IntType(32), ("fast",)
@@ -77,10 +79,10 @@ def _vector_log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Ca
 
 @compiled_as(_vector_log_odds)
 def log_odds(weights: Singles, features: Singles) -> float:
-    """The network's output, for `packed` weights and one row of features."""
+    """The network's output, for `packed` weights and one row of features, or a record of them."""
     layers, start = [], 0
     for inputs, outputs in SIZES:
         rows = weights[start : start + (inputs + 1) * outputs].reshape(-1, outputs)
         layers.append((rows[:-1], rows[-1]))
         start += rows.size
-    return float(activations(layers, features)[-1][0])
+    return float(activations(layers, np.frombuffer(features.tobytes(), np.float32))[-1][0])

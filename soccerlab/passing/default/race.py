@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from soccerlab.passing.default.flight import launch_ball, roll_ball
-from soccerlab.passing.default.race_state import FEATURE, HORIZON, LANES, Record, extend_tables, kernel
+from soccerlab.passing.default.race_state import HORIZON, LANES, Record, extend_tables, kernel
 from soccerlab.world import motion, rules
 from soccerlab.world.numeric import compiled_as
 from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE, in_right_penalty_area
@@ -125,25 +125,25 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
     if side and facing > 0.0 and distance < server.tackle_dist:
         tackle = motion.tackle_probability(dx, dy, np.float64(race.body[player]), server)
     out = race.features[row]
-    out[FEATURE.slack_without_turning] = _squash(race.run[cycle, player] - gap, 3.0)
-    out[FEATURE.slack] = _squash(slack, 3.0)
-    out[FEATURE.slack_close_up] = _squash(slack, 0.7)
-    out[FEATURE.gap] = _squash(gap, 1.5)
-    out[FEATURE.slack_change] = _squash(next_slack - slack, 2.0)
-    out[FEATURE.best_slack] = _squash(before, 2.0)
-    out[FEATURE.reach_cycles] = _squash(race.reach_cycles[player], 4.0)
-    out[FEATURE.faces_ball] = facing
-    out[FEATURE.faces_kick] = race.faces_kick[player]
-    out[FEATURE.runs_to_ball] = _squash((dx * race.vx[player] + dy * race.vy[player]) / distance, 1.0)
-    out[FEATURE.kick_distance] = _squash(race.kick_distance[player], 10.0)
-    out[FEATURE.path_distance] = _squash(abs(dx * race.along_y - dy * race.along_x), 3.0)
-    out[FEATURE.passed] = _squash(dx * race.along_x + dy * race.along_y, 3.0)
-    out[FEATURE.tackle] = tackle
-    out[FEATURE.opponent] = side
-    out[FEATURE.goalkeeper] = race.keeper[player]
-    out[FEATURE.offside] = race.offside[player]
-    out[FEATURE.called_mate] = race.setup.called * (1 - side)
-    out[FEATURE.called_opponent] = race.setup.called * side
+    out.slack_without_turning = _squash(race.run[cycle, player] - gap, 3.0)
+    out.slack = _squash(slack, 3.0)
+    out.slack_close_up = _squash(slack, 0.7)
+    out.gap = _squash(gap, 1.5)
+    out.slack_change = _squash(next_slack - slack, 2.0)
+    out.best_slack = _squash(before, 2.0)
+    out.reach_cycles = _squash(race.reach_cycles[player], 4.0)
+    out.faces_ball = facing
+    out.faces_kick = race.faces_kick[player]
+    out.runs_to_ball = _squash((dx * race.vx[player] + dy * race.vy[player]) / distance, 1.0)
+    out.kick_distance = _squash(race.kick_distance[player], 10.0)
+    out.path_distance = _squash(abs(dx * race.along_y - dy * race.along_x), 3.0)
+    out.passed = _squash(dx * race.along_x + dy * race.along_y, 3.0)
+    out.tackle = tackle
+    out.opponent = side
+    out.goalkeeper = race.keeper[player]
+    out.offside = race.offside[player]
+    out.called_mate = race.setup.called * (1 - side)
+    out.called_opponent = race.setup.called * side
     return True
 
 
@@ -154,20 +154,20 @@ def _describe_contest(race: Record, cycle: int, row: int) -> None:
     side = int(player >= TEAM_SIZE)
     leads = race.best_slack[player] >= race.top_slack[side]
     out = race.features[row]
-    out[FEATURE.mates_slack] = _squash(race.second_slack[side] if leads else race.top_slack[side], 2.0)
-    out[FEATURE.team_reach_cycles] = _squash(race.team_cycles[side], 4.0)
-    out[FEATURE.rivals_slack] = _squash(race.top_slack[1 - side], 2.0)
-    out[FEATURE.rivals_reach_cycles] = _squash(race.team_cycles[1 - side], 4.0)
-    out[FEATURE.kickers_slack] = _squash(race.best_slack[race.kicker], 2.0)
-    out[FEATURE.kickers_reach_cycles] = _squash(race.reach_cycles[race.kicker], 4.0)
-    out[FEATURE.time] = _squash(cycle, 12.0)
-    out[FEATURE.earliness] = 2.0 / (2.0 + cycle * cycle)
-    out[FEATURE.ball_speed] = min(race.speed, 3.2) / 3.0
-    out[FEATURE.first_speed] = min(race.first_speed, 3.2) / 3.0
-    out[FEATURE.forwardness] = race.along_x
-    out[FEATURE.ball_x] = min(max(race.x / HALF_LENGTH, -1.0), 1.0)
+    out.mates_slack = _squash(race.second_slack[side] if leads else race.top_slack[side], 2.0)
+    out.team_reach_cycles = _squash(race.team_cycles[side], 4.0)
+    out.rivals_slack = _squash(race.top_slack[1 - side], 2.0)
+    out.rivals_reach_cycles = _squash(race.team_cycles[1 - side], 4.0)
+    out.kickers_slack = _squash(race.best_slack[race.kicker], 2.0)
+    out.kickers_reach_cycles = _squash(race.reach_cycles[race.kicker], 4.0)
+    out.time = _squash(cycle, 12.0)
+    out.earliness = 2.0 / (2.0 + cycle * cycle)
+    out.ball_speed = min(race.speed, 3.2) / 3.0
+    out.first_speed = min(race.first_speed, 3.2) / 3.0
+    out.forwardness = race.along_x
+    out.ball_x = min(max(race.x / HALF_LENGTH, -1.0), 1.0)
     room = min(race.limit_x - abs(race.x), race.limit_y - abs(race.y)) - race.setup.server.ball_size
-    out[FEATURE.room] = _squash(max(0.0, room), 2.0)
+    out.room = _squash(max(0.0, room), 2.0)
 
 
 @kernel

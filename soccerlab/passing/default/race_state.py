@@ -67,6 +67,7 @@ def record_type(fields: list[tuple]) -> np.dtype:
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
+FEATURES = record_type([(name, np.float32) for name in FEATURE._fields])
 # A scene as compiled code reads it: the kicker's team is on the left, and the rules have been asked.
 SETUP = record_type(
     [
@@ -89,7 +90,7 @@ RACE = record_type(
         *[(name, np.float32, (LANES,)) for name in ("keeper", "offside", "best_slack", "reach_cycles")],
         *[(name, np.float32, (LANES,)) for name in ("decay", "push", "top", "step", "drift", "grounded")],
         ("tabled", np.int64),
-        ("features", np.float32, (LANES, FEATURE_COUNT)),
+        ("features", FEATURES, (LANES,)),
         ("who", np.int64, (LANES,)),
         ("kicker", np.int64),
         *[(name, np.float64) for name in ("start_x", "start_y", "start_vx", "start_vy")],

@@ -90,16 +90,23 @@ def _rate_all(
     velocities: Floats,
     ratings: NDArray[np.void],
 ) -> None:
-    set_scene(races[0])
-    set_stakes(tallies[0], races[0], models[0], caution, shots)
-    server = races[0].setup.server
+    _rate_each(races[0], tallies[0], models[0], caution, shots, velocities, ratings)
+
+
+@kernel
+def _rate_each(
+    race: Record, tally: Record, model: Record, caution: float, shots: bool, velocities: Floats, ratings: Record
+) -> None:
+    set_scene(race)
+    set_stakes(tally, race, model, caution, shots)
+    server = race.setup.server
     for row in range(len(velocities)):
         step_x, step_y = vx, vy = velocities[row, 0], velocities[row, 1]
         # A logged first step has the server's noise on top of the limit.
         if math.sqrt(vx * vx + vy * vy) > server.ball_speed_max * (1.0 + server.ball_rand):
             step_x, step_y = capped(vx, vy, server.ball_speed_max)
-        rate_kick(races[0], tallies[0], models[0], step_x, step_y, WORST)
-        explain_kick(races[0], tallies[0], vx, vy, ratings[row])
+        rate_kick(race, tally, model, step_x, step_y, WORST)
+        explain_kick(race, tally, vx, vy, ratings[row])
 
 
 @kernel

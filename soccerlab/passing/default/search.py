@@ -58,7 +58,13 @@ def search_scene(
 
     `deadline` is a reading of `time.perf_counter`, or 0 for none. At least one kick is always rated.
     """
-    search, race, tally, model = searches[0], races[0], tallies[0], models[0]
+    # What this calls directly would be compiled a second time, for the options of a function that Python calls.
+    _search_scene((searches[0], races[0], tallies[0], models[0], options), caution, shots, step_limit, deadline)
+
+
+@kernel
+def _search_scene(work: Work, caution: float, shots: bool, step_limit: int, deadline: float) -> None:
+    search, race, tally, model, options = work
     set_scene(race)
     set_stakes(tally, race, model, caution, shots)
     search.best, search.step_limit, search.deadline = WORST, step_limit, deadline
@@ -66,7 +72,7 @@ def search_scene(
     search.hope = _HOPE * (_TYPICAL_GAIN + cost_of_loss(tally, tally.worth_now))
     for option in range(OPTIONS):
         options[option].value = WORST
-    _search((search, race, tally, model, options))
+    _search(work)
     if search.steps == 0:  # The ball is too fast to steer: all that is left is to let it run.
         rate_kick(race, tally, model, race.start_vx, race.start_vy, WORST)
         explain_kick(race, tally, race.start_vx, race.start_vy, options[NOBODY])
