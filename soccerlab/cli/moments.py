@@ -1,5 +1,6 @@
 """Commands on one moment of a match. Each imports what it needs, so that `--help` is quick."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +23,7 @@ def demo(
 ) -> None:
     """Plan a pass, forecast the play and save their picture."""
     from soccerlab.forecast import HORIZONS
+    from soccerlab.forecast.summary import forecast_summary
     from soccerlab.passing.paper import PaperPlanner
     from soccerlab.plots.figures import moment_figure, save_figure
 
@@ -29,52 +31,68 @@ def demo(
     match, frame = _moment(log, frame, cycle)
     say(_heading(match, frame), "")
     scene = graph = best = None
-    if match.can_kick[frame].any():
-        scene = match.scene(frame)
-        graph, best = PaperPlanner().graph(scene), sl.plan_pass(scene)
+    try:
+        (moment := match.scene(frame)).require_kickable()
+    except ValueError as error:
+        say(f"There is no pass to plan: {str(error).rpartition('): ')[2].removeprefix('scene: ')}.", "")
+    else:
+        scene, graph, best = moment, PaperPlanner().graph(moment), sl.plan_pass(moment)
         say("The paper's planner:", *_plan_lines(sl.plan_pass(scene, method="paper")))
         say("soccerlab's planner:", *_plan_lines(best), "")
-    else:
-        say("Nobody can reach the ball, so there is no pass to plan.", "")
     forecasts = {}
     for name, method in (("SPPM", "sppm"), ("soccerlab", "default")):
         forecasts[name] = sl.load_forecaster(method=method).predict(match, [frame])[0]
-        say(f"{name}'s forecast:", *map(_forecast_line, _forecast_rows(match, frame, forecasts[name], HORIZONS)))
+        say(f"{name}'s forecast:", *map(_forecast_line, forecast_summary(match, frame, forecasts[name], HORIZONS)))
     save_figure(moment_figure(match, frame, scene=scene, graph=graph, plan=best, forecasts=forecasts), out)
     say("", f"Saved {out}")
 
 
 def plan(
-    log: Log = None,
+    log: Annotated[Path | None, Argument(help="A log in any format, or a saved scene; by default the sample.")] = None,
     frame: Frame = None,
     cycle: Cycle = None,
     kicker: Annotated[str | None, Option(help="Such as l7; by default whoever can kick.")] = None,
-    method: Annotated[str, Option(help="default or paper.")] = "default",
-    budget_ms: Annotated[float | None, Option(help="Stop after this long; by default, search to the end.")] = None,
+    method: Annotated[str, Option(help="default, paper or repaired.")] = "default",
+    budget_ms: Annotated[
+        float | None, Option(help="Stop after this long; by default, when more would hardly help.")
+    ] = None,
     budget_steps: Annotated[int | None, Option(help="Stop after this much work, which repeats exactly.")] = None,
     ambition: Annotated[float | None, Option(help="Of the default planner: 0 is safest, 1 boldest.")] = None,
     picture: Picture = None,
     as_json: AsJson = False,
 ) -> None:
-    """Plan a pass in one frame of a log."""
+    """Plan a pass in one frame of a log, or in a saved scene."""
     from soccerlab.world import player_name
+    from soccerlab.world.scene_file import is_saved
 
     if picture:
         check_output(picture, [log], endings=PICTURE_ENDINGS)
     if ambition is not None and method != "default":
         raise ValueError("--ambition is a setting of the default planner alone")
-    match, frame = _moment(log, frame, cycle)
-    scene = match.scene(frame, kicker=kicker)
+    if log and is_saved(log):
+        if frame is not None or cycle is not None:
+            raise ValueError(f"{log}: a saved scene is one moment, so leave out --frame and --cycle")
+        scene = sl.load_scene(log)
+        scene = scene if kicker is None else scene.replace(kicker=kicker)
+        heading, place = log.name, {"file": str(log), "frame": None, "cycle": None}
+    else:
+        match, frame = _moment(log, frame, cycle)
+        scene, heading, place = match.scene(frame, kicker=kicker), _heading(match, frame), _place(match, frame)
+    try:
+        scene.require_kickable()
+    except ValueError as error:
+        where = place["file"] if frame is None else f"{place['file']}, frame {frame} (cycle {place['cycle']})"
+        raise ValueError(f"{where}: {str(error).removeprefix('scene: ')}") from None
     options: dict[str, Any] = {} if ambition is None else {"ambition": ambition}
     best = sl.plan_pass(scene, method=method, budget_ms=budget_ms, budget_steps=budget_steps, **options)
     if picture:
-        from soccerlab.plots.figures import moment_figure, save_figure
+        from soccerlab.plots.figures import plan_figure, save_figure
 
-        save_figure(moment_figure(match, frame, scene=scene, plan=best), picture)
+        save_figure(plan_figure(scene, best, heading), picture)
     if as_json:
-        print_json(_place(match, frame) | {"kicker": player_name(scene.kicker), "plan": best and _plan_fields(best)})
+        print_json(place | {"kicker": player_name(scene.kicker), "plan": best and _plan_fields(best)})
     else:
-        say(_heading(match, frame), f"{player_name(scene.kicker)} has the ball:", *_plan_lines(best))
+        say(heading, f"{player_name(scene.kicker)} has the ball:", *_plan_lines(best))
 
 
 def forecast(
@@ -89,6 +107,7 @@ def forecast(
 ) -> None:
     """Forecast where the ball goes from one frame of a log."""
     from soccerlab.forecast import HORIZONS
+    from soccerlab.forecast.summary import forecast_summary
 
     if picture:
         check_output(picture, [log, model], endings=PICTURE_ENDINGS)
@@ -96,7 +115,7 @@ def forecast(
     forecaster = sl.load_forecaster(model, method=method)
     match, frame = _moment(log, frame, cycle)
     maps = forecaster.predict(match, [frame], horizons)[0]
-    rows = _forecast_rows(match, frame, maps, horizons)
+    rows = forecast_summary(match, frame, maps, horizons)
     if picture:
         from soccerlab.plots.figures import moment_figure, save_figure
 
@@ -110,14 +129,15 @@ def forecast(
 
 def _moment(log: Path | None, frame: int | None, cycle: int | None) -> tuple["sl.Match", int]:
     from soccerlab.experiments.scenes import opening_frame
-    from soccerlab.forecast.base import checked_frames
 
     if frame is not None and cycle is not None:
         raise ValueError("give --frame or --cycle, not both")
     match = sl.sample_match() if log is None else sl.read_match(log)
     if frame is None:
         return match, opening_frame(match) if cycle is None else match.frame_at(cycle)
-    return match, int(checked_frames(match, frame)[0])
+    if not 0 <= frame < len(match):
+        raise ValueError(f"{match.source}: there is no frame {frame}; frames run from 0 to {len(match) - 1}")
+    return match, frame
 
 
 def _heading(match: "sl.Match", frame: int) -> str:
@@ -142,28 +162,12 @@ def _plan_fields(plan: "sl.Plan") -> dict[str, Any]:
     def named(player: int | None) -> str | None:
         return None if player is None else player_name(player)
 
-    fields = {name: getattr(plan, name) for name in ("velocity", "power", "direction", "probability", "value")}
+    fields = {name: getattr(plan, name) for name in ("velocity", "power", "direction", "probability")}
+    fields["value"] = plan.value if math.isfinite(plan.value) else None  # A planner that was cut short may have none.
     if isinstance(plan, ExplainedPlan):
         fields |= {name: getattr(plan, name) for name in ("kind", "meeting_point", "meeting_cycles")}
         fields |= {"threat": named(plan.threat), "alternatives": [_plan_fields(each) for each in plan.alternatives]}
     return {"receiver": named(plan.receiver)} | fields
-
-
-def _forecast_rows(match: "sl.Match", frame: int, maps: Any, horizons: Any) -> list[dict[str, Any]]:
-    """Zones are numbered from 1, as in the pictures."""
-    from soccerlab.forecast.cover import says_nothing
-    from soccerlab.world import ZONES
-
-    if maps.shape[1:] != ZONES.shape:
-        raise ValueError("this model has a grid of its own; the command line shows the 10 by 6 zones only")
-    rows = []
-    for ahead, chances in zip(horizons, maps, strict=True):
-        zone, goes_on = chances.argmax(), frame + ahead <= match.play_ends[frame]
-        answer = {"zone": zone + 1, "centre": ZONES.centres[zone], "probability": chances.max()}
-        truth = ZONES.zone_of(match.ball[frame + ahead]) + 1 if goes_on else None
-        likeliest = None if says_nothing(chances) else answer
-        rows.append({"horizon": ahead, "likeliest": likeliest, "true_zone": truth, "map": chances})
-    return rows
 
 
 def _forecast_line(row: dict[str, Any]) -> str:

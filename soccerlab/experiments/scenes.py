@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from soccerlab.forecast.base import HORIZONS
 from soccerlab.logs import Match, MatchSources, map_matches
 
 CLEAR_RADIUS = 1.3  # m around the ball that hold nobody but the kicker
+_OPEN_PLAY = 50  # frames around an opening frame: as far as forecasts look
+_MIDFIELD = 25.0  # m from the centre spot
 
 
 def logged_pass_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> pd.DataFrame:
@@ -35,13 +36,17 @@ def _clear_passes(match: Match) -> pd.DataFrame:
 def opening_frame(match: Match) -> int:
     """A frame to start exploring at, chosen without asking any method how it does there.
 
-    It is the pass nearest the centre spot with 50 frames of open play before and after it; in a log without
-    passes, the first frame in which somebody can kick, else the first frame.
+    Of the passes in midfield with 50 frames of open play before and after, it is the one at which the closest two
+    players are farthest apart, so that nobody is hidden in a picture. In a log without passes it is the first frame
+    in which somebody can kick, else the first frame.
     """
     passes = match.passes[match.can_kick[match.passes.frame, match.passes.player]]
     if not len(passes):
         can_kick = match.can_kick.any(axis=1)
         return int(np.argmax(can_kick * (1 + match.play_on)))
     frames = passes.frame.to_numpy()
-    near_a_stop = match.play_ends[np.maximum(frames - max(HORIZONS), 0)] < frames + max(HORIZONS)
-    return int(frames[np.lexsort((np.hypot(passes.x, passes.y), near_a_stop))[0]])
+    near_a_stop = match.play_ends[np.maximum(frames - _OPEN_PLAY, 0)] < frames + _OPEN_PLAY
+    spots = np.where(match.active[frames], match.players[frames, :, 0] + 1j * match.players[frames, :, 1], np.nan)
+    first, second = np.triu_indices(spots.shape[1], 1)
+    closest = np.nan_to_num(np.abs(spots[:, first] - spots[:, second]), nan=np.inf).min(axis=1)
+    return int(frames[np.lexsort((-closest, np.hypot(passes.x, passes.y) > _MIDFIELD, near_a_stop))[0]])

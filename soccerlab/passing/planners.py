@@ -26,7 +26,7 @@ def plan_pass(
     method: str = "default",
     **options: Any,
 ) -> Plan | None:
-    """The best kick found within the budget, or without one, of all; None if there is nobody to pass to.
+    """The best kick found within the budget, which by default is ample; None if there is nobody to pass to.
 
     A moment in which the rules allow no kick, such as a stoppage, is a ValueError that says why.
 

@@ -1,10 +1,14 @@
 """The whole picture of one moment, as the command line saves it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
+from matplotlib import colormaps
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from soccerlab.files import StrPath, replacing
 from soccerlab.forecast.base import HORIZONS
@@ -14,7 +18,7 @@ from soccerlab.passing import ExplainedPlan, Plan
 from soccerlab.passing.paper.graph import PassGraph
 from soccerlab.plots import pitch, style
 from soccerlab.plots.paper_stages import draw_cells, draw_cone, draw_reach
-from soccerlab.plots.planner import draw_explained_plan
+from soccerlab.plots.planner import SLIGHTEST_THREAT, THREAT, draw_explained_plan
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 
@@ -34,29 +38,67 @@ def moment_figure(
 ) -> Figure:
     """A scene with the paper's graph and with a plan, over a row of maps for each named forecast. Each is optional."""
     pitches = 0 if scene is None else 1 + (graph is not None)
-    heights = [_ASPECT * _WIDTH / pitches + 0.3] if pitches else []
+    heights = [_ASPECT * _WIDTH / pitches + 0.8] if pitches else []
     heights += [_ASPECT * _WIDTH / len(horizons) + 0.3] * len(forecasts or {})
-    figure = Figure(figsize=(_WIDTH, sum(heights) + 0.4), layout="constrained")
+    figure = Figure(figsize=(_WIDTH, sum(heights) + 0.7), layout="constrained")
     figure.suptitle(style.as_text(f"{match.teams[0]} (yellow) against {match.teams[1]}, cycle {match.cycle[frame]}"))
     rows = iter(figure.add_gridspec(len(heights), 1, height_ratios=heights))
     if scene is not None:
         axes = next(rows).subgridspec(1, pitches).subplots(squeeze=False)[0]
         if graph is not None:
             draw_paper_pass(axes[0], scene, graph)
-        pitch.draw_scene(axes[-1], scene)
-        if isinstance(plan, ExplainedPlan):
-            draw_explained_plan(axes[-1], scene, plan)
-        elif plan is not None:
-            pitch.draw_plan(axes[-1], scene, plan)
-        axes[-1].set_title(str(plan or "Nobody to pass to"), size=10)
+        draw_pass(axes[-1], scene, plan)
     for name, maps in (forecasts or {}).items():
         axes = next(rows).subgridspec(1, len(horizons)).subplots(squeeze=False)[0]
         for ax, ahead, chances in zip(axes, horizons, maps, strict=True):
             pitch.draw_forecast(ax, chances, true_path(match, frame, ahead))
             ax.set_title(style.as_text(f"{name}, in {ahead} cycles"), size=9)
-        path = Line2D([], [], color=style.TRUE_PATH, marker="*", label="where the ball really went")
-        axes[0].legend(handles=[path], loc="lower left", fontsize=7)
+    if forecasts:
+        figure.legend(handles=_forecast_marks(), loc="outside lower center", ncols=3, fontsize=9, frameon=False)
     return figure
+
+
+def plan_figure(scene: Scene, plan: Plan | None, title: str = "", *, alternatives: int = 0) -> Figure:
+    """A scene with a plan, and so many of its next best options."""
+    figure = _pitch_figure(title)
+    draw_pass(figure.subplots(), scene, plan, alternatives=alternatives)
+    return figure
+
+
+def paper_figure(scene: Scene, graph: PassGraph) -> Figure:
+    """A scene as the paper's planner sees it."""
+    figure = _pitch_figure("")
+    draw_paper_pass(figure.subplots(), scene, graph)
+    return figure
+
+
+def forecast_figure(match: Match, frame: int, maps: Floats, horizons: Sequence[int] = HORIZONS) -> Figure:
+    """A zone map for each horizon, three in a row, with the way that the ball really took."""
+    rows = -(-len(horizons) // 3)
+    figure = Figure(figsize=(10.0, 2.55 * rows + 0.3), layout="constrained")
+    for number, (ahead, chances) in enumerate(zip(horizons, maps, strict=True)):
+        ax = pitch.draw_forecast(figure.add_subplot(rows, 3, number + 1), chances, true_path(match, frame, ahead))
+        ax.set_title(f"in {ahead} cycles", size=10)
+    figure.legend(handles=_forecast_marks(), loc="outside lower center", ncols=3, fontsize=9, frameon=False)
+    return figure
+
+
+def draw_pass(ax: Axes, scene: Scene, plan: Plan | None, *, alternatives: int = 0) -> Axes:
+    """A scene with any planner's plan and a legend."""
+    pitch.draw_scene(ax, scene).set_title(str(plan or "Nobody to pass to"), size=10)
+    marks = [] if plan is None else _plan_marks(plan, style.PLAN)
+    if isinstance(plan, ExplainedPlan):
+        draw_explained_plan(ax, scene, plan, alternatives=alternatives)
+        if plan.receiver is not None:
+            marks.append(_line("his run", style.PLAN, linestyle=":"))
+        if plan.threat_probability >= SLIGHTEST_THREAT:
+            marks.append(_ring("most dangerous opponent", THREAT))
+        if plan.alternatives[:alternatives]:
+            marks.append(_line("next best kicks", style.PLAN, linewidth=0.8))
+    elif plan is not None:
+        pitch.draw_plan(ax, scene, plan)
+    _legend(ax, marks)
+    return ax
 
 
 def draw_paper_pass(ax: Axes, scene: Scene, graph: PassGraph) -> Axes:
@@ -68,7 +110,51 @@ def draw_paper_pass(ax: Axes, scene: Scene, graph: PassGraph) -> Axes:
         draw_cone(ax, graph, label=False)
         pitch.draw_plan(ax, scene, graph.plan, color=style.SECOND_PLAN)
     ax.set_title("The paper's planner: Voronoi cells, reach area, cone and pass", size=10)
+    marks = [_line("Voronoi cell", style.INK, linewidth=0.6), _line("reach area", style.LINES, linestyle=":")]
+    if graph.plan is not None:
+        marks += [Patch(color=style.LINES, alpha=0.5, label="cone"), *_plan_marks(graph.plan, style.SECOND_PLAN)]
+    _legend(ax, marks)
     return ax
+
+
+def _pitch_figure(title: str) -> Figure:
+    figure = Figure(figsize=(9.0, 6.9), layout="constrained")
+    if title:
+        figure.suptitle(style.as_text(title))
+    return figure
+
+
+def _line(label: str, color: str, **look: Any) -> Artist:
+    return Line2D([], [], color=color, label=label, **look)
+
+
+def _ring(label: str, color: str) -> Artist:
+    return _line(label, color, linestyle="", marker="o", markersize=10, markerfacecolor="none")
+
+
+def _disc(label: str, color: str, size: float) -> Artist:
+    return _line(label, color, linestyle="", marker="o", markersize=size, markeredgecolor=style.INK)
+
+
+def _plan_marks(plan: Plan, color: str) -> list[Artist]:
+    return [_line("the kick", color, linewidth=2.0)] + [_ring("receiver", color)] * (plan.receiver is not None)
+
+
+def _forecast_marks() -> list[Artist]:
+    return [
+        Patch(color=colormaps[style.HEAT](0.6), label="the zone's chance, in per cent; darker is likelier"),
+        _disc("the ball now", style.BALL, 5.0),
+        _line("where it really went", style.TRUE_PATH, marker="*", markersize=10),
+    ]
+
+
+def _legend(ax: Axes, marks: list[Artist]) -> None:
+    """Below the pitch, where it hides nobody, and on grass, where white marks show."""
+    teams = [
+        _disc(f"{name} team", colour, 8.0) for name, colour in zip(("left", "right"), style.TEAM_COLOURS, strict=True)
+    ]
+    ax.legend(handles=[*teams, _disc("ball", style.BALL, 5.0), *marks], loc="upper center", bbox_to_anchor=(0.5, 0.0),
+              ncols=4, fontsize=8, facecolor=style.GRASS, edgecolor="none", framealpha=1.0)  # fmt: skip
 
 
 def save_figure(figure: Figure, path: StrPath) -> None:

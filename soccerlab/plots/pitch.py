@@ -18,6 +18,7 @@ from soccerlab.plots import style
 from soccerlab.world import pitch
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.physics import DEFAULT_PHYSICS, ServerParams
 from soccerlab.world.scene import Scene
 from soccerlab.world.zones import ZONES, ZoneGrid
 
@@ -26,7 +27,7 @@ MARGIN = 3.5  # m of grass beyond the lines
 HEAT_LAYER, LINE_LAYER, AREA_LAYER, PATH_LAYER, PLAYER_LAYER, BALL_LAYER = range(1, 7)
 
 
-def draw_pitch(ax: Axes) -> Axes:
+def draw_pitch(ax: Axes, server: ServerParams = DEFAULT_PHYSICS.server) -> Axes:
     """Grass and lines; sets the limits, the aspect and the downward y axis."""
     line: dict[str, Any] = {"fill": False, "edgecolor": style.LINES, "linewidth": 0.9, "zorder": LINE_LAYER}
     for side in (-1, 1):
@@ -36,9 +37,12 @@ def draw_pitch(ax: Axes) -> Axes:
             (pitch.GOAL_AREA_LENGTH, pitch.GOAL_AREA_HALF_WIDTH),
         ):
             ax.add_patch(Rectangle((side * pitch.HALF_LENGTH, -half_width), -side * depth, 2 * half_width, **line))
-        post = (side * pitch.HALF_LENGTH, -pitch.GOAL_HALF_WIDTH)
-        ax.add_patch(Rectangle(post, side * pitch.GOAL_DEPTH, 2 * pitch.GOAL_HALF_WIDTH, color=style.INK))
+        post = (side * pitch.HALF_LENGTH, -server.goal_width / 2)
+        ax.add_patch(Rectangle(post, side * pitch.GOAL_DEPTH, server.goal_width, color=style.INK))
     ax.add_patch(Circle((0, 0), pitch.CENTRE_CIRCLE_RADIUS, **line))
+    if server.keepaway:
+        length, width = server.keepaway_length, server.keepaway_width
+        ax.add_patch(Rectangle((-length / 2, -width / 2), length, width, linestyle="--", **line))
     x, y = pitch.HALF_LENGTH + MARGIN, pitch.HALF_WIDTH + MARGIN
     ax.set(xlim=(-x, x), ylim=(y, -y), aspect="equal", xticks=[], yticks=[], facecolor=style.GRASS)
     ax.spines[:].set_visible(False)
@@ -65,7 +69,7 @@ def draw_players(
     **kwargs: Any,
 ) -> PathCollection:
     """Players (22, 2 or more) as discs `size` points wide; with a fifth column, a tick shows each body's direction."""
-    shown = np.arange(pitch.PLAYERS) if active is None else np.flatnonzero(active)
+    shown = np.flatnonzero(~np.isnan(players[:, 0]) if active is None else active)
     for player in shown if numbers else ():
         x, y = players[player, :2]
         colour = style.TEAM_TEXT_COLOURS[player // pitch.TEAM_SIZE]
@@ -94,7 +98,7 @@ def draw_ball(ax: Axes, ball: ArrayLike, *, size: float = 5.0) -> Line2D:
 
 def draw_scene(ax: Axes, scene: Scene, *, size: float = 11.0, numbers: bool = True) -> Axes:
     """The pitch with a scene's players and ball."""
-    draw_pitch(ax)
+    draw_pitch(ax, scene.physics.server)
     draw_players(ax, scene.players, scene.active, size=size, numbers=numbers)
     draw_ball(ax, scene.ball, size=0.45 * size)
     return ax

@@ -19,7 +19,7 @@ from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 
 MAP_CYCLES = 10
-_THREAT = "#ff3b30"
+THREAT = "#ff3b30"
 SLIGHTEST_THREAT = 0.005  # the least probability at which an opponent is pointed out
 _DOTS: dict[str, Any] = {"marker": "o", "markersize": 4}
 _HOPELESS = 0.05
@@ -55,7 +55,7 @@ def draw_explained_plan(
         draw_arrow(ax, scene.ball, other.meeting_point, color=color, linewidth=0.8)
     draw_arrow(ax, scene.ball, plan.meeting_point, color=color)
     threat = plan.threat if plan.threat_probability >= SLIGHTEST_THREAT else None
-    for player, ring in ((plan.receiver, color), (threat, _THREAT)):
+    for player, ring in ((plan.receiver, color), (threat, THREAT)):
         if player is not None:
             draw_ring(ax, scene.players[player], ring)
     if plan.receiver is not None:

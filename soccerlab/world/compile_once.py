@@ -8,6 +8,7 @@ import gc
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.targetconfig import ConfigStack
@@ -27,11 +28,30 @@ class _LinkOnly(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        for library in self._linking_libraries:
+            self._reload_init.update(library._reload_init)
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """This function with all that it calls, each linked once, not once for each level of calls."""
+        if self._shared_module is None:
+            libraries = [self]
+            for library in libraries:  # The list grows meanwhile.
+                if isinstance(library, _LinkOnly):
+                    libraries += [
+                        other for other in dict.fromkeys(library._linking_libraries) if other not in libraries
+                    ]
+            module = self._final_module.clone()
+            # Optimised code is linked only where it is already called, so it goes last.
+            for library in sorted(libraries[1:], key=lambda library: not isinstance(library, _LinkOnly)):
+                part = library._final_module if isinstance(library, _LinkOnly) else library._get_module_for_linking()
+                module.link_in(part, preserve=True)
+            for function in module.functions:
+                if not function.is_declaration and function.linkage == Linkage.external:
+                    function.linkage = Linkage.linkonce_odr
+            self._shared_module = module
+        return self._shared_module
 
 
 def _library(codegen: Any, name: str) -> JITCodeLibrary:

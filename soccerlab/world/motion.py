@@ -79,6 +79,12 @@ def top_speed(kind: PlayerType, server: ServerParams) -> float:
 
 
 @jitable
+def running_step(last_step: float, push: float, decay: float, top: float) -> float:
+    """The next step of a player who keeps dashing one way with the acceleration `push`, up to his `top_speed`."""
+    return min(last_step * decay + push, top)
+
+
+@jitable
 def turn_angle(moment: float, speed: float, kind: PlayerType) -> float:
     """How far `(turn moment)` rotates a player whose logged speed is `speed`, before noise."""
     return min(max(moment, -180.0), 180.0) / (1.0 + kind.inertia_moment * speed)

@@ -54,9 +54,13 @@ def test_the_explanation_turns_with_the_scene(scene):
         assert turned.threat == (None if plan.threat is None else (plan.threat + 11) % 22)
 
 
-def test_without_a_budget_no_kick_of_the_grid_is_better(scenes):
+def test_after_the_whole_search_no_kick_of_the_grid_is_better(scenes):
     for scene in scenes[:12]:
-        assert sl.plan_pass(scene).value >= np.nanmax(kick_map(scene).value) - 1e-3
+        assert sl.plan_pass(scene, budget_steps=np.inf).value >= np.nanmax(kick_map(scene).value) - 1e-3
+
+
+def test_without_a_budget_the_plan_is_as_good_as_the_best_of_the_grid(scenes):
+    assert anytime_records(scenes[:30], [Budget()]).quality.mean() >= 0.999
 
 
 def test_a_hundred_kicks_come_near_the_best_of_the_grid(scenes):

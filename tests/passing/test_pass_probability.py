@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from builders import any_scene
 from hypothesis import given
-from numba import njit
 
 import soccerlab as sl
 from soccerlab.experiments.pass_scores import rate_logged_passes, rate_test_trials
@@ -19,6 +18,7 @@ from soccerlab.trials.known_kicks import as_played, drilled_kicks, logged_kicks,
 from soccerlab.value import places
 from soccerlab.world import Physics, PlayerType
 from soccerlab.world.geometry import from_polar
+from soccerlab.world.numeric import compiled
 from soccerlab.world.pitch import player_index
 
 DEFENCE = {"r1": (50, 0), "r2": (30, -25), "r3": (30, 25)}
@@ -138,8 +138,8 @@ def test_the_recorders_fault_explains_the_stray_balls():
 def test_the_vector_code_computes_the_network():
     layers = shipped_model().layers
     features = np.random.default_rng(0).uniform(-1, 1, (20, FEATURE_COUNT)).astype(np.float32)
-    compiled = njit(lambda weights, row: log_odds(weights, row))
-    found = [compiled(packed(layers), row) for row in features]
+    in_vectors = compiled(lambda weights, row: log_odds(weights, row))
+    found = [in_vectors(packed(layers), row) for row in features]
     np.testing.assert_allclose(found, activations(layers, features)[-1][:, 0], atol=1e-3)
 
 

@@ -20,6 +20,7 @@ from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene, checked_scene
 
 DEFAULT_AMBITION = 0.25
+USUAL_STEPS = 600  # of a call without a budget; the whole search takes about 20,000
 BATCH_STEPS = 2000  # for each scene of a batch: about 2 ms
 
 _LEAST_CAUTION = 0.02
@@ -29,6 +30,8 @@ _UNLIMITED = 2**62
 @dataclass(frozen=True)
 class DefaultPlanner:
     """A planner: call it with a scene and a budget. One step of a budget is one kick rated.
+
+    Without a budget it rates `USUAL_STEPS` kicks; with `Budget(steps=math.inf)` it searches to the end.
 
     ambition  from 0, where a lost ball counts in full, to 1, where it hardly counts
     shots     whether it may shoot
@@ -57,7 +60,8 @@ class DefaultPlanner:
         checked_scene(scene).require_kickable()
         _compile()
         deadline = 0.0 if budget.ms is None else time.perf_counter() + budget.ms / 1000.0
-        return _best_plan(scene, self._search(scene, budget.steps, deadline))
+        steps = USUAL_STEPS if budget.ms is None and budget.steps is None else budget.steps
+        return _best_plan(scene, self._search(scene, steps, deadline))
 
     def plan_all(self, scenes: Iterable[Scene], budget_steps: int | None = BATCH_STEPS) -> list[ExplainedPlan | None]:
         """A plan for each scene, as if it were planned alone. All scenes are checked before any is planned."""

@@ -179,7 +179,7 @@ def extend_tables(race: Record) -> None:
         race.coast_x[last + 1, player] = race.coast_x[last, player] + race.drift[player] * race.vx[player]
         race.coast_y[last + 1, player] = race.coast_y[last, player] + race.drift[player] * race.vy[player]
         push = race.push[player] if last >= race.grounded[player] else np.float32(0.0)
-        race.step[player] = min(race.step[player] * race.decay[player] + push, race.top[player])
+        race.step[player] = motion.running_step(race.step[player], push, race.decay[player], race.top[player])
         race.run[last + 1, player] = race.run[last, player] + race.step[player]
         race.drift[player] *= race.decay[player]
     race.tabled += 1
