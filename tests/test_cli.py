@@ -149,3 +149,21 @@ def test_a_report_on_a_log_without_play_says_so(run, log):
     log.write_bytes(b"".join(log.read_bytes().splitlines(keepends=True)[:25]))
     assert run("report", log, "--team", "HELIOS_base")[0] == 0
     assert "never took the ball into the penalty area" in Path("soccerlab-report.html").read_text(encoding="utf-8")
+
+
+def test_plan_takes_a_saved_scene_whatever_its_name(run, sample):
+    scene = sample.scene(int(sample.passes.frame[1]))
+    scene.save("my moment")
+    status, printed, _ = run("plan", "my moment", "--json")
+    assert status == 0 and json.loads(printed)["plan"]["velocity"] == pytest.approx(sl.plan_pass(scene).velocity)
+    assert "one moment" in run("plan", "my moment", "--frame", 3)[2]
+
+
+def test_a_plan_without_a_value_is_json_too(run, log):
+    assert json.loads(run("plan", log, "--method", "paper", "--budget-steps", 0, "--json")[1])["plan"]["value"] is None
+
+
+def test_a_stoppage_is_named_with_its_place(run, log):
+    status, _, complaints = run("plan", log, "--frame", 40)
+    assert status == 1 and "frame 40 (cycle 40): play is stopped (foul_charge_r)" in complaints
+    assert "no pass to plan: play is stopped" in run("demo", log, "--frame", 40)[1]

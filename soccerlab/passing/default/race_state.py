@@ -64,6 +64,7 @@ FEATURE = _Features(*range(FEATURE_COUNT))
 
 def record_type(fields: list[tuple]) -> np.dtype:
     """A structured type whose fields are attributes in plain Python too, as they are in compiled code."""
+    assert not any(hasattr(np.record, name) for name, *_ in fields), "such a name would hide the field"
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 

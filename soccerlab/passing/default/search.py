@@ -29,9 +29,10 @@ _TYPICAL_GAIN = 10.0  # m
 _FIRST_GUESSES = 20  # rated before the first climb
 _SWEEPS = np.array([(8.0, 0.5), (3.0, 0.25), (1.0, 0.05)])  # degrees and m/cycle between the kicks of a grid
 
+# A climber's scale is its stride, as a share of that of a new climber.
 SEARCH = record_type(
     [
-        *[(name, np.float64, (_CLIMBERS,)) for name in ("headings", "speeds", "values", "strides")],
+        *[(name, np.float64, (_CLIMBERS,)) for name in ("headings", "speeds", "values", "scales")],
         ("guesses", GUESSES),
         ("moves", np.int64, (_CLIMBERS,)),
         *[(name, np.float64) for name in ("best", "hope", "speed", "deadline")],
@@ -109,8 +110,8 @@ def _search(work: Work) -> None:
                 if options[option].value > WORST and not search.stopped:
                     search.headings[0] = direction_of(options[option].vx, options[option].vy)
                     search.speeds[0] = math.hypot(options[option].vx, options[option].vy)
-                    search.values[0], search.strides[0], search.moves[0] = options[option].value, 0.5, 0
-                    while search.strides[0] >= _FINEST_STRIDE and not search.stopped:
+                    search.values[0], search.scales[0], search.moves[0] = options[option].value, 0.5, 0
+                    while search.scales[0] >= _FINEST_STRIDE and not search.stopped:
                         _try_neighbours(work, 0)
             search.climbers = 0
 
@@ -158,12 +159,12 @@ def _seed(work: Work, heading: float, speed: float, stride: float, floor: float)
         if _promise(search, slot) > value + search.hope * stride:
             return
     search.headings[slot], search.speeds[slot], search.values[slot] = heading, search.speed, value
-    search.strides[slot], search.moves[slot] = stride, 0
+    search.scales[slot], search.moves[slot] = stride, 0
 
 
 @kernel
 def _promise(search: Record, climber: int) -> float:
-    return search.values[climber] + search.hope * search.strides[climber]
+    return search.values[climber] + search.hope * search.scales[climber]
 
 
 @kernel
@@ -173,18 +174,18 @@ def _climb(work: Work) -> None:
     while not search.stopped:
         chosen, highest = -1, search.best
         for climber in range(search.climbers):
-            if search.strides[climber] >= _FINEST_STRIDE and _promise(search, climber) > highest:
+            if search.scales[climber] >= _FINEST_STRIDE and _promise(search, climber) > highest:
                 chosen, highest = climber, _promise(search, climber)
         if chosen < 0:
             return
         for other in range(search.climbers):
-            stride = search.strides[chosen]
+            stride = search.scales[chosen]
             if (
                 search.values[other] > search.values[chosen]
                 and abs(search.headings[other] - search.headings[chosen]) <= _HEADING_STRIDE * stride
                 and abs(search.speeds[other] - search.speeds[chosen]) <= _SPEED_STRIDE * stride
             ):
-                search.strides[chosen] = 0.0  # A better climber is on this hill.
+                search.scales[chosen] = 0.0  # A better climber is on this hill.
                 break
         else:
             _try_neighbours(work, chosen)
@@ -194,7 +195,7 @@ def _climb(work: Work) -> None:
 def _try_neighbours(work: Work, climber: int) -> None:
     """Go to the first better neighbour, trying the last good move first; without one, halve the stride."""
     search = work[0]
-    stride, last = search.strides[climber], search.moves[climber]
+    stride, last = search.scales[climber], search.moves[climber]
     for attempt in range(3 if last >= 4 else 4):  # After a move, the fourth neighbour is where he came from.
         move = (last + (0, 1, 3, 2)[attempt]) % 4
         heading = search.headings[climber] + _HEADING_STRIDE * stride * (1, 0, -1, 0)[move]
@@ -204,4 +205,4 @@ def _try_neighbours(work: Work, climber: int) -> None:
             search.headings[climber], search.speeds[climber], search.values[climber] = heading, search.speed, value
             search.moves[climber] = move + 4
             return
-    search.strides[climber], search.moves[climber] = stride / 2.0, last % 4
+    search.scales[climber], search.moves[climber] = stride / 2.0, last % 4
