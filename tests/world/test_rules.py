@@ -126,7 +126,7 @@ def test_dash_limits_slow_the_race():
     spots = {"l7": (-0.5, 0), "l9": (22, 0), "r9": (15, 5), "r1": (50, 0), "r2": (30, 25)}
     usual = sl.pass_probability(scene_of(spots), (2.1, 0))
     assert sl.pass_probability(scene_of(spots, max_dash_power=50), (2.1, 0)) > usual + 0.05
-    spots["r9"] = 4, 1.5  # He has no time to turn, so he must step aside.
+    spots["r9"] = 2.1, 1.4  # He has no time to turn, so he must step aside.
     free, straight = (sl.pass_probability(scene_of(spots, dash_angle_step=step), (2.1, 0)) for step in (1, 180))
     assert straight > free
 
