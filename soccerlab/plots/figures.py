@@ -17,7 +17,7 @@ from soccerlab.logs import Match
 from soccerlab.passing import ExplainedPlan, Plan
 from soccerlab.passing.paper.graph import PassGraph
 from soccerlab.plots import pitch, style
-from soccerlab.plots.paper_stages import draw_cells, draw_cone, draw_reach
+from soccerlab.plots.paper_stages import DANGER, draw_cells, draw_cone, draw_reach
 from soccerlab.plots.planner import SLIGHTEST_THREAT, THREAT, draw_explained_plan
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
@@ -112,7 +112,12 @@ def draw_paper_pass(ax: Axes, scene: Scene, graph: PassGraph) -> Axes:
     ax.set_title("The paper's planner: Voronoi cells, reach area, cone and pass", size=10)
     marks = [_line("Voronoi cell", style.INK, linewidth=0.6), _line("reach area", style.LINES, linestyle=":")]
     if graph.plan is not None:
-        marks += [Patch(color=style.LINES, alpha=0.5, label="cone"), *_plan_marks(graph.plan, style.SECOND_PLAN)]
+        sector = Patch(color=DANGER, alpha=0.5, label="where opponents may intercept")
+        marks += [
+            Patch(color=style.LINES, alpha=0.5, label="cone"),
+            sector,
+            *_plan_marks(graph.plan, style.SECOND_PLAN),
+        ]
     _legend(ax, marks)
     return ax
 
@@ -154,7 +159,7 @@ def _legend(ax: Axes, marks: list[Artist]) -> None:
         _disc(f"{name} team", colour, 8.0) for name, colour in zip(("left", "right"), style.TEAM_COLOURS, strict=True)
     ]
     ax.legend(handles=[*teams, _disc("ball", style.BALL, 5.0), *marks], loc="upper center", bbox_to_anchor=(0.5, 0.0),
-              ncols=4, fontsize=8, facecolor=style.GRASS, edgecolor="none", framealpha=1.0)  # fmt: skip
+              ncols=4, fontsize=8, facecolor=style.GRASS, edgecolor="none", framealpha=1.0, labelcolor=style.LINES)  # fmt: skip
 
 
 def save_figure(figure: Figure, path: StrPath) -> None:

@@ -21,7 +21,7 @@ from soccerlab.world.pitch import (
 )
 
 _SHOOT_OUT = frozenset(modes.SHOOT_OUT)
-_ONE_SIDE_KICKS = {*map(modes.without_side, modes.SET_PIECES), "penalty_kick", "penalty_ready", "penalty_taken"}
+_ONE_SIDE_KICKS = {*map(modes.without_side, modes.SET_PIECES), "penalty_ready", "penalty_taken"}
 _ANYONE_KICKS = {modes.PLAY_ON, "drop_ball"}
 _WITHOUT_OFFSIDE = {"kick_in", "corner_kick", "goal_kick"}
 # Parameters that are not modelled, but bear on one kind of kick only.
