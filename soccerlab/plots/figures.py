@@ -159,7 +159,8 @@ def _legend(ax: Axes, marks: list[Artist]) -> None:
         _disc(f"{name} team", colour, 8.0) for name, colour in zip(("left", "right"), style.TEAM_COLOURS, strict=True)
     ]
     ax.legend(handles=[*teams, _disc("ball", style.BALL, 5.0), *marks], loc="upper center", bbox_to_anchor=(0.5, 0.0),
-              ncols=4, fontsize=8, facecolor=style.GRASS, edgecolor="none", framealpha=1.0, labelcolor=style.LINES)  # fmt: skip
+              ncols=4, fontsize=8, facecolor=style.GRASS, edgecolor="none", framealpha=1.0,
+              labelcolor=style.LINES)  # fmt: skip
 
 
 def save_figure(figure: Figure, path: StrPath) -> None:

@@ -107,7 +107,7 @@ def _parts(value: Any, seen: set[int]) -> Iterator[object]:
         for item in value:
             yield from _parts(item, seen)
     elif isinstance(value, dict | EnumMeta):
-        yield from _parts(list(getattr(value, "__members__", value).items()), seen)
+        yield from _parts(list((value if isinstance(value, dict) else value.__members__).items()), seen)
     elif isinstance(value, set | frozenset):
         yield sorted(map(repr, value))
     elif hasattr(value, "py_func") or hasattr(value, "_defn"):  # a compiled function, or an intrinsic

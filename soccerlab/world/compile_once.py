@@ -17,6 +17,8 @@ from numba.core.targetconfig import ConfigStack
 class _LinkOnly(JITCodeLibrary):
     """The code of a function as it was generated, to be linked into its callers."""
 
+    _shared_module: Any
+
     @property
     def codegen(self) -> Any:
         # numba tells each function's machine code where its Python globals are, and this one has no machine code.

@@ -97,7 +97,7 @@ class ExplainedPlan(Plan):
         event = "It crosses the line" if self.receiver is None else f"A {self.kind} pass: he meets the ball"
         event = event if self._reached else "No team-mate gets the ball; it is lost"
         lines = [str(self), f"{event} at ({x:.1f}, {y:.1f}) after {self.meeting_cycles:.0f} cycles."]
-        if len(offside := np.flatnonzero(self._scene.offside)):
+        if len(offside := np.flatnonzero(self._scene.offside).tolist()):
             lines.append(f"Offside: {', '.join(map(player_name, offside))}.")
         if self.threat is None:
             lines.append("No opponent can reach it.")

@@ -73,7 +73,7 @@ def next_cycle(race: Record, cycle: int) -> int:
 
 
 @compiled_as(trailing_zeros)
-def _lowest_bit(bits: int) -> int:
+def _lowest_bit(bits: np.int64) -> int:
     return int(bits & -bits).bit_length() - 1
 
 

@@ -117,7 +117,7 @@ def new_race(scene: Scene, called: bool) -> NDArray[np.void]:
     race = np.zeros(1, RACE)
     keepers = sum(1 << keeper for keeper in scene.goalkeepers)
     # In the order of SETUP. One concatenation takes a tenth of the time of assigning field by field.
-    floats = [
+    floats: list[Any] = [
         scene.physics.server, scene.ball, scene.players.ravel(), scene.type_table.view(np.float64),
         scene.contestants, scene.offside, scene.ages, scene.grounded, scene.stamina,
         (keepers, scene.kicker, called, scene.goal_counts, rules.is_goal_kick(scene.mode)),
@@ -179,7 +179,7 @@ def extend_tables(race: Record) -> None:
     for player in range(LANES):
         race.coast_x[last + 1, player] = race.coast_x[last, player] + race.drift[player] * race.vx[player]
         race.coast_y[last + 1, player] = race.coast_y[last, player] + race.drift[player] * race.vy[player]
-        push = race.push[player] if last >= race.grounded[player] else np.float32(0.0)
+        push: Any = race.push[player] if last >= race.grounded[player] else np.float32(0.0)
         race.step[player] = motion.running_step(race.step[player], push, race.decay[player], race.top[player])
         race.run[last + 1, player] = race.run[last, player] + race.step[player]
         race.drift[player] *= race.decay[player]
