@@ -20,15 +20,17 @@ from soccerlab.trials.server.journal import Journal
 from soccerlab.trials.server.sandbox import DrillError
 from soccerlab.trials.server.settings import Team, find_server
 from soccerlab.trials.server.trainer import DisturbedError, Server, Sight, running_server
+from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.numeric import Bools, Floats
-from soccerlab.world.pitch import TEAM_SIZE, player_name
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, player_name
 from soccerlab.world.scene import Scene
 
 HOLD_CYCLES = 8
 
 _TRIALS_PER_SERVER = 400  # yellow cards add up, and make players shy of tackling
-_KICK_ATTEMPTS = 3
+_LONGEST_HOLD = 100  # cycles
+_OUT_OF_RANGE = 4.0  # m from the ball
 _DISTURBANCES_IN_A_ROW = 5
 _NO_STOPPAGE = re.compile(r"play_on|(yellow|red)_card_.*")
 _GOAL_COUNT = re.compile(r"_\d+$")
@@ -129,13 +131,9 @@ def play_trial(server: Server, scene: Scene, velocity: Floats) -> Result:
 
 def _attempt(server: Server, scene: Scene, velocity: Floats) -> Result:
     power, direction = scene.kick_command(velocity)
-    for _ in range(_KICK_ATTEMPTS):
-        _hold(server, scene)
-        server.kick(min(power, scene.physics.server.maxpower), direction)
-        sight = server.step()
-        # A foul while the scene is held can leave the kicker on the ground.
-        if sight.kicked:
-            break
+    _hold(server, scene)
+    server.kick(min(power, scene.physics.server.maxpower), direction)
+    sight = server.step()
     offside = offside_players(scene)
     cycles = 1
     while (result := decide(sight, cycles, offside)) is None:
@@ -161,14 +159,33 @@ def decide(sight: Sight, cycles: int, offside: Bools) -> Result | None:
 
 
 def _hold(server: Server, scene: Scene) -> None:
+    """Show the scene until everybody has seen it and nobody is on the ground."""
     server.resume_play()
-    for _ in range(HOLD_CYCLES):
-        server.place(scene.ball, scene.players)
-        if _stoppages(server.step()):
+    got_up = down = np.zeros(PLAYERS, dtype=bool)
+    for cycle in range(1, _LONGEST_HOLD + 1):
+        # Whoever waits for another to get up stands back, or they could take turns at tackling for ever.
+        waiting = got_up & (cycle > HOLD_CYCLES)
+        server.place(scene.ball, _stood_back(scene, waiting))
+        sight = server.step()
+        if _stoppages(sight):
             server.resume_play()
+        got_up, down = got_up | (down & ~sight.down), sight.down
+        if cycle >= HOLD_CYCLES and not down.any():
+            break
+    else:
+        raise DisturbedError(f"somebody is still on the ground after {_LONGEST_HOLD} cycles")
     # Twice, because a player who is set down may be pushed aside by one who has not been moved yet.
     server.place(scene.ball, scene.players)
     server.place(scene.ball, scene.players)
+
+
+def _stood_back(scene: Scene, who: Bools) -> Floats:
+    """The scene's players, with these moved out of tackling range."""
+    players = scene.players.copy()
+    for player in np.flatnonzero(who & (scene.ball_distances < _OUT_OF_RANGE)):
+        away = direction_of(*(players[player, :2] - scene.ball[:2]))
+        players[player, :2] = scene.ball[:2] + from_polar(_OUT_OF_RANGE, away)
+    return players
 
 
 def _stoppages(sight: Sight) -> list[str]:

@@ -14,7 +14,7 @@ from soccerlab.trials.records import KICKER
 from soccerlab.trials.server.sandbox import DrillError, Sandbox
 from soccerlab.trials.server.settings import Team, find_server
 from soccerlab.trials.server.unattended import start_server
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, shirt_number
 
 _LOOPBACK = "127.0.0.1"
@@ -37,6 +37,7 @@ _CATCH_UP_CYCLES = 2
 _CATCH_UP_SECONDS = 0.5  # of the 1.25 that the server waits
 _LARGEST_DATAGRAM = 8192  # bytes
 _POLL_SECONDS = 0.2
+_ON_THE_GROUND = frozenset("tf")  # the flags of a player who has tackled, or been fouled
 _BALL = re.compile(r"\(\(b\) (\S+) (\S+)")
 _PLAYER = re.compile(r'\(\(p "([^"]+)"[^)]*\) (\S+) (\S+) ([^)]*)\)')
 
@@ -50,8 +51,8 @@ class Sight(NamedTuple):
 
     ball: Floats  # (2,)
     players: Floats  # (22, 2)
-    kicked: bool  # whether our kicker has just kicked the ball
     calls: list[str]  # the referee's, since the last cycle
+    down: Bools  # (22,): who cannot act in this cycle, after a tackle or a foul
 
 
 @contextmanager
@@ -150,8 +151,8 @@ class Server:
         return Sight(
             np.array(ball.groups(), dtype=float),
             np.array([player[1:3] for player in players], dtype=float),
-            "k" in players[KICKER][3].split(),
             calls,
+            np.array([not _ON_THE_GROUND.isdisjoint(player[3].split()) for player in players]),
         )
 
     def missed_cycle(self) -> bool:
