@@ -1,10 +1,12 @@
-"""Play the planner's own kicks in training scenes on the real server, and add them to the trials that it learns from.
+"""Play planners' own kicks in training scenes on the real server, and add them to the `chosen` trials.
 
-python scripts/drill_chosen_kicks.py LOGS/train "round 4" --server RCSSSERVER --helios START --cyrus START
+python scripts/drill_chosen_kicks.py LOGS/train "round 4" --attackers helios --defenders cyrus
 
-A search finds the blind spots of its model, and these trials fill them. Refit with fit_pass_model.py afterwards.
+The settings file names the server and the teams. A search finds the blind spots of its model, and these trials fill
+them. A trial that is stored already is not stored again. Refit with fit_pass_model.py and fit_judge.py afterwards.
 """
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -13,34 +15,48 @@ import typer
 
 from soccerlab.data import DATA
 from soccerlab.experiments.drill import drill_scenes
-from soccerlab.files import replacing
+from soccerlab.experiments.judge_agreement import chances_and_tallies, kickable_scenes
 from soccerlab.passing import DEFAULT_AMBITION, DefaultPlanner
-from soccerlab.trials import Team, plan_kicks, play_kicks, records
+from soccerlab.trials import load_settings, plan_kicks, play_kicks, records
+
+DISPUTED = 0.24  # between the stated chance and the judge's tally
+
+
+def disputed_kicks(logs: Path, name: str, count: int, seed: int) -> pd.DataFrame:
+    """The plans of both planners on which the pass model and the judge differ, from `count` frames of each match."""
+    scenes = []
+    for scene in kickable_scenes(logs, count, seed):
+        with suppress(ValueError):  # The drill cannot set it.
+            scenes.append(records.staged(scene.replace(mode="play_on")))
+    plans = chances_and_tallies(scenes, seed=seed)
+    plans = plans[(plans.stated - plans.tally).abs() > DISPUTED]
+    return records.kick_table([scenes[number] for number in plans.scene], plans[["vx", "vy"]], name, list(plans.stated))
 
 
 def main(
     logs: Path,
     name: str,
-    helios: Annotated[Path, typer.Option(exists=True, resolve_path=True)],
-    cyrus: Annotated[Path, typer.Option(exists=True, resolve_path=True)],
-    server: str = "rcssserver",
-    count: int = 1000,
+    attackers: str = "helios",
+    defenders: str = "cyrus",
+    count: Annotated[int, typer.Option(help="Scenes; with --disputed, of each match.")] = 500,
     seed: int = 0,
     ambition: float = DEFAULT_AMBITION,
     shots: bool = False,
+    disputed: Annotated[
+        bool, typer.Option(help="Only kicks on which model and judge differ.")
+    ] = False,
     journal: Path = Path("chosen.jsonl"),
     out: Path = DATA / "drill" / "chosen.csv.xz",
 ) -> None:
-    teams = Team("helios", [helios], helios.parent), Team("cyrus", [cyrus], cyrus.parent)
-    kicks = plan_kicks(DefaultPlanner(ambition, shots), drill_scenes(logs, count, seed)[0], name=name)
-    kicks.insert(1, "ambition", ambition)
-    played = [
-        play_kicks(kicks[half::2], teams[half], teams[1 - half], server=server, journal=journal) for half in (0, 1)
-    ]
-    # With the rows of a scene side by side, the file is much smaller.
-    trials = pd.concat([records.stored_trials("chosen"), *played]).sort_values(records.BALL_COLUMNS, kind="stable")
-    with replacing(out) as draft:
-        trials.round(records.DECIMALS).to_csv(draft, index=False)
+    settings = load_settings()
+    teams = settings.pair(attackers, defenders)
+    if disputed:
+        kicks = disputed_kicks(logs, name, count, seed)
+    else:
+        kicks = plan_kicks(DefaultPlanner(ambition, shots), drill_scenes(logs, count, seed)[0], name=name)
+        kicks.insert(1, "ambition", ambition)
+    played = play_kicks(kicks, *teams, server=settings.server, journal=journal)
+    print(f"{out} holds {len(records.store_trials(played, out, records.TRIAL_COLUMNS)):,} trials.")
 
 
 if __name__ == "__main__":

@@ -1,76 +1,89 @@
-"""Fit the judge's behaviour constants on the stored train trials: python scripts/fit_judge.py
+"""Fit the judge's constants to the stored `train` and `chosen` trials: python scripts/fit_judge.py
 
-Prints the defaults for `Behaviour`. The search is an evolution strategy, which bears a noisy loss:
-each round tries mirrored pairs of changes on a fresh sample of trials and moves towards the better ones.
+Prints the defaults for `Behaviour`. The fit is by least squares on whether each kick succeeded and on when it was
+decided. Play-outs are noisy, so each Gauss-Newton round takes its slopes from many small changes of all constants.
 """
 
 import numpy as np
+import pandas as pd
 import typer
+from scipy.linalg import hadamard
+from scipy.optimize import lsq_linear
 from tqdm.auto import trange
 
-from soccerlab.trials import Behaviour, play_out, records
-from soccerlab.trials.known_kicks import true_kicks
-from soccerlab.world import Scene
-from soccerlab.world.numeric import Bools, Floats
+from soccerlab.trials import Behaviour, records
+from soccerlab.trials.judge.batches import Batch
+from soccerlab.trials.judge.state import GOAL, KEPT
+from soccerlab.world.numeric import Floats
 
+CHANCE, PACE, CYCLES_BEHIND = (0.0, 1.0), (0.6, 1.0), (-2.0, 4.0)
 RANGES = {
     "attackers_notice": (0.2, 1.0),
     "defenders_notice": (0.2, 1.0),
-    "notice_behind": (0.0, 1.0),
-    "notice_range": (15.0, 150.0),
-    "distraction": (0.0, 0.3),
+    "notice_behind": CHANCE,
+    "notice_range": (15.0, 200.0),
+    "distraction": (0.0, 0.4),
     "misreading": (0.0, 0.4),
     "attackers_margin": (0.0, 0.6),
     "defenders_margin": (0.0, 0.6),
-    "doubt": (0.0, 3.0),
-    "eagerness": (-1.0, 3.0),
-    "give_up": (0.0, 8.0),
+    "doubt": (0.0, 4.0),
+    "eagerness": CYCLES_BEHIND,
+    "give_up": (0.0, 10.0),
     "attackers_carry_on": (0.0, 1.4),
     "defenders_carry_on": (0.0, 1.4),
-    "pressing": (0.0, 1.0),
-    "tackling": (0.0, 1.0),
+    "pressing": CHANCE,
+    "tackling": CHANCE,
+    "defenders_eagerness": CYCLES_BEHIND,
+    "defenders_give_up": (0.0, 10.0),
+    "contesting": CHANCE,
+    "tackle_nerve": (0.4, 1.0),
+    "persistence": (0.6, 1.0),
+    "attackers_follow": (-0.3, 1.5),
+    "defenders_follow": (-0.3, 1.5),
+    "attackers_pace": PACE,
+    "defenders_pace": PACE,
+    "second_thoughts": CHANCE,
+    "kickers_lag": (-3.0, 5.0),
+    "soft_kick_notice": CHANCE,
+    "deference": CHANCE,
 }
 LOW, HIGH = np.array([RANGES[name] for name in Behaviour._fields]).T
-PAIRS, SAMPLE, REPEATS = 8, 1500, 12
-SPREAD = 0.15  # of each range
-FIRST_STRIDE, LAST_STRIDE = 1.2, 0.4  # spreads
+CHANGES = hadamard(32)[:, 1 : len(RANGES) + 1]  # each row says which constants go up, and which down
+REPEATS = 4
+FIRST_SPREAD, LAST_SPREAD = 0.12, 0.05  # of each range
+LONGEST_STRIDE = 0.25  # of each range, in a round
+TIME_WEIGHT = 0.3  # of the logarithm of the cycles, beside success
+DISPUTED_WEIGHT = 2.0  # of the errors on those kicks, which are few and of kinds that the others lack
 
 
 def behaviour_at(place: Floats) -> Behaviour:
-    return Behaviour(*(LOW + np.clip(place, 0.0, 1.0) * (HIGH - LOW)))
+    return Behaviour(*(LOW + place * (HIGH - LOW)))
 
 
-def loss(behaviour: Behaviour, scenes: list[Scene], kicks: Floats, kept: Bools, seed: int) -> float:
-    """The Brier score, less the part that comes from having few play-outs."""
+def main(rounds: int = 6, seed: int = 0) -> None:
+    trials = pd.concat(map(records.stored_trials, ("train", "chosen")), ignore_index=True)
+    batch, kicks = Batch.of(records.scenes_of(trials)), np.array(trials[records.KICK_COLUMNS], order="C")
+    real = np.concatenate([records.succeeded(trials), TIME_WEIGHT * np.log(trials.cycles)])
+    weights = np.tile(np.where(trials.chosen_by == "disputed", DISPUTED_WEIGHT, 1.0), 2)
     generator = np.random.default_rng(seed)
-    rates = np.array(
-        [
-            play_out(scene, kick, repeats=REPEATS, seed=generator, behaviour=behaviour).kept.mean()
-            for scene, kick in zip(scenes, kicks, strict=True)
-        ]
-    )
-    return float(np.mean((rates - kept) ** 2 - rates * (1.0 - rates) / (REPEATS - 1)))
 
+    def played(place: Floats) -> Floats:
+        results = batch.play(np.arange(len(kicks)), kicks, REPEATS, generator, behaviour_at(place))
+        success = (results["outcome"] == KEPT) | (results["outcome"] == GOAL)
+        return np.concatenate([success, TIME_WEIGHT * np.log(results["cycles"])]).mean(axis=1)
 
-def main(rounds: int = 18, seed: int = 0) -> None:
-    trials = true_kicks(records.stored_trials("train"))
-    scenes, kicks = records.scenes_of(trials), trials[records.KICK_COLUMNS].to_numpy()
-    kept = records.kept(trials).to_numpy()
-    generator = np.random.default_rng(seed)
-    path = [np.full(len(RANGES), 0.5)]
+    place = (np.array(Behaviour()) - LOW) / (HIGH - LOW)
     for number in trange(rounds, desc="Fitting"):
-        rows = generator.choice(len(trials), SAMPLE, replace=False)
-        sample = [scenes[row] for row in rows], kicks[rows], kept[rows], number
-        changes = SPREAD * generator.standard_normal((PAIRS, len(RANGES)))
-        benefits = np.array(
-            [
-                loss(behaviour_at(path[-1] - change), *sample) - loss(behaviour_at(path[-1] + change), *sample)
-                for change in changes
-            ]
-        )
-        stride = np.interp(number, [0, rounds], [FIRST_STRIDE, LAST_STRIDE])
-        path.append(np.clip(path[-1] + stride * benefits @ changes / np.abs(benefits).sum(), 0.0, 1.0))
-    for name, value in behaviour_at(np.mean(path[2 * rounds // 3 :], axis=0))._asdict().items():
+        spread = np.interp(number, [0, rounds - 1], [FIRST_SPREAD, LAST_SPREAD])
+        centre = np.clip(place, spread, 1.0 - spread)
+        signs = generator.choice([-1, 1], len(RANGES)) * CHANGES[:, generator.permutation(len(RANGES))]
+        means = np.array([played(centre + spread * row) for row in signs])
+        slopes, errors = means.T @ signs / (len(signs) * spread), real - means.mean(axis=0)
+        bounds = np.maximum(-centre, -LONGEST_STRIDE), np.minimum(1.0 - centre, LONGEST_STRIDE)
+        # The noise in the slopes shortens the step, most for the constants that matter least.
+        place = centre + np.clip(2.0 * lsq_linear(weights[:, None] * slopes, weights * errors, bounds).x, *bounds)
+        print(f"# round {number + 1}: Brier score {np.mean(errors[: len(kicks)] ** 2):.4f}", flush=True)
+    for name, value in behaviour_at(place)._asdict().items():
         print(f"{name}: float = {value:.2f}")
 
 

@@ -13,13 +13,13 @@ from soccerlab.logs import map_matches
 from soccerlab.passing.default.fitting import fit_pass_model
 from soccerlab.passing.default.model import SHIPPED
 from soccerlab.trials import records
-from soccerlab.trials.known_kicks import as_played, drilled_kicks, logged_kicks
+from soccerlab.trials.known_kicks import drilled_kicks, logged_kicks
 from soccerlab.value.places import attack_records
 
 
 def main(logs: list[Path], out: Path = SHIPPED) -> None:
     logged, attacks = zip(*map_matches(lambda match: (logged_kicks(match), attack_records(match)), logs), strict=True)
-    drilled = [drilled_kicks(as_played(records.stored_trials("train"))), drilled_kicks(records.stored_trials("chosen"))]
+    drilled = [drilled_kicks(records.stored_trials("train")), drilled_kicks(records.stored_trials("chosen"))]
     kicks = pd.concat([*drilled, *logged], ignore_index=True)
     print(kicks.groupby("source").kept.agg(kicks="size", kept="mean").round(3))
     fit_pass_model(kicks, np.concatenate(attacks)).save(out)

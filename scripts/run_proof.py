@@ -1,8 +1,7 @@
-"""Replay the comparison of planners on the real server, and store its trials.
+"""Replay the comparison of planners on the real server, and store its trials: python scripts/run_proof.py
 
-python scripts/run_proof.py --server RCSSSERVER --helios START --cyrus START --webase START
-
-Each START is a team's start script, which runs in its own folder. An interrupted run resumes from its journal.
+The settings file names the server and the teams. Each arm that is played takes the place of the same arm in the
+stored table, and the others stay. An interrupted run resumes from its journal.
 """
 
 from pathlib import Path
@@ -13,16 +12,14 @@ import typer
 
 from soccerlab.data import DATA, held_out_matches
 from soccerlab.experiments.drill import TEAM, drill_scenes, drill_table, on_noisy_view, readable_drill_table
-from soccerlab.files import replacing
 from soccerlab.passing import DefaultPlanner
 from soccerlab.passing.paper import PaperPlanner
 from soccerlab.passing.plan import Planner
-from soccerlab.trials import Team, plan_kicks, play_kicks, records
+from soccerlab.trials import load_settings, plan_kicks, play_kicks, records
 
-SCENES = 800
 SEED = 0
 ARMS = [TEAM, "paper", "default", "default, noisy view"]
-ATTACKERS_AGAINST = {"helios": "cyrus", "cyrus": "helios", "webase": "helios"}
+DEFENDERS = ["helios", "cyrus"]
 
 
 def planner_of(arm: str) -> Planner:
@@ -33,32 +30,23 @@ def planner_of(arm: str) -> Planner:
 
 
 def main(
-    helios: Annotated[Path, typer.Option(exists=True, resolve_path=True)],
-    cyrus: Annotated[Path, typer.Option(exists=True, resolve_path=True)],
-    webase: Annotated[Path, typer.Option(exists=True, resolve_path=True)],
-    server: str = "rcssserver",
     arm: Annotated[list[str], typer.Option(help="Play only these; may be repeated.")] = ARMS,
+    against: Annotated[list[str], typer.Option(help="A defending team; may be repeated.")] = DEFENDERS,
+    scenes: int = 800,
     journal: Path = Path("proof.jsonl"),
     out: Path = DATA / "drill" / "proof.csv.xz",
 ) -> None:
     if unknown := set(arm) - set(ARMS):
         raise typer.BadParameter(f"there is no arm {unknown.pop()!r}; choose from {ARMS}")
-    scripts = {"helios": helios, "cyrus": cyrus, "webase": webase}
-    teams = {name: Team(name, [script], script.parent) for name, script in scripts.items()}
-    scenes, team_kicks = drill_scenes(held_out_matches("seen") + held_out_matches("unseen"), SCENES, SEED)
+    settings = load_settings()
+    pairs = [settings.pair("cyrus" if name == "helios" else "helios", name) for name in dict.fromkeys(against)]
+    staged, team_kicks = drill_scenes(held_out_matches("seen") + held_out_matches("unseen"), scenes, SEED)
     kicks = pd.concat(
-        team_kicks if name == TEAM else team_kicks[["match"]].join(plan_kicks(planner_of(name), scenes, name=name))
-        for name in arm
+        team_kicks if name == TEAM else team_kicks[["match"]].join(plan_kicks(planner_of(name), staged, name=name))
+        for name in dict.fromkeys(arm)
     )
-    trials = pd.concat(
-        play_kicks(kicks, teams[attackers], teams[defenders], server=server, journal=journal)
-        for defenders, attackers in ATTACKERS_AGAINST.items()
-    )
-    # With the rows of a scene side by side, the file is a tenth of the size.
-    trials = trials.sort_index(kind="stable").round(records.DECIMALS)
-    with replacing(out) as draft:
-        trials.to_csv(draft, index=False)
-    print(readable_drill_table(drill_table(trials)).to_string())
+    trials = pd.concat(play_kicks(kicks, *pair, server=settings.server, journal=journal) for pair in pairs)
+    print(readable_drill_table(drill_table(records.store_trials(trials, out, records.ARM_COLUMNS))).to_string())
 
 
 if __name__ == "__main__":

@@ -9,14 +9,15 @@ from typing import Annotated
 import typer
 
 from soccerlab.data import GROUPS, held_out_matches
-from soccerlab.experiments.pass_scores import probability_table, rate_logged_passes, rate_test_trials
+from soccerlab.experiments.pass_scores import probability_table, rate_logged_passes, rate_trials
 from soccerlab.logs import MatchSources
+from soccerlab.trials import stored_trials
 
 
 def main(logs: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
     sources: dict[str, MatchSources] = {group: held_out_matches(group) for group in GROUPS}
     sources |= {log.name: log for log in logs or []}
-    rated = rate_test_trials()
+    rated = {"drill": rate_trials(stored_trials("test"))}
     for name, matches in sources.items():
         rated[f"{name}, called"] = rate_logged_passes(matches)
         rated[f"{name}, not called"] = rate_logged_passes(matches, called=False)

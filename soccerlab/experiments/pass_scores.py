@@ -11,7 +11,6 @@ from soccerlab.intervals import RESAMPLES
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, Planner, pass_probability
 from soccerlab.trials import records
-from soccerlab.trials.known_kicks import set_down_on_kicker, true_kicks
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import facing_right
 from soccerlab.world.scene import Scene
@@ -25,17 +24,6 @@ def rate_trials(trials: pd.DataFrame, rater: Rater = pass_probability) -> pd.Dat
     kicks = zip(records.scenes_of(trials), trials[records.KICK_COLUMNS].to_numpy(), strict=True)
     stated = [rater(scene, step[None], False)[0] for scene, step in tqdm(kicks, "Rating", len(trials), leave=False)]
     return pd.DataFrame({"stated": stated, "kept": records.kept(trials), "scene": records.scene_numbers(trials)})
-
-
-def rate_test_trials(rater: Rater = pass_probability) -> dict[str, pd.DataFrame]:
-    """The stored test trials as they are recorded, and in two ways without their recorder's fault."""
-    trials = records.stored_trials("test")
-    recorded = rate_trials(trials, rater)
-    return {
-        "drill, as recorded": recorded,
-        "drill, true velocities": rate_trials(true_kicks(trials), rater),
-        "drill, undisturbed scenes": recorded[~set_down_on_kicker(trials)],
-    }
 
 
 def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater = pass_probability) -> pd.DataFrame:

@@ -1,8 +1,9 @@
-from .judge.behaviour import Behaviour as Behaviour
 from .judge.play_outs import PlayOuts as PlayOuts
 from .judge.play_outs import Trace as Trace
 from .judge.play_outs import play_out as play_out
+from .judge.play_outs import play_out_all as play_out_all
 from .judge.play_outs import trace_play_out as trace_play_out
+from .judge.state import Behaviour as Behaviour
 from .records import stored_trials as stored_trials
 from .server.drill import plan_kicks as plan_kicks
 from .server.drill import play_kicks as play_kicks

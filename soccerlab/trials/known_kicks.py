@@ -9,53 +9,12 @@ import pandas as pd
 from soccerlab.logs import Match, modes
 from soccerlab.logs.events import SLOWEST_PASS
 from soccerlab.trials import records
-from soccerlab.world.motion import COLLISION_REBOUND, roll_distance
-from soccerlab.world.numeric import Bools
-from soccerlab.world.physics import PlayerType, ServerParams
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, facing_right, player_index, swap_player
 
 
-def set_down_on_kicker(trials: pd.DataFrame) -> Bools:
-    """The stored "train" and "test" trials in which the ball did not leave as the table says.
-
-    Their recorder set the ball before the players. Where the kicker had drifted onto its place during the last
-    held cycle, the server made them collide, which all but stopped the ball before the kick. The rule reads only
-    the scene. soccerlab's own drill does not have this fault.
-    """
-    balls, players = records.scene_arrays(trials)
-    kicker = players[:, records.KICKER]
-    distance = np.hypot(*(balls[:, :2] - kicker[:, :2] - kicker[:, 2:4]).T)
-    return distance < PlayerType().player_size + ServerParams().ball_size
-
-
-def true_kicks(trials: pd.DataFrame) -> pd.DataFrame:
-    """Stored "train" or "test" trials, with the velocities that the ball really had: see `set_down_on_kicker`."""
-    change = (COLLISION_REBOUND - 1.0) * trials[["b_vx", "b_vy"]].to_numpy() * set_down_on_kicker(trials)[:, None]
-    return trials.assign(
-        **{f"{name}_v{axis}": trials[f"{name}_v{axis}"] + change[:, column]
-           for name in ("b", "kick") for column, axis in enumerate("xy")}
-    )  # fmt: skip
-
-
-def as_played(trials: pd.DataFrame) -> pd.DataFrame:
-    """`true_kicks`, but only where the ball's end bears it out: at the rim of the rule, noise decided.
-
-    This reads how a trial ended, so it is for training and never for a score.
-    """
-
-    def strayed(table: pd.DataFrame) -> pd.Series:
-        rolled = roll_distance(1.0, table.cycles, ServerParams().ball_decay)
-        return np.hypot(*(table[f"end_{axis}"] - table[f"b_{axis}"] - rolled * table[f"kick_v{axis}"] for axis in "xy"))
-
-    corrected = true_kicks(trials)
-    return corrected.mask(strayed(trials) < strayed(corrected), trials, axis=0)
-
-
 def drilled_kicks(trials: pd.DataFrame) -> pd.DataFrame:
-    """The drill's trials, without those that say nothing about the kick."""
-    # The referee may still hold an offside mark against the kicker from the trial before.
-    stale_offside = (trials.outcome == "offside_l") & (trials.cycles == 1) & trials["first"].isna()
-    trials = trials[~stale_offside & trials.kick_vx.notna()]
+    """The drill's trials in which there was a kick."""
+    trials = trials[trials.kick_vx.notna()]
     return pd.DataFrame(
         {
             "scene": records.scenes_of(trials),

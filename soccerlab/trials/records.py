@@ -10,9 +10,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
+from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, player_name
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, checked_scene
 
 KICKER = TEAM_SIZE - 1  # l11
 BALL_COLUMNS = ["b_x", "b_y", "b_vx", "b_vy"]
@@ -22,6 +24,8 @@ PLAYER_COLUMNS = [
 SCENE_COLUMNS = BALL_COLUMNS + PLAYER_COLUMNS
 KICK_COLUMNS = ["kick_vx", "kick_vy"]
 RESULT_COLUMNS = ["outcome", "first", "cycles", "end_x", "end_y"]
+ARM_COLUMNS = ["defenders", "chosen_by"]
+TRIAL_COLUMNS = ["attackers", "defenders", *KICK_COLUMNS, *SCENE_COLUMNS]  # what makes two trials the same
 DECIMALS = 3
 STORED = ("train", "test", "chosen", "proof")
 
@@ -31,6 +35,31 @@ def stored_trials(name: str) -> pd.DataFrame:
     if name not in STORED:
         raise ValueError(f"there are no stored trials {name!r}; choose from {', '.join(STORED)}")
     return pd.read_csv(DATA / "drill" / f"{name}.csv.xz")
+
+
+def store_trials(trials: pd.DataFrame, path: StrPath, replace: Sequence[str]) -> pd.DataFrame:
+    """Add trials to the table in a file, which need not exist, and return the whole.
+
+    They take the place of the stored rows that agree with one of them in the columns `replace`. All others stay.
+    """
+    trials, path = trials.round(DECIMALS), home_expanded(path)
+    if path.exists():
+        stored = pd.read_csv(path)
+        if missing := [column for column in (*replace, *SCENE_COLUMNS) if column not in stored]:
+            raise ValueError(f"{path}: this is no table of trials, since it lacks the column {missing[0]}")
+        both = pd.concat([stored, trials], ignore_index=True)
+        keys = both.groupby(list(replace), dropna=False, sort=False).ngroup()
+        trials = both[(both.index >= len(stored)) | ~keys.isin(keys[len(stored) :])]
+    # With the rows of a scene side by side, the file is a fraction of the size.
+    trials = trials.iloc[np.argsort(scene_numbers(trials).to_numpy(), kind="stable")].reset_index(drop=True)
+    with replacing(path) as draft:
+        trials.to_csv(draft, index=False, lineterminator="\n")
+    return trials
+
+
+def succeeded(trials: pd.DataFrame) -> pd.Series:
+    """Kept or scored: what a planner's probability is the chance of."""
+    return kept(trials) | trials.outcome.str.startswith("goal_l")
 
 
 def kept(trials: pd.DataFrame) -> pd.Series:
@@ -72,10 +101,13 @@ def kick_table(
 
 
 def staged(scene: Scene) -> Scene:
-    """The scene as the drill sets it: attacking +x, the kicker changed places with l11, default types.
+    """The scene as the drill sets it: attacking +x, l11 as the kicker, and rested players of the default type.
 
     A ValueError says why, if the drill cannot set it.
     """
+    checked_scene(scene).require_playable()
+    if scene.mode != modes.PLAY_ON:
+        raise ValueError(f"the drill sets open play only, not {scene.mode}")
     scene = scene.attacking_right()
     if not scene.active.all():
         raise ValueError(f"the drill needs all {PLAYERS} players, and this scene has {scene.active.sum()}")

@@ -6,7 +6,7 @@ from builders import any_scene
 from hypothesis import given
 
 import soccerlab as sl
-from soccerlab.experiments.pass_scores import rate_logged_passes, rate_test_trials
+from soccerlab.experiments.pass_scores import rate_logged_passes, rate_trials
 from soccerlab.experiments.statistics import auc, calibration_error
 from soccerlab.passing import PassModel
 from soccerlab.passing.default import fitting
@@ -14,7 +14,7 @@ from soccerlab.passing.default.model import SHIPPED, shipped_model
 from soccerlab.passing.default.network import activations, log_odds, packed
 from soccerlab.passing.default.race_state import FEATURE_COUNT
 from soccerlab.trials import records
-from soccerlab.trials.known_kicks import as_played, drilled_kicks, logged_kicks, set_down_on_kicker, true_kicks
+from soccerlab.trials.known_kicks import drilled_kicks, logged_kicks
 from soccerlab.value import places
 from soccerlab.world import Physics, PlayerType
 from soccerlab.world.geometry import from_polar
@@ -107,10 +107,9 @@ def test_velocities_are_checked():
 
 
 def test_scores_on_the_real_servers_test_trials():
-    recorded, corrected, _ = rate_test_trials().values()
-    assert auc(recorded.kept, recorded.stated) > 0.89
-    assert auc(corrected.kept, corrected.stated) > 0.92
-    assert calibration_error(corrected.kept, corrected.stated) < 0.03
+    rated = rate_trials(records.stored_trials("test"))
+    assert auc(rated.kept, rated.stated) > 0.92
+    assert calibration_error(rated.kept, rated.stated) < 0.03
 
 
 def test_scores_on_the_2012_final(final_2012):
@@ -118,21 +117,6 @@ def test_scores_on_the_2012_final(final_2012):
     assert auc(rated.kept, rated.stated) > 0.8
     assert abs(rated.stated.mean() - rated.kept.mean()) < 0.04
     assert rated.stated.mean() > rate_logged_passes(final_2012, called=False).stated.mean()
-
-
-def test_the_recorders_fault_explains_the_stray_balls():
-    trials = records.stored_trials("train")
-    trials = trials[trials["first"].notna() & (np.hypot(trials.b_vx, trials.b_vy) > 0.5)]
-
-    def stray_share(table):
-        rolled = (1 - 0.94**table.cycles) / 0.06
-        steps = [(table[f"end_{axis}"] - table[f"b_{axis}"]) / rolled - table[f"kick_v{axis}"] for axis in "xy"]
-        return (np.hypot(*steps) > 0.35).mean()
-
-    hit = set_down_on_kicker(trials)
-    assert stray_share(trials[hit]) > 0.8
-    assert stray_share(trials[~hit]) < 0.04
-    assert stray_share(true_kicks(trials)[hit]) < 0.2
 
 
 def test_the_vector_code_computes_the_network():
@@ -151,7 +135,7 @@ def test_training_and_rating_agree(sample):
 
 
 def test_a_model_can_be_fitted_saved_and_used(sample, tmp_path):
-    kicks = drilled_kicks(as_played(records.stored_trials("train").head(1300)))
+    kicks = drilled_kicks(records.stored_trials("train").head(1300))
     model = fitting.fit_pass_model(kicks[:1000], places.attack_records(sample), teachers=1, epochs=8)
     model.save(tmp_path / "model.json")
     loaded, held_out = PassModel.load(tmp_path / "model.json"), kicks[1000:]

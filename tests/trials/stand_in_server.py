@@ -1,7 +1,8 @@
 """Speaks just enough of rcssserver's protocol for the drill. Players stand still; the ball rolls without noise.
 
 Run as `team NAME`, it joins as a team. The file that STAND_IN_FAULTS names holds a word for each server
-that is to fail at its second kick: "miss" (a cycle, and with it the kick), "die" or "leave".
+that is to fail at its second kick: "miss" (a cycle, and with it the kick), "die" or "leave". With "tackle",
+defenders near the ball take turns at tackling, and the server dies if the kick finds one of them on the ground.
 """
 
 import cmath
@@ -21,20 +22,21 @@ def udp():
 
 class StandIn:
     def __init__(self, fault):
-        self.fault, self.kicks, self.kicked = fault, 0, False
-        self.players = {}
+        self.fault, self.kicks = fault, 0
+        self.players, self.down = {}, {}
         self.ball = self.velocity = 0j
 
     def picture(self):
         players = " ".join(
-            f'((p "{team}" {number}) {x} {y} 0 0 {body} 0{" k" * self.kicked})'
+            f'((p "{team}" {number}) {x} {y} 0 0 {body} 0{" t" * bool(self.down.get((team, number)))})'
             for (team, number), (x, y, body) in self.players.items()
         )
         return f"((b) {self.ball.real} {self.ball.imag} 0 0) {players})"
 
     def kick(self, power, direction):
         self.kicks += 1
-        self.kicked = True
+        if any(self.down.values()):
+            sys.exit("a defender is on the ground")
         if self.kicks == 2 and self.fault == "die":
             sys.exit("out of luck")
         if self.kicks == 2 and self.fault == "leave":
@@ -66,13 +68,21 @@ class StandIn:
             case ["kick", power, direction, "done"]:
                 self.kick(float(power), float(direction))
 
+    def tackle(self):
+        for (team, number), (x, y, _) in self.players.items():
+            if team == "B" and abs(complex(float(x), float(y)) - self.ball) < 2 and not self.down.get((team, number)):
+                self.down[team, number] = 10
+                break
+        self.down = {player: max(cycles - 1, 0) for player, cycles in self.down.items()}
+
     def step(self):
+        if self.fault == "tackle":
+            self.tackle()
         self.ball, self.velocity = self.ball + self.velocity, 0.94 * self.velocity
         if abs(self.ball.imag) > 34.085:
             yield "(hear referee 1 kick_in_r)"
         yield f"(see_global 1 {self.picture()}"
         yield "(think)"
-        self.kicked = False
 
 
 def serve():

@@ -14,7 +14,7 @@ import pytest
 from staging import scene_with
 
 from soccerlab import Plan
-from soccerlab.trials import DrillError, Team, play_kicks, records, run_drill, stored_trials
+from soccerlab.trials import DrillError, Team, plan_kicks, play_kicks, records, run_drill, stored_trials
 from soccerlab.trials.server.drill import decide
 from soccerlab.trials.server.journal import Journal
 from soccerlab.trials.server.sandbox import Sandbox
@@ -100,6 +100,17 @@ def test_a_disturbed_trial_is_replayed(server, faults, each_server):
     assert not faults.read_text()
 
 
+def test_those_who_tackle_during_the_hold_are_up_for_the_kick(server, faults):
+    faults.write_text("tackle")
+    scene = scene_with(l7=(10, 0, -180), r4=(0.6, 1.5, -90), r5=(0.6, -1.5, 90))
+    assert play_kicks(kicks(TO_MATE, scene=scene), *TEAMS, server=server).outcome.tolist() == ["kept"]
+
+
+def test_the_drill_sets_open_play_only():
+    with pytest.raises(ValueError, match=r"scene 0: .* not kick_in_l"):
+        plan_kicks(lambda scene, budget: None, [SCENE.replace(mode="kick_in_l")])
+
+
 def test_a_run_resumes_after_the_server_died(server, faults, tmp_path):
     table, journal = kicks(TO_MATE, TO_OPPONENT), tmp_path / "journal"
     faults.write_text("die die")  # The second server would die too, if it were given both kicks.
@@ -173,7 +184,7 @@ def test_detached_programs_end_with_their_owner(namespaces, tmp_path, ending):
 def test_who_has_the_ball(near, calls, expected):
     players = np.full((22, 2), (1.09, 0.0))
     players[near] = (1.08, 0.0)
-    result = decide(Sight(np.zeros(2), players, False, calls), 5, offside=np.arange(22) == 4)
+    result = decide(Sight(np.zeros(2), players, calls, np.zeros(22, bool)), 5, offside=np.arange(22) == 4)
     assert (result and result[:2]) == expected
 
 

@@ -61,3 +61,24 @@ def test_a_noisy_view_moves_the_others_but_not_the_ball():
     seen = on_noisy_view(lambda scene, budget: scene)(scene, Budget())
     assert np.array_equal(seen.ball, scene.ball)
     assert 0 < np.abs(seen.players[6, :2] - scene.players[6, :2]).max() < 2
+
+
+def test_storing_one_arm_leaves_the_others(trials, tmp_path):
+    path = tmp_path / "proof.csv.xz"
+    records.store_trials(trials, path, records.ARM_COLUMNS)
+    records.store_trials(arm("ours", ["lost"] * 2, 0.0), path, records.ARM_COLUMNS)
+    outcomes = pd.read_csv(path).groupby("chosen_by").outcome.agg(list)
+    assert outcomes.to_dict() == {"ours": ["lost", "lost"], "team": ["kept", "kept", "lost", "offside_l"]}
+
+
+def test_a_trial_is_stored_once(tmp_path):
+    path, played = tmp_path / "chosen.csv", arm("one", ["kept", "lost", "kept"], 1 / 3).assign(attackers="us")
+    played.loc[2, ["kick_vx", "kick_vy"]] = np.nan
+    played["l2_x"] += 1 / 3
+    for part in (played[:2], played, played.assign(chosen_by="two")[1:]):
+        stored = records.store_trials(part, path, records.TRIAL_COLUMNS)
+    assert stored.chosen_by.tolist() == ["one", "two", "two"]
+    path.write_text("my,notes\n1,2\n")
+    with pytest.raises(ValueError, match=r"chosen\.csv: this is no table of trials"):
+        records.store_trials(played, path, records.TRIAL_COLUMNS)
+    assert path.read_text() == "my,notes\n1,2\n"

@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+
+import joblib
 import numpy as np
 import pytest
 from builders import any_scene
@@ -7,11 +12,11 @@ from staging import scene_with
 
 from soccerlab import Physics
 from soccerlab.experiments.judge_agreement import judge_agreement, judge_trials
-from soccerlab.trials import Behaviour, play_out, trace_play_out
-from soccerlab.world import PlayerType, ServerParams
+from soccerlab.trials import Behaviour, play_out, play_out_all, stored_trials, trace_play_out
+from soccerlab.world import PlayerType, ServerParams, player_index
 
 NO_NOISE = Physics(ServerParams(ball_rand=0, player_rand=0), (PlayerType(kick_rand=0),))
-ASLEEP = Behaviour(attackers_notice=0, defenders_notice=0, pressing=0)
+ASLEEP = Behaviour(attackers_notice=0, defenders_notice=0, pressing=0, attackers_follow=0, defenders_follow=0)
 any_kick = st.tuples(st.floats(-4, 4), st.floats(-4, 4))
 
 
@@ -33,6 +38,104 @@ def share(outcome, scene, velocity, **options):
 )
 def test_plain_cases(scene, velocity, outcome):
     assert share(outcome, scene, velocity) > 0.9
+
+
+def with_server(scene, **parameters):
+    return scene.replace(physics=Physics(NO_NOISE.server._replace(**parameters), NO_NOISE.types))
+
+
+def only(player, value, others=0):
+    return np.where(np.arange(22) == player_index(player), value, others)
+
+
+BEYOND_THE_LINE = scene_with(l7=(12, 0, 180), **{f"r{n}": (5, -20 - n, 0) for n in range(2, 12)})
+BEFORE_GOAL = scene_with(kicker=(45, 0))
+
+
+@pytest.mark.parametrize(
+    ("scene", "velocity", "outcome"),
+    [
+        *[
+            (BEYOND_THE_LINE.replace(mode=f"{mode}_l"), (1.5, 0), "kept")
+            for mode in ("kick_in", "corner_kick", "goal_kick")
+        ],
+        (BEYOND_THE_LINE.replace(mode="free_kick_l"), (1.5, 0), "offside"),
+        (with_server(BEYOND_THE_LINE, use_offside=0), (1.5, 0), "kept"),
+        (BEFORE_GOAL.replace(mode="free_kick_l"), (2.5, 0), "goal"),
+        (BEFORE_GOAL.replace(mode="indirect_free_kick_l"), (2.5, 0), "out"),
+        (with_server(scene_with(kicker=(45, 9)), goal_width=20), (2.5, 0), "goal"),
+        (with_server(scene_with(kicker=(45, 5)), goal_width=8), (2.5, 0), "out"),
+        (with_server(scene_with(l7=(16, 0, 180)), keepaway=1), (2.5, 0), "out"),
+        (scene_with(kicker=(-45, 0), r4=(-49, 0, 0)).replace(mode="penalty_taken_l"), (-2.5, 0), "goal"),
+        (scene_with(kicker=(-45, 0), r1=(-49.3, 0, 0)).replace(mode="penalty_taken_l"), (-2.5, 0), "lost"),
+    ],
+)
+def test_it_plays_by_the_rules_of_the_scene(scene, velocity, outcome):
+    assert share(outcome, scene, velocity) > 0.9
+    assert share(outcome, scene.turned(), -np.array(velocity)) > 0.9
+    trace = trace_play_out(scene, velocity)
+    assert trace.ball[-1, :2] == pytest.approx(play_out(scene, velocity, repeats=1).end[0])
+    assert np.abs(trace.players[1, :, :2] - scene.players[:, :2]).max() < 1.2
+
+
+def test_defenders_wait_until_a_goal_kick_has_left_the_area():
+    scene = scene_with(kicker=(-47, 0), r4=(-42.1, 0, 180), l7=(-25, 0, 180))
+    assert np.median(play_out(scene, (2.3, 0)).end[:, 0]) < -40
+    assert play_out(scene.replace(mode="goal_kick_l"), (2.3, 0)).end[:, 0].min() > -36
+
+
+def test_the_ball_rebounds_from_a_post_at_full_speed():
+    trace = trace_play_out(with_server(scene_with(kicker=(45, 7.07))), (2, 0), behaviour=ASLEEP)
+    assert trace.ball[:, 0].max() <= 52.44 - 0.06 - 0.085
+    assert trace.ball[6, 2:] == pytest.approx((-2 * 0.94**6, 0), abs=1e-6)
+    outcomes = [trace_play_out(with_server(scene_with(kicker=(45, y))), (2, 0)).outcome for y in (6.93, 7.21)]
+    assert outcomes == ["goal", "out"]
+
+
+def test_a_tackler_acts_again_after_ten_cycles():
+    scene = with_server(scene_with(r4=(2.1, 0, -180)))
+    keen = Behaviour(contesting=1, defenders_notice=1, distraction=0, soft_kick_notice=1, defenders_give_up=100)
+    path = trace_play_out(scene, (0, 2.2), behaviour=keen).players[:, player_index("r4")]
+    assert np.abs(np.diff(path, axis=0)).sum(axis=1).nonzero()[0][0] == 10
+
+
+def test_a_defender_at_the_ball_contests_the_kick_but_not_a_restart():
+    scene = scene_with(l7=(0.6, 12, -90), r4=(0.6, -1, 90))
+    spared = [scene.replace(mode="free_kick_l"), scene.replace(grounded=only("r4", 5))]
+    keen = Behaviour(contesting=1)
+    sideways = [abs(trace_play_out(each, (0, 2), behaviour=keen).ball[1, 2]) for each in (scene, *spared)]
+    assert sideways[0] > 0.25 > max(sideways[1:])
+
+
+def test_a_player_on_the_ground_or_out_of_stamina_is_late():
+    scene = scene_with(l7=(20, 0, 180), r4=(11, 3.5, -90))
+    rested = share("lost", scene, (2.2, 0))
+    assert share("lost", scene.replace(grounded=only("r4", 9)), (2.2, 0)) < 0.05
+    assert share("lost", scene.replace(stamina=only("r4", 0, 8000)), (2.2, 0)) < rested - 0.3
+
+
+def test_a_batch_gives_the_same_on_any_number_of_cores():
+    scenes = [scene_with(l7=(12, 0, 180)), scene_with(l7=(20, 0, 180), r4=(10, 0, 180)).turned()]
+    results = []
+    for cores in (1, 3):
+        with joblib.parallel_config(n_jobs=cores):
+            results.append(play_out_all(scenes, [(1.5, 0), (-1.5, 0)], repeats=6000))
+    assert np.array_equal(results[0].end, results[1].end)
+    assert len(np.unique(results[0].end[0, :, 0])) == 6000
+    assert results[0].kept.mean(axis=1) == pytest.approx([1, 0], abs=0.1)
+    assert np.median(results[0].first, axis=1).tolist() == [player_index("l7"), player_index("l4")]
+    assert results[0].end[1, :, 0].max() < 0
+    assert play_out_all([], []).kept.shape == (0, 200)
+    with pytest.raises(ValueError, match=r"scene 1: .* stopped"):
+        play_out_all([scenes[0], scenes[0].replace(mode="goal_l")], np.ones((2, 2)))
+
+
+def test_it_runs_uncompiled_with_the_same_answers():
+    code = "from staging import *; from soccerlab.trials import play_out; "
+    call = "play_out(scene_with(l7=(20, 0, 180), r4=(11, 4, -90)), (2.2, 0), repeats=5).cycles.tolist()"
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    printed = subprocess.check_output([sys.executable, "-c", f"{code}print({call})"], env=environment, text=True)
+    assert printed.strip() == str(eval(call))
 
 
 def test_the_ball_rolls_as_on_the_server():
@@ -92,9 +195,9 @@ def test_a_trace_is_the_first_play_out_and_keeps_to_physics(scene, velocity, see
     played, trace = play_out(scene, velocity, repeats=3, seed=seed), trace_play_out(scene, velocity, seed=seed)
     assert (trace.outcome, trace.cycles) == (played.outcome[0], played.cycles[0])
     assert trace.ball[-1, :2] == pytest.approx(played.end[0])
-    assert trace.players[0, :, :4] == pytest.approx(scene.players[:, :4])
+    assert trace.players[0, :, :4] == pytest.approx(scene.players[:, :4], nan_ok=True)
     assert np.linalg.norm(trace.ball[:, 2:], axis=-1).max() <= 3.15 * 0.94
-    assert np.linalg.norm(trace.players[:, :, 2:4], axis=-1).max() <= 1.05 * 1.1 * 0.4
+    assert np.linalg.norm(trace.players[:, scene.active, 2:4], axis=-1).max() <= 1.05 * 1.1 * 0.4
     assert np.isin(played.first[played.kept], scene.teammates).all()
     assert np.isin(played.first[played.outcome == "lost"], scene.opponents).all()
     assert not played.gain[~played.kept].any()
@@ -122,7 +225,14 @@ def test_seeds_and_shapes():
     [
         ({"velocities": (1, 2, 3)}, "shape"),
         ({"velocities": (np.nan, 0)}, "finite"),
+        ({"velocities": "fast"}, "numbers"),
         ({"repeats": 0}, "repeats"),
+        ({"seed": "one"}, "seed"),
+        ({"behaviour": {"pressing": 0}}, "Behaviour"),
+        ({"behaviour": Behaviour(doubt=None)}, "doubt"),
+        ({"scene": scene_with().replace(mode="goal_l")}, "stopped"),
+        ({"scene": scene_with().replace(mode="free_kick_r")}, "right team"),
+        ({"scene": scene_with().replace(physics=Physics.from_parameters({"wind_force": 1}))}, "wind_force"),
         ({"repeats": 10**9}, "at most"),
         ({"scene": scene_with().replace(ball=(5, 0, 0, 0))}, "cannot kick"),
     ],
@@ -133,7 +243,7 @@ def test_bad_input(arguments, message):
 
 
 def test_it_agrees_with_the_real_server():
-    scores = judge_agreement(judge_trials(repeats=30))
-    assert scores.trials.to_dict() == {"all": 2644, "random": 2095, "team": 549}
+    stored, scores = stored_trials("test"), judge_agreement(judge_trials(repeats=30))
+    assert scores.trials.to_dict() == {"all": len(stored), **stored.chosen_by.value_counts()}
     assert scores.auc["all"] > 0.88
     assert scores.calibration_error["all"] < 0.06

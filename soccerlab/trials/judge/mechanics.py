@@ -1,170 +1,208 @@
 """The judge's physics and referee, compiled: what commands do, with the server's noise, and who has the ball."""
 
 import math
-from typing import Any, NamedTuple
 
-import numpy as np
-
-from soccerlab.world import kick, motion
+from soccerlab.trials.judge.dice import draw
+from soccerlab.trials.judge.state import CAUGHT, FAR, GOAL, KEPT, LOST, OFFSIDE, OPEN, OUT, OWN_GOAL, Record, Records
+from soccerlab.world import kick, motion, rules
 from soccerlab.world.geometry import capped, direction_of, from_polar, wrap_angle
-from soccerlab.world.numeric import Bools, Floats, unmanaged
-from soccerlab.world.physics import ServerParams
-from soccerlab.world.pitch import (
-    GOAL_HALF_WIDTH,
-    HALF_LENGTH,
-    NOBODY,
-    PLAYERS,
-    TEAM_SIZE,
-    in_right_penalty_area,
-    is_out,
-)
+from soccerlab.world.numeric import kernel
+from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PLAYERS, in_right_penalty_area
 
-OUTCOMES = ("kept", "lost", "offside", "caught", "out", "goal", "own_goal", "unreached")
-KEPT, LOST, OFFSIDE, CAUGHT, OUT, GOAL, OWN_GOAL, UNREACHED = range(len(OUTCOMES))
-OPEN = -1
-_CATCH_ANGLE = 112.0  # degrees from the body: 90 for the command, and the rest for the area's corner
+POST_RADIUS = 0.06  # m
+_CATCH_COSINE = math.cos(math.radians(112.0))  # from the body: 90° for the command, and the rest for the area's corner
+_CLEARING_SPREAD = 90.0  # degrees to either side of straight up the pitch
 
 
-class Setup(NamedTuple):
-    """A scene as compiled code takes it."""
-
-    ball: Floats
-    players: Floats
-    kinds: Any  # (22,) records with the fields of PlayerType
-    active: Bools
-    keepers: Bools
-    offside: Bools
-    kicker: int
-    nearest_defender: int  # among the outfield players; NOBODY if there is none
+@kernel(fastmath=True)
+def kick_ball(player: Record, ball: Record, push_x: float, push_y: float, game: Record, dice: Record) -> None:
+    """Add a kick to the ball's acceleration: as much of this push as one command gives."""
+    dx, dy = ball.x - player.x, ball.y - player.y
+    handicap = kick.kick_handicap(dx, dy, player.body, player.kind, game)
+    rate = kick.kick_rate(dx, dy, player.body, player.kind, game)
+    push_x, push_y = capped(push_x, push_y, game.maxpower * rate)
+    power, speed = math.sqrt(push_x**2 + push_y**2) / rate, math.sqrt(ball.vx**2 + ball.vy**2)
+    _push_ball(ball, push_x, push_y, kick.kick_noise_limit(power, handicap, speed, player.kind, game), dice)
 
 
-@unmanaged
-def kick_push(
-    setup: Setup, step_x: float, step_y: float, server: ServerParams, rng: np.random.Generator
-) -> tuple[float, float]:
-    ball, player, kind = setup.ball, setup.players[setup.kicker], setup.kinds[setup.kicker]
-    dx, dy = ball[0] - player[0], ball[1] - player[1]
-    rate = kick.kick_rate(dx, dy, player[4], kind, server)
-    push_x, push_y = capped(step_x - ball[2], step_y - ball[3], server.maxpower * rate)
-    handicap = kick.kick_handicap(dx, dy, player[4], kind, server)
-    limit = kick.kick_noise_limit(
-        math.hypot(push_x, push_y) / rate, handicap, math.hypot(ball[2], ball[3]), kind, server
-    )
-    noise_x, noise_y = motion.noise(limit, rng.random(), rng.random())
-    return push_x + noise_x, push_y + noise_y
+@kernel(fastmath=True)
+def clear_ball(player: Record, ball: Record, game: Record, dice: Record) -> None:
+    """A defender's kick, of any strength and more or less up the pitch."""
+    heading = 180.0 + _CLEARING_SPREAD * (2.0 * draw(dice) - 1.0)
+    step_x, step_y = from_polar(game.ball_speed_max * draw(dice), heading)
+    kick_ball(player, ball, step_x - ball.vx, step_y - ball.vy, game, dice)
+    ball.touched = True
 
 
-@unmanaged
-def tackle_push(
-    player: Floats, ball: Floats, kind: Any, server: ServerParams, rng: np.random.Generator
-) -> tuple[float, float]:
+@kernel(fastmath=True)
+def tackle(player: Record, ball: Record, game: Record, dice: Record) -> None:
     """A defender's tackle, aimed up the pitch as far as a right angle from his body allows."""
-    dx, dy = ball[0] - player[0], ball[1] - player[1]
-    chance = motion.tackle_probability(dx, dy, player[4], server)
-    if rng.random() >= chance:
-        return 0.0, 0.0
-    aim = min(max(wrap_angle(180.0 - player[4]), -90.0), 90.0)
-    off = abs(wrap_angle(direction_of(dx, dy) - player[4]))
-    push_x, push_y = from_polar(
-        server.ball_accel_max * (1.0 - abs(aim) / 180.0) * (1.0 - 0.5 * off / 180.0), player[4] + aim
-    )
-    haste = math.hypot(ball[2], ball[3]) / (server.ball_speed_max * server.ball_decay)
-    noise_x, noise_y = motion.noise(kind.kick_rand * (2.0 + chance + haste), rng.random(), rng.random())
-    return push_x + noise_x, push_y + noise_y
+    player.busy_until = ball.cycle + int(game.tackle_cycles)
+    dx, dy = ball.x - player.x, ball.y - player.y
+    chance = motion.tackle_probability(dx, dy, player.body, game)
+    if draw(dice) >= chance:
+        return
+    aim = min(max(wrap_angle(180.0 - player.body), -90.0), 90.0)
+    off = abs(wrap_angle(direction_of(dx, dy) - player.body))
+    push_x, push_y = from_polar(game.ball_accel_max * (1.0 - abs(aim) / 180.0) * (1.0 - off / 360.0), player.body + aim)
+    haste = math.sqrt(ball.vx**2 + ball.vy**2) / (game.ball_speed_max * game.ball_decay)
+    _push_ball(ball, push_x, push_y, player.kind.kick_rand * (2.0 + chance + haste), dice)
+    ball.touched = True
 
 
-@unmanaged
-def move_player(
-    player: Floats,
-    turn: float,
-    power: float,
-    direction: float,
-    kind: Any,
-    server: ServerParams,
-    rng: np.random.Generator,
-) -> None:
+@kernel(fastmath=True)
+def _push_ball(ball: Record, push_x: float, push_y: float, noise_limit: float, dice: Record) -> None:
+    noise_x, noise_y = motion.noise(noise_limit, draw(dice), draw(dice))
+    ball.push_x += push_x + noise_x
+    ball.push_y += push_y + noise_y
+
+
+@kernel(fastmath=True)
+def obey(player: Record, turn: float, power: float, direction: float, game: Record, dice: Record) -> None:
+    """Move a player by one command: a turn, or else a dash."""
     push_x = push_y = 0.0
     if turn:
-        most = motion.turn_angle(180.0, math.hypot(player[2], player[3]), kind)
-        error = server.player_rand * (2.0 * rng.random() - 1.0)
-        player[4] = wrap_angle(player[4] + min(max(turn, -most), most) * (1.0 + error))
-    elif power:
-        push_x, push_y = from_polar(motion.dash_acceleration(power, direction, kind, server), player[4] + direction)
+        most = motion.turn_angle(180.0, math.sqrt(player.vx**2 + player.vy**2), player.kind)
+        error = game.player_rand * (2.0 * draw(dice) - 1.0)
+        player.body = wrap_angle(player.body + min(max(turn, -most), most) * (1.0 + error))
+        player.face_x, player.face_y = from_polar(1.0, player.body)
+    elif direction:
+        direction = motion.dash_direction(direction, game)
+        push_x, push_y = from_polar(
+            motion.dash_acceleration(power, direction, player.kind, game), player.body + direction
+        )
+    else:
+        push = player.dash * power / game.max_dash_power
+        push_x, push_y = push * player.face_x, push * player.face_y
     step_x, step_y = motion.next_step(
-        player[2], player[3], push_x, push_y, server.player_accel_max, kind.player_speed_max
+        player.vx, player.vy, push_x, push_y, game.player_accel_max, player.kind.player_speed_max
     )
-    _take_step(player, player, step_x, step_y, server.player_rand, kind.player_decay, rng)
+    step_x, step_y = _with_noise(step_x, step_y, game.player_rand, dice)
+    player.x, player.y, player.vx, player.vy = motion.advance(
+        player.x, player.y, step_x, step_y, player.kind.player_decay
+    )
 
 
-@unmanaged
-def move_ball(
-    before: Floats, after: Floats, push_x: float, push_y: float, server: ServerParams, rng: np.random.Generator
-) -> None:
+@kernel(fastmath=True)
+def drift(player: Record, push_x: float, push_y: float) -> None:
+    """Move a player who is not after the ball. He gets no noise, which is dear and would decide little."""
+    step_x, step_y = player.vx + push_x, player.vy + push_y
+    if push_x**2 + push_y**2 > player.dash**2 or step_x**2 + step_y**2 > player.kind.player_speed_max**2:
+        step_x, step_y = motion.next_step(
+            player.vx, player.vy, push_x, push_y, player.dash, player.kind.player_speed_max
+        )
+    player.x, player.y, player.vx, player.vy = motion.advance(
+        player.x, player.y, step_x, step_y, player.kind.player_decay
+    )
+
+
+@kernel(fastmath=True)
+def _with_noise(step_x: float, step_y: float, rand: float, dice: Record) -> tuple[float, float]:
+    noise_x, noise_y = motion.noise(rand * math.sqrt(step_x**2 + step_y**2), draw(dice), draw(dice))
+    return step_x + noise_x, step_y + noise_y
+
+
+@kernel(fastmath=True)
+def move_ball(ball: Record, game: Record, dice: Record) -> None:
     step_x, step_y = motion.next_step(
-        before[2], before[3], push_x, push_y, server.ball_accel_max, server.ball_speed_max
+        ball.vx, ball.vy, ball.push_x, ball.push_y, game.ball_accel_max, game.ball_speed_max
     )
-    _take_step(before, after, step_x, step_y, server.ball_rand, server.ball_decay, rng)
+    step_x, step_y = _with_noise(step_x, step_y, game.ball_rand, dice)
+    ball.disturbed = ball.cycle == 0 or ball.push_x != 0.0 or ball.push_y != 0.0
+    ball.last_x, ball.last_y, ball.push_x, ball.push_y = ball.x, ball.y, 0.0, 0.0
+    ball.x, ball.y, ball.vx, ball.vy = motion.advance(ball.x, ball.y, step_x, step_y, game.ball_decay)
+    if max(abs(ball.x), abs(ball.last_x)) > HALF_LENGTH - 2.0 * POST_RADIUS - game.ball_size:
+        _bounce_off_post(ball, step_x, step_y, game)
+    ball.cycle += 1
+    ball.shielded = ball.shielded and rules.shielded_at_goal_kick(ball.x, ball.y)
 
 
-@unmanaged
-def _take_step(
-    before: Floats, after: Floats, step_x: float, step_y: float, rand: float, decay: float, rng: np.random.Generator
-) -> None:
-    noise_x, noise_y = motion.noise(rand * math.sqrt(step_x * step_x + step_y * step_y), rng.random(), rng.random())
-    after[0], after[1], after[2], after[3] = motion.advance(
-        before[0], before[1], step_x + noise_x, step_y + noise_y, decay
-    )
+@kernel(fastmath=True)
+def _bounce_off_post(ball: Record, step_x: float, step_y: float, game: Record) -> None:
+    """Reflect the step just taken, at full speed, if it met the nearest post."""
+    radius = POST_RADIUS + game.ball_size
+    from_x = ball.last_x - (HALF_LENGTH - POST_RADIUS) * (1.0 if ball.x > 0.0 else -1.0)
+    from_y = ball.last_y - (game.goal_width / 2.0 + POST_RADIUS) * (1.0 if ball.y > 0.0 else -1.0)
+    squared, approach = step_x**2 + step_y**2, -(from_x * step_x + from_y * step_y)
+    depth = approach**2 - squared * (from_x**2 + from_y**2 - radius**2)
+    if approach <= 0.0 or depth <= 0.0 or approach - math.sqrt(depth) > squared:
+        return
+    share = max(approach - math.sqrt(depth), 0.0) / squared
+    normal_x, normal_y = from_x + share * step_x, from_y + share * step_y
+    rebound = -2.0 * (step_x * normal_x + step_y * normal_y) / (normal_x**2 + normal_y**2)
+    ball.last_x, ball.last_y = ball.last_x + share * step_x, ball.last_y + share * step_y
+    step_x, step_y = step_x + rebound * normal_x, step_y + rebound * normal_y
+    ball.x, ball.y = ball.last_x + (1.0 - share) * step_x, ball.last_y + (1.0 - share) * step_y
+    ball.vx, ball.vy, ball.disturbed = game.ball_decay * step_x, game.ball_decay * step_y, True
 
 
-@unmanaged
-def collide(setup: Setup, ball: Floats, players: Floats, server: ServerParams) -> None:
-    # Only the kicker can be hit by the ball: anybody else would have had it within reach first.
-    _bounce(ball, players[setup.kicker], server.ball_size + setup.kinds[setup.kicker].player_size)
-    for one in range(PLAYERS):
-        for other in range(one):
-            contact = setup.kinds[one].player_size + setup.kinds[other].player_size
-            if abs(players[one, 0] - players[other, 0]) < contact and setup.active[one] and setup.active[other]:
-                _bounce(players[one], players[other], contact)
-
-
-@unmanaged
-def _bounce(one: Floats, other: Floats, contact: float) -> None:
-    push_x, push_y = motion.collision_push(one[0] - other[0], one[1] - other[1], contact)
-    if push_x or push_y:
-        one[0], one[1], other[0], other[1] = one[0] + push_x, one[1] + push_y, other[0] - push_x, other[1] - push_y
-        for index in range(2, 4):
-            one[index] *= motion.COLLISION_REBOUND
-            other[index] *= motion.COLLISION_REBOUND
-
-
-@unmanaged
-def referee(
-    setup: Setup, before: Floats, ball: Floats, players: Floats, server: ServerParams, rng: np.random.Generator
-) -> tuple[int, int]:
-    """The outcome, and who has the ball."""
-    if is_out(ball[0], ball[1], server.ball_size):
-        line = HALF_LENGTH + server.ball_size
-        if abs(before[0]) <= line < abs(ball[0]):
-            share = (line - abs(before[0])) / (abs(ball[0]) - abs(before[0]))
-            if abs(before[1] + share * (ball[1] - before[1])) <= GOAL_HALF_WIDTH:
-                return (GOAL if ball[0] > 0.0 else OWN_GOAL), NOBODY
-        return OUT, NOBODY
-    receiver, nearest = NOBODY, math.inf
+@kernel(fastmath=True)
+def collide(players: Records, ball: Record, game: Record) -> None:
+    """Part the ball from whom it hits, and the runners from whom they hit."""
     for index in range(PLAYERS):
-        if index == setup.kicker or not setup.active[index]:
+        one = players[index]
+        if one.running:
+            for other in players:
+                contact = one.kind.player_size + other.kind.player_size
+                if 0.0 < (one.x - other.x) ** 2 + (one.y - other.y) ** 2 < contact**2 and other.active:
+                    _bounce(one, other, contact)
+        # Anybody else has the ball within reach before it hits him.
+        if one.active and (index == game.kicker or ball.cycle < one.busy_until):
+            contact = game.ball_size + one.kind.player_size
+            if (ball.x - one.x) ** 2 + (ball.y - one.y) ** 2 < contact**2:
+                _bounce(ball, one, contact)
+                ball.disturbed, ball.touched = True, ball.touched or index != game.kicker
+
+
+@kernel(fastmath=True)
+def _bounce(one: Record, other: Record, contact: float) -> None:
+    push_x, push_y = motion.collision_push(one.x - other.x, one.y - other.y, contact)
+    one.x, one.y, other.x, other.y = one.x + push_x, one.y + push_y, other.x - push_x, other.y - push_y
+    one.vx, one.vy = motion.COLLISION_REBOUND * one.vx, motion.COLLISION_REBOUND * one.vy
+    other.vx, other.vy = motion.COLLISION_REBOUND * other.vx, motion.COLLISION_REBOUND * other.vy
+
+
+@kernel(fastmath=True)
+def referee(players: Records, ball: Record, game: Record, dice: Record) -> tuple[int, int]:
+    """The outcome, and who has the ball."""
+    if rules.ball_is_out(ball.x, ball.y, game):
+        return _call_out(ball, game), NOBODY
+    receiver, nearest = NOBODY, FAR
+    for index in range(PLAYERS):
+        player = players[index]
+        squared = (ball.x - player.x) ** 2 + (ball.y - player.y) ** 2
+        if (squared > player.reach**2 and not player.keeper) or not player.active or index == game.kicker:
             continue
-        dx, dy, kind = ball[0] - players[index, 0], ball[1] - players[index, 1], setup.kinds[index]
-        distance = math.sqrt(dx * dx + dy * dy)
-        if distance <= kick.kickable_radius(kind, server):
-            if index >= TEAM_SIZE:
+        if ball.cycle < player.busy_until or (ball.shielded and not player.attacking):
+            continue
+        if squared <= player.reach**2:
+            if not player.attacking:
                 return LOST, index
-            if distance < nearest:
-                receiver, nearest = index, distance
-        elif index >= TEAM_SIZE and setup.keepers[index] and in_right_penalty_area(ball[0], ball[1]):
-            sure, farthest = motion.catch_radii(kind, server)
-            facing = abs(wrap_angle(direction_of(dx, dy) - players[index, 4])) <= _CATCH_ANGLE
-            if receiver == NOBODY and facing and distance <= sure + (farthest - sure) * rng.random():
-                return CAUGHT, index
+            if squared < nearest:
+                receiver, nearest = index, squared
+        elif receiver == NOBODY and not player.attacking and _catches(player, ball, game, dice):
+            return CAUGHT, index
     if receiver == NOBODY:
         return OPEN, NOBODY
-    return (OFFSIDE if setup.offside[receiver] else KEPT), receiver
+    return (OFFSIDE if players[receiver].start.offside else KEPT), receiver
+
+
+@kernel(fastmath=True)
+def _call_out(ball: Record, game: Record) -> int:
+    line = HALF_LENGTH + game.ball_size
+    if abs(ball.last_x) <= line < abs(ball.x) and not game.keepaway:
+        share = (line - abs(ball.last_x)) / (abs(ball.x) - abs(ball.last_x))
+        if abs(ball.last_y + share * (ball.y - ball.last_y)) <= game.goal_width / 2.0 + POST_RADIUS:
+            return (GOAL if ball.x > 0.0 else OWN_GOAL) if game.goal_counts or ball.touched else OUT
+    return OUT
+
+
+@kernel(fastmath=True)
+def _catches(keeper: Record, ball: Record, game: Record, dice: Record) -> bool:
+    if not in_right_penalty_area(ball.x, ball.y):
+        return False
+    dx, dy = ball.x - keeper.x, ball.y - keeper.y
+    distance = math.sqrt(dx * dx + dy * dy)
+    sure, farthest = motion.catch_radii(keeper.kind, game)
+    facing = dx * keeper.face_x + dy * keeper.face_y >= _CATCH_COSINE * distance
+    return facing and distance <= farthest and distance <= sure + (farthest - sure) * draw(dice)

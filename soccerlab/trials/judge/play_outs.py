@@ -1,22 +1,23 @@
 """The judge: who gets the ball after a kick, by a seeded simulation. docs/judge.md has the model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from soccerlab.trials.judge.behaviour import Behaviour
-from soccerlab.trials.judge.mechanics import KEPT, OUTCOMES, Setup
-from soccerlab.trials.judge.simulation import simulate
-from soccerlab.trials.rules import offside_players
-from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, turn_pitch
+from soccerlab.trials.judge.batches import Batch
+from soccerlab.trials.judge.state import GOAL, KEPT, OUTCOMES, Behaviour, Records
+from soccerlab.trials.rules import LONGEST_TRIAL
+from soccerlab.world.numeric import Bools, Floats, Ints, is_number
+from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, swap_teams, turn_pitch
 from soccerlab.world.scene import Scene, checked_scene
 
 Seed = int | np.random.Generator
 FITTED = Behaviour()
-MOST_PLAY_OUTS = 20_000_000  # in one call: over ten minutes and a gigabyte
+MOST_PLAY_OUTS = 20_000_000  # in one call: minutes, and over a gigabyte
 _OUTCOME_NAMES = np.array(OUTCOMES)
+_LARGEST_NUMBER = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,11 @@ class PlayOuts:
     @property
     def kept(self) -> Bools:
         return self.outcome_codes == KEPT
+
+    @property
+    def succeeded(self) -> Bools:
+        """Kept or scored: what `pass_probability` gives the chance of."""
+        return self.kept | (self.outcome_codes == GOAL)
 
     @property
     def outcome(self) -> NDArray[np.str_]:
@@ -63,66 +69,106 @@ def play_out(
 
     A kick that is too strong for one command is played at full power.
     """
+    checked_scene(scene).require_kickable()
     steps = _checked_steps(velocities)
-    if not isinstance(repeats, int | np.integer) or repeats < 1:
-        raise ValueError(f"repeats must be a whole number from 1, not {repeats!r}")
-    if (count := steps.size // 2 * int(repeats)) > MOST_PLAY_OUTS:
-        raise ValueError(f"one call makes at most {MOST_PLAY_OUTS:,} play-outs, not {count:,}: split it")
-    results, ends, _, _ = _simulate(scene, steps.reshape(-1, 2), int(repeats), seed, behaviour)
-    if steps.ndim == 1:
-        results, ends = results[0], ends[0]
-    outcomes = results[..., 0]
-    gain = np.where(outcomes == KEPT, ends[..., 0] - facing_right(scene.ball, scene.side)[0], 0.0)
-    first = _in_own_frame(scene, results[..., 1])
-    return PlayOuts(outcomes, first, results[..., 2], facing_right(ends, scene.side), gain)
+    rows = facing_right(steps.reshape(-1, 2), scene.attack_side)
+    _check_count(len(rows), repeats)
+    batch = Batch.of([scene])
+    results = batch.play(np.zeros(len(rows), int), rows, int(repeats), _generator(seed), _checked_behaviour(behaviour))
+    return _in_own_frame(
+        results[0] if steps.ndim == 1 else results, batch.games["ball_x"][0], scene.side, scene.attack_side
+    )
+
+
+def play_out_all(
+    scenes: Iterable[Scene], velocities: ArrayLike, *, repeats: int = 200, seed: Seed = 0, behaviour: Behaviour = FITTED
+) -> PlayOuts:
+    """`play_out` for one kick in each of many scenes, on all cores. `velocities` has a row for each scene."""
+    scenes, steps = list(scenes), _checked_steps(velocities)
+    if steps.shape != (len(scenes), 2):
+        raise ValueError(f"velocities must have shape ({len(scenes)}, 2), a row for each scene, not {steps.shape}")
+    _check_count(len(scenes), repeats)
+    for number, scene in enumerate(scenes):
+        try:
+            checked_scene(scene).require_kickable()
+        except ValueError as error:
+            raise ValueError(f"scene {number}:{str(error).removeprefix('scene:')}") from None
+    sides = np.array([scene.side for scene in scenes], int)[:, None]
+    attack_sides = np.array([scene.attack_side for scene in scenes], int)[:, None]
+    batch, steps = Batch.of(scenes), np.where(attack_sides == LEFT, steps + 0.0, 0.0 - steps)
+    results = batch.play(np.arange(len(scenes)), steps, int(repeats), _generator(seed), _checked_behaviour(behaviour))
+    return _in_own_frame(results, batch.games["ball_x"][:, None], sides, attack_sides)
 
 
 def trace_play_out(scene: Scene, velocity: ArrayLike, *, seed: Seed = 0, behaviour: Behaviour = FITTED) -> Trace:
     """The first play-out that `play_out` gives with this seed, with everybody's path."""
-    step = _checked_steps(velocity)
+    checked_scene(scene).require_kickable()
+    step = facing_right(_checked_steps(velocity), scene.attack_side)
     if step.ndim != 1:
         raise ValueError(f"a trace takes one velocity (vx, vy), not an array of shape {step.shape}")
-    results, _, ball, players = _simulate(scene, step[None], 1, seed, behaviour)
-    outcome, _, cycles = results[0, 0]
-    ball, players = ball[: cycles + 1], players[: cycles + 1]
-    if scene.side != LEFT:
-        ball, players = turn_pitch(ball, players)
-    first = int(_in_own_frame(scene, results[0, 0, 1]))
-    return Trace(ball, players, OUTCOMES[outcome], None if first == NOBODY else first)
-
-
-def _simulate(
-    scene: Scene, steps: Floats, repeats: int, seed: Seed, behaviour: Behaviour
-) -> tuple[Ints, Floats, Floats, Floats]:
-    checked_scene(scene).require_kickable()
-    turned = scene.attacking_right()
-    keepers = np.zeros(PLAYERS, dtype=bool)
-    keepers[list(turned.goalkeepers)] = True
-    outfield = [int(player) for player in turned.opponents if not keepers[player]]
-    nearest = min(outfield, key=turned.ball_distances.__getitem__, default=NOBODY)
-    setup = Setup(
-        turned.ball,
-        turned.players,
-        turned.type_table,
-        turned.active,
-        keepers,
-        offside_players(turned),
-        turned.kicker,
-        nearest,
+    ball, players = paths = np.zeros((LONGEST_TRIAL + 1, 4)), np.zeros((LONGEST_TRIAL + 1, PLAYERS, 5))
+    results = Batch.of([scene]).play(
+        np.zeros(1, int), step[None], 1, _generator(seed), _checked_behaviour(behaviour), paths
     )
-    steps = facing_right(steps, scene.side)
-    constants = Behaviour(*map(float, behaviour))
-    return simulate(setup, steps, repeats, scene.physics.server, constants, np.random.default_rng(seed))
+    played = _in_own_frame(results[0], 0.0, scene.side, scene.attack_side)
+    ball, players = ball[: played.cycles[0] + 1], players[: played.cycles[0] + 1]
+    if scene.attack_side != LEFT:
+        ball, players = turn_pitch(ball, players)
+    if scene.attack_side != scene.side:
+        players = swap_teams(players, axis=-2)
+    ball[0], players[0] = scene.ball, scene.players
+    players[:, ~scene.contestants] = scene.players[~scene.contestants]
+    return Trace(ball, players, str(played.outcome[0]), None if played.first[0] == NOBODY else int(played.first[0]))
 
 
-def _in_own_frame(scene: Scene, players: Ints) -> Ints:
-    return np.where(players == NOBODY, NOBODY, (players + scene.side * TEAM_SIZE) % PLAYERS)
+def _in_own_frame(results: Records, start_x: Floats | float, side: Ints | int, attack_side: Ints | int) -> PlayOuts:
+    outcomes, first, forward = results["outcome"].copy(), results["first"], 1.0 - 2.0 * attack_side
+    return PlayOuts(
+        outcomes,
+        np.where(first == NOBODY, NOBODY, (first + side * TEAM_SIZE) % PLAYERS),
+        results["cycles"].copy(),
+        np.stack([forward * results["end_x"], forward * results["end_y"]], axis=-1),
+        np.where(outcomes == KEPT, results["end_x"] - start_x, 0.0),
+    )
 
 
 def _checked_steps(velocities: ArrayLike) -> Floats:
-    steps = np.array(velocities, dtype=np.float64, order="C")
+    try:
+        steps = np.array(velocities, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        cause = "of a plan, give plan.velocity" if hasattr(velocities, "velocity") else error
+        raise ValueError(f"velocities must be numbers of shape (2,) or (kicks, 2): {cause}") from error
+    if steps.shape == (0,):
+        steps = steps.reshape(0, 2)
     if steps.ndim not in (1, 2) or steps.shape[-1] != 2:
         raise ValueError(f"velocities must have shape (2,) or (kicks, 2), not {steps.shape}")
-    if not np.isfinite(steps).all():
-        raise ValueError("velocities must be finite numbers")
+    if not np.abs(steps).max(initial=0.0) < _LARGEST_NUMBER:
+        raise ValueError(f"velocities must be finite numbers, below {_LARGEST_NUMBER:g} m/cycle")
     return steps
+
+
+def _check_count(kicks: int, repeats: int) -> None:
+    if not isinstance(repeats, int | np.integer) or repeats < 1:
+        raise ValueError(f"repeats must be a whole number from 1, not {repeats!r}")
+    if (count := max(kicks, 1) * int(repeats)) > MOST_PLAY_OUTS:
+        raise ValueError(f"one call makes at most {MOST_PLAY_OUTS:,} play-outs, not {count:,}: split it")
+
+
+def _generator(seed: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"seed must be a whole number from 0 or a NumPy Generator, not {seed!r}") from error
+
+
+def _checked_behaviour(behaviour: Behaviour) -> Behaviour:
+    if behaviour is FITTED:
+        return behaviour
+    if not isinstance(behaviour, Behaviour):
+        raise ValueError(
+            f"behaviour must be a Behaviour, such as Behaviour(pressing=0), not a {type(behaviour).__name__}"
+        )
+    for name, value in behaviour._asdict().items():
+        if not is_number(value) or np.isnan(value):
+            raise ValueError(f"behaviour: {name} must be a number, not {value!r}")
+    return behaviour

@@ -1,187 +1,130 @@
-"""One kick played out cycle by cycle, compiled. The kicker's team is on the left and attacks +x."""
+"""Kicks played out cycle by cycle, compiled. The kicker's team is on the left and attacks +x."""
 
-from typing import NamedTuple
+import math
 
 import numpy as np
-from numba import njit
 
-from soccerlab.trials.judge.behaviour import (
-    NEVER,
-    Behaviour,
-    ball_as_seen,
-    cruising_power,
-    fill_run_table,
-    interception,
-    notice_chance,
-    reaction_delay,
-    tackles,
-    wants_ball,
-)
-from soccerlab.trials.judge.mechanics import (
-    OPEN,
-    UNREACHED,
-    Setup,
-    collide,
-    kick_push,
-    move_ball,
-    move_player,
-    referee,
-    tackle_push,
-)
+from soccerlab.trials.judge.behaviour import contest_kick, form_habits, move_players
+from soccerlab.trials.judge.dice import draw
+from soccerlab.trials.judge.mechanics import collide, kick_ball, move_ball, referee
+from soccerlab.trials.judge.running import fill_run_tables, race
+from soccerlab.trials.judge.state import BALL, DICE, FAR, NEVER, OPEN, PLAYER, TEAM, UNREACHED, Record, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
-from soccerlab.world import kick
-from soccerlab.world.numeric import Floats, Ints, unmanaged
-from soccerlab.world.physics import ServerParams
-from soccerlab.world.pitch import (
-    HALF_LENGTH,
-    NOBODY,
-    PENALTY_AREA_LENGTH,
-    PLAYERS,
-    TEAM_SIZE,
-)
+from soccerlab.world.geometry import from_polar
+from soccerlab.world.kick import kickable_radius
+from soccerlab.world.numeric import Floats, Ints, compiled, kernel
+from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PENALTY_AREA_LENGTH, PLAYERS, TEAM_SIZE
 
-_RIVALRY = 3  # cycles behind his team's first at which a player no longer thinks of the ball
+Work = tuple[Records, Records, Records, Records]
+Paths = tuple[Floats, Floats]  # the ball's (cycles, 4) and the players' (cycles, 22, 5)
 
 
-class _Minds(NamedTuple):
-    """Each player's state during a play-out."""
-
-    notices_at: Ints  # cycle
-    busy_until: Ints  # cycle
-    whims: Floats  # (22, 3): standard normal draws for his doubt and his misreading
-    arrival: Ints  # cycles from now
-    cruise: Floats  # dash power
-    runs: Floats  # (22, cycles): see fill_run_table
+def workspace(seed: int) -> Work:
+    """The ball, the players, the teams and the dice that `simulate` works on."""
+    return np.zeros(1, BALL), np.zeros(PLAYERS, PLAYER), np.zeros(2, TEAM), np.array([(seed | 1,)], DICE)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(fastmath=True, allocates=False)
 def simulate(
-    setup: Setup, velocities: Floats, repeats: int, server: ServerParams, behaviour: Behaviour, rng: np.random.Generator
-) -> tuple[Ints, Floats, Floats, Floats]:
-    """Outcome, first player and cycles (kicks, repeats, 3); the ball's end (kicks, repeats, 2); and the
-    ball's and the players' states in the last play-out, cycle by cycle."""
-    results = np.empty((len(velocities), repeats, 3), np.int64)
-    ends = np.empty((len(velocities), repeats, 2))
-    balls, crowds = np.empty((LONGEST_TRIAL + 1, 4)), np.empty((LONGEST_TRIAL + 1, PLAYERS, 5))
-    minds = _Minds(
-        np.empty(PLAYERS, np.int64),
-        np.empty(PLAYERS, np.int64),
-        np.empty((PLAYERS, 3)),
-        np.zeros(PLAYERS, np.int64),
-        np.empty(PLAYERS),
-        np.empty((PLAYERS, LONGEST_TRIAL + 1)),
-    )
-    for index in range(4):
-        balls[0, index] = setup.ball[index]
-    _copy_players(setup.players, crowds[0])
-    alertness = np.empty(PLAYERS)
-    for player in range(PLAYERS):
-        kind = setup.kinds[player]
-        alertness[player] = notice_chance(setup.players[player], setup.ball, player < TEAM_SIZE, behaviour)
-        fill_run_table(minds.runs[player], kind, server)
-        share = behaviour.attackers_carry_on if player < TEAM_SIZE else behaviour.defenders_carry_on
-        minds.cruise[player] = cruising_power(setup.players[player], share, kind, server)
+    games: Records,
+    seats: Records,
+    scene_of: Ints,
+    velocities: Floats,
+    behaviours: Records,
+    work: Work,
+    results: Records,
+    paths: Paths,
+) -> None:
+    """Fill in `results` (kicks, repeats). Each kick has a velocity, and its scene's row in `games` and `seats`.
 
-    for row in range(len(velocities)):
-        for repeat in range(repeats):
-            for player in range(PLAYERS):
-                minds.notices_at[player] = reaction_delay(alertness[player], behaviour, rng)
-                minds.busy_until[player] = 0
-                for index in range(3):
-                    minds.whims[player, index] = rng.standard_normal()
-            presser = setup.nearest_defender if rng.random() < behaviour.pressing else NOBODY
-            push_x, push_y = kick_push(setup, velocities[row, 0], velocities[row, 1], server, rng)
-            outcome, first, cycle = OPEN, NOBODY, 0
-            while outcome == OPEN:
-                _copy_players(crowds[cycle], crowds[cycle + 1])
-                ball, players = balls[cycle], crowds[cycle + 1]
-                tackle_x, tackle_y = _move_players(setup, minds, ball, players, cycle, presser, server, behaviour, rng)
-                move_ball(ball, balls[cycle + 1], push_x + tackle_x, push_y + tackle_y, server, rng)
-                push_x, push_y, cycle = 0.0, 0.0, cycle + 1
-                collide(setup, balls[cycle], players, server)
-                outcome, first = referee(setup, ball, balls[cycle], players, server, rng)
-                if outcome == OPEN and cycle == LONGEST_TRIAL:
-                    outcome = UNREACHED
-            results[row, repeat, 0], results[row, repeat, 1], results[row, repeat, 2] = outcome, first, cycle
-            ends[row, repeat, 0], ends[row, repeat, 1] = balls[cycle, 0], balls[cycle, 1]
-    return results, ends, balls, crowds
+    `paths` get the last play-out, unless they are empty.
+    """
+    ball, players, teams, dice, behaviour = work[0][0], work[1], work[2], work[3][0], behaviours[0]
+    presser = NOBODY
+    for kick in range(len(results)):
+        game = games[scene_of[kick]]
+        if kick == 0 or scene_of[kick] != scene_of[kick - 1]:
+            presser = _seat_players(players, seats[scene_of[kick]], game, behaviour)
+        for repeat in range(results.shape[1]):
+            _restore(players, teams, ball, game)
+            push_x, push_y = velocities[kick, 0] - ball.vx, velocities[kick, 1] - ball.vy
+            kick_ball(players[game.kicker], ball, push_x, push_y, game, dice)
+            ball.kick_strength = math.sqrt(ball.push_x**2 + ball.push_y**2)
+            pressing = presser if draw(dice) < behaviour.pressing else NOBODY
+            _play(players, teams, ball, pressing, game, behaviour, dice, results[kick, repeat], paths)
 
 
-@unmanaged
-def _copy_players(source: Floats, target: Floats) -> None:
-    # A slice assignment would double the time to compile.
-    for player in range(PLAYERS):
-        for index in range(5):
-            target[player, index] = source[player, index]
-
-
-@unmanaged
-def _move_players(
-    setup: Setup,
-    minds: _Minds,
-    ball: Floats,
-    players: Floats,
-    cycle: int,
-    presser: int,
-    server: ServerParams,
-    behaviour: Behaviour,
-    rng: np.random.Generator,
-) -> tuple[float, float]:
-    """Let everybody choose a command and carry it out. Returns what tackles add to the ball's acceleration."""
-    if cycle:
-        _race(setup, minds, ball, players, cycle, server)
-    tackle_x = tackle_y = 0.0
+@kernel(fastmath=True)
+def _seat_players(players: Records, seats: Records, game: Record, behaviour: Record) -> int:
+    """Work out what a scene's play-outs share. Returns the defender who may be closing in on the kicker."""
+    presser, nearest = NOBODY, FAR
     for index in range(PLAYERS):
-        if not setup.active[index]:
+        player = players[index]
+        player.start, player.kind = seats[index].start, seats[index].kind
+        start = player.start
+        player.active, player.keeper, player.attacking = start.active > 0.0, start.keeper > 0.0, index < TEAM_SIZE
+        if not player.active:
             continue
-        player, kind, attacking = players[index], setup.kinds[index], index < TEAM_SIZE
-        turn, power, direction = 0.0, minds.cruise[index], 0.0
-        chasing, seen = False, (setup.ball[0], setup.ball[1], 0.0, 0.0)
-        if index == setup.kicker or cycle < minds.busy_until[index]:
-            power = 0.0
-        elif cycle < minds.notices_at[index]:
-            chasing = index == presser
-        elif not attacking and tackles(index, player, ball, minds.arrival, server, behaviour, rng):
-            minds.busy_until[index] = cycle + 1 + int(server.tackle_cycles)
-            push_x, push_y = tackle_push(player, ball, kind, server, rng)
-            tackle_x, tackle_y, power = tackle_x + push_x, tackle_y + push_y, 0.0
-        elif minds.arrival[index] < NEVER:
-            doubt, whim_x, whim_y = minds.whims[index, 0], minds.whims[index, 1], minds.whims[index, 2]
-            chasing = wants_ball(index, minds.arrival, doubt, behaviour)
-            seen = ball_as_seen(ball, whim_x, whim_y, cycle - minds.notices_at[index], behaviour)
-        if chasing:
-            margin = behaviour.attackers_margin if attacking else behaviour.defenders_margin
-            reach = max(kick.kickable_radius(kind, server) - margin, kind.player_size)
-            _, _, turn, power, direction = interception(
-                player, seen, reach, LONGEST_TRIAL, minds.runs[index], kind, server
-            )
-        move_player(player, turn, power, direction, kind, server, rng)
-    return tackle_x, tackle_y
+        towards_home = -start.x if player.attacking else start.x
+        player.stays_home = player.keeper and towards_home >= HALF_LENGTH - PENALTY_AREA_LENGTH
+        player.reach = kickable_radius(player.kind, game)
+        player.start_face_x, player.start_face_y = from_polar(1.0, start.body)
+        fill_run_tables(player, game)
+        form_habits(player, game, behaviour)
+        squared = (start.x - game.ball_x) ** 2 + (start.y - game.ball_y) ** 2
+        if squared < nearest and not (player.attacking or player.stays_home or game.restart):
+            presser, nearest = index, squared
+    return presser
 
 
-@unmanaged
-def _race(setup: Setup, minds: _Minds, ball: Floats, players: Floats, cycle: int, server: ServerParams) -> None:
-    """Note how soon each player can be at the ball; NEVER for those far behind their team's first."""
-    rolling = (ball[0], ball[1], ball[2], ball[3])
-    for team in (0, TEAM_SIZE):
-        # Last cycle's first goes first: his time cuts the search of the others short.
-        favourite = team
-        for index in range(team, team + TEAM_SIZE):
-            if minds.arrival[index] < minds.arrival[favourite]:
-                favourite = index
-        soonest = LONGEST_TRIAL
-        for place in range(TEAM_SIZE):
-            index = team + (favourite + place) % TEAM_SIZE
-            arrival = NEVER
-            if setup.active[index] and cycle >= minds.busy_until[index]:
-                kind = setup.kinds[index]
-                reach, limit = kick.kickable_radius(kind, server), min(soonest + _RIVALRY, LONGEST_TRIAL)
-                arrival, x, _, _, _ = interception(
-                    players[index], rolling, reach, limit, minds.runs[index], kind, server
-                )
-                if setup.keepers[index] and (x if team else -x) < HALF_LENGTH - PENALTY_AREA_LENGTH:
-                    arrival = NEVER
-            minds.arrival[index], soonest = arrival, min(soonest, arrival)
-        for index in range(team, team + TEAM_SIZE):
-            if minds.arrival[index] > soonest + _RIVALRY:
-                minds.arrival[index] = NEVER
+@kernel(fastmath=True)
+def _restore(players: Records, teams: Records, ball: Record, game: Record) -> None:
+    ball.x, ball.y, ball.vx, ball.vy = game.ball_x, game.ball_y, game.ball_vx, game.ball_vy
+    ball.cycle, ball.touched, ball.shielded = 0, False, game.goal_kick
+    for player in players:
+        start = player.start
+        player.x, player.y, player.vx, player.vy, player.body = start.x, start.y, start.vx, start.vy, start.body
+        player.face_x, player.face_y = player.start_face_x, player.start_face_y
+        player.arrival, player.notices_at, player.busy_until = NEVER, 0, math.ceil(start.grounded)
+    for side in range(2):
+        teams[side].soonest = teams[side].second_soonest = NEVER
+        teams[side].first = max(teams[side].first, side * TEAM_SIZE)
+
+
+@kernel(fastmath=True)
+def _play(
+    players: Records,
+    teams: Records,
+    ball: Record,
+    presser: int,
+    game: Record,
+    behaviour: Record,
+    dice: Record,
+    result: Record,
+    paths: Paths,
+) -> None:
+    """From the kicker's command to the cycle that decides."""
+    if not game.restart:
+        contest_kick(players, ball, game, behaviour, dice)
+    outcome, first = OPEN, NOBODY
+    while outcome == OPEN:
+        move_players(players, teams, ball, presser, game, behaviour, dice)
+        move_ball(ball, game, dice)
+        collide(players, ball, game)
+        if len(paths[0]):
+            _note(players, ball, paths)
+        outcome, first = referee(players, ball, game, dice)
+        if outcome == OPEN and ball.cycle == LONGEST_TRIAL:
+            outcome = UNREACHED
+        for side in range(2 if outcome == OPEN else 0):
+            race(teams[side], players, side * TEAM_SIZE, ball, game)
+    result.outcome, result.first, result.cycles, result.end_x, result.end_y = outcome, first, ball.cycle, ball.x, ball.y
+
+
+@kernel(fastmath=True)
+def _note(players: Records, ball: Record, paths: Paths) -> None:
+    row = paths[0][ball.cycle]
+    row[0], row[1], row[2], row[3] = ball.x, ball.y, ball.vx, ball.vy
+    for index in range(PLAYERS):
+        player, row = players[index], paths[1][ball.cycle, index]
+        row[0], row[1], row[2], row[3], row[4] = player.x, player.y, player.vx, player.vy, player.body

@@ -15,7 +15,7 @@ from soccerlab.files import StrPath
 from soccerlab.passing.plan import Budget, Planner
 from soccerlab.trials import records
 from soccerlab.trials.records import DECIMALS, KICK_COLUMNS, KICKER, RESULT_COLUMNS, SCENE_COLUMNS
-from soccerlab.trials.rules import LONGEST_TRIAL, offside_players
+from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.trials.server.journal import Journal
 from soccerlab.trials.server.sandbox import DrillError
 from soccerlab.trials.server.settings import Team, find_server
@@ -134,7 +134,7 @@ def _attempt(server: Server, scene: Scene, velocity: Floats) -> Result:
     _hold(server, scene)
     server.kick(min(power, scene.physics.server.maxpower), direction)
     sight = server.step()
-    offside = offside_players(scene)
+    offside = scene.offside
     cycles = 1
     while (result := decide(sight, cycles, offside)) is None:
         sight = server.step()

@@ -4,10 +4,11 @@ import json
 from typing import Any
 
 from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.stored import StoredFormat
 
-_KIND = "soccerlab drill journal"
-_VERSION = 1
-_HEADER = json.dumps({"kind": _KIND, "version": _VERSION}).encode()
+FORMAT = StoredFormat("soccerlab drill journal")
+_HEADER = json.dumps({"kind": FORMAT.name, "version": FORMAT.version}).encode()  # It calls its format "kind".
+_LONGEST_HEADER = 1000  # bytes
 
 
 class Journal:
@@ -22,8 +23,10 @@ class Journal:
             with replacing(self._path) as draft:
                 draft.write_bytes(_HEADER + b"\n")
         with self._path.open("rb+") as file:
-            if file.readline(2 * len(_HEADER)) != _HEADER + b"\n":
-                raise ValueError(f"{path}, line 1: not a {_KIND} of version {_VERSION}; choose another path")
+            try:
+                _check_header(file.readline(_LONGEST_HEADER))
+            except ValueError as error:
+                raise ValueError(f"{path}, line 1: {error}") from error
             *lines, unfinished = file.read().split(b"\n")
             for number, line in enumerate(lines, start=2):
                 try:
@@ -39,3 +42,13 @@ class Journal:
         if self._path is not None:
             with self._path.open("a", encoding="ascii", newline="\n") as file:
                 file.write(json.dumps({"key": key, "result": result}) + "\n")
+
+
+def _check_header(line: bytes) -> None:
+    try:
+        header = json.loads(line) if line.endswith(b"\n") else None
+    except (ValueError, RecursionError):
+        header = None
+    if not isinstance(header, dict) or "kind" not in header:
+        raise ValueError(f"this is not a {FORMAT.name}; choose another path")
+    FORMAT.opened(header | {"format": header["kind"]})

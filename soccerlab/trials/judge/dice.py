@@ -1,0 +1,23 @@
+"""The judge's random numbers: Marsaglia's xorshift generator, seeded from a NumPy Generator.
+
+Handing that Generator itself to compiled code takes as long as ten play-outs, and each draw from it is a call that
+the compiler cannot see through.
+"""
+
+import numpy as np
+
+from soccerlab.trials.judge.state import Record
+from soccerlab.world.numeric import kernel
+
+_FIRST, _SECOND, _THIRD, _SPARE_BITS = np.uint64(13), np.uint64(7), np.uint64(17), np.uint64(11)
+
+
+@kernel(fastmath=True)
+def draw(dice: Record) -> float:
+    """A uniform draw in [0, 1)."""
+    state = dice.state
+    state ^= state << _FIRST
+    state ^= state >> _SECOND
+    state ^= state << _THIRD
+    dice.state = state
+    return (state >> _SPARE_BITS) * 2.0**-53

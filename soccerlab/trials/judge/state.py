@@ -1,0 +1,117 @@
+"""What the judge knows during a play-out: records with named fields, which compiled code passes by address.
+
+The kicker's team is on the left and attacks +x.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from soccerlab.trials.rules import LONGEST_TRIAL
+from soccerlab.world.physics import PlayerType, ServerParams
+
+Record = Any  # one element of an array of one of the types below
+Records = Any  # such an array
+
+OUTCOMES = ("kept", "lost", "offside", "caught", "out", "goal", "own_goal", "unreached")
+KEPT, LOST, OFFSIDE, CAUGHT, OUT, GOAL, OWN_GOAL, UNREACHED = range(len(OUTCOMES))
+OPEN = -1
+NEVER = 1000  # cycles
+FAR = 1e6  # m; where those stand who take no part
+SIDESTEP_ANGLE = 5  # degrees between the entries of a game's `sidesteps`
+
+
+class Behaviour(NamedTuple):
+    """The judge's constants. The defaults are those that scripts/fit_judge.py finds."""
+
+    attackers_notice: float = 0.87  # chance per cycle of noticing a kick that is close by and in front
+    defenders_notice: float = 0.95
+    notice_behind: float = 0.72  # share of that chance left with the ball straight behind
+    notice_range: float = 103.8  # m at which the chance has fallen to 1/e
+    distraction: float = 0.17  # chance that a player's mind is elsewhere, so that he notices far later
+    misreading: float = 0.16  # deviation of the ball's velocity as first seen, as a share of its speed
+    attackers_margin: float = 0.23  # m by which a runner wants the ball inside his reach
+    defenders_margin: float = 0.11
+    doubt: float = 1.93  # cycles: deviation of a player's idea of his own lead over the others
+    eagerness: float = 1.01  # cycles behind a team-mate at which an attacker still runs
+    give_up: float = 4.29  # cycles behind the defenders at which an attacker does not run
+    attackers_carry_on: float = 0.15  # share of his forward speed that a player not after the ball keeps up
+    defenders_carry_on: float = 0.82
+    pressing: float = 0.42  # chance that the nearest defender is closing in on the kicker
+    tackling: float = 0.78  # chance per cycle of trying a good tackle on a ball that is otherwise lost
+    defenders_eagerness: float = 1.01  # as `eagerness` and `give_up`
+    defenders_give_up: float = 4.29
+    contesting: float = 0.4  # chance that a defender kicks or tackles together with the kicker, if he can
+    tackle_nerve: float = 0.8  # the least chance of success that makes a tackle good
+    persistence: float = 0.95  # share of carrying on that is left after a cycle
+    attackers_follow: float = 0.2  # share of a dash with which the others follow a ball at top speed
+    defenders_follow: float = 0.2
+    attackers_pace: float = 0.97  # share of his power that a runner uses
+    defenders_pace: float = 0.97
+    second_thoughts: float = 0.1  # chance per cycle that a player's doubt changes
+    kickers_lag: float = 0.5  # cycles by which his team-mates think the kicker slower than he is
+    soft_kick_notice: float = 0.9  # share of the chance to notice that is left for the softest kick
+    deference: float = 0.6  # chance that a team-mate leaves alone a ball that is at the kicker's feet
+
+
+def _record(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterable[str] = (), **others: Any) -> Any:
+    fields = [(name, np.float64) for name in floats] + [(name, np.int64) for name in whole]
+    # np.record gives the fields as attributes in plain Python too, as under NUMBA_DISABLE_JIT.
+    return np.dtype((np.record, np.dtype([*fields, *others.items(), *((name, np.bool_) for name in flags)], True)))
+
+
+_BY_CYCLE = (np.float64, (LONGEST_TRIAL + 1,))
+
+# A scene, as Python hands it over: one GAME and 22 of SEAT, which holds nothing but floats.
+GAME = _record(
+    [*ServerParams._fields, "ball_x", "ball_y", "ball_vx", "ball_vy"],
+    ["kicker"],
+    ["goal_counts", "restart", "goal_kick"],
+    rolls=_BY_CYCLE,  # the way of a free ball in so many cycles, for a first step of 1
+    sidesteps=(np.float64, (180 // SIDESTEP_ANGLE + 1,)),  # the share of a forward dash that goes in each direction
+)
+START = _record(["x", "y", "vx", "vy", "body", "grounded", "active", "keeper", "offside"])
+KIND = _record(PlayerType._fields)
+SEAT = _record(start=START, kind=KIND)
+BEHAVIOUR = _record(Behaviour._fields)
+BALL = _record(
+    [
+        *("x", "y", "vx", "vy", "last_x", "last_y"),
+        *("push_x", "push_y"),  # m/cycle²: what this cycle's kicks and tackles add up to
+        "kick_strength",  # m/cycle², of the kicker's
+    ],
+    ["cycle"],
+    [
+        "disturbed",  # it has left its course in the last cycle
+        "touched",  # by somebody else than the kicker
+        "shielded",  # from the defenders, by the rules of a goal kick
+    ],
+)
+PLAYER = _record(
+    [
+        *("x", "y", "vx", "vy", "body", "face_x", "face_y"),  # `face` is the unit vector of `body`
+        *("start_face_x", "start_face_y"),
+        "reach",  # m: his kickable radius
+        "dash",  # m/cycle², of his full dash
+        "cruise",  # m/cycle² straight ahead, while he is not after the ball
+        "follow",  # m/cycle² for each m/cycle of the ball, likewise
+        "alertness",  # his chance per cycle of noticing the kick
+        *("doubt", "misread_x", "misread_y"),  # his errors, in standard deviations
+    ],
+    [
+        "arrival",  # cycles from now until he can have the ball; NEVER if he is far behind his team's first
+        "not_before",  # a cycle before which he cannot have it
+        "notices_at",  # cycle; 0 until it matters, and is drawn
+        "busy_until",  # the first cycle in which he is off the ground
+    ],
+    ["active", "attacking", "keeper", "stays_home", "running", "defers"],
+    start=START,
+    kind=KIND,
+    coasts=_BY_CYCLE,  # as `rolls`, for him
+    runs=_BY_CYCLE,  # the distance that n full dashes add to his coasting
+)
+# The soonest arrival of a team, whose it is, and the next.
+TEAM = _record(whole=["soonest", "first", "second_soonest"])
+DICE = _record(state=np.uint64)  # never 0
+RESULT = _record(["end_x", "end_y"], ["outcome", "first", "cycles"])
