@@ -25,34 +25,34 @@ SIDESTEP_ANGLE = 5  # degrees between the entries of a game's `sidesteps`
 class Behaviour(NamedTuple):
     """The judge's constants. The defaults are those that scripts/fit_judge.py finds."""
 
-    attackers_notice: float = 0.87  # chance per cycle of noticing a kick that is close by and in front
-    defenders_notice: float = 0.95
-    notice_behind: float = 0.72  # share of that chance left with the ball straight behind
-    notice_range: float = 103.8  # m at which the chance has fallen to 1/e
-    distraction: float = 0.17  # chance that a player's mind is elsewhere, so that he notices far later
-    misreading: float = 0.16  # deviation of the ball's velocity as first seen, as a share of its speed
-    attackers_margin: float = 0.23  # m by which a runner wants the ball inside his reach
-    defenders_margin: float = 0.11
-    doubt: float = 1.93  # cycles: deviation of a player's idea of his own lead over the others
-    eagerness: float = 1.01  # cycles behind a team-mate at which an attacker still runs
-    give_up: float = 4.29  # cycles behind the defenders at which an attacker does not run
-    attackers_carry_on: float = 0.15  # share of his forward speed that a player not after the ball keeps up
-    defenders_carry_on: float = 0.82
-    pressing: float = 0.42  # chance that the nearest defender is closing in on the kicker
-    tackling: float = 0.78  # chance per cycle of trying a good tackle on a ball that is otherwise lost
-    defenders_eagerness: float = 1.01  # as `eagerness` and `give_up`
-    defenders_give_up: float = 4.29
-    contesting: float = 0.4  # chance that a defender kicks or tackles together with the kicker, if he can
-    tackle_nerve: float = 0.8  # the least chance of success that makes a tackle good
-    persistence: float = 0.95  # share of carrying on that is left after a cycle
-    attackers_follow: float = 0.2  # share of a dash with which the others follow a ball at top speed
-    defenders_follow: float = 0.2
-    attackers_pace: float = 0.97  # share of his power that a runner uses
-    defenders_pace: float = 0.97
-    second_thoughts: float = 0.1  # chance per cycle that a player's doubt changes
-    kickers_lag: float = 0.5  # cycles by which his team-mates think the kicker slower than he is
-    soft_kick_notice: float = 0.9  # share of the chance to notice that is left for the softest kick
-    deference: float = 0.6  # chance that a team-mate leaves alone a ball that is at the kicker's feet
+    attackers_notice: float = 0.79  # chance per cycle of noticing a kick that is close by and in front
+    defenders_notice: float = 0.89
+    notice_behind: float = 0.81  # share of that chance left with the ball straight behind
+    notice_range: float = 101.14  # m at which the chance has fallen to 1/e
+    distraction: float = 0.12  # chance that a player's mind is elsewhere, so that he notices far later
+    misreading: float = 0.09  # deviation of the ball's velocity as first seen, as a share of its speed
+    attackers_margin: float = 0.27  # m by which a runner wants the ball inside his reach
+    defenders_margin: float = 0.17
+    doubt: float = 2.04  # cycles: deviation of a player's idea of his own lead over the others
+    eagerness: float = 1.32  # cycles behind a team-mate at which an attacker still runs
+    give_up: float = 3.76  # cycles behind the defenders at which an attacker does not run
+    attackers_carry_on: float = 0.17  # share of his forward speed that a player not after the ball keeps up
+    defenders_carry_on: float = 0.83
+    pressing: float = 0.49  # chance that the nearest defender is closing in on the kicker
+    tackling: float = 0.72  # chance per cycle of trying a good tackle on a ball that is otherwise lost
+    defenders_eagerness: float = 0.50  # as `eagerness` and `give_up`
+    defenders_give_up: float = 4.50
+    contesting: float = 0.29  # chance that a defender kicks or tackles together with the kicker, if he can
+    tackle_nerve: float = 0.77  # the least chance of success that makes a tackle good
+    persistence: float = 0.96  # share of carrying on that is left after a cycle
+    attackers_follow: float = 0.26  # share of a dash with which the others follow a ball at top speed
+    defenders_follow: float = 0.28
+    attackers_pace: float = 0.99  # share of his power that a runner uses
+    defenders_pace: float = 0.92
+    second_thoughts: float = 0.14  # chance per cycle that a player's doubt changes
+    kickers_lag: float = 0.11  # cycles by which his team-mates think the kicker slower than he is
+    soft_kick_notice: float = 0.96  # share of the chance to notice that is left for the softest kick
+    deference: float = 0.59  # chance that a team-mate leaves alone a ball that is at the kicker's feet
 
 
 def _record(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterable[str] = (), **others: Any) -> Any:
