@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.passing.paper import stages
-from soccerlab.trials.judge.mechanics import KEPT, LOST, OFFSIDE, OUT, UNREACHED
 from soccerlab.trials.judge.play_outs import PlayOuts, Seed
+from soccerlab.trials.judge.state import KEPT, LOST, OFFSIDE, OUT, UNREACHED
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world import kick, motion, rules
 from soccerlab.world.numeric import Bools, Floats, Ints
