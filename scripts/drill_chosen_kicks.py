@@ -42,9 +42,7 @@ def main(
     seed: int = 0,
     ambition: float = DEFAULT_AMBITION,
     shots: bool = False,
-    disputed: Annotated[
-        bool, typer.Option(help="Only kicks on which model and judge differ.")
-    ] = False,
+    disputed: Annotated[bool, typer.Option(help="Only kicks on which model and judge differ.")] = False,
     journal: Path = Path("chosen.jsonl"),
     out: Path = DATA / "drill" / "chosen.csv.xz",
 ) -> None:
