@@ -11,7 +11,8 @@ import numpy as np
 
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Bools, Floats, Ints, Singles
-from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH, LEFT, RIGHT, TEAM_SIZE
+from soccerlab.world.physics import ServerParams
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, RIGHT, TEAM_SIZE
 
 _FAR = 300.0  # m: where the absent stand
 _REACH = 1.1  # m
@@ -20,7 +21,8 @@ _COAST = 1.5  # cycles' worth of his velocity that carry a player on
 _RACE_CYCLES = np.array([0, 1, 2, 3, 4, 5, 7, 9, 11, 14, 18, 24, 34], np.float32)[:, None]
 _RACE_BLUR = 0.15 + 0.06 * _RACE_CYCLES  # m: how unsure it is who is in reach by then
 _RACE_RUNS = _REACH + _RUN * np.maximum(_RACE_CYCLES - 1.0, 0.0)
-_AIMS = np.array([-0.9, -0.45, 0.0, 0.45, 0.9], np.float32)[:, None] * GOAL_HALF_WIDTH
+_AIMS = np.array([-0.9, -0.45, 0.0, 0.45, 0.9], np.float32)[:, None] / 2  # as shares of the goal's width
+_AHEAD = 7.0  # m towards the goal: the spot that an attacker would run to
 _SHOT_SPEED, _PASS_SPEED = 2.7, 2.4  # m/cycle
 
 
@@ -30,6 +32,7 @@ class Features(NamedTuple):
     whole: Singles  # (2n, features)
     attackers: Singles  # (11, 2n, features); all 0 for the absent
     defenders: Singles  # (11, 2n, features)
+    shot: Singles  # (2n, features): the few that tell how good a shot from here is
 
 
 class _Team(NamedTuple):
@@ -43,7 +46,7 @@ class _Team(NamedTuple):
 
 
 def position_features(
-    balls: Floats, players: Floats, active: Bools, restarts: Ints, waiting: Bools, ball_decay: float
+    balls: Floats, players: Floats, active: Bools, restarts: Ints, waiting: Bools, server: ServerParams
 ) -> Features:
     """`restarts` (n,) is the side that is to restart play, or -1; `waiting` (n,) says that it may not do so yet."""
     ball = np.ascontiguousarray(balls.T, np.float32)
@@ -57,20 +60,20 @@ def position_features(
         _Team(*np.concatenate([first, turn * then], axis=2)) for first, then in [(left, right), (right, left)]
     )
 
-    shares, meeting, cycles, leads = _race(ball, motion, ball_decay)
+    shares, meeting, cycles, leads = _race(ball, motion, server.ball_decay)
     takes = np.stack([restarts == LEFT, restarts == RIGHT])
     shares = np.where(takes.any(axis=0), takes, shares)
     ball_x, ball_y, ball_vx, ball_vy = np.concatenate([ball, -ball], axis=1)
     x, y = np.concatenate([meeting, -meeting], axis=1)
     ours, theirs, cycles = shares.ravel(), shares[::-1].ravel(), np.tile(cycles, 2)
-    wing = np.tanh(y / 4)  # Times this, a y is the same on both wings.
+    wing = np.tanh(y / 10)  # Times this, a y is the same on both wings.
 
     to_goal = _length(HALF_LENGTH - x, y)
     closeness = np.exp(to_goal / -15)
     other_dx, other_dy = other.x - x, other.y - y
-    shots = _room(HALF_LENGTH + 0.1 - x, _AIMS - y, other_dx, other_dy, _SHOT_SPEED)
-    best_shot = np.tanh(shots.max(axis=0) / 2)
-    on_target = _on_target(ball_x, ball_y, ball_vx, ball_vy, other, ball_decay)
+    shots = _room(HALF_LENGTH + 0.1 - x, _AIMS * server.goal_width - y, other_dx, other_dy, _SHOT_SPEED)
+    best_shot, any_shot = np.tanh(shots.max(axis=0) / 2), np.tanh(shots / 2).mean(axis=0)
+    on_target = _on_target(ball_x, ball_y, ball_vx, ball_vy, other, server)
     last, second_last = np.sort(np.where(other.present > 0, other.x, np.float32(0.0)), axis=0)[:-3:-1]
     line = np.maximum(np.maximum(second_last, x), 0.0)
     defenders, defence = _defenders(other, other_dx, other_dy, to_goal, wing)
@@ -79,12 +82,22 @@ def position_features(
         *(x / 30, np.abs(y) / 20, to_goal / 30 - 2, 3 * closeness, 3 * np.exp(to_goal / -6), 3 * ours * closeness),
         *(np.exp((x - HALF_LENGTH) / 4), np.exp((np.abs(y) - HALF_WIDTH) / 3), ours * x / 30),
         *(ball_x / 30, ball_vx / 1.5, ball_vy * wing / 1.5, _length(ball_vx, ball_vy) / 1.5),
-        *(best_shot, ours * (best_shot + 1), np.tanh(shots / 2).mean(axis=0), 3 * on_target),
+        *(best_shot, ours * (best_shot + 1), any_shot, 3 * on_target),
         *(line / 30, np.tanh((line - x) / 10), np.tanh((last - x) / 10), *defence),
         *(takes.ravel(), takes[::-1].ravel(), np.tile(waiting, 2)),
     ]
     attackers = _attackers(own, other, x, y, line, wing, ours)
-    return Features(np.array(whole, np.float32).T, attackers.transpose(1, 2, 0), defenders.transpose(1, 2, 0))
+    teams = attackers.transpose(1, 2, 0), defenders.transpose(1, 2, 0)
+    return Features(np.array(whole, np.float32).T, *teams, np.array([best_shot, any_shot, to_goal / 10 - 1.5]).T)
+
+
+def place_features(places: Floats) -> Singles:
+    """For the baseline: how near each of the ball's places (n, 2) is to each of some spots, for a side attacking +x."""
+    x, wide = places[:, :1], np.abs(places[:, 1:])
+    along = np.exp(-(((x - np.arange(-52.5, 53, 15)) / 15) ** 2))
+    across = np.exp(-(((wide - np.arange(0, 35, 17)) / 15) ** 2))
+    spots = (along[:, :, None] * across[:, None]).reshape(len(places), along.shape[1] * across.shape[1])
+    return np.column_stack([spots, x / 30, 3 * np.exp(np.hypot(HALF_LENGTH - x, wide) / -10)]).astype(np.float32)
 
 
 def _length(x: Singles, y: Singles) -> Singles:
@@ -140,13 +153,22 @@ def _room(dx: Singles, dy: Singles, other_dx: Singles, other_dy: Singles, speed:
     return np.minimum(gap.min(axis=0) - _REACH, 10.0 - 0.25 * length)
 
 
-def _on_target(x: Singles, y: Singles, vx: Singles, vy: Singles, other: _Team, decay: float) -> Singles:
+def _on_target(x: Singles, y: Singles, vx: Singles, vy: Singles, other: _Team, server: ServerParams) -> Singles:
     """From 0 to 1: the ball rolls between the posts, and no defender is in its way."""
     dx = np.maximum(HALF_LENGTH - x, 0.0) + 0.1
     forward = np.maximum(vx, 0.01)
     dy = np.clip(dx * vy / forward, -_FAR, _FAR)
     room = _room(dx[None], dy[None], other.x - x, other.y - y, _length(forward, vy))[0]
-    return _step(vx / (1.0 - decay) - dx - 1) * _step(2 * (GOAL_HALF_WIDTH - np.abs(y + dy))) * _step(room + 0.3)
+    arrives = _step(vx / (1.0 - server.ball_decay) - dx - 1)
+    return arrives * _step(server.goal_width - 2 * np.abs(y + dy)) * _step(room + 0.3)
+
+
+def _to_nearest(x: Singles, y: Singles, team: _Team) -> Singles:
+    dx, dy = x - team.x[:, None], y - team.y[:, None]
+    dx *= dx
+    dy *= dy
+    dx += dy
+    return np.sqrt(dx.min(axis=0))
 
 
 def _attackers(
@@ -154,18 +176,17 @@ def _attackers(
 ) -> Singles:
     dx, dy = own.x - x, own.y - y
     to_ball, to_goal = _length(dx, dy), _length(HALF_LENGTH - own.x, own.y)
-    gap_x, gap_y = own.x - other.x[:, None], own.y - other.y[:, None]
-    gap_x *= gap_x
-    gap_y *= gap_y
-    gap_x += gap_y
-    space = np.tanh(np.sqrt(gap_x.min(axis=0)) / 6)
+    space = np.tanh(_to_nearest(own.x, own.y, other) / 6)
+    ahead = _AHEAD / np.maximum(to_goal, 2 * _AHEAD)
+    room_ahead = _to_nearest(own.x + ahead * (HALF_LENGTH - own.x), own.y - ahead * own.y, other) - ahead * to_goal
+    way_free = np.tanh(room_ahead / 4)
     lane = np.tanh(_room(dx, dy, other.x - x, other.y - y, _PASS_SPEED) / 3)
     onside, closeness, at_ball = _step(line + 0.5 - own.x), np.exp(to_goal / -15), np.exp(to_ball / -4)
     threat = 4 * closeness * onside * space * (1 + lane) * ours
     columns = [
         *(own.present, own.x / 30, np.abs(own.y) / 20, own.y * wing / 20, 3 * closeness, np.tanh(dx / 10)),
         *(2 * at_ball, to_ball / 15, 2 * space, lane, onside, np.exp(np.abs(line - own.x) / -4), threat),
-        *(3 * own.vx, 3 * own.vy * wing),
+        *(3 * own.vx, 3 * own.vy * wing, way_free, 2 * (1 + way_free) * at_ball),
     ]
     return np.array(columns, np.float32) * own.present
 

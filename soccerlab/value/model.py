@@ -9,15 +9,15 @@ from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
 from soccerlab.files import StrPath, home_expanded, replacing
-from soccerlab.learning import Weights
+from soccerlab.learning import Weights, dense
 from soccerlab.logs import Match
 from soccerlab.stored import StoredFormat
-from soccerlab.value.features import position_features
-from soccerlab.value.network import chance, network
+from soccerlab.value.features import place_features, position_features
+from soccerlab.value.network import chance, network, shot_inputs
 from soccerlab.value.referee import stoppages
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import DEFAULT_PHYSICS, Physics
-from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH, NOBODY, PLAYERS
+from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
 
 SHIPPED = DATA / "value-model.json"
@@ -46,20 +46,28 @@ class ValueModel:
         self, balls: Floats, players: Floats, active: Bools, restarts: Ints, waiting: Bools, physics: Physics
     ) -> Floats:
         """(n, 2), for arrays that are known to be sound."""
-        values = np.empty((len(balls), 2))
+        values = np.zeros((len(balls), 2))
+        if physics.server.keepaway:  # That game has no goals.
+            return values
         for start in range(0, len(balls), _AT_ONCE):
             part = slice(start, start + _AT_ONCE)
             features = position_features(
-                balls[part], players[part], active[part], restarts[part], waiting[part], physics.server.ball_decay
+                balls[part], players[part], active[part], restarts[part], waiting[part], physics.server
             )
             values[part] = chance(network(self.weights, features)[:, 0].astype(float)).reshape(2, -1).T
+        values *= active.reshape(-1, 2, TEAM_SIZE).any(axis=2)
         values /= np.maximum(values[:, :1] + values[:, 1:], 1.0)  # Only one side can score next.
         in_goal = (np.abs(balls[:, 0]) > HALF_LENGTH + physics.server.ball_size) & (
-            np.abs(balls[:, 1]) < GOAL_HALF_WIDTH
+            np.abs(balls[:, 1]) < physics.server.goal_width / 2
         )
         in_goal &= restarts == NOBODY
         values[in_goal] = balls[in_goal, :1] * (1, -1) > 0
         return values
+
+    def rate_places(self, balls: Floats) -> Floats:
+        """(n, 2): the baseline, which sees nothing but where the ball is."""
+        features = place_features(np.concatenate([balls[:, :2], -balls[:, :2]]))
+        return chance(dense(self.weights["place"], features).astype(float)).reshape(2, -1).T
 
 
 def load_value_model(path: StrPath) -> ValueModel:
@@ -68,14 +76,18 @@ def load_value_model(path: StrPath) -> ValueModel:
         content = _FORMAT.opened(json.loads(home_expanded(path).read_bytes()))
         weights = {name: np.array(values, np.float32) for name, values in content["weights"].items()}
         model = ValueModel(weights, frozenset(content["learned_from"]))
-        trial = rate_positions(np.zeros((1, 4)), np.ones((1, PLAYERS, 5)), np.ones((1, PLAYERS), bool), model=model)
+        # One use of every layer shows that their shapes fit.
+        balls, players, active = np.zeros((1, 4)), np.ones((1, PLAYERS, 5)), np.ones((1, PLAYERS), bool)
+        features = position_features(balls, players, active, np.full(1, NOBODY), active[:, 0], DEFAULT_PHYSICS.server)
+        dense(weights["shot"], shot_inputs(weights, features))
+        model.rate_places(balls)
     except OSError as error:
         raise ValueError(f"{path}: {error.strerror}") from error
     except (KeyError, IndexError, TypeError, AttributeError) as error:
         raise ValueError(f"{path}: the value model is damaged: {error!r}") from error
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
-    if not np.isfinite(trial).all():
+    if not all(np.isfinite(array).all() for array in weights.values()):
         raise ValueError(f"{path}: the value model is damaged: its weights are not all numbers")
     return model
 
@@ -95,11 +107,13 @@ def position_value(match: Match | Scene, frames: ArrayLike | None = None, *, mod
     if isinstance(match, Scene):
         if frames is not None:
             raise ValueError("a scene is one moment, and has no frames to choose from")
+        require_rateable(match.physics, "scene")
         arrays = match.ball[None], match.players[None], match.active[None]
-        restarts, waiting, dead = stoppages(np.array([getattr(match, "mode", "play_on")]))
+        restarts, waiting, dead = stoppages(np.array([match.mode]))
         return model.rate(*arrays, restarts, waiting, match.physics)[0] * ~dead
     if not isinstance(match, Match):
         raise ValueError(f"position_value needs a Match or a Scene, not a {type(match).__name__}")
+    require_rateable(match.physics, match.source)
     chosen = np.arange(len(match)) if frames is None else _checked_frames(match, frames)
     flat = chosen.ravel()
     restarts, waiting, dead = stoppages(match.play_mode[flat])
@@ -135,8 +149,29 @@ def rate_positions(
         sound = np.isfinite(balls).all(axis=1) & (np.isfinite(players[..., :4]).all(axis=2) | ~active).all(axis=1)
         if not sound.all():
             raise ValueError(f"position {sound.argmin()}: the ball or an active player has a value that is no number")
+    require_rateable(physics, "physics")
     in_play = np.full(count, NOBODY), np.zeros(count, bool)
     return (model or default_value_model()).rate(balls, players, active, *in_play, physics)
+
+
+def shot_chance(match: Match, frames: Ints, sides: Ints, model: ValueModel | None = None) -> Floats:
+    """How often a shot goes in that each of these sides takes in each of these frames, wherever it is then aimed."""
+    if not len(frames) or match.physics.server.keepaway:
+        return np.zeros(len(frames))
+    weights = (model or default_value_model()).weights
+    restarts, waiting, _ = stoppages(match.play_mode[frames])
+    arrays = match.ball[frames], match.players[frames], match.active[frames]
+    inputs = shot_inputs(weights, position_features(*arrays, restarts, waiting, match.physics.server))
+    return chance(dense(weights["shot"], inputs).astype(float)).reshape(2, -1)[sides, np.arange(len(frames))]
+
+
+def can_be_rated(physics: Physics) -> bool:
+    return "simulated" not in dict(physics.unsupported)
+
+
+def require_rateable(physics: Physics, name: str) -> None:
+    if not can_be_rated(physics):
+        raise ValueError(f"{name}: this match was not played on the simulator, so its positions cannot be rated")
 
 
 def _checked_frames(match: Match, frames: ArrayLike) -> Ints:

@@ -18,5 +18,10 @@ def network(weights: Weights, features: Features, xp: Namespace = np) -> Array:
     return dense(weights["out"], first + xp.maximum(dense(weights["second"], first), 0.0))
 
 
+def shot_inputs(weights: Weights, features: Features) -> Array:
+    """What the chance of a shot is read from: the position's own value, and how open and near the goal is."""
+    return np.column_stack([network(weights, features), features.shot])
+
+
 def chance(log_odds: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(0.5 * log_odds)

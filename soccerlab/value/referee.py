@@ -9,7 +9,6 @@ from soccerlab.logs import Match, modes
 from soccerlab.world.numeric import Bools, Ints
 from soccerlab.world.pitch import NOBODY
 
-_CALLS = (*modes.FAULTS, "illegal_defense_l", "illegal_defense_r")
 _NO_GOAL_SOON = (*modes.GOALS, *modes.SHOOT_OUT, "before_kick_off", "time_over", "first_half_over")
 
 
@@ -24,14 +23,14 @@ class Stoppages(NamedTuple):
 def stoppages(play_modes: NDArray[np.str_]) -> Stoppages:
     names, which = np.unique(play_modes, return_inverse=True)
     named = np.char.endswith(names, "_r").astype(int)
-    waiting = np.isin(names, _CALLS)
+    waiting = np.isin(names, modes.FAULTS)
     restarts = np.select([waiting, np.isin(names, modes.SET_PIECES)], [1 - named, named], NOBODY)
     return Stoppages(restarts[which], waiting[which], np.isin(names, _NO_GOAL_SOON)[which])
 
 
 def frames_to_goal(match: Match) -> NDArray[np.float64]:
     """(frames, 2): in how many frames a side scores, if the next goal is its own; else infinite."""
-    called = np.isin(match.play_mode, modes.GOALS) & ~match.shoot_out
+    called = match.in_mode(modes.GOALS) & ~match.shoot_out
     goals = np.flatnonzero(called[1:] & (match.play_mode[1:] != match.play_mode[:-1])) + 1
     frames = np.arange(len(match))
     following = np.searchsorted(goals, frames, side="right")

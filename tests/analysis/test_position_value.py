@@ -1,0 +1,124 @@
+"""Each side's chance of scoring soon."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from builders import any_scene, excerpt
+from hypothesis import given
+
+from soccerlab.data import held_out_matches
+from soccerlab.experiments.value_scores import shot_scores, value_records, value_skill
+from soccerlab.value import fit_value_model, load_value_model, position_value, rate_positions
+from soccerlab.value.model import default_value_model
+from soccerlab.value.referee import frames_to_goal
+
+
+@pytest.fixture(scope="module")
+def seen():
+    return held_out_matches("seen")
+
+
+def left_chance(ball, left, right):
+    players = np.full((22, 5), np.nan)
+    for first, team in ((0, left), (11, right)):
+        for number, place in enumerate(team):
+            players[first + number] = *place, 0, 0, 0
+    return rate_positions([np.r_[ball, 0, 0][:4]], players[None], ~np.isnan(players[None, :, 0]))[0, 0]
+
+
+def test_the_players_tell_more_than_the_ball_and_the_chances_are_calibrated(seen):
+    records = value_records(seen)
+    position, place = value_skill(records, resamples=10).itertuples()
+    assert position.skill > place.skill + 0.04 and place.skill > 0
+    # These matches have only twelve goals, so the stated chances are held to the chance variation of a count.
+    goals, shots = sum(sum(match.score) for match in seen), shot_scores(seen)
+    for expected in (goals * position.stated / position.observed, shots["expected"]):
+        assert abs(goals - expected) < 2 * expected**0.5
+
+
+def test_the_truth_is_the_scoreboards(sample):
+    frames, sides = np.nonzero(np.diff(sample.scores, axis=0))
+    assert len(frames) == sum(sample.score)
+    to_goal = frames_to_goal(sample)
+    assert (to_goal[frames, sides] == 1).all() and np.isinf(to_goal[frames, 1 - sides]).all()
+    assert (to_goal <= 100).sum() == 100 * len(frames)
+
+
+def test_a_scene_a_frame_and_plain_arrays_agree(sample):
+    frames = sample.passes.frame.to_numpy()[:20]
+    values = position_value(sample, frames)
+    np.testing.assert_allclose(position_value(sample)[frames], values, atol=1e-5)
+    np.testing.assert_allclose([position_value(sample.scene(frame)) for frame in frames], values, atol=1e-5)
+    arrays = sample.ball[frames], sample.players[frames], sample.active[frames]
+    np.testing.assert_allclose(rate_positions(*arrays), values, atol=1e-5)
+    assert position_value(sample, frames[0]).shape == (2,) and position_value(sample, []).shape == (0, 2)
+
+
+@given(any_scene)
+def test_ends_wings_and_shirt_numbers_make_no_difference(scene):
+    values = position_value(scene)
+    assert (values >= 0).all() and values.sum() <= 1 + 1e-9
+    np.testing.assert_allclose(position_value(scene.turned())[::-1], values, atol=1e-4)
+    order = np.r_[10:-1:-1, 14:22, 11:14]
+    ball, players = scene.ball * (1, -1, 1, -1), scene.players[order] * (1, -1, 1, -1, -1)
+    np.testing.assert_allclose(rate_positions([ball], [players], [scene.active[order]])[0], values, atol=1e-4)
+
+
+def test_small_games_are_rated_sensibly():
+    keeper = (50, 0)
+    alone = [left_chance((x, 0), [(x - 0.5, 0)], [keeper]) for x in (-30, 10, 40)]
+    assert alone == sorted(alone) and alone[-1] > 0.5
+    assert left_chance((20, 0), [(19.5, 0)], [keeper, (24, 0)]) < left_chance((20, 0), [(19.5, 0)], [keeper, (5, 0)])
+    assert left_chance((20, 0), [(10, 0)], [keeper, (20.5, 0)]) < 0.15
+    assert left_chance((40, 0, 2.5, 1.2), [(37, 0)], [(50, -6)]) > 0.8
+    assert left_chance((53, 0), [], []) == 1 and left_chance((-53, 0), [], []) == 0
+
+
+def test_a_small_step_changes_little(sample):
+    frames = sample.passes.frame.to_numpy()
+    balls, players, active = sample.ball[frames], sample.players[frames], sample.active[frames]
+    moved = players + np.random.default_rng(0).normal(0, 0.01, players.shape) * (1, 1, 0, 0, 0)
+    assert np.abs(rate_positions(balls, moved, active) - rate_positions(balls, players, active)).max() < 0.03
+
+
+def test_nobody_scores_just_after_a_goal_or_in_keepaway(sample):
+    assert not position_value(sample, np.flatnonzero(sample.in_mode(["goal_l", "goal_r"]))).any()
+    physics = replace(sample.physics, server=sample.physics.server._replace(keepaway=1))
+    assert not position_value(replace(sample, physics=physics)).any()
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda match: position_value(match, [-1]), "no frame -1"),
+        (lambda match: position_value(match, [1.5]), "whole numbers"),
+        (lambda match: position_value("a.rcg"), "Match or a Scene"),
+        (lambda match: position_value(replace(match, physics=match.physics.not_simulated())), "not played on the sim"),
+        (lambda match: rate_positions(match.ball[0], match.players[0], match.active[0]), "shapes"),
+        (lambda match: rate_positions(match.ball[:2] * np.nan, match.players[:2], match.active[:2]), "position 0"),
+        (lambda match: fit_value_model(excerpt(match, 0, 300)), "needs 10"),
+    ],
+)
+def test_bad_input_is_named(sample, call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call(sample)
+
+
+def test_a_fitted_model_learns_and_is_not_scored_on_its_own_matches(tmp_path, monkeypatch):
+    monkeypatch.setattr("soccerlab.value.fitting._ROUNDS", ((1.0, 60), (0.8, 100)))
+    held_back, *lessons = held_out_matches("unseen")
+    fit_value_model(lessons).save(tmp_path / "model.json")
+    model = load_value_model(tmp_path / "model.json")
+    assert value_skill(value_records(held_back, model), resamples=2).skill[0] > 0.1
+    with pytest.raises(ValueError, match="learned from this match"):
+        value_records(lessons[0], model)
+
+
+@pytest.mark.parametrize("damage", [{"version": 2}, {"weights": {}}, {"weights": 3}, {"format": "scene"}])
+def test_a_damaged_model_is_refused_by_name(tmp_path, damage):
+    default_value_model().save(path := tmp_path / "model.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | damage))
+    with pytest.raises(ValueError, match=r"model\.json: "):
+        load_value_model(path)
