@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.analysis.distinct import map_distinct
+from soccerlab.analysis.passes import kick_scene
+from soccerlab.logs import Match, MatchSources
 from soccerlab.passing import DefaultPlanner, ExplainedPlan
-from soccerlab.world.pitch import NOBODY, shirt_number
+from soccerlab.world import rules
+from soccerlab.world.pitch import LEFT, NOBODY, shirt_number
 
 REVIEW_STEPS = 1000
 _BEST = {"best_receiver": int, "best_kind": str, "best_vx": float, "best_vy": float, "best_probability": float,
@@ -27,8 +30,8 @@ def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_ST
     missed               best_value - value, in metres. A lucky kick may beat what one command can promise.
     """
     options.setdefault("called", True)
-    review = partial(_review, planner=DefaultPlanner(**options), budget_steps=budget_steps)
-    table = pd.concat(map_matches(review, matches, description="Reviewing passes"), ignore_index=True)
+    review = partial(_review_all, planner=DefaultPlanner(**options), budget_steps=budget_steps)
+    table = pd.concat(map_distinct(review, matches, "Reviewing passes"), ignore_index=True)
     return table.sort_values("missed", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -47,11 +50,15 @@ def review_by_player(review: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _review(match: Match, planner: DefaultPlanner, budget_steps: int | None) -> pd.DataFrame:
-    passes = match.passes
-    # A file with rounded positions may show a kicker just out of reach.
-    passes = passes[match.can_kick[passes.frame.to_numpy(), passes.player.to_numpy()]].reset_index(drop=True)
-    scenes = [match.scene(kick.frame, kicker=kick.player) for kick in passes.itertuples()]
+def review_match(
+    match: Match, planner: DefaultPlanner, budget_steps: int | None, passes: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """The review of some rows of `match.passes`, by default of all. Those that cannot be rated are left out."""
+    passes = match.passes if passes is None else passes
+    passes = passes[passes.vx.notna()]
+    found = [kick_scene(match, kick.frame, kick.player) for kick in passes.itertuples()]
+    scenes = [scene for scene in found if scene]
+    passes = passes[np.array([scene is not None for scene in found], bool)].reset_index(drop=True)
     played = [planner.ratings(scene, step) for scene, step in zip(scenes, passes[["vx", "vy"]].to_numpy(), strict=True)]
     best = pd.DataFrame(map(_summary, planner.plan_all(scenes, budget_steps)), columns=list(_BEST)).astype(_BEST)
     table = passes.assign(
@@ -61,6 +68,12 @@ def _review(match: Match, planner: DefaultPlanner, budget_steps: int | None) -> 
         value=np.array([rating["value"] for rating in played], dtype=float),
     ).join(best)
     return table.assign(missed=table.best_value - table.value)
+
+
+def _review_all(match: Match, planner: DefaultPlanner, budget_steps: int | None) -> pd.DataFrame:
+    if cause := rules.why_no_kick("play_on", LEFT, 0.0, 0.0, match.physics):
+        raise ValueError(f"{match.source}: {cause}")
+    return review_match(match, planner, budget_steps)
 
 
 def _summary(plan: ExplainedPlan | None) -> tuple[Any, ...]:

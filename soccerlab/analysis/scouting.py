@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import cut_tree, ward
-from scipy.spatial import KDTree
 
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.analysis.distinct import map_distinct, require_teams, team_names
+from soccerlab.logs import Match, MatchSources
 from soccerlab.world import pitch
 from soccerlab.world.numeric import Floats
 from soccerlab.world.zones import ZONES
@@ -19,8 +18,8 @@ APPROACH_LENGTH = 40.0  # m of the ball's path, back from where it enters the pe
 APPROACH_POINTS = 41
 # m: a defender's reach plus two or three steps, which is what a passing ball leaves him time for
 GUARD_RADIUS = 3.0
+_MOST_CLUSTERED = 1000  # Ward's method is quadratic, so further attacks join the nearest group
 REBOUND_FRAMES = 50  # a goal this soon after an attack still counts as its goal
-_GIVEN_AWAY = ("kick_in", "goal_kick", "offside")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +30,7 @@ class TeamProfile:
     attacks   possessions that took the ball into the penalty area: match, cycle, goal, and `approach`,
               the last 40 m of the ball's path as 41 evenly spaced points
     passes    match, cycle, passer, receiver (0 unless kept), kept, x, y
-    losses    possessions that ended with the other team's ball: match, cycle, player (who touched it last),
-              how, and x, y, where it was lost
+    losses    as in `Match.losses`: match, cycle, player (0 if unknown), how, and x, y, where it was lost
     """
 
     matches: pd.DataFrame
@@ -46,11 +44,19 @@ class TeamProfile:
         route, attacks, share, goals; `approach` is the real attack nearest the group's mean, and `match` and
         `cycle` say where to watch it; `members` holds the approaches of the whole group.
         """
+        from scipy.cluster.hierarchy import cut_tree, ward  # It takes half a second to import.
+
         rows = []
         if len(self.attacks):
             approaches = np.stack(self.attacks.approach.tolist())
             flat = approaches.reshape(len(approaches), -1)
-            groups = cut_tree(ward(flat), count)[:, 0] if len(flat) > count else np.arange(len(flat))
+            groups = np.arange(len(flat))
+            if len(flat) > count:
+                sample = np.linspace(0, len(flat) - 1, min(len(flat), _MOST_CLUSTERED)).astype(int)
+                sampled = cut_tree(ward(flat[sample]), count)[:, 0]
+                means = [flat[sample[sampled == group]].mean(axis=0) for group in np.unique(sampled)]
+                groups = np.argmin([np.linalg.norm(flat - mean, axis=1) for mean in means], axis=0)
+                groups[sample] = sampled
             for group in np.unique(groups):
                 members = np.flatnonzero(groups == group)
                 spread = np.linalg.norm(flat[members] - flat[members].mean(axis=0), axis=1)
@@ -84,6 +90,8 @@ class TeamProfile:
         x, y; `attacks` that come within 3 m of this spot and of no earlier one; the running `share` of all.
         It describes these logs: a team that meets a defender there may go round him.
         """
+        from scipy.spatial import KDTree
+
         spots = np.mgrid[0 : pitch.HALF_LENGTH, -pitch.HALF_WIDTH : pitch.HALF_WIDTH + 1].reshape(2, -1).T
         spots = spots[np.hypot(*(spots - (pitch.HALF_LENGTH, 0)).T).argsort(kind="stable")]  # Ties go goalwards.
         passed = np.zeros((len(self.attacks), len(spots)), dtype=bool)
@@ -101,58 +109,48 @@ class TeamProfile:
 def scout_team(matches: MatchSources, team: str | Iterable[str]) -> TeamProfile:
     """The profile of a team, under one name or several, in the matches that it played."""
     names = team_names(team)
-    return merge_profiles(map_matches(partial(profile_sides, names=names), matches, description="Scouting"), names)
+    found = map_distinct(partial(_teams_and_profiles, names=names), matches, "Scouting")
+    require_teams(names, (name for teams, _ in found for name in teams))
+    return merge_profiles([profile for _, profiles in found for profile in profiles])
 
 
-def team_names(team: str | Iterable[str]) -> tuple[str, ...]:
-    return (team,) if isinstance(team, str) else tuple(team)
-
-
-def profile_sides(match: Match, names: tuple[str, ...]) -> list[TeamProfile | str]:
-    """For each side, its profile if it has one of these names, else its name."""
-    return [_profile(match, side) if name in names else name for side, name in enumerate(match.teams)]
-
-
-def merge_profiles(sides_by_match: list[list[TeamProfile | str]], names: tuple[str, ...]) -> TeamProfile:
-    """Join the results of `profile_sides`; a ValueError if one of the names never played."""
-    sides = [side for both in sides_by_match for side in both]
-    profiles = [side for side in sides if isinstance(side, TeamProfile)]
-    played = {side if isinstance(side, str) else side.matches.team[0] for side in sides}
-    if not names or not played.issuperset(names):
-        missing = ", ".join(repr(name) for name in names if name not in played)
-        raise ValueError(f"no team {missing} plays in these logs; they have {', '.join(map(repr, sorted(played)))}")
+def merge_profiles(profiles: list[TeamProfile]) -> TeamProfile:
     tables = ("matches", "attacks", "passes", "losses")
     return TeamProfile(*(_stacked([getattr(profile, name) for profile in profiles]) for name in tables))
+
+
+def area_entries(match: Match, side: int) -> list[tuple[int, int, int]]:
+    """For each possession that takes the ball into the opponents' area: its first frame, that frame, and its last."""
+    ball = pitch.facing_right(match.ball[:, :2], side)
+    near = np.flatnonzero(ball[:, 0] >= pitch.HALF_LENGTH - pitch.PENALTY_AREA_LENGTH)
+    inside = np.append(near[list(map(pitch.in_right_penalty_area, *ball[near].T.tolist()))], len(match))
+    plays = match.possessions
+    start, end = (plays[name].to_numpy()[plays.side.to_numpy() == side] for name in ("start_frame", "end_frame"))
+    entry = inside[np.searchsorted(inside, start)]
+    enters = (start < entry) & (entry <= end)  # A possession that starts in the area has no route to it.
+    return list(zip(*(frames[enters].tolist() for frames in (start, entry, end)), strict=True))
+
+
+def _teams_and_profiles(match: Match, names: tuple[str, ...]) -> tuple[tuple[str, str], list[TeamProfile]]:
+    return match.teams, [profile_side(match, side) for side, name in enumerate(match.teams) if name in names]
 
 
 def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
 
-def _profile(match: Match, side: int) -> TeamProfile:
+def profile_side(match: Match, side: int) -> TeamProfile:
     name = Path(match.source).name
     ball = pitch.facing_right(match.ball[:, :2], side)
-    own, other = ("_l", "_r") if side == pitch.LEFT else ("_r", "_l")
-    touches = match.touches[match.touches.side == side]
-    attacks, attack_ends, losses = [], [], []
-    for play in match.possessions[match.possessions.side == side].itertuples():
-        path = ball[play.start_frame : play.end_frame + 1]
-        entry = next((step for step, (x, y) in enumerate(path) if pitch.in_right_penalty_area(x, y)), 0)
-        if entry:  # A possession that starts in the area has no route to it.
-            cycle = match.cycle[play.start_frame + entry]
-            attacks.append([name, cycle, False, _approach(path[: entry + 1])])
-            attack_ends.append(play.end_frame)
-        call = play.outcome.removesuffix(own if play.outcome.startswith("offside") else other)
-        if call == "lost" or call in _GIVEN_AWAY:
-            last = touches.player.iloc[touches.frame.searchsorted(play.end_frame, side="right") - 1]
-            how = "won by an opponent" if call == "lost" else call.replace("_", " ")
-            losses.append((name, match.cycle[play.end_frame], pitch.shirt_number(last), how, *path[-1]))
+    entries = area_entries(match, side)
+    attacks = [[name, match.cycle[entry], False, _approach(ball[start : entry + 1])] for start, entry, _ in entries]
+    attack_ends = [end for _, _, end in entries]
     for goal in np.flatnonzero(np.diff(match.scores[:, side]) > 0):
         latest = int(np.searchsorted(attack_ends, goal, side="right")) - 1
         if latest >= 0 and goal - attack_ends[latest] <= REBOUND_FRAMES:
             attacks[latest][2] = True
 
-    passes = match.passes[match.passes.side == side]
+    passes, losses = match.passes[match.passes.side == side], match.losses[match.losses.side == side]
     summary = {"match": name, "side": side, "team": match.teams[side], "opponent": match.teams[1 - side]}
     return TeamProfile(
         pd.DataFrame([summary | {"scored": match.score[side], "conceded": match.score[1 - side]}]),
@@ -168,7 +166,16 @@ def _profile(match: Match, side: int) -> TeamProfile:
                 "y": ball[passes.frame, 1],
             }
         ),
-        pd.DataFrame(losses, columns=["match", "cycle", "player", "how", "x", "y"]),
+        pd.DataFrame(
+            {
+                "match": name,
+                "cycle": losses.cycle,
+                "player": pitch.shirt_number(losses.player).where(losses.player != pitch.NOBODY, 0),
+                "how": losses.how,
+                "x": ball[losses.frame, 0],
+                "y": ball[losses.frame, 1],
+            }
+        ),
     )
 
 

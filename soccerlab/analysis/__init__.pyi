@@ -1,0 +1,16 @@
+from .action_values import rated_actions as rated_actions
+from .action_values import value_timeline as value_timeline
+from .catalogue import STATISTICS as STATISTICS
+from .comparison import compare as compare
+from .comparison import verdict as verdict
+from .goals import GoalStory as GoalStory
+from .goals import goal_stories as goal_stories
+from .pass_review import review_by_player as review_by_player
+from .pass_review import review_passes as review_passes
+from .scouting import TeamProfile as TeamProfile
+from .scouting import scout_team as scout_team
+from .stats import action_stats as action_stats
+from .stats import player_stats as player_stats
+from .stats import team_stats as team_stats
+from .team_study import TeamStudy as TeamStudy
+from .team_study import study_team as study_team

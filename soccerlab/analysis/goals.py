@@ -1,0 +1,140 @@
+"""Why did that goal fall? The actions before it, the one that made it likely, and what would have been better."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.analysis.action_values import CHALLENGES, possession_starts, rated_actions, value_timeline
+from soccerlab.logs import Match
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import NOBODY, player_name
+
+if TYPE_CHECKING:
+    from soccerlab.passing import ExplainedPlan
+
+LEAD_UP_FRAMES = 150
+COUNTER_FRAMES = 100  # A goal this soon after winning the ball is a counter-attack.
+SAFER_BY = 0.2  # the least gain in the chance of keeping the ball that makes a choice better
+_PLAN_STEPS = 2000
+_LEAST_JUMP = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class BetterChoice:
+    """What the player who lost the ball could have done instead, by the planner, which sees the whole pitch."""
+
+    frame: int
+    player: int
+    ball: Floats  # (2,): where it was
+    plan: "ExplainedPlan"
+    played_probability: float  # that his own kick would keep the ball
+    gain: float  # the plan's value minus that of his kick
+
+
+@dataclass(frozen=True, eq=False)
+class GoalStory:
+    """One goal. Frames, players and places are the log's own."""
+
+    frame: int  # of the kick that scored
+    cycle: int
+    side: int  # whose goal it is
+    scorer: int  # -1 if the log does not show him
+    own_goal: bool
+    score: tuple[int, int]  # left and right, with this goal
+    origin: str  # "set play", "counter-attack" or "build-up"
+    # The rows of `rated_actions` that led to it, from the loss of the ball if that was recent, each with the
+    # scorers' chance before and after it: chance_from and chance_to.
+    actions: pd.DataFrame
+    jump_action: int  # the label of the row among them that raised the scorers' chance most
+    jump_frame: int  # where that action starts
+    jump_from: float  # their chance before it
+    jump_to: float  # and after it
+    better: BetterChoice | None
+    sentence: str
+
+
+def goal_stories(match: Match, *, better_choices: bool = True) -> list[GoalStory]:
+    """The story of each goal, without those of a shoot-out. Only `better_choices` needs the planner."""
+    return tell_goals(match, rated_actions(match), better_choices)
+
+
+def tell_goals(match: Match, actions: pd.DataFrame, better_choices: bool) -> list[GoalStory]:
+    stories, score, starts = [], match.scores[0].tolist(), possession_starts(match)
+    frames = actions.frame.to_numpy()
+    for goal in actions[actions.result.isin(["goal", "own_goal"])].itertuples():
+        own_goal = goal.result == "own_goal"
+        side = 1 - goal.side if own_goal else goal.side
+        score[side] += 1
+        since = int(starts[goal.frame])
+        if match.side_in_possession[goal.frame] != side and since and match.side_in_possession[since - 1] == side:
+            since = int(starts[since - 1])  # The defenders had only just got to the ball.
+        first = max(since, goal.frame - LEAD_UP_FRAMES)
+        lost = match.losses[(match.losses.side != side) & match.losses.frame.between(first - 1, goal.frame)]
+        chosen = (frames >= first) & (frames <= goal.frame) | actions.index.isin(lost.action)
+        lead_up = actions[chosen]
+        frames_of_values = lead_up[["value_from", "value_to"]].to_numpy().T.ravel()
+        chances = value_timeline(match, frames_of_values)[:, side].reshape(2, -1)
+        lead_up = lead_up.assign(chance_from=chances[0], chance_to=np.where(lead_up.index == goal.Index, 1, chances[1]))
+        jump = _jump(lead_up, goal.Index)
+        loss = next(actions.loc[lost.action[lost.action >= 0]].itertuples(), None)
+        better = _better_choice(match, loss) if better_choices and loss else None
+        quick = ((lost.winner != NOBODY) & (lost.frame >= goal.frame - COUNTER_FRAMES)).any()
+        origin = "set play" if pd.notna(goal.set_play) and not own_goal else "counter-attack" if quick else "build-up"
+        sentence = _sentence(goal, origin, jump, better)
+        stories.append(
+            GoalStory(
+                *(goal.frame, goal.cycle, side, goal.player, own_goal, (score[0], score[1]), origin, lead_up),
+                *(jump.Index, jump.frame, jump.chance_from, jump.chance_to, better, sentence),
+            )
+        )
+    return stories
+
+
+def _jump(lead_up: pd.DataFrame, goal: int) -> Any:
+    """The scoring kick always ends at 1, and a won ball repeats the kick that lost it: others go first."""
+    rises = np.nan_to_num(lead_up.chance_to - lead_up.chance_from) - 1e-6 * lead_up.type.isin(CHALLENGES).to_numpy()
+    best = np.where(lead_up.index == goal, _LEAST_JUMP, rises).argmax()
+    return next(lead_up.iloc[[best]].itertuples())
+
+
+def _better_choice(match: Match, loss: Any) -> BetterChoice | None:
+    from soccerlab.analysis.passes import kick_scene  # The planner takes a second to import.
+    from soccerlab.passing import Budget, DefaultPlanner
+
+    touches = match.touches
+    his = touches[(touches.player == loss.player) & touches.frame.between(loss.frame, loss.end_frame)]
+    for kick in his[(his.kind == "kick") & ~his.contested & his.vx.notna()].tail(1).itertuples():
+        if scene := kick_scene(match, kick.frame, kick.player):
+            planner = DefaultPlanner(called=True)
+            plan, played = planner(scene, Budget(steps=_PLAN_STEPS)), planner.ratings(scene, [(kick.vx, kick.vy)])[0]
+            if plan and (plan.probability or 0.0) >= played["probability"] + SAFER_BY and plan.value > played["value"]:
+                gain = float(plan.value - played["value"])
+                return BetterChoice(kick.frame, kick.player, scene.ball[:2], plan, float(played["probability"]), gain)
+    return None
+
+
+def _sentence(goal: Any, origin: str, jump: Any, better: BetterChoice | None) -> str:
+    how = {"set play": f"after a {in_words(str(goal.set_play))}", "counter-attack": "on a counter-attack"}
+    who = "A goal fell" if goal.player == NOBODY else f"{player_name(goal.player)} scored"
+    parts = [f"{who}{' an own goal' * (goal.result == 'own_goal')} {how.get(origin, 'from open play')}."]
+    before, after = jump.chance_from, jump.chance_to
+    if not np.isnan(before):
+        whose = "the" if jump.player == NOBODY else f"{player_name(jump.player)}'s"
+        what = f"{whose} {'failed ' * (jump.result == 'fail' and jump.type != 'foul')}{in_words(jump.type)}"
+        parts.append(f"The chance rose most with {what} at cycle {jump.cycle}, from {before:.0%} to {after:.0%}.")
+    if better:
+        plan = better.plan
+        kick = "a shot" if plan.receiver is None else f"a pass to {player_name(plan.receiver)}"
+        parts.append(
+            f"{player_name(better.player)} lost the ball with a kick that had {better.played_probability:.0%} "
+            f"to succeed; {kick} had {plan.probability:.0%}."
+        )
+    return " ".join(parts).replace("a indirect", "an indirect")
+
+
+def in_words(action_type: str) -> str:
+    """`kick-in` for `kick_in`, and `free kick` for `free_kick`."""
+    hyphenated = {"kick_in": "kick-in", "kick_off": "kick-off", "keeper_pick_up": "catch", "shoot_out": "penalty"}
+    return hyphenated.get(action_type, action_type.replace("_", " "))

@@ -1,0 +1,204 @@
+"""One match counted: sums for each player, and the statistics of each side. docs/analysis.md defines them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.analysis.action_values import CHALLENGES, rated_actions, value_timeline
+from soccerlab.analysis.catalogue import STATISTICS, with_ratios
+from soccerlab.analysis.passes import PASS_KINDS, pass_details
+from soccerlab.analysis.scouting import area_entries
+from soccerlab.logs import Match
+from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.pitch import HALF_LENGTH, LEFT, NOBODY, PLAYERS, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE, shirt_number
+
+PRESSING_DISTANCE = 3.0  # m from the ball
+TIRED = 2400.0  # stamina, below which the server cuts a player's effort and recovery
+THIRD = HALF_LENGTH / 3  # m from the halfway line to an outer third
+_THREAT_EVERY = 5  # frames
+_SIDES = (LEFT, RIGHT)
+_FORWARD = np.array([1.0, -1.0])  # by side
+_UNKNOWN_PLAYERS = 2  # one slot for each side
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """What is kept of a match: `teams` has a row for each side, and `players` holds sums for each who played."""
+
+    teams: list[dict[str, Any]]
+    players: dict[str, np.ndarray]
+
+
+def detailed_actions(match: Match) -> pd.DataFrame:
+    """`rated_actions`, with the `kind` and the `expected` completion of each pass."""
+    return rated_actions(match).join(pass_details(match))
+
+
+def tally(match: Match, actions: pd.DataFrame | None = None) -> Tally:
+    actions = detailed_actions(match) if actions is None else actions
+    counted = _of_actions(match, actions) | _of_losses(match)
+    counted = {name: sums * (np.nan if _unknown(match, name) else 1.0) for name, sums in counted.items()}
+    moved = _of_movement(match)
+    owners = np.append(SIDE_OF_PLAYER, _SIDES)
+    outfield = ~match.goalkeeper.any(axis=0)  # A resting goalkeeper would hide how tired the others are.
+    by_side = {name: np.bincount(owners, sums) for name, sums in counted.items()}
+    by_side |= {name: np.bincount(SIDE_OF_PLAYER, sums * outfield) for name, sums in moved.items()}
+    by_side = with_ratios(by_side) | _of_sides(match)
+    by_side |= {
+        f"{name}_against": by_side[name][::-1] for name in ("shots", "expected_goals", "threat", "area_entries")
+    }
+
+    log = {"match": Path(match.source).name, "fingerprint": match.fingerprint}
+    teams = [
+        log
+        | {"side": side, "team": match.teams[side], "opponent": match.teams[1 - side]}
+        | {"cycles": int(np.ptp(match.cycle)) + 1}
+        | {name: by_side[name][side].item() for name in STATISTICS}
+        for side in _SIDES
+    ]
+    played = np.flatnonzero(match.active.any(axis=0))
+    players = {name: np.full(len(played), text, object) for name, text in log.items()}
+    players |= {"side": SIDE_OF_PLAYER[played], "team": np.array(match.teams, object)[SIDE_OF_PLAYER[played]]}
+    players |= {"shirt": shirt_number(played), "goalkeeper": ~outfield[played]}
+    return Tally(teams, players | {name: sums[played] for name, sums in (counted | moved).items()})
+
+
+def _unknown(match: Match, name: str) -> bool:
+    return "touches" in match.missing or ("cards" in match.missing and name.endswith("_cards"))
+
+
+def _by_player(table: pd.DataFrame, weights: dict[str, np.ndarray], who: str = "player") -> dict[str, Floats]:
+    player = table[who].to_numpy()
+    slots = np.where(player == NOBODY, PLAYERS + table.side.to_numpy(), player)
+    return {name: np.bincount(slots, each, PLAYERS + _UNKNOWN_PLAYERS) for name, each in weights.items()}
+
+
+def _of_actions(match: Match, actions: pd.DataFrame) -> dict[str, Floats]:
+    kind, result, pass_kind = (actions[name].to_numpy(object) for name in ("type", "result", "kind"))
+    at_goal, expected, player = (actions[name].to_numpy() for name in ("at_goal", "expected", "player"))
+    goal, success, set_play = result == "goal", result == "success", actions.set_play.notna().to_numpy()
+    is_pass, challenge = actions.kind.notna().to_numpy(), actions.type.isin(CHALLENGES).to_numpy()
+    ended = actions.result.notna().to_numpy()
+    rated = ended & ~np.isnan(expected)
+    value = np.where(kind == "shoot_out", 0.0, actions.value_added)
+    progress = _FORWARD[actions.side.to_numpy()] * (actions.end_x.to_numpy() - actions.x.to_numpy())
+    weights = {
+        "goals": goal,
+        "own_goals": result == "own_goal",
+        "assists": _assists(goal, player, actions.receiver.to_numpy(), actions.lost.to_numpy(), kind),
+        "shots": at_goal,
+        "shots_on_target": actions.on_target.to_numpy(),
+        "expected_goals": np.where(at_goal, actions.chance, 0.0),
+        "value_added": value * ~challenge,
+        "value_prevented": value * challenge,
+        "value_lost": -value * actions.lost.to_numpy(),
+        "progress": progress * (is_pass & success),
+        "dribbles": kind == "dribble",
+        "dribbles_kept": (kind == "dribble") & (success | goal),
+        "tackles": kind == "tackle",
+        "tackles_won": (kind == "tackle") & success,
+        "interceptions": (kind == "interception") & success,
+        "clearances": kind == "clearance",
+        "saves": (kind == "save") & success,
+        "corners": kind == "corner_kick",
+        "free_kicks": ((kind == "free_kick") | (kind == "indirect_free_kick")) & set_play,
+        "kick_ins": kind == "kick_in",
+        "goal_kicks": kind == "goal_kick",
+        "set_play_shots": at_goal & set_play,
+        "set_play_goals": goal & set_play,
+        "fouls": kind == "foul",
+        "offsides": result == "offside",
+        "yellow_cards": result == "yellow_card",
+        "red_cards": result == "red_card",
+    }
+    for prefix, chosen in {"": is_pass, **{f"{name}_": pass_kind == name for name in PASS_KINDS}}.items():
+        weights |= {
+            f"{prefix}passes": chosen,
+            f"{prefix}passes_ended": chosen & ended,
+            f"{prefix}completed": chosen & (success | goal),
+            f"{prefix}rated": chosen & rated,
+            f"{prefix}expected": np.where(chosen & rated, expected, 0.0),
+        }
+    return _by_player(actions, weights) | _by_player(actions, {"received": is_pass & success}, "receiver")
+
+
+def _assists(goal: Bools, player: np.ndarray, receiver: np.ndarray, lost: Bools, kind: np.ndarray) -> Bools:
+    """The last ball played to a team-mate before a goal, if he scored it and the ball was not lost in between."""
+    assists, handed_on = np.zeros(len(goal), bool), np.flatnonzero((receiver != NOBODY) | lost | (kind == "kick_off"))
+    for row in np.flatnonzero(goal & (player != NOBODY)):
+        for last in handed_on[handed_on < row][-1:]:
+            assists[last] = receiver[last] == player[row] and not lost[last]
+    return assists
+
+
+def _of_losses(match: Match) -> dict[str, Floats]:
+    losses = match.losses
+    x = _FORWARD[losses.side.to_numpy()] * losses.x.to_numpy()
+    thirds = {"own": x < -THIRD, "middle": np.abs(x) <= THIRD, "final": x > THIRD}
+    counts = _by_player(losses, {"losses": np.ones(len(x))} | {f"losses_{n}_third": rows for n, rows in thirds.items()})
+    won = {"high_regains": thirds["own"] & (losses.winner.to_numpy() != NOBODY)}
+    return counts | _by_player(losses, won, "winner")
+
+
+def _of_movement(match: Match) -> dict[str, Floats]:
+    """Sums over open play. Places are turned so that each player attacks +x."""
+    playing = match.active & match.play_on[:, None]
+    places = match.players[..., :2]
+    steps = np.diff(places, axis=0)
+    lengths = np.sqrt(steps[..., 0] ** 2 + steps[..., 1] ** 2)
+    known = np.nan if "stamina" in match.derived else 1.0
+    sums = {
+        "frames": playing.sum(axis=0).astype(float),
+        "distance": lengths.sum(axis=0, where=playing[1:] & playing[:-1] & match.follows[1:, None]) / 1000,
+        "stamina_sum": known * match.stamina.sum(axis=0, where=playing),
+        "tired_frames": known * (playing & (match.stamina < TIRED)).sum(axis=0),
+    }
+    for phase, holder in (("with_ball", SIDE_OF_PLAYER), ("without_ball", 1 - SIDE_OF_PLAYER)):
+        during = playing & (match.side_in_possession[:, None] == holder)
+        sums[f"frames_{phase}"] = during.sum(axis=0).astype(float)
+        for axis, name in enumerate("xy"):
+            sums[f"{name}_sum_{phase}"] = _FORWARD[SIDE_OF_PLAYER] * places[..., axis].sum(axis=0, where=during)
+    return sums
+
+
+def _of_sides(match: Match) -> dict[str, np.ndarray]:
+    # An excerpt carries its whole match's final score.
+    final = match.score if match.play_mode[-1] == "time_over" else match.scores[-1]
+    goals = np.subtract(final, match.scores[0])
+    values = value_timeline(match, np.flatnonzero(match.play_on)[::_THREAT_EVERY])
+    rows = [_of_side(match, side) | {"threat": _mean(values[:, side])} for side in _SIDES]
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]} | {
+        "goals": goals,
+        "conceded": goals[::-1],
+        "goal_difference": goals - goals[::-1],
+    }
+
+
+def _of_side(match: Match, side: int) -> dict[str, float]:
+    own, other = (slice(each * TEAM_SIZE, (each + 1) * TEAM_SIZE) for each in (side, 1 - side))
+    holder, play_on = match.side_in_possession, match.play_on
+    on_ball = np.flatnonzero(play_on & (holder == 1 - side) & match.can_kick[:, other].any(axis=1))
+    gaps = np.linalg.norm(match.players[on_ball, own, :2] - match.ball[on_ball, None, :2], axis=2)
+    theirs = np.flatnonzero(holder == 1 - side)
+    spells = np.count_nonzero(np.diff(theirs, prepend=-2) > 1)
+    figures = {
+        "possession": _mean(holder[play_on & (holder != NOBODY)] == side),
+        "territory": _mean(_FORWARD[side] * match.ball[play_on, 0] > 0),
+        "area_entries": np.nan if "touches" in match.missing else len(area_entries(match, side)),
+        "pressing": _mean(((gaps <= PRESSING_DISTANCE) & match.active[on_ball, own]).any(axis=1)),
+        "regain_cycles": play_on[theirs].sum() / spells if spells else np.nan,
+    }
+    outfield = (match.active & ~match.goalkeeper)[:, own]
+    for phase, during in (("with_ball", side), ("without_ball", 1 - side)):
+        frames = np.flatnonzero(play_on & (holder == during) & outfield.any(axis=1))
+        places = np.where(outfield[frames].T, _FORWARD[side] * match.players[frames, own, :2].T, np.nan).copy()
+        least, most = np.fmin.reduce(places, axis=1), np.fmax.reduce(places, axis=1)
+        figures[f"length_{phase}"], figures[f"width_{phase}"] = map(_mean, most - least)
+    return figures | {"defensive_line": _mean(least[0]) + HALF_LENGTH}
+
+
+def _mean(values: np.ndarray) -> float:
+    return float(values.mean()) if len(values) else np.nan

@@ -1,0 +1,237 @@
+"""Everything that the report says about a team, from one reading of each log.
+
+Players are shirt numbers, and places are turned so that the team attacks +x, unless a name says otherwise.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.analysis.action_values import SET_PLAYS, value_timeline
+from soccerlab.analysis.catalogue import STATISTICS, with_ratios
+from soccerlab.analysis.distinct import map_distinct, require_teams, team_names
+from soccerlab.analysis.goals import GoalStory, tell_goals
+from soccerlab.analysis.pass_review import REVIEW_STEPS, review_match
+from soccerlab.analysis.passes import PASS_KINDS
+from soccerlab.analysis.scouting import TeamProfile, merge_profiles, profile_side
+from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, team_table
+from soccerlab.analysis.tally import Tally, detailed_actions, tally
+from soccerlab.logs import Match, MatchSources
+from soccerlab.passing import DefaultPlanner
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import NOBODY, facing_right, shirt_number
+
+MISSES_KEPT = 6
+SMALLEST_MISS = 1.0  # m of value; below that the kick was as good as the best
+TIMELINE_POINTS = 200
+
+
+class GoalRecord(NamedTuple):
+    """A goal's story, and what a picture of it needs, in the log's own frame."""
+
+    story: GoalStory
+    players: Floats  # (22, 2) at the jump in value; NaN for the absent
+    ball: Floats  # (frames, 2) from the story's first action into the goal
+    jump: Floats  # (frames, 2): the part of it in which the chance jumped
+
+
+class MatchRecord(NamedTuple):
+    """A match as the report lists it, from the side of the team; if it met itself, from the left."""
+
+    name: str
+    teams: tuple[str, str]  # left, right
+    result: str
+    sides: tuple[int, ...]  # that the team played on
+    cycles: tuple[int, int]  # the first and the last
+    peaks: Floats  # (points, 2): the highest chance of the team, and of its opponent, in equal stretches of the clock
+    goals: list[GoalRecord]
+
+
+class _Findings(NamedTuple):
+    record: MatchRecord
+    tally: Tally
+    profiles: list[TeamProfile]
+    attempts: pd.DataFrame  # shots and restarts, once for each side of the team
+    misses: list[dict[str, Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class TeamStudy:
+    """A team in some matches. Where it met itself, both sides count for it, and both against it."""
+
+    names: tuple[str, ...]
+    records: list[MatchRecord]
+    stats: pd.DataFrame  # `team_stats` of its matches, with `own` for its rows and `faced` for its opponents'
+    profile: TeamProfile
+    misses: list[dict[str, Any]]  # the worst rows of `review_passes`, with the turned `scene`, `end` and `best` plan
+    _sums: pd.DataFrame
+    _attempts: pd.DataFrame
+
+    @property
+    def outcomes(self) -> tuple[int, int, int]:
+        """Its wins, draws and losses. A shoot-out counts as a draw."""
+        lead = self.stats.goal_difference[self.stats.own]
+        return int((lead > 0).sum()), int((lead == 0).sum()), int((lead < 0).sum())
+
+    @cached_property
+    def averages(self) -> pd.DataFrame:
+        """For each statistic, its mean in a match for the `team` and for its `opponents`."""
+        means = {name: self.stats.loc[self.stats[rows], list(STATISTICS)].mean() for name, rows in _ROLES.items()}
+        about = pd.DataFrame(STATISTICS.values(), pd.Index(STATISTICS, name="statistic"))
+        return about[["label", "unit"]].assign(**means)
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        """For each shirt: the columns of `player_stats`, over all its `matches`."""
+        by_shirt = self._sums.drop(columns=list(PLAYER_KEYS)).groupby(self._sums.shirt)
+        keepers = self._sums.groupby("shirt").goalkeeper.mean() > 0.5
+        sums = by_shirt.sum(min_count=1).assign(matches=by_shirt.size(), goalkeeper=keepers).reset_index()
+        return player_table(sums, ("shirt", "goalkeeper", "matches"))
+
+    @cached_property
+    def passes(self) -> pd.DataFrame:
+        """For each kind: the `passes`, their `completion` and the `expected` one."""
+        sums = with_ratios(self._sums.drop(columns=list(PLAYER_KEYS)).sum(min_count=1).to_dict())
+        columns = {"passes": "passes", "completion": "completion", "expected": "expected_completion"}
+        rows = [{"kind": kind} | {new: sums[f"{kind}_{old}"] for new, old in columns.items()} for kind in PASS_KINDS]
+        return pd.DataFrame(rows)
+
+    @cached_property
+    def shots(self) -> pd.DataFrame:
+        """Each shot, `own` or the opponents': match, cycle, shirt, x, y, chance, on_target, goal, set_play."""
+        return self._attempts[self._attempts.at_goal].drop(columns=["at_goal", "type", "kept"]).reset_index(drop=True)
+
+    @property
+    def shot_totals(self) -> pd.DataFrame:
+        """The team's, then its opponents': shots, on_target, goals and the sum of the chances, `expected`."""
+        by_team = self.shots.assign(shots=1, goals=self.shots.goal, expected=self.shots.chance).groupby("own")
+        return by_team[["shots", "on_target", "goals", "expected"]].sum(min_count=1)[::-1].reset_index()
+
+    @cached_property
+    def set_plays(self) -> pd.DataFrame:
+        """For each type, `own` or the opponents': how many were `taken`, and `kept`, and the shots and goals after."""
+        rows = self._attempts[self._attempts.set_play.notna()]
+        taken = rows.type.isin(SET_PLAYS)
+        rows = rows.assign(taken=taken, kept=taken & rows.kept, shots=rows.at_goal, goals=rows.goal)
+        sums = rows.groupby(["own", "set_play"])[["taken", "kept", "shots", "goals"]].sum().reset_index()
+        return sums.sort_values(["own", "taken"], ascending=False, ignore_index=True)
+
+    @cached_property
+    def goals(self) -> pd.DataFrame:
+        """Each goal, `own` or conceded: match, cycle, origin, own_goal, and its story in words."""
+        rows = [
+            (record.name, story.cycle, story.side == side, story.origin, story.own_goal, story.sentence)
+            for record in self.records
+            for story, *_ in record.goals
+            for side in record.sides
+        ]
+        columns = ["match", "cycle", "own", "origin", "own_goal", "story"]
+        return pd.DataFrame(rows, columns=columns).astype({"own": bool})
+
+    @cached_property
+    def routes(self) -> pd.DataFrame:
+        return self.profile.routes()
+
+    @cached_property
+    def guard_posts(self) -> pd.DataFrame:
+        return self.profile.guard_posts()
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table of the report, with plain cells only."""
+        return {name: table(self) for name, table in TABLES.items()}
+
+
+TABLES: dict[str, Callable[[TeamStudy], pd.DataFrame]] = {
+    "matches": lambda study: study.stats,
+    "averages": lambda study: study.averages.reset_index(),
+    "players": lambda study: study.players,
+    "passes": lambda study: study.passes,
+    "shots": lambda study: study.shots,
+    "set_plays": lambda study: study.set_plays,
+    "goals": lambda study: study.goals,
+    "losses": lambda study: study.profile.losses,
+    "routes": lambda study: study.routes.drop(columns=["approach", "members"]),
+    "guard_posts": lambda study: study.guard_posts,
+    "pass_network": lambda study: study.profile.pass_network(),
+    "missed_passes": lambda study: pd.DataFrame(study.misses, columns=_MISS_COLUMNS),
+}
+_ROLES = {"team": "own", "opponents": "faced"}
+_MISS_COLUMNS = ["match", "cycle", "player", "kept", "probability", "best_kind", "best_receiver", "best_probability",
+                 "missed"]  # fmt: skip
+
+
+def study_team(matches: MatchSources, team: str | Iterable[str]) -> TeamStudy:
+    """What the report shows of a team, under one name or several, as data."""
+    names = team_names(team)
+    read = map_distinct(partial(_read, names=names), matches, "Studying")
+    require_teams(names, (name for teams, _ in read for name in teams))
+    found = [findings for _, findings in read if findings]
+    tallies = [each.tally for each in found]
+    stats, sums = team_table(tallies), player_sums(tallies)
+    misses = sorted((miss for each in found for miss in each.misses), key=lambda miss: -miss["missed"])[:MISSES_KEPT]
+    return TeamStudy(
+        names,
+        [each.record for each in found],
+        stats.assign(own=stats.team.isin(names), faced=stats.opponent.isin(names)),
+        merge_profiles([profile for each in found for profile in each.profiles]),
+        list(map(_turned_miss, misses)),
+        sums[sums.team.isin(names)],
+        pd.concat([each.attempts for each in found], ignore_index=True),
+    )
+
+
+def _read(match: Match, names: tuple[str, ...]) -> tuple[tuple[str, str], _Findings | None]:
+    sides = tuple(side for side, name in enumerate(match.teams) if name in names)
+    if not sides:
+        return match.teams, None
+    timeline = value_timeline(match)
+    actions = detailed_actions(match)
+    clock = np.maximum.accumulate(match.cycle)
+    starts = np.searchsorted(clock, np.linspace(clock[0], clock[-1], TIMELINE_POINTS, endpoint=False))
+    peaks = np.maximum.reduceat(timeline, starts)[:, [sides[0], 1 - sides[0]]]
+    goals = [_goal_record(match, story) for story in tell_goals(match, actions, True)]
+    cycles = int(clock[0]), int(clock[-1])
+    record = MatchRecord(Path(match.source).name, match.teams, match.result, sides, cycles, peaks, goals)
+    attempts = pd.concat([_attempts(record.name, actions, side) for side in sides])
+    profiles = [profile_side(match, side) for side in sides]
+    return match.teams, _Findings(record, tally(match, actions), profiles, attempts, _misses(match, sides))
+
+
+def _goal_record(match: Match, story: GoalStory) -> GoalRecord:
+    frame, actions = story.jump_frame, story.actions
+    players = np.where(match.active[frame, :, None], match.players[frame, :, :2], np.nan)
+    ball = match.ball[actions.frame.min() : actions.end_frame.max() + 1, :2].astype(np.float32)
+    jump = match.ball[frame : actions.end_frame[story.jump_action] + 1, :2].astype(np.float32)
+    shown = actions[["cycle", "player", "side", "type", "result", "receiver", "chance_from", "chance_to"]]
+    return GoalRecord(replace(story, actions=shown), players, ball, jump)
+
+
+def _attempts(name: str, actions: pd.DataFrame, side: int) -> pd.DataFrame:
+    rows = actions[actions.at_goal | actions.type.isin(SET_PLAYS) & (actions.call != "catch")]
+    x, y = facing_right(rows[["x", "y"]].to_numpy(), side).T
+    shirt = shirt_number(rows.player).where(rows.player != NOBODY, 0)
+    table = pd.DataFrame({"match": name, "cycle": rows.cycle, "own": rows.side == side, "shirt": shirt, "x": x, "y": y})
+    table = table.join(rows[["type", "at_goal", "chance", "on_target", "set_play"]])
+    return table.assign(goal=rows.result == "goal", kept=rows.result.isin(["success", "goal"]))
+
+
+def _misses(match: Match, sides: tuple[int, ...]) -> list[dict[str, Any]]:
+    lost = match.actions[match.actions.lost & match.actions.side.isin(sides)]
+    review = review_match(
+        match, DefaultPlanner(called=True), REVIEW_STEPS, match.passes[match.passes.frame.isin(lost.frame)]
+    )
+    worst = review[review.missed >= SMALLEST_MISS].nlargest(MISSES_KEPT, "missed").to_dict("records")
+    return [miss | {"scene": match.scene(miss["frame"], kicker=miss["player"])} for miss in worst]
+
+
+def _turned_miss(miss: dict[str, Any]) -> dict[str, Any]:
+    scene = miss["scene"].attacking_right()
+    end, step = facing_right(
+        np.array([(miss["end_x"], miss["end_y"]), (miss["best_vx"], miss["best_vy"])]), miss["side"]
+    )
+    return miss | {"scene": scene, "end": end, "best": DefaultPlanner(called=True).rate(scene, step)}
