@@ -1,0 +1,130 @@
+"""Pictures of a team's matches: what changed between two sets, value over time, goals, shots and shape."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from soccerlab.analysis.action_values import value_timeline
+from soccerlab.analysis.catalogue import STATISTICS, written
+from soccerlab.analysis.comparison import MAIN
+from soccerlab.analysis.goals import GoalStory
+from soccerlab.logs import Match
+from soccerlab.plots import pitch, style
+from soccerlab.plots.scouting import draw_badges
+
+_KINDS = {
+    "better": (style.SERIES[0], "^"),
+    "worse": (style.SERIES[1], "v"),
+    "changed": (style.SERIES[2], "s"),
+    "may be chance": (style.SERIES[7], "o"),
+}
+_LEGEND = {"loc": "upper center", "bbox_to_anchor": (0.5, 0.0), "frameon": False, "fontsize": 9}
+
+
+def comparison_figure(comparison: pd.DataFrame, most: int = 15) -> Figure:
+    """The clearest rows of `compare`, and the goal difference, each with its interval."""
+    figure = Figure(figsize=(9, 1.6 + 0.3 * min(most + 1, len(comparison))), layout="constrained")
+    draw_comparison(figure.add_subplot(), comparison, most)
+    return figure
+
+
+def draw_comparison(ax: Axes, comparison: pd.DataFrame, most: int = 15) -> Axes:
+    """Each row is scaled to its own interval, so that statistics of any unit share one axis."""
+    rows = comparison[(np.arange(len(comparison)) < most) | (comparison.index == MAIN)]
+    labels = []
+    for place, row in enumerate(rows.itertuples()):
+        direction = STATISTICS[row.Index].better * np.sign(row.difference)
+        kind = {1: "better", -1: "worse"}.get(direction, "changed") if row.changed else "may be chance"
+        colour, marker = _KINDS[kind]
+        ax.errorbar(row.clarity, place, xerr=1.0, color=colour, marker=marker, capsize=2)
+        labels.append(f"{written(row.before, row.unit)} → {written(row.after, row.unit)}")
+    ax.axvline(0.0, color=style.INK, linewidth=0.8)
+    ax.set_yticks(range(len(rows)), rows.label)
+    ax.set(ylim=(len(rows) - 0.5, -0.5), xlabel="After minus before, in half-widths of each statistic's interval")
+    means = ax.secondary_yaxis("right")
+    means.set_yticks(range(len(rows)), labels)
+    means.tick_params(length=0)
+    marks = [Line2D([], [], color=colour, marker=marker, label=kind) for kind, (colour, marker) in _KINDS.items()]
+    ax.legend(handles=marks, ncols=len(marks), loc="lower center", bbox_to_anchor=(0.5, 1.0), frameon=False, fontsize=9)
+    return ax
+
+
+def matches_figure(sets: Mapping[str, pd.DataFrame], statistics: Sequence[str]) -> Figure:
+    """For each statistic, a dot for each of a team's rows of `team_stats` in each named set, and the sets' means."""
+    figure = Figure(figsize=(2.6 * len(statistics), 3.4), layout="constrained")
+    for ax, name in zip(figure.subplots(1, len(statistics), squeeze=False)[0], statistics, strict=True):
+        for place, table in enumerate(sets.values()):
+            dots = ax.scatter(place + np.linspace(-0.2, 0.2, len(table)), table[name], s=16, color=style.SERIES[0])
+            mean = ax.hlines(table[name].mean(), place - 0.3, place + 0.3, color=style.INK)
+        label, unit, _ = STATISTICS[name]
+        ax.set_xticks(range(len(sets)), map(style.as_text, sets))
+        ax.set_title(label if unit in ("", "%") else f"{label}, {unit}", size=9)
+        if unit == "%":
+            ax.yaxis.set_major_formatter(PercentFormatter(1.0))
+    figure.legend([dots, mean], ["one match", "mean"], loc="outside lower center", ncols=2, frameon=False)
+    return figure
+
+
+def draw_value_timeline(ax: Axes, match: Match) -> Axes:
+    """Each side's chance of scoring within 100 frames, the left's upwards and the right's downwards."""
+    timeline, looks = value_timeline(match), ((1, style.SERIES[4]), (-1, style.SERIES[0]))
+    for team, chances, (sign, colour) in zip(match.teams, timeline.T, looks, strict=True):
+        ax.fill_between(match.cycle, sign * chances, color=colour, linewidth=0.5, label=style.as_text(f" {team}"))
+    frames, sides = np.nonzero(np.diff(match.scores, axis=0) > 0)
+    ax.plot(match.cycle[frames], 1.08 * (1 - 2 * sides), "o", color=style.INK, markersize=5, label="goal")
+    ax.set_yticks(np.linspace(-1, 1, 5), ["100%", "50%", "0%", "50%", "100%"])
+    ax.set(xlabel="Cycle", ylabel="Chance of scoring soon", ylim=(-1.2, 1.2), xmargin=0.01)
+    ax.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1.0), frameon=False)
+    return ax
+
+
+def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
+    """The players when the chance jumped, the ball's way into the goal, and the better choice if there was one."""
+    frame, actions = story.jump_frame, story.actions
+    path = match.ball[actions.frame.min() : actions.end_frame.max() + 1, :2]
+    jump = match.ball[frame : actions.end_frame[story.jump_action] + 1, :2]
+    pitch.draw_pitch(ax)
+    pitch.draw_players(ax, match.players[frame, :, :2], match.active[frame], size=13)
+    marks = [
+        pitch.draw_path(ax, path, label="the ball's way into the goal"),
+        pitch.draw_path(ax, jump, color=style.SECOND_PLAN, marker="", linewidth=2.4, label="the chance jumped"),
+    ]
+    if story.better:
+        pitch.draw_arrow(ax, story.better.ball, story.better.plan.meeting_point)
+        marks.append(Line2D([], [], color=style.PLAN, path_effects=style.outline(3), label="better choice"))
+    marks += [
+        _dot(colour, style.as_text(f" {team}")) for colour, team in zip(style.TEAM_COLOURS, match.teams, strict=True)
+    ]
+    ax.legend(handles=marks, ncols=3, **_LEGEND)
+    return ax
+
+
+def draw_shots(ax: Axes, shots: pd.DataFrame) -> Axes:
+    """`TeamStudy.shots`: the team's at the right goal and its opponents' at the left, each as large as its chance."""
+    pitch.draw_pitch(ax)
+    scale = float(np.clip(8 / np.sqrt(max(len(shots), 1)), 0.25, 1.0))
+    for (own, goal), rows in shots.groupby(["own", "goal"]):
+        colour, size = style.TEAM_COLOURS[0 if own else 1], scale * (8 + 50 * rows.chance.fillna(0.5))
+        look = {"c": colour, "edgecolors": style.LINES if not own else style.INK, "marker": "o" if goal else "X"}
+        ax.scatter(rows.x, rows.y, size, linewidths=0.4, zorder=pitch.PLAYER_LAYER, **look)  # type: ignore[arg-type]
+    marks = [_dot(style.TEAM_COLOURS[0], "team"), _dot(style.TEAM_COLOURS[1], "opponents")]
+    marks += [_dot(style.BALL, "goal"), _dot(style.BALL, "no goal", "X")]
+    ax.legend(handles=marks, ncols=4, columnspacing=0.8, handletextpad=0.1, **_LEGEND)
+    return ax
+
+
+def draw_shape(ax: Axes, players: pd.DataFrame, *, with_ball: bool = True) -> Axes:
+    """`TeamStudy.players` at their mean places in open play, while their team has the ball or does not."""
+    phase = "with_ball" if with_ball else "without_ball"
+    places = players.set_index("shirt")[[f"x_{phase}", f"y_{phase}"]].dropna()
+    draw_badges(pitch.draw_pitch(ax), places)
+    return ax
+
+
+def _dot(colour: str, label: str, marker: str = "o") -> Line2D:
+    return Line2D([], [], linestyle="", marker=marker, mfc=colour, mec=style.INK, mew=0.6, markersize=8, label=label)

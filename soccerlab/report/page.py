@@ -1,0 +1,125 @@
+"""Fill the page's templates. What there is one of is drawn by Matplotlib; each match and goal is a small SVG."""
+
+import base64
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from soccerlab.analysis import scouting
+from soccerlab.analysis.action_values import SET_PLAY_FRAMES
+from soccerlab.analysis.advice import findings
+from soccerlab.analysis.catalogue import written
+from soccerlab.analysis.goals import in_words
+from soccerlab.analysis.passes import LONG_PASS
+from soccerlab.analysis.team_study import TeamStudy, study_team
+from soccerlab.files import StrPath, replacing
+from soccerlab.logs import MatchSources
+from soccerlab.plots import pitch, style, teams
+from soccerlab.plots import scouting as pictures
+from soccerlab.plots.notebook import palette_png
+from soccerlab.plots.planner import draw_explained_plan
+from soccerlab.world import pitch as field
+
+PAGE_ENDINGS = (".html", ".htm")
+MATCHES_OPEN = 6  # With more, each starts folded, so that the page stays short.
+
+
+def write_report(matches: MatchSources | TeamStudy, team: str | Iterable[str], path: StrPath) -> None:
+    """Write a team's report: a summary, each match and goal, shots, set plays, shape, players, routes and losses.
+
+    In place of the matches, give the team's `study_team` if you have it already.
+    """
+    if Path(path).suffix.lower() not in PAGE_ENDINGS:  # Keeps it off the logs, whatever their format.
+        raise ValueError(f"{path}: the name must end in {' or '.join(PAGE_ENDINGS)}")
+    with replacing(path) as draft:  # An unwritable folder is refused before the work.
+        draft.write_text(report_page(matches, team), encoding="utf-8", errors="replace")
+
+
+def report_page(matches: MatchSources | TeamStudy, team: str | Iterable[str]) -> str:
+    study = matches if isinstance(matches, TeamStudy) else study_team(matches, team)
+    return _templates().get_template("page.html").render(_content(study))
+
+
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "number": lambda value, form=",.0f": format(value, form) if value == value else "–",
+        "rows": lambda table: list(table.itertuples()),
+        "shirt": field.shirt_number,
+        "player": lambda player: "–" if player == field.NOBODY else field.player_name(player),
+        "coloured": _coloured,
+        "words": in_words,
+        "written": written,
+        "turned": lambda points, side: field.facing_right(np.asarray(points, float), side),
+        "points": _points,
+    }
+    templates.globals |= {"field": field, "style": style}
+    return templates
+
+
+def _content(study: TeamStudy) -> dict[str, Any]:
+    profile, players = study.profile, study.players
+    links = profile.pass_network()
+    return {
+        "study": study,
+        "findings": findings(study),
+        "links": links,
+        "folded": len(study.records) > MATCHES_OPEN,
+        "approach_length": scouting.APPROACH_LENGTH,
+        "guard_radius": scouting.GUARD_RADIUS,
+        "long_pass": LONG_PASS,
+        "set_play_frames": SET_PLAY_FRAMES,
+        "outline": _outline,
+        "miss_pictures": [_picture(_draw_miss, miss) for miss in study.misses],
+        "pictures": {
+            "shots": _picture(teams.draw_shots, study.shots),
+            "with_ball": _picture(teams.draw_shape, players),
+            "without_ball": _picture(teams.draw_shape, players, with_ball=False),
+            "routes": _picture(pictures.draw_routes, study.routes),
+            "posts": _picture(pictures.draw_guard_posts, study.guard_posts, profile.attacks),
+            "network": _picture(pictures.draw_pass_network, profile.passers(), links),
+            "losses": _picture(pictures.draw_losses, profile.losses, profile.loss_map()),
+        },
+    }
+
+
+def _coloured(text: str, side: int) -> str:
+    """Players' names such as l7 as the pictures show them: Yellow 7 for the team on this side, else Blue 7."""
+    return re.sub(r"\b([lr])(?=\d)", lambda name: "Yellow\xa0" if name[1] == "lr"[side] else "Blue\xa0", text)
+
+
+def _points(points: ArrayLike) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in np.reshape(points, (-1, 2)).tolist())
+
+
+def _outline(heights: np.ndarray, width: float) -> str:
+    """The points of a filled curve that starts and ends at 0."""
+    xs = np.linspace(0.0, width, len(heights))
+    return _points([(0.0, 0.0), *zip(xs, np.nan_to_num(heights), strict=True), (width, 0.0)])
+
+
+def _draw_miss(ax: Axes, miss: dict[str, Any]) -> None:
+    scene, best, end = miss["scene"], miss["best"], miss["end"]
+    pitch.draw_scene(ax, scene, size=14)
+    pitch.draw_arrow(ax, scene.ball, end, color=style.SECOND_PLAN, linestyle="--")
+    draw_explained_plan(ax, scene, best)
+    pitch.zoom_to(ax, [scene.ball[:2], end, best.meeting_point])
+
+
+def _picture(draw: Callable[..., Any], *data: Any, **options: Any) -> str:
+    figure = Figure(figsize=(4.4, 2.95), dpi=180)  # Small, so that its labels can be read on a phone.
+    draw(figure.add_axes((0.0, 0.0, 1.0, 1.0)), *data, **options)
+    return "data:image/png;base64," + base64.b64encode(palette_png(figure)).decode()
