@@ -26,6 +26,7 @@ for command in (
     logs.convert,
     logs.report,
     matches.play,
+    matches.serve,
     figures.figures,
     logs.notebooks,
 ):

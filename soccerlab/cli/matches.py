@@ -1,8 +1,9 @@
 """Commands for live play. Each imports what it needs, so that `--help` is quick."""
 
-from contextlib import nullcontext
+import signal
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -34,6 +35,7 @@ def play(
     if not all("=" in each for each in option or []):
         raise typer.BadParameter("--option takes NAME=VALUE, such as half_time=60.")
     options = dict(each.removeprefix("server::").split("=", 1) for each in option or [])
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the sandboxes' folders are removed.
     try:
         with joblib.parallel_config(n_jobs=jobs) if jobs else nullcontext():
             series = play_matches(team, opponent, matches, out, settings=settings, options=options, seed=seed)
@@ -47,3 +49,37 @@ def play(
         print_json(summary | {"results": series.matches.to_dict("records")})
     else:
         say(*str(series).splitlines(), f"The logs are in {out}")
+
+
+def serve(
+    policy: Annotated[
+        str, Option(help="full, host, another arm of docs/team.md, or your own as FILE.py:NAME.")
+    ] = "full",
+    host: Annotated[str, Option(help="The address to listen on. Whoever reaches it can call.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 50051,
+    deadline_ms: Annotated[float, Option(help="After this long, the host decides for a player.")] = 60.0,
+    proxy: Annotated[Path | None, Option(help="The proxy's start script, to start the players too.")] = None,
+    name: Annotated[str, Option(help="The team's name, with --proxy.")] = "soccerlab",
+    keep: Annotated[Path | None, Option(help="A folder for the tally and the decisions on the ball.")] = None,
+    messages_until: Annotated[int, Option(min=0, metavar="CYCLE", help="With --keep, the proxy's messages too.")] = 0,
+) -> None:
+    """Decide for the players of soccer-simulation-proxy, until Ctrl+C."""
+    import threading
+
+    from soccerlab import team
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the records are saved.
+    chosen = team.load_policy(policy)
+    complain("loading the models; the first time, this compiles code for some seconds")
+    options: dict[str, Any] = {"deadline_ms": deadline_ms, "keep": keep, "messages_until": messages_until}
+    with team.serve(chosen, host, port, **options) as service, suppress(KeyboardInterrupt):
+        say(f"Serving {policy} on {service.host}, port {service.port}")
+        if proxy:
+            service.start_players(proxy, name)
+        threading.Event().wait()
+    tally = service.records.tally()
+    answers = tally["answers"]
+    say(
+        f"{sum(answers.values()):,} answers; the policy was late for {answers.get('late', 0):,} and raised in "
+        f"{answers.get('raised', 0):,}. 99 cycles of 100 took at most {tally['p99_ms']:.1f} ms of the processor."
+    )

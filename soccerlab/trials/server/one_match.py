@@ -25,6 +25,7 @@ _OPTIONS = {
 _SIDES = ("left", "right")
 _PLAYER_ADDRESS, _TRAINER_ADDRESS = ("127.0.0.1", 6000), ("127.0.0.1", 6001)
 _POLL_SECONDS = 0.1
+_FAREWELL_SECONDS = 30.0
 _SETTLE_SECONDS = 3.0  # for the coaches to choose player types before we kick off
 _JOINED = re.compile(rb"A new \(v[\d.]+\) player \((\S+) \d+\) connected")
 _FINAL_WHISTLE = b"Waiting after end of match"
@@ -56,6 +57,7 @@ def play_match(
             stop.wait(_SETTLE_SECONDS)
             _kick_off(sandbox, patience)
         watch.follow()
+        watch.dismiss_teams()
         kept = sandbox.folder / "keep"
         files = {str(file.relative_to(kept)): file.read_bytes() for file in kept.glob("*/*") if file.is_file()}
         return Played((sandbox.folder / _LOG).read_bytes(), files)
@@ -123,6 +125,14 @@ class _Watch:
         if self._fault(said) or status != 0 or _FINAL_WHISTLE not in said:
             ending = "rcssserver hangs" if status is None else f"rcssserver ended with status {status}"
             raise SpoiltError(f"{self._failure() or self._fault(said) or ending}.\n{self._last_words()}")
+
+    def dismiss_teams(self) -> None:
+        """Give a start command that still runs the time to write its files."""
+        deadline = time.monotonic() + _FAREWELL_SECONDS
+        for side in self._teams:
+            self._sandbox.ask_to_end(side)
+            while self._sandbox.exit_status(side) is None and time.monotonic() < deadline:
+                time.sleep(_POLL_SECONDS)
 
     @staticmethod
     def _fault(said: bytes) -> str | None:

@@ -90,6 +90,10 @@ class Sandbox:
         }
         self._control.send(json.dumps(request).encode())
 
+    def ask_to_end(self, name: str) -> None:
+        """Send SIGTERM to a program, if it still runs."""
+        self._control.send(json.dumps({"name": name}).encode())
+
     def exit_status(self, name: str) -> int | None:
         """None while the program runs; negative if a signal ended it."""
         while select.select([self._control], [], [], 0)[0]:

@@ -18,6 +18,8 @@ from soccerlab.world.pitch import TEAM_SIZE
 SETTINGS_FILE, SETTINGS_VARIABLE = "soccerlab.toml", "SOCCERLAB_SETTINGS"
 OUR_TEAM = "soccerlab"
 _LONGEST_NAME = 15  # letters that the server takes of a team's name
+# In a series the server waits 1.25 s for its clients, so a busy machine need not change the result.
+_IN_STEP = ("--deadline-ms", "900")
 _LARGEST_FILE = 2**20  # bytes
 
 
@@ -91,7 +93,7 @@ class Settings:
             raise ValueError(
                 f'the team {name} plays through soccer-simulation-proxy: add proxy = "PATH/start.sh" to {SETTINGS_FILE}'
             )
-        serve = [sys.executable, "-m", "soccerlab", "serve", "--policy", policy, "--port", "0", *options]
+        serve = [sys.executable, "-m", "soccerlab", "serve", "--policy", policy, "--port", "0", *_IN_STEP, *options]
         return Team(name, [*serve, "--proxy", self.proxy, "--name", "{name}", "--keep", "{keep}"], folder)
 
 

@@ -1,0 +1,16 @@
+from .arms import ARMS as ARMS
+from .arms import load_policy as load_policy
+from .belief import Belief as Belief
+from .blocking import Block as Block
+from .marking import Mark as Mark
+from .on_ball import OnBall as OnBall
+from .orders import Orders as Orders
+from .orders import hold_ball as hold_ball
+from .orders import kick_to as kick_to
+from .orders import run_to as run_to
+from .plugged import PassWith as PassWith
+from .records import load_decisions as load_decisions
+from .service import replay as replay
+from .service import serve as serve
+from .support import Support as Support
+from .tactics import Tactics as Tactics

@@ -1,0 +1,51 @@
+"""The policies that ship, by name: the full team, and arms that change one decision of the host."""
+
+import runpy
+from collections.abc import Callable
+from dataclasses import replace
+from pkgutil import resolve_name
+
+from soccerlab.files import home_expanded
+from soccerlab.forecast import load_forecaster
+from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
+from soccerlab.team.blocking import Block, CoverZones
+from soccerlab.team.marking import Mark
+from soccerlab.team.on_ball import OnBall
+from soccerlab.team.orders import Policy
+from soccerlab.team.plugged import PassWith
+from soccerlab.team.support import Support
+from soccerlab.team.tactics import Tactics
+
+ARMS: dict[str, Callable[[], Tactics]] = {
+    "full": lambda: Tactics(OnBall(), Block(load_forecaster()), Mark(), Support()),
+    "plain": lambda: Tactics(None, Block(), Mark(use_model=False), Support(use_model=False)),
+    "host": Tactics,
+    "on-ball": lambda: Tactics(OnBall()),
+    "off-ball": lambda: replace(ARMS["full"](), on_ball=None),
+    "by-worth": lambda: replace(ARMS["full"](), on_ball=OnBall(use_value=False)),
+    "block-fixed": lambda: Tactics(block=Block()),
+    "block-markov": lambda: Tactics(block=Block(load_forecaster(method="markov"))),
+    "block-default": lambda: Tactics(block=Block(load_forecaster())),
+    "cover-sppm": lambda: Tactics(block=CoverZones(load_forecaster(method="sppm"))),
+    "pass-default": lambda: Tactics(PassWith(DefaultPlanner(called=True))),
+    "pass-paper": lambda: Tactics(PassWith(PLANNERS["paper"](), Budget())),
+    "pass-repaired": lambda: Tactics(PassWith(PLANNERS["repaired"](), Budget())),
+}
+
+
+def load_policy(name: str) -> Policy:
+    """One of `ARMS`, or your own as `FILE.py:NAME` or `MODULE:NAME`, which runs that code."""
+    if name in ARMS:
+        return ARMS[name]()
+    source, _, attribute = name.rpartition(":")
+    if not source:
+        raise ValueError(f"there is no policy {name!r}; choose from {', '.join(ARMS)}, or give FILE.py:NAME")
+    if source.endswith(".py") and not home_expanded(source).is_file():
+        raise ValueError(f"{source}: there is no such file")
+    try:
+        policy = runpy.run_path(str(home_expanded(source)))[attribute] if source.endswith(".py") else resolve_name(name)
+    except (KeyError, AttributeError) as error:
+        raise ValueError(f"{source}: cannot get the policy {attribute!r} from it: {error!r}") from error
+    if not callable(policy):
+        raise ValueError(f"{name} is a {type(policy).__name__}; a policy is a callable (belief) -> Orders | None")
+    return policy

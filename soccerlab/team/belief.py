@@ -1,0 +1,102 @@
+"""What one player believes in one cycle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from soccerlab.logs import Match, flags
+from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.physics import RESTED, Physics, PlayerType
+from soccerlab.world.pitch import PLAYERS
+from soccerlab.world.scene import Scene
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Belief:
+    """A player's own picture of the game. It is turned so that his team is the left one and attacks +x."""
+
+    cycle: int
+    me: int  # his index, 0 to 10
+    mode: str  # the referee's play mode; _l is his own team
+    ball: Floats  # (4,): x y vx vy
+    players: Floats  # (22, 5): x y vx vy body; NaN for those of whom he knows nothing
+    ages: Floats  # (22,): cycles since he last saw or heard of each
+    types: Ints  # (22,)
+    grounded: Floats  # (22,): cycles for which each is thought to stay down after a tackle
+    goalkeepers: tuple[int, ...]
+    physics: Physics
+    stamina: float  # his own
+    can_kick: bool
+    mate_can_kick: bool
+    own_cycles: int  # until he could have the ball
+    mate_cycles: int  # until the first of his team-mates could
+    opponent_cycles: int
+    homes: Floats  # (11, 2): the places of the host's formation
+    offside_line: float  # x
+    # His own from cycle to cycle, for a policy to use as it likes. Players share nothing but what they say.
+    memory: dict[str, Any] = field(default_factory=dict)
+    earlier: Sequence["Belief"] = ()  # his last few, oldest first
+
+    def __repr__(self) -> str:
+        return f"<Belief of number {self.me + 1} at cycle {self.cycle}, {self.mode}>"
+
+    @cached_property
+    def scene(self) -> Scene:
+        """The belief as a scene in which he is the kicker, whether or not he can reach the ball."""
+        return self.imagined(self.ball, self.players, self.me)
+
+    def imagined(self, ball: Floats, players: Floats, kicker: int) -> Scene:
+        """A scene with other places or another kicker, and all else as he believes it."""
+        stamina = np.full(PLAYERS, RESTED)
+        stamina[self.me] = self.stamina
+        return Scene(
+            ball, players, kicker, types=self.types, goalkeepers=self.goalkeepers, physics=self.physics,
+            mode=self.mode, ages=self.ages, grounded=self.grounded, stamina=stamina,
+        )  # fmt: skip
+
+    def as_match(self) -> Match:
+        """His last few beliefs as the frames of a match, this one last, for a forecaster's `predict`."""
+        frames = [*self.earlier, self]
+        players = np.array([frame.players for frame in frames])
+        state = np.where(np.isnan(players[..., 0]), 0, flags.IN_GAME)
+        state[:, self.goalkeepers] |= flags.GOALKEEPER
+        zeros = np.zeros(state.shape)
+        return Match(
+            source="belief", teams=("ours", "theirs"), score=(0, 0), shoot_out_score=(0, 0), physics=self.physics,
+            cycle=np.array([frame.cycle for frame in frames]), play_mode=np.array([frame.mode for frame in frames]),
+            scores=np.zeros((len(frames), 2), int), ball=np.array([frame.ball for frame in frames]),
+            players=np.nan_to_num(players), neck=zeros, view_width=zeros + 60.0, stamina=zeros + RESTED,
+            types=np.array([frame.types for frame in frames]), state=state, tackle_count=zeros.astype(int),
+            missing=("touches",),
+        )  # fmt: skip
+
+    @property
+    def place(self) -> Floats:
+        return self.players[self.me, :2]
+
+    @property
+    def kind(self) -> PlayerType:
+        return self.physics.types[self.types[self.me]]
+
+    @cached_property
+    def known(self) -> Bools:
+        """(22,): those whose place he knows."""
+        return ~np.isnan(self.players[:, 0])
+
+    @property
+    def our_cycles(self) -> int:
+        return min(self.own_cycles, self.mate_cycles)
+
+    @cached_property
+    def next_touch(self) -> Floats:
+        """(2,): where the ball will be when the first player reaches it."""
+        cycles = min(self.our_cycles, self.opponent_cycles)
+        return self.ball[:2] + roll_distance(self.ball[2:], cycles, self.physics.server.ball_decay)
+
+    def distances_to(self, point: Floats) -> Floats:
+        """(22,): each player's distance in metres; infinite for the unknown."""
+        return np.fmin(np.hypot(self.players[:, 0] - point[0], self.players[:, 1] - point[1]), np.inf)

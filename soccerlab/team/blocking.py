@@ -1,0 +1,127 @@
+"""Getting in the way of the opponents' attack, where a forecast says that it will go."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from soccerlab.forecast.asking import blind_maps, checked_scene_maps
+from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
+from soccerlab.team.belief import Belief
+from soccerlab.team.orders import OUR_GOAL, Orders, run_to
+from soccerlab.team.stamina import urgent
+from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.pitch import RIGHT, TEAM_SIZE
+from soccerlab.world.scene import Scene
+from soccerlab.world.zones import ZONES
+
+HORIZONS = (5, 10, 20, 30)  # cycles after the opponent's next touch
+BACKS = slice(1, 5)  # the host's four defenders
+_CYCLES = np.arange(0.0, HORIZONS[-1] + 1.0)
+_DRIBBLE_SPEED, _RUN_SPEED = 0.7, 0.95  # m/cycle
+_REACH = 0.9  # m
+_TURN_CYCLES = 1.0
+_FARTHEST = 28.0  # m from the ball, beyond which a player leaves the forecast to others
+_KEEP_FORECAST = 2  # cycles
+_LEAVE_LINE = 9.0  # m; a defender steps out no farther than this, while his goal is not yet near
+_DANGER_X = -30.0
+_COMMITMENT = 1.5  # cycles by which a team-mate must be better to take the job over
+
+
+@dataclass(frozen=True)
+class Block:
+    """The player who can first stand on the ball's expected path runs there.
+
+    forecaster  any forecaster; None guesses a dribble straight at our goal
+    """
+
+    forecaster: Any = None
+
+    def __call__(self, belief: Belief) -> Orders | None:
+        if math.dist(belief.place, belief.next_touch) > _FARTHEST or not belief.known[TEAM_SIZE:].any():
+            return None
+        path, mates = self._path(belief), outfield_mates(belief)
+        offsets = path - belief.players[mates, None, :2]
+        runs = np.maximum(np.hypot(offsets[..., 0], offsets[..., 1]) - _REACH, 0.0)
+        late = runs / _RUN_SPEED + _TURN_CYCLES * (runs > 0.0) - (belief.opponent_cycles + _CYCLES)
+        # Nobody may be in time; then each heads for where he is least late.
+        steps = np.where(late.min(axis=1) <= 0.0, (late <= 0.0).argmax(axis=1), late.argmin(axis=1))
+        costs = steps + np.maximum(late.min(axis=1), 0.0) * 3.0 + 0.1 * runs[np.arange(len(mates)), steps]
+        spots = path[steps]
+        is_back = (mates >= BACKS.start) & (mates < BACKS.stop)
+        costs[is_back & (spots[:, 0] > np.maximum(belief.homes[mates, 0] + _LEAVE_LINE, _DANGER_X))] = np.inf
+        mine = int(np.searchsorted(mates, belief.me))
+        costs[mine] -= _COMMITMENT if belief.memory.get("blocked") == belief.cycle - 1 else 0.5
+        if costs.argmin() != mine or not np.isfinite(costs[mine]):
+            return None
+        belief.memory["blocked"] = belief.cycle
+        if runs[mine, steps[mine]] == 0.0 and steps[mine] > 1:  # He is in the way, and closes in.
+            return run_to(belief, path[1], urgent(belief), 0.5, kind="block")
+        return run_to(belief, spots[mine], urgent(belief), 0.5, kind="block")
+
+    def _path(self, belief: Belief) -> Floats:
+        """(cycles, 2): the ball from the opponent's next touch on."""
+        start = belief.next_touch
+        made, moves = belief.memory.get("forecast", (-math.inf, None))
+        if not 0 <= belief.cycle - made <= _KEEP_FORECAST:
+            places = None if self.forecaster is None else _expected_places(self.forecaster, belief)
+            moves = _dribble_at_goal(start) if places is None else places - start
+            belief.memory["forecast"] = belief.cycle, moves
+        return start + np.column_stack([np.interp(_CYCLES, (0, *HORIZONS), (0.0, *axis)) for axis in moves.T])
+
+
+@dataclass(frozen=True)
+class CoverZones:
+    """The SPPM paper's defence: the nearest free players go to the zones between the likely ones and our goal."""
+
+    forecaster: Any
+
+    def __call__(self, belief: Belief) -> Orders | None:
+        if math.dist(belief.place, belief.next_touch) > _FARTHEST or not belief.known[TEAM_SIZE:].any():
+            return None
+        made, target = belief.memory.get("cover", (-math.inf, None))
+        if not 0 <= belief.cycle - made < HORIZONS[0]:
+            cover = cover_zones(_maps(self.forecaster, belief), belief.next_touch, RIGHT, HORIZONS, per_horizon=1)
+            sent = send_defenders(cover, belief.players, outfield_mates(belief))
+            target = next(iter(sent[["x", "y"]].to_numpy()[sent.player.to_numpy() == belief.me]), None)
+            belief.memory["cover"] = belief.cycle, target
+        return None if target is None else run_to(belief, target, urgent(belief), 1.0, kind="cover")
+
+
+def outfield_mates(belief: Belief) -> Ints:
+    """The player and those of his team whose places he knows, without the goalkeeper."""
+    known = belief.known[:TEAM_SIZE].copy()
+    known[[keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE]] = False
+    return np.flatnonzero(known)
+
+
+def their_next_touch(belief: Belief) -> Scene:
+    """The scene in which the nearest opponent has just reached the ball."""
+    holder = TEAM_SIZE + int(belief.distances_to(belief.next_touch)[TEAM_SIZE:].argmin())
+    if belief.opponent_cycles == 0:
+        return belief.imagined(belief.ball, belief.players, holder)
+    players = belief.players.copy()
+    players[holder, :2] = belief.next_touch + np.array([0.5, 0.0])
+    return belief.imagined(np.array([*belief.next_touch, 0.0, 0.0]), players, holder)
+
+
+def _expected_places(forecaster: Any, belief: Belief) -> Floats | None:
+    """(horizons, 2); None if the forecaster gives no answer."""
+    if hasattr(forecaster, "predict_scene_path"):
+        return forecaster.predict_scene_path(their_next_touch(belief), HORIZONS)
+    maps = _maps(forecaster, belief)
+    return None if says_nothing(maps).any() else maps.reshape(len(HORIZONS), -1) @ ZONES.centres
+
+
+def _maps(forecaster: Any, belief: Belief) -> Floats:
+    name = type(forecaster).__name__
+    if hasattr(forecaster, "predict_scene"):
+        return checked_scene_maps(name, forecaster, their_next_touch(belief), HORIZONS)
+    return blind_maps(name, forecaster, belief.as_match(), np.array([len(belief.earlier)]), HORIZONS)[0]
+
+
+def _dribble_at_goal(start: Floats) -> Floats:
+    way = OUR_GOAL - start
+    length = max(math.hypot(*way), 1e-9)
+    return np.minimum(_DRIBBLE_SPEED * np.array(HORIZONS), length)[:, None] * way / length

@@ -1,0 +1,133 @@
+"""The decision of the player who has the ball: shoot, pass, dribble or hold."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from soccerlab.team.belief import Belief
+from soccerlab.team.dribbles import dribbles, next_command
+from soccerlab.team.options import Options, all_kicks, is_shot, joined, plain_kicks, rated
+from soccerlab.team.orders import Orders, hold_ball, kick_to, run_with_ball
+from soccerlab.team.stakes import expected_utility, position_utility, positions_after
+from soccerlab.world.kick import strongest_push
+from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
+
+_FOR_EACH_RECEIVER, _DRIBBLES = 8, 24  # options whose positions are valued
+_FINALISTS, _NEXT_KICKS = 5, 4  # those for which the next kick is planned, and how many of those kicks are valued
+_FORESIGHT = 0.6  # the share of the next kick's gain that counts
+_STALE_RECEIVER = 0.985  # factor on a pass's chance for each cycle since its receiver was seen
+_HOLD_CYCLES = 12.0  # holding gains nothing, so it is charged as this long a wait
+_SAME_PLAN = 0.004  # utility in favour of what he set out to do in the last cycle
+
+
+@dataclass(frozen=True)
+class OnBall:
+    """Rates some hundreds of kicks and dribbles, and plays the one with the best expected utility.
+
+    use_value   value positions by each side's chance of scoring; without it, by the ball's place alone
+    look_ahead  count the best next kick of whoever gets the ball
+    """
+
+    use_value: bool = True
+    look_ahead: bool = True
+
+    def __call__(self, belief: Belief) -> Orders | None:
+        if abs(belief.ball[0]) > HALF_LENGTH or abs(belief.ball[1]) > HALF_WIDTH:
+            return None
+        options, utilities = self.weigh(belief)
+        best = int(utilities.argmax())
+        velocity, probability, receiver, meeting, cycles = (column[best] for column in options)
+        belief.memory["plan"] = belief.cycle, meeting
+        if is_shot(options)[best]:
+            return kick_to(belief, velocity, None, meeting, probability=probability)
+        if receiver != belief.me:
+            return kick_to(belief, velocity, int(receiver), meeting, probability=probability)
+        if not velocity.any():
+            return hold_ball(belief)
+        if np.array_equal(velocity, belief.ball[2:]):
+            return run_with_ball(belief, next_command(belief, meeting, cycles), meeting, probability)
+        return kick_to(belief, velocity, None, meeting, kind="dribble", probability=probability)
+
+    def weigh(self, belief: Belief) -> tuple[Options, Floats]:
+        """The options that were worth a closer look, and the utility of each."""
+        ball = belief.ball[:2]
+        options = joined(_kicks(belief), dribbles(belief))
+        rough = expected_utility(options, ball, position_utility(belief, options.meeting, None))
+        limits = np.where(options.receiver == belief.me, _DRIBBLES, _FOR_EACH_RECEIVER)
+        options = options.rows((_ranks(options.receiver, rough) < limits) & (options.probability > 0.2))
+        options = joined(options, _hold(belief))
+        waits = np.append(options.cycles[:-1], 3.0)
+        positions = self._after(belief, belief.players, ball, options._replace(cycles=waits))
+        if_kept = position_utility(belief, options.meeting, positions if self.use_value else None)
+        utilities = expected_utility(options, ball, if_kept)
+        if self.look_ahead:
+            ranks = _ranks(options.receiver, utilities)
+            leads = np.flatnonzero((ranks < np.where(options.receiver == belief.me, 2, 1)) & ~is_shot(options))
+            leads = leads[leads < len(utilities) - 1]
+            leads = leads[np.argsort(-utilities[leads])[:_FINALISTS]]
+            gains = self._next_kicks(belief, options.rows(leads), positions[leads]) - if_kept[leads]
+            if_kept[leads] += _FORESIGHT * np.maximum(gains, 0.0)
+            utilities = expected_utility(options, ball, if_kept)
+        planned, meeting = belief.memory.get("plan", (-math.inf, ball))
+        if planned == belief.cycle - 1:
+            utilities[:-1] += _SAME_PLAN * (np.linalg.norm(options.meeting[:-1] - meeting, axis=1) < 1.5)
+        return options, utilities
+
+    def _next_kicks(self, belief: Belief, firsts: Options, positions: Floats) -> Floats:
+        """For each first option, the utility of its receiver's best kick; -1 if he has none."""
+        best, parts = np.full(len(positions), -1.0), []
+        for row, (receiver, ball, players) in enumerate(zip(firsts.receiver, firsts.meeting, positions, strict=True)):
+            ball = ball.clip((-HALF_LENGTH, -HALF_WIDTH), (HALF_LENGTH, HALF_WIDTH))
+            scene = belief.imagined(np.array([*ball, 0.0, 0.0]), players, receiver)
+            kicks = rated(scene, plain_kicks(scene))
+            if len(kicks.cycles):
+                rough = expected_utility(kicks, ball, position_utility(belief, kicks.meeting, None))
+                kicks = kicks.rows(np.argsort(-rough)[:_NEXT_KICKS])
+                parts.append((kicks, self._after(belief, players, ball, kicks), np.full(len(kicks.cycles), row)))
+        if parts:
+            kicks, after, rows = (
+                joined(*(part[0] for part in parts)),
+                *(np.concatenate(x) for x in list(zip(*parts, strict=True))[1:]),
+            )
+            if_kept = position_utility(belief, kicks.meeting, after if self.use_value else None)
+            np.maximum.at(best, rows, expected_utility(kicks, firsts.meeting[rows], if_kept))
+        return best
+
+    @staticmethod
+    def _after(belief: Belief, players: Floats, ball: Floats, options: Options) -> Floats:
+        receivers = np.where(is_shot(options), belief.me, options.receiver)
+        return positions_after(players, ball, receivers, options.meeting, options.cycles)
+
+
+def _kicks(belief: Belief) -> Options:
+    """Passes and shots, less likely if the ball must first be set up, or the receiver has not been seen of late."""
+    scene = belief.scene
+    kicks = rated(scene, all_kicks(scene))
+    kicks = kicks.rows(~np.isin(kicks.receiver, [keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE]))
+    push = np.linalg.norm(kicks.velocity - belief.ball[2:], axis=1)
+    needs_two = push > strongest_push(scene.kick_rate, belief.physics.server)
+    ages = np.where(is_shot(kicks), 0.0, belief.ages[kicks.receiver])
+    # The defence gets another cycle too, which costs most where the chance is already doubtful.
+    chances = np.where(needs_two, kicks.probability**1.6 * _holding_chance(belief), kicks.probability)
+    return kicks._replace(probability=chances * _STALE_RECEIVER**ages, cycles=kicks.cycles + needs_two)
+
+
+def _hold(belief: Belief) -> Options:
+    chance, wait = np.array([_holding_chance(belief)]), np.array([_HOLD_CYCLES])
+    return Options(np.zeros((1, 2)), chance**2, np.array([belief.me]), belief.ball[None, :2], wait)
+
+
+def _holding_chance(belief: Belief) -> float:
+    """That he still has the ball in the next cycle, by how near an opponent may be."""
+    gaps = belief.distances_to(belief.ball) - 0.5 * np.minimum(belief.ages, 4.0) + belief.grounded
+    return float(np.interp(gaps[TEAM_SIZE:].min(), (1.0, 2.0, 3.0, 5.0), (0.55, 0.82, 0.96, 0.995)))
+
+
+def _ranks(groups: Ints, scores: Floats) -> Ints:
+    """Each row's place within its group, from 0 for the highest score."""
+    order = np.lexsort((-scores, groups))
+    ranks = np.empty(len(order), int)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return ranks

@@ -1,0 +1,142 @@
+"""What a policy tells a player to do: the proxy's skills, in the order in which he tries them."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from soccerlab.team.belief import Belief
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import HALF_LENGTH, shirt_number
+
+Action = Mapping[str, Mapping[str, Any]]  # one field of `Action` in protocol.py, with its own fields
+
+THEIR_GOAL, OUR_GOAL = np.array([HALF_LENGTH, 0.0]), np.array([-HALF_LENGTH, 0.0])
+HOST_DRIBBLE: Action = {"host_planner": {"short_dribble": True, "long_dribble": True, "shot": True}}
+HOST_KICK: Action = {
+    "host_planner": {
+        **HOST_DRIBBLE["host_planner"],
+        **dict.fromkeys(("direct_pass", "lead_pass", "through_pass", "cross"), True),
+    }
+}
+# With no kind of kick to try, the proxy skips the search that it otherwise makes for every player in every cycle.
+_NO_SEARCH: Action = {"host_planner": {}}
+_NEAR_GOAL = 22.0  # m, within which the goalkeeper's place matters most
+_WATCH_BALL = 12.0  # m, within which a defender keeps his eyes on a ball that an opponent has
+_SURE_TACKLE, _RISKY_TACKLE, _LAST_DITCH = 0.8, 0.65, 14.0  # chances; m from our goal
+
+
+@dataclass(frozen=True, eq=False)
+class Orders:
+    """The first body action that can be done is played; every action of the neck and the voice is.
+
+    kind         what the player is doing, in a word, for the records
+    target       (2,): where he runs, or where the ball is to be met
+    receiver     of a pass
+    probability  that the kick keeps the ball or scores, if the policy states one
+    """
+
+    actions: tuple[Action, ...]
+    kind: str = "other"
+    target: Floats | None = None
+    receiver: int | None = None
+    probability: float | None = None
+
+
+Policy = Callable[[Belief], Orders | None]  # None leaves the cycle to the host
+
+
+def kick_to(
+    belief: Belief,
+    velocity: ArrayLike,
+    receiver: int | None = None,
+    target: ArrayLike | None = None,
+    *,
+    kind: str | None = None,
+    probability: float | None = None,
+) -> Orders:
+    """Give the ball this first step, and call to the receiver to meet it at `target`, by default his own place.
+
+    If one kick cannot, this sets the ball up for it, and the policy decides again in the next cycle.
+    """
+    step, scene = np.asarray(velocity, dtype=float), belief.scene
+    power, direction = scene.kick_command(step)
+    if target is None:
+        target = belief.ball[:2] + 10.0 * step if receiver is None else belief.players[receiver, :2]
+    kind, actions = kind or ("shot" if receiver is None else "pass"), list[Action]()
+    if power <= belief.physics.server.maxpower + 1e-6:
+        actions.append({"kick": {"power": power, "direction": direction}})
+        if receiver is not None:
+            then = {"ball": point(belief.ball[:2] + step), "velocity": point(step * belief.physics.server.ball_decay)}
+            actions.append({"say": {"call": {"shirt": shirt_number(int(receiver)), "meeting": point(target), **then}}})
+    else:
+        speed, aim = math.hypot(*step), point(belief.ball[:2] + 10.0 * step)
+        actions += [{"smart_kick": {"target": aim, "speed": speed, "least_speed": 0.9 * speed, "most_kicks": 3}}]
+        kind = f"preparing a {kind}"
+    return Orders(
+        (*actions, _look_up(belief), *hold_ball(belief).actions[:1]),
+        kind,
+        np.asarray(target, float),
+        receiver,
+        probability,
+    )
+
+
+def hold_ball(belief: Belief) -> Orders:
+    """Keep the ball out of the opponents' reach, and turn towards their goal if there is time."""
+    goal = point(THEIR_GOAL)
+    return Orders(({"hold": {"may_turn": True, "face": goal, "aim": goal}}, _look_up(belief)), "hold", belief.ball[:2])
+
+
+def run_with_ball(belief: Belief, command: Action, target: Floats, probability: float) -> Orders:
+    """One turn or dash of a dribble."""
+    return Orders((command, _look_up(belief)), "carry", target, None, probability)
+
+
+def run_to(
+    belief: Belief,
+    target: ArrayLike,
+    power: float = 100.0,
+    within: float = 0.7,
+    *,
+    face: ArrayLike | None = None,
+    kind: str = "run",
+) -> Orders:
+    """Run to within so many metres of a point, then face another, by default the ball. A good tackle comes first."""
+    close = belief.opponent_cycles <= 2 and math.dist(belief.place, belief.ball[:2]) < _WATCH_BALL
+    actions: tuple[Action, ...] = (
+        _tackle(belief),
+        {"go_to": {"target": point(target), "within": within, "power": power}},
+        {"face": {"target": point(belief.ball + np.roll(belief.ball, 2) if face is None else face), "cycles": 1}},
+        {"look_at_ball": {}} if close else {"look_at_ball_or_scan": {"if_older_than": 0}},
+        {"host_move": {}},
+        _NO_SEARCH,
+    )
+    return Orders(actions, kind, np.asarray(target, dtype=float))
+
+
+def chase_ball(belief: Belief) -> Orders:
+    """Run to the ball, and look about for the next kick on the way."""
+    intercept = {"intercept": {"save_recovery": True, "face": point(THEIR_GOAL)}}
+    return Orders((_tackle(belief), intercept, {"look_ahead": {}}, {"host_move": {}}), "chase", belief.next_touch)
+
+
+def point(place: ArrayLike) -> dict[str, float]:
+    x, y = np.asarray(place, dtype=float)[:2].tolist()
+    if not math.isfinite(x + y):
+        raise ValueError(f"an order needs a point of ordinary numbers, not ({x}, {y})")
+    return {"x": x, "y": y}
+
+
+def _tackle(belief: Belief) -> Action:
+    last_ditch = math.dist(belief.ball[:2], OUR_GOAL) < _LAST_DITCH
+    return {"host_tackle": {"least_chance": _RISKY_TACKLE if last_ditch else _SURE_TACKLE, "body_angle": 80.0}}
+
+
+def _look_up(belief: Belief) -> Action:
+    if math.dist(belief.place, THEIR_GOAL) < _NEAR_GOAL:
+        return {"look_at_goalkeeper_or_scan": {"if_older_than": 1}}
+    return {"scan": {}}

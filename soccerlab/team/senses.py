@@ -1,0 +1,115 @@
+"""From the proxy's messages to one player's beliefs."""
+
+from collections import deque
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from soccerlab.team.belief import Belief
+from soccerlab.team.protocol import MODES
+from soccerlab.world import modes
+from soccerlab.world.physics import Physics
+from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
+
+REMEMBERED_CYCLES = 10
+_OLDEST = 30  # cycles; the proxy's own limit for a place to mean anything
+_MOST_MISSES = 2  # looks at a player's place that did not find him
+_HALF_A_FALL = 4.0  # cycles; the proxy says that a player is down, but not for how long
+_KEEPER_AT_HOME = (HALF_LENGTH - 2.5, 0.0, 0.0, 0.0, 180.0, _OLDEST, 0, 0.0)
+_UNKNOWN = (np.nan,) * 5 + (0, 0, 0.0)
+
+
+class Senses:
+    """One player's parameters, memory and last beliefs."""
+
+    def __init__(self) -> None:
+        self._server: dict[str, float] = {}
+        self._types: dict[int, dict[str, float]] = {}
+        self._memory: dict[str, Any] = {}
+        self._earlier: deque[Belief] = deque(maxlen=REMEMBERED_CYCLES)
+
+    def learn_server(self, message: Any) -> None:
+        self._server = _numbers(message)
+
+    def learn_type(self, message: Any) -> None:
+        self._types[message.id] = _numbers(message)
+
+    @cached_property
+    def physics(self) -> Physics:
+        return _shared(Physics.from_parameters(self._server, [self._types[each] for each in sorted(self._types)]))
+
+    def believe(self, world: Any) -> Belief:
+        rows, keepers = [_UNKNOWN] * PLAYERS, []
+        for first, entries in ((0, world.ours), (TEAM_SIZE, world.theirs)):
+            # Those whose numbers he has not read come last, and take the free slots from the top.
+            for entry in sorted(entries, key=lambda entry: -entry.shirt):
+                player, slot = entry.player, first + entry.shirt - 1
+                if player.age >= _OLDEST or player.times_missed > _MOST_MISSES:
+                    continue
+                if not first <= slot < first + TEAM_SIZE:
+                    free = [each for each in range(first + 1, first + TEAM_SIZE) if rows[each] is _UNKNOWN]
+                    # A team-mate without a number cannot be called, nor given a job.
+                    if not (first and free):
+                        continue
+                    slot = free[-1]
+                place, velocity = player.place, player.velocity
+                rows[slot] = (
+                    place.x, place.y, velocity.x, velocity.y, player.body,
+                    player.age, player.type, _HALF_A_FALL * player.on_the_ground,
+                )  # fmt: skip
+                if player.goalkeeper:
+                    keepers.append(slot)
+        # Without their goalkeeper, the goal would seem empty and the offside line too deep.
+        keeper = TEAM_SIZE + world.their_goalkeeper - 1
+        if TEAM_SIZE <= keeper < PLAYERS and rows[keeper] is _UNKNOWN and max(keepers, default=0) < TEAM_SIZE:
+            rows[keeper] = _KEEPER_AT_HOME
+            keepers.append(keeper)
+
+        table, homes = np.array(rows), [(0.0, 0.0)] * TEAM_SIZE
+        for entry in world.homes:
+            homes[entry.shirt - 1] = (entry.place.x, entry.place.y)
+        me, ball, race = world.me, world.ball, world.race
+        belief = Belief(
+            cycle=world.cycle,
+            me=me.shirt - 1,
+            mode=mode_of(world),
+            ball=np.array([ball.place.x, ball.place.y, ball.velocity.x, ball.velocity.y]),
+            players=table[:, :5],
+            ages=table[:, 5],
+            types=np.where((table[:, 6] > 0) & (table[:, 6] < len(self.physics.types)), table[:, 6], 0).astype(int),
+            grounded=table[:, 7],
+            goalkeepers=tuple(keepers),
+            physics=self.physics,
+            stamina=me.stamina,
+            can_kick=me.can_kick,
+            mate_can_kick=world.mate_can_kick,
+            own_cycles=race.own_cycles,
+            mate_cycles=race.mate_cycles,
+            opponent_cycles=race.opponent_cycles,
+            homes=np.array(homes),
+            offside_line=world.offside_line,
+            memory=self._memory,
+            earlier=tuple(self._earlier),
+        )
+        self._earlier.append(replace(belief, earlier=()))  # A chain of beliefs would never be freed.
+        return belief
+
+
+def mode_of(world: Any) -> str:
+    """The play mode, with the player's own team as the left one."""
+    name = MODES[world.mode] if 0 <= world.mode < len(MODES) else modes.UNKNOWN
+    return name + "rl"[world.mode_side == world.side] if name.endswith("_") else name
+
+
+def _numbers(message: Any) -> dict[str, float]:
+    """The wire has 32-bit floats, of which seven digits are the server's."""
+    names = (field.name for field in message.DESCRIPTOR.fields if field.name != "agent")
+    return {name: float(f"{getattr(message, name):.7g}") for name in names}
+
+
+@lru_cache(maxsize=8)
+def _shared(physics: Physics) -> Physics:
+    """One object for a team's equal physics, so that its tables are made once."""
+    return physics

@@ -1,0 +1,117 @@
+"""The gRPC service that the proxy's players call."""
+
+import contextlib
+import subprocess
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from soccerlab.data import DATA
+from soccerlab.files import StrPath, home_expanded
+from soccerlab.team.answers import Answers
+from soccerlab.team.orders import Policy
+from soccerlab.team.protocol import COACH_CALL, PLAYER_CALL, SERVICE, messages
+from soccerlab.team.records import MESSAGES_FILE, Message, Records, load_messages, save_messages
+
+SAMPLE_MESSAGES = DATA / "live" / "messages.npz"
+LOOPBACK, PORT = "127.0.0.1", 50051
+DEADLINE_MS = 60.0  # of a cycle's 100
+_CALLS = (PLAYER_CALL, COACH_CALL, "Register", "SendServerParams", "SendPlayerType")
+_IGNORED_CALLS = ("SendInitMessage", "SendPlayerParams", "SendByeCommand")
+_THREADS = 16  # a thread for each agent, so that a call's arrival is known while another is answered
+
+
+@dataclass(frozen=True)
+class Service:
+    """A running service."""
+
+    host: str
+    port: int
+    records: Records
+
+    def start_players(self, proxy: StrPath, name: str) -> None:
+        """Run the proxy's start script, which leaves eleven players and a coach running."""
+        script = home_expanded(proxy).absolute()
+        rpc = ["--rpc-type", "grpc", "--rpc-host", self.host, "--rpc-port", str(self.port)]
+        try:
+            subprocess.run([script, "-t", name, *rpc], cwd=script.parent, check=True)
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise ValueError(f"{proxy}: cannot start the proxy's players: {error}") from error
+
+
+@contextlib.contextmanager
+def serve(
+    policy: Policy,
+    host: str = LOOPBACK,
+    port: int = PORT,
+    *,
+    deadline_ms: float | None = DEADLINE_MS,
+    keep: StrPath | None = None,
+    messages_until: int = 0,
+) -> Iterator[Service]:
+    """Answer the proxy's players for as long as the `with` block lasts.
+
+    port            0 takes a free one
+    deadline_ms     a policy that has not answered by then, or that raises, leaves the cycle to the host
+    keep            a folder for the tally and the decisions on the ball
+    messages_until  also keep the proxy's messages up to this cycle, for `replay`
+    """
+    import grpc
+
+    if deadline_ms is not None and not deadline_ms > 0:
+        raise ValueError(f"the deadline must be more than 0 ms, not {deadline_ms}")
+    folder = None if keep is None else home_expanded(keep)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    replay(policy)  # Whatever loads or compiles at its first call does so before the match.
+    heard: list[Message] = []
+    turn = threading.Lock()
+
+    def answer(call: str, request: bytes, _context: Any) -> bytes:
+        arrival = time.perf_counter()
+        with turn:
+            if messages_until and call != COACH_CALL and _cycle_of(call, request) <= messages_until:
+                heard.append((call, request))
+            return answers(call, request, arrival)
+
+    answers = Answers(policy, deadline_ms)
+    handlers = {call: grpc.unary_unary_rpc_method_handler(partial(answer, call)) for call in _CALLS + _IGNORED_CALLS}
+    # By default gRPC shares a port that is taken, and the players would be dealt out between two policies.
+    server = grpc.server(
+        ThreadPoolExecutor(_THREADS),
+        [grpc.method_handlers_generic_handler(SERVICE, handlers)],
+        options=[("grpc.so_reuseport", 0)],
+    )
+    try:
+        port = server.add_insecure_port(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+    except RuntimeError as error:
+        raise ValueError(f"cannot listen on {host}, port {port}; is another program using it?") from error
+    server.start()
+    try:
+        yield Service(host, port, answers.records)
+    finally:
+        server.stop(grace=1.0).wait()
+        answers.close()
+        if folder:
+            answers.records.save(folder)
+            if heard:
+                save_messages(folder / MESSAGES_FILE, heard)
+
+
+def replay(policy: Policy, path: StrPath = SAMPLE_MESSAGES) -> dict[str, Any]:
+    """Put recorded messages of the proxy to a policy, without any other program, and give the tally of its answers.
+
+    By default they are some moments of a real match that ship with the package.
+    """
+    with contextlib.closing(Answers(policy, deadline_ms=None)) as answers:
+        for call, request in load_messages(path):
+            answers(call, request)
+    return answers.records.tally()
+
+
+def _cycle_of(call: str, request: bytes) -> int:
+    return messages.State.FromString(request).world.cycle if call == PLAYER_CALL else 0

@@ -1,0 +1,79 @@
+"""Moving to where a team-mate's pass would be worth most."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from soccerlab.passing import pass_probability
+from soccerlab.team.belief import Belief
+from soccerlab.team.blocking import BACKS
+from soccerlab.team.options import passes_to_feet
+from soccerlab.team.orders import Orders, run_to
+from soccerlab.team.stakes import position_utility, positions_after
+from soccerlab.team.stamina import paced, urgent
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
+
+_FIRST_FORWARD = 8  # index in the host's formation
+_KEEP_SPOT = 6  # cycles before he chooses again
+_FROM_BALL = 32.0  # m, beyond which he just keeps his place
+_ONSIDE = 0.8  # m short of the line
+_RING = np.array([(0, 0), (0, 4), (0, -4), (4, 0), (-4, 0), (3, 7), (3, -7), (-5, 6), (-5, -6)], dtype=float)  # m
+_PITCH = np.array([HALF_LENGTH - 3.0, HALF_WIDTH - 2.0])
+_ELBOW_ROOM = 6.0  # m from team-mates and the ball
+
+
+@dataclass(frozen=True)
+class Support:
+    """Forwards keep to the offside line, and those near the ball look for a free spot near their place.
+
+    use_model  choose that spot by the chance and the value of a pass to it; without it, keep the place
+    """
+
+    use_model: bool = True
+
+    def __call__(self, belief: Belief) -> Orders | None:
+        home, is_forward = belief.homes[belief.me].copy(), belief.me >= _FIRST_FORWARD
+        limit = max(belief.offside_line, belief.next_touch[0]) - _ONSIDE
+        if is_forward and belief.next_touch[0] > -25.0:
+            home[0] = min(max(home[0], min(limit, 44.0)), home[0] + 12.0)
+        near = math.dist(home, belief.next_touch) < _FROM_BALL
+        joins_in = near and belief.me >= BACKS.stop
+        if joins_in and self.use_model:
+            chosen, offset = belief.memory.get("support", (-math.inf, _RING[0]))
+            if not 0 <= belief.cycle - chosen < _KEEP_SPOT:
+                offset = _best_offset(belief, home, offset, limit)
+                belief.memory["support"] = belief.cycle, offset
+            home += offset
+        target = np.array([min(home[0], limit), home[1]]).clip(-_PITCH, _PITCH)
+        hurries = belief.place[0] > limit + _ONSIDE or (joins_in and belief.next_touch[0] > 25.0)
+        power = urgent(belief) if hurries and belief.stamina > 3500.0 else paced(belief, 90.0 if joins_in else 65.0)
+        # Half turned to their goal, he sees the ball and still starts first for a pass in behind.
+        face = belief.place + np.array([10.0, math.copysign(5.0, belief.ball[1] - target[1])])
+        waits_to_run = is_forward and belief.ball[0] < target[0] < 38.0
+        within = 0.8 if joins_in else max(1.0, 0.1 * math.dist(belief.place, belief.ball[:2]))
+        return run_to(belief, target, power, within, face=face if waits_to_run else None, kind="support")
+
+
+def _best_offset(belief: Belief, home: Floats, present: Floats, limit: float) -> Floats:
+    """Rate a pass to every spot in one scene, in which he stands on all of them in place of his team-mates."""
+    ball, offsets = belief.next_touch.clip(-_PITCH, _PITCH), np.vstack([present, _RING])
+    spots = (home + offsets).clip(-_PITCH, (min(limit, _PITCH[0]), _PITCH[1]))
+    from_ball = belief.distances_to(ball)[:TEAM_SIZE]
+    from_ball[belief.me] = np.inf
+    holder = int(from_ball.argmin())
+    players = belief.players.copy()
+    players[:TEAM_SIZE] = 0.0
+    players[np.delete(np.arange(TEAM_SIZE), holder), :2], players[holder, :2] = spots, ball - (0.5, 0.0)
+    scene = belief.imagined(np.array([*ball, 0.0, 0.0]), players, holder)
+    scene = scene.replace(ages=np.where(np.arange(len(players)) < TEAM_SIZE, 0.0, belief.ages))
+    chances = pass_probability(scene, passes_to_feet(scene, spots), called=True)
+    cycles = np.linalg.norm(spots - ball, axis=1) / 2.0
+    positions = positions_after(belief.players, ball, np.full(len(spots), belief.me), spots, cycles)
+    others = np.vstack([np.delete(belief.players[:TEAM_SIZE, :2], belief.me, axis=0), ball])
+    room = np.nanmin(np.linalg.norm(spots[:, None] - others, axis=-1), axis=1)
+    scores = (0.25 + chances) * position_utility(belief, spots, positions) * np.minimum(room / _ELBOW_ROOM, 1.0)
+    scores *= 0.99 ** np.linalg.norm(spots - belief.place, axis=1)
+    scores[0] *= 1.05  # Changing his mind costs turns.
+    return offsets[scores.argmax()]
