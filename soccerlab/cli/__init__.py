@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from soccerlab.cli import figures, logs, matches, moments
+from soccerlab.cli import analysis, figures, logs, matches, moments
 from soccerlab.cli.output import complain
 
 app = typer.Typer(
@@ -24,7 +24,9 @@ for command in (
     moments.forecast,
     logs.fit,
     logs.convert,
-    logs.report,
+    analysis.stats,
+    analysis.compare,
+    analysis.report,
     matches.play,
     matches.serve,
     figures.figures,

@@ -1,3 +1,5 @@
+from .judge.paper_world import PaperWorld as PaperWorld
+from .judge.paper_world import paper_world as paper_world
 from .judge.play_outs import PlayOuts as PlayOuts
 from .judge.play_outs import Trace as Trace
 from .judge.play_outs import play_out as play_out
