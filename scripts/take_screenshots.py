@@ -38,16 +38,20 @@ def main(folder: Path = ROOT / "docs" / "images", theme: str = "Light") -> None:
         lab.run_cell("from soccerlab.widgets import match_viewer, pass_board, pattern_browser")
 
         board = lab.show("pass_board()")
-        for card in board.root.locator(".sl-card").all():
+        for card in board.root.locator(".sl-card:not(.sl-off)").all():
             card.get_by_role("button").click()
             expect(card.locator(".sl-tally")).to_be_visible()
         expect(board.root.locator(".sl-playing")).to_have_count(0)
         save(board, folder / "pass-board.png")
 
-        save(lab.show("match_viewer()"), folder / "match-viewer.png")
+        viewer = lab.show("match_viewer()")
+        viewer.click("Story of the goal")
+        viewer.root.locator(".sl-leap").click()
+        viewer.settle()
+        save(viewer, folder / "match-viewer.png")
 
         browser = lab.show("pattern_browser()")
-        browser.root.locator(".sl-pattern").nth(1).hover()
+        browser.root.locator(".sl-pattern").nth(1).click()
         save(browser, folder / "pattern-browser.png")
 
 

@@ -1,7 +1,5 @@
 """The interactive views, each one line to open in JupyterLab. See docs/widgets.md."""
 
-from soccerlab.widgets.board import PassBoard, pass_board
-from soccerlab.widgets.browser import PatternBrowser, pattern_browser
-from soccerlab.widgets.viewer import MatchViewer, match_viewer
+import lazy_loader
 
-__all__ = ["MatchViewer", "PassBoard", "PatternBrowser", "match_viewer", "pass_board", "pattern_browser"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,35 +1,33 @@
 """The pass board: edit a scene by hand and watch the plans change."""
 
 import os
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import cycle as repeated
-from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
 
 from soccerlab.files import StrPath
 from soccerlab.logs import Match
-from soccerlab.passing import Budget, DefaultPlanner, Plan
-from soccerlab.passing.paper import STAGES, PaperPlanner, PassGraph
-from soccerlab.passing.paper.criteria import GROUPS
-from soccerlab.plots import style
+from soccerlab.logs.moments import scene_at
+from soccerlab.passing import Budget, Plan
+from soccerlab.passing.paper import STAGES, PassGraph
+from soccerlab.passing.side_by_side import SideBySide
 from soccerlab.trials import play_out, trace_play_out
-from soccerlab.widgets import board_layers, edits
+from soccerlab.widgets import board_cards, board_layers, pointer
+from soccerlab.widgets.board_file import BoardState, board_state, is_board, save_board
+from soccerlab.widgets.board_planners import FIRST_SHOWN, Lineup, as_planners
+from soccerlab.widgets.board_scenes import History, Sheet
 from soccerlab.widgets.board_still import LOOKS, draw_board
-from soccerlab.widgets.inputs import as_match, chosen_frame, scene_at
-from soccerlab.widgets.planning import Work, as_planners, first_of, work_out
+from soccerlab.widgets.inputs import as_match, chosen_frame
 from soccerlab.widgets.view import Json, View, player_marks, rounded
+from soccerlab.world import edits, modes
 from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene
-from soccerlab.world.scene_file import load_scene
+from soccerlab.world.scene_file import is_saved, read_json, scene_from_content
 
-LAYERS = {"cells": "Voronoi cells", "reach": "Reach area", "cones": "Cones", "kicks": "Map of kicks"}
 PLAY_OUTS = 100  # for each press of "Play it"
-_UNDO_DEPTH = 100
-_NO_TEAMS = ("left", "right")
 
 
 def pass_board(
@@ -37,54 +35,71 @@ def pass_board(
     frame: int | None = None,
     *,
     cycle: int | None = None,
-    planner: Any = ("default", "paper"),
-    layers: Iterable[str] = tuple(LAYERS),
+    planner: Any = None,
+    layers: Iterable[str] | None = None,
 ) -> "PassBoard":
     """Open the pass board.
 
-    source   a scene, a match, or the path of a saved scene (.json) or of a log; by default the sample match
-    frame    of the match, or its `cycle` by the clock; by default a pass near the centre spot
-    planner  any callable `(scene, budget) -> Plan | None`, "default" or "paper", or a list or dictionary of those
-    layers   shown at first, of "cells", "reach", "cones" and "kicks"
+    source   a scene, a match, or the path of a log, a saved scene or a saved board; by default the sample match
+    frame    of the match, or its `cycle` by the clock; by default a pass in open play
+    planner  any callable `(scene, budget) -> Plan | None`, "default", "paper" or "repaired", or a list or
+             dictionary of those; by default "default" and "paper", or those of a saved board
+    layers   shown at first, of "cells", "reach", "cones" and "kicks"; by default all, or those of a saved board
     """
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".json":
-        source = load_scene(source)
+    lineup = Lineup(FIRST_SHOWN if planner is None else planner)
     if isinstance(source, Scene):
-        if frame is not None or cycle is not None:
-            raise ValueError("a scene has no frames or cycles; give those with a match")
-        return PassBoard(source, planner, layers)
-    match = as_match(source)
-    frame = chosen_frame(match, frame, cycle)
-    board = PassBoard(scene_at(match, frame), planner, layers)
-    board.show_frame(match, frame)
-    return board
+        state = BoardState(_scene_sheet(source), lineup)
+    elif isinstance(source, str | os.PathLike) and is_saved(source):
+        state = _saved_state(source, lineup, {} if planner is None else as_planners(planner))
+    else:
+        match = as_match(source)
+        state, frame, cycle = BoardState(_frame_sheet(match, chosen_frame(match, frame, cycle)), lineup), None, None
+    if frame is not None or cycle is not None:
+        raise ValueError("a scene has no frames or cycles; give those with a match")
+    return PassBoard(state if layers is None else state._replace(layers=layers))
+
+
+def _saved_state(path: StrPath, lineup: Lineup, given: dict[str, Any]) -> BoardState:
+    content = read_json(path, "scene or board")
+    try:
+        if is_board(content):
+            return board_state(content, given)
+        return BoardState(_scene_sheet(scene_from_content(content)), lineup)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from error
+
+
+def _scene_sheet(scene: Scene) -> Sheet:
+    own = scene.replace()
+    return Sheet(own, own)
+
+
+def _frame_sheet(match: Match, frame: int) -> Sheet:
+    scene = scene_at(match, frame)
+    return Sheet(scene, scene, match.teams, f"cycle {match.cycle[frame]}")
 
 
 class PassBoard(View):
-    """Its `scene`, `plan`, `plans`, `graph`, `budget`, `planners` and `tallies` are always those of the picture."""
+    """What `pass_board` gives. Its attributes are always those of the picture."""
 
     NAME = "Pass board"
-    SCRIPTS = ("pass_graph.js", "board_layers.js", "board_panels.js", "board.js")
-    LAYERS = LAYERS
+    SCRIPTS = ("pass_graph.js", "board_layers.js", "board_panels.js", "hands.js", "board.js")
+    LAYERS = board_layers.LAYERS
 
-    def __init__(self, scene: Scene, planner: Any = ("default", "paper"), layers: Iterable[str] = LAYERS) -> None:
-        super().__init__(layers)
-        self._planners: dict[str, Any]
-        self._planners, self._shown = as_planners(planner)
-        self._paper = first_of(self._planners, PaperPlanner)
-        self._default = first_of(self._planners, DefaultPlanner)
-        self._first_planners = dict(self._planners)
-        self._progress = float(len(STAGES))  # of the budget slider, in stages
+    def __init__(self, state: BoardState) -> None:
+        super().__init__(state.layers)
+        self._history, self._lineup = History(state.sheet), state.lineup
+        self._progress, self._focus, self._tallies = state.progress, state.focus, dict(state.tallies)
         self._kicks: tuple[Scene, bool, list[str]] | None = None  # the last map of kicks: its scene, if a draft, itself
-        self._stage_ends: dict[int, int] = {}  # in steps; the drafts of one drag share them
-        self._presses = 0  # of "Play it"; each has a seed of its own
-        self._undo: deque[Scene] = deque(maxlen=_UNDO_DEPTH)
-        self._scene = self._first_scene = scene
-        self._start(scene, _NO_TEAMS, "")
+        self._drag: dict[int, int] | None = None  # while the pointer holds something: what its drafts share
+        self._presses = sum(tally.total() for tally in self._tallies.values()) // PLAY_OUTS  # each has its own seed
+        self._work: SideBySide | None = None
         self._current_work()  # The first call compiles: better while the cell is seen to run.
 
     def __repr__(self) -> str:
-        return f"<PassBoard: {self.plan or self.problem or 'no plan'}>"
+        work = self._current_work()
+        lines = (board_cards.plan_line(plan, work.ratings[name]) for name, plan in work.plans.items() if plan)
+        return f"<PassBoard: {next(lines, None) or self.problem or 'no plan'}>"
 
     @property
     def scene(self) -> Scene:
@@ -95,20 +110,24 @@ class PassBoard(View):
     def scene(self, scene: Scene) -> None:
         if not isinstance(scene, Scene):
             raise ValueError(f"a board shows a Scene, not {type(scene).__name__}")
-        with self._changing():
-            self._start(scene, _NO_TEAMS, "")
+        self._open(_scene_sheet(scene))
 
     def show_frame(self, match: Match, frame: int) -> None:
         """Put a frame of a match on the board, whether or not somebody can kick in it."""
-        frame = chosen_frame(match, frame)
-        with self._changing():
-            self._start(scene_at(match, frame), match.teams, f"cycle {match.cycle[frame]}")
+        match = as_match(match)
+        self._open(_frame_sheet(match, chosen_frame(match, frame)))
+
+    def save(self, path: StrPath) -> None:
+        """Write the board as it is seen, for `pass_board(path)`. A failure leaves an older file whole."""
+        with self._lock:
+            state = (self._history.sheet, self._lineup, self._layers, self._progress, self._focus, self._tallies)
+            save_board(BoardState(*state), path)
 
     @property
     def plans(self) -> dict[str, Plan | None]:
-        """The plan of each planner that is switched on."""
+        """The plan of each planner that is switched on, with the chance that the planner states, if it does."""
         with self._lock:
-            return {name: self._current_work().plans.get(name) for name in self._planners if name in self._shown}
+            return {name: self._current_work().plans.get(name) for name in self.planners if name in self._lineup.shown}
 
     @property
     def plan(self) -> Plan | None:
@@ -116,10 +135,17 @@ class PassBoard(View):
         return next(iter(self.plans.values()), None)
 
     @property
+    def chances(self) -> dict[str, float | None]:
+        """The pass model's chance for each plan, whoever made it."""
+        return {name: rating.probability for name, rating in self._current_work().ratings.items()}
+
+    @property
     def problem(self) -> str | None:
         """Why the scene cannot be planned, or why a planner failed."""
-        work = self._current_work()
-        return work.problem or "; ".join(f"{name}: {fault}" for name, fault in work.faults.items()) or None
+        with self._lock:
+            work = self._current_work()
+            faults = {name: board_cards.fault_text(work, name, self._scene) for name in self.planners}
+        return board_cards.problem_text(work) or " ".join(f"{k}: {v}" for k, v in faults.items() if v) or None
 
     @property
     def graph(self) -> PassGraph | None:
@@ -133,83 +159,80 @@ class PassBoard(View):
     @property
     def planners(self) -> dict[str, Any]:
         """With the weights of the sliders."""
-        return dict(self._planners)
+        return dict(self._lineup.planners)
 
     @property
     def tallies(self) -> dict[str, Counter[str]]:
         """The outcomes of "Play it" for each plan, since the plan last changed."""
         return {name: tally.copy() for name, tally in self._tallies.items()}
 
-    def _start(self, scene: Scene, teams: tuple[str, str], moment: str) -> None:
-        if self._scene not in (scene, self._first_scene):
-            self._undo.append(self._scene)  # Edits by hand are not lost to a frame that is sent here.
-        self._scene = self._first_scene = self._gesture_start = scene.replace()
-        self._teams, self._moment = teams, moment
-        self._gesture: str | None = None
-        self._held = False  # whether the pointer holds something, so that drafts will do
-        self._focus: int | None = None
+    @property
+    def _scene(self) -> Scene:
+        return self._history.sheet.scene
+
+    def _open(self, sheet: Sheet) -> None:
+        with self._changing():
+            self._history.open(sheet)
+            self._drag = self._focus = None
+            self._forget()
+
+    def _edit(self, scene: Scene, gesture: str | None = None) -> None:
+        self._history.edit(scene, gesture)
         self._forget()
 
     def _forget(self) -> None:
-        self._work: Work | None = None
-        self._tallies: dict[str, Counter[str]] = {}
+        self._work, self._tallies = None, {}
 
-    def _current_work(self) -> Work:
+    def _current_work(self) -> SideBySide:
         with self._lock:
             if self._work is None:
-                ends = self._stage_ends if self._held else {}
-                self._work = work_out(self._scene, self._planners, self._shown, self._progress, self._held, ends)
+                self._work = self._lineup.plan(self._scene, self._progress, self._drag)
             return self._work
 
     def _kick_layer(self) -> list[str]:
         """It depends on the scene alone, so the sliders need not wait for it."""
-        if self._kicks is None or self._kicks[0] is not self._scene or (self._kicks[1] and not self._held):
-            layer = board_layers.kick_layer(self._scene, self._planners[self._default], self._held)
-            self._kicks = self._scene, self._held, layer
+        draft = self._drag is not None
+        if self._kicks is None or self._kicks[0] is not self._scene or (self._kicks[1] and not draft):
+            layer = board_layers.kick_layer(self._scene, self.planners[self._lineup.rater], draft)
+            self._kicks = self._scene, draft, layer
         return self._kicks[2]
 
-    def _before(self, gesture: str | None) -> Scene:
-        """The scene in which a drag began. Every move starts from it, so moves that were skipped leave no trace."""
-        if gesture is None or gesture != self._gesture:
-            self._undo.append(self._scene)
-            self._gesture, self._gesture_start = gesture, self._scene
-        self._forget()
-        return self._gesture_start
-
     def _on_hold(self, held: bool) -> None:
-        self._held, self._stage_ends = held, {}
+        self._drag = {} if held else None
         if self._work and self._work.draft and not held:
             self._forget()
 
     def _on_move(self, thing: int | str, x: float, y: float, alone: bool = False, gesture: str | None = None) -> None:
+        start = self._history.start_of(gesture)
         if thing == "ball":
-            self._scene = edits.move_ball(self._before(gesture), (x, y), alone)
+            self._edit(pointer.drag_ball(start, (x, y), alone), gesture)
         else:
-            self._scene = edits.move_player(self._before(gesture), player_index(thing), (x, y), alone)
+            self._edit(pointer.drag_player(start, player_index(thing), (x, y), alone), gesture)
 
     def _on_turn(self, player: int, body: float, gesture: str | None = None) -> None:
-        self._scene = edits.turn_body(self._before(gesture), player_index(player), body)
+        self._edit(edits.turn_body(self._history.start_of(gesture), player_index(player), body), gesture)
 
     def _on_kicker(self, player: int) -> None:
-        self._scene = edits.give_ball(self._before(None), player_index(player))
+        self._edit(edits.give_ball(self._scene, player_index(player)))
+
+    def _on_mode(self, mode: str) -> None:
+        self._edit(edits.with_mode(self._scene, mode))
 
     def _on_fetch(self) -> None:
-        self._scene = edits.fetch_ball(self._before(None))
-
-    def _on_undo(self) -> None:
-        if self._undo:
-            self._scene, self._gesture = self._undo.pop(), None
-            self._forget()
+        self._edit(edits.fetch_ball(self._scene))
 
     def _on_reset(self) -> None:
-        self._before(None)
-        self._scene = self._first_scene
+        self._edit(self._history.sheet.original)
+
+    def _on_undo(self) -> None:
+        self._history.undo()
+        self._forget()
 
     def _on_focus(self, player: int | None) -> None:
         self._focus = player
 
     def _on_planner(self, name: str, shown: bool) -> None:
-        (self._shown.add if shown else self._shown.discard)(name)
+        self._lineup.switch(name, shown)
         self._forget()
 
     def _on_budget(self, progress: float) -> None:
@@ -217,15 +240,11 @@ class PassBoard(View):
         self._forget()
 
     def _on_weight(self, group: str, name: str, value: float) -> None:
-        if group == "default":
-            self._planners[self._default] = replace(self._planners[self._default], ambition=value)
-        else:
-            paper = self._planners[self._paper]
-            self._planners[self._paper] = replace(paper, criteria=paper.criteria.with_weights(group, **{name: value}))
+        self._lineup.set_weight(group, name, value)
         self._forget()
 
     def _on_reset_weights(self) -> None:
-        self._planners = dict(self._first_planners)
+        self._lineup.reset_weights()
         self._forget()
 
     def _on_play(self, name: str) -> Json:
@@ -243,9 +262,10 @@ class PassBoard(View):
     def _setup(self) -> Json:
         return {
             "stages": STAGES,
+            "modes": [modes.PLAY_ON, *modes.SET_PIECES],
             "planners": [
                 {"name": name, "colour": colour, "dashes": dashes}
-                for name, (colour, dashes) in zip(self._planners, repeated(LOOKS))
+                for name, (colour, dashes) in zip(self.planners, repeated(LOOKS))
             ],
             "kick_levels": board_layers.KICK_LEVELS,
             "kick_cycles": board_layers.KICK_CYCLES,
@@ -253,40 +273,43 @@ class PassBoard(View):
         }
 
     def picture(self) -> Json:
-        scene, work, default = self._scene, self._current_work(), self._planners[self._default]
-        criteria = self._planners[self._paper].criteria
-        weights = {group: {each.name: each.weight for each in criteria.group(group)} for group in GROUPS}
-        cards = {name: board_layers.plan_card(plan, work.ratings[name]) for name, plan in work.plans.items()}
+        sheet, scene, work = self._history.sheet, self._scene, self._current_work()
         return {
-            "teams": self._teams,
-            "moment": self._moment + (", edited" if self._moment and scene != self._first_scene else ""),
+            "teams": sheet.teams,
+            "moment": sheet.moment + (", edited" if sheet.moment and sheet.edited else ""),
+            "mode": scene.mode,
             "players": player_marks(scene.players, scene.active),
-            "ball": rounded(edits.shown_ball(scene)),
+            "ball": rounded(pointer.shown_ball(scene)),
             "kick_spot": rounded(scene.ball[:2]),
             "kicker": scene.kicker,
+            "may_kick": edits.possible_kickers(scene).tolist(),
+            "offside": [] if work.problem else scene.offside.nonzero()[0].tolist(),
             "has_ball": edits.has_ball(scene),
-            "can_undo": bool(self._undo),
-            "problem": work.problem,
+            "can_undo": self._history.can_undo,
+            "problem": board_cards.problem_text(work),
+            "remedy": board_cards.remedy(scene) if work.problem else None,
             "layers": sorted(self._layers),
             "cells": board_layers.cell_layer(scene, work.graph) if "cells" in self._layers else [],
             "kicks": self._kick_layer() if "kicks" in self._layers and not work.problem else [],
             "graph": work.graph and board_layers.graph_layer(work.graph, self._focus),
+            "explained": self._lineup.explained,
             "progress": self._progress,
-            "budget": board_layers.budget_text(work),
-            "weights": {"default": {"ambition": default.ambition}} | weights,
-            "plans": [
-                {
-                    "shown": name in self._shown,
-                    "plan": cards.get(name),
-                    "fault": work.faults.get(name),
-                    "tally": self._tallies.get(name, Counter()).most_common(),
-                }
-                for name in self._planners
-            ],
+            "budget": board_cards.budget_text(work),
+            "weights": self._lineup.weights,
+            "plans": [self._card(name, work) for name in self.planners],
+        }
+
+    def _card(self, name: str, work: SideBySide) -> Json:
+        plan = work.plans.get(name)
+        return {
+            "shown": name in self._lineup.shown,
+            "plan": plan and board_cards.plan_card(plan, work.ratings[name]),
+            "fault": board_cards.fault_text(work, name, self._scene),
+            "tally": self._tallies.get(name, Counter()).most_common(),
         }
 
     def draw(self, ax: Axes) -> Axes:
-        draw_board(ax, self._scene, self._current_work(), self._planners, self._layers)
-        title = self.problem or f"{self.NAME}: {player_name(self._scene.kicker)} has the ball"
-        ax.set_title(style.as_text(title[:100]), loc="left", size=10)
-        return ax
+        sheet = self._history.sheet
+        moment = f"{sheet.teams[0][:30]} v {sheet.teams[1][:30]}, {sheet.moment}" if sheet.moment else self.NAME
+        title = self.problem or f"{moment}: {player_name(self._scene.kicker)} has the ball"
+        return draw_board(ax, self._scene, self._current_work(), self._lineup, self._layers, title)

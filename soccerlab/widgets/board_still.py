@@ -1,25 +1,25 @@
 """The pass board with Matplotlib, for the still picture."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from itertools import cycle
-from typing import Any
 
 from matplotlib.axes import Axes
 
-from soccerlab.passing import DefaultPlanner
+from soccerlab.passing.side_by_side import SideBySide
 from soccerlab.plots import paper_stages, pitch, style
 from soccerlab.widgets import board_layers
-from soccerlab.widgets.planning import Work, first_of
+from soccerlab.widgets.board_cards import plan_line
+from soccerlab.widgets.board_planners import Lineup
 from soccerlab.world.scene import Scene
 
 # Colour and dashes of each planner's arrow.
 LOOKS = ((style.PLAN, ()), (style.SECOND_PLAN, (3.0, 1.6)), ("#ffb3f0", (1.0, 1.4)), ("#b8ff70", (4.0, 1.3, 1.0, 1.3)))
 
 
-def draw_board(ax: Axes, scene: Scene, work: Work, planners: Mapping[str, Any], layers: Collection[str]) -> Axes:
+def draw_board(ax: Axes, scene: Scene, work: SideBySide, lineup: Lineup, layers: Collection[str], title: str) -> Axes:
     pitch.draw_scene(ax, scene)
     if "kicks" in layers and not work.problem:
-        field = board_layers.kick_field(scene, planners[first_of(planners, DefaultPlanner)])
+        field = board_layers.kick_grid(scene, lineup.planners[lineup.rater])
         for level in board_layers.KICK_LEVELS:
             ax.contourf(*field, [level, 2.0], colors=style.LINES, alpha=0.17, zorder=pitch.HEAT_LAYER)
     if work.graph and "cells" in layers:
@@ -28,12 +28,13 @@ def draw_board(ax: Axes, scene: Scene, work: Work, planners: Mapping[str, Any], 
         paper_stages.draw_reach(ax, work.graph, label=False)
     if work.graph and "cones" in layers:
         paper_stages.draw_trajectories(ax, work.graph, linewidths=0.4, alpha=0.45, array=None, colors=style.SECOND_PLAN)
-    for name, (colour, dashes) in zip(planners, cycle(LOOKS)):
-        if name in work.plans:
+    for name, (colour, dashes) in zip(lineup.planners, cycle(LOOKS)):
+        if plan := work.plans.get(name):
             line = (0, dashes) if dashes else "-"
             pitch.draw_arrow(ax, scene.ball, work.ratings[name].meeting_point, color=colour, linestyle=line)
-            label = style.as_text(f" {name}: {work.plans[name]}")
+            label = style.as_text(f" {name}: {plan_line(plan, work.ratings[name])}")
             ax.plot([], [], color=colour, linestyle=line, linewidth=2, label=label)
-    if work.plans:
+    ax.set_title(style.as_text(title[:110]), loc="left", size=10)
+    if work.ratings:
         ax.legend(loc="lower left", fontsize=8, facecolor=style.INK, labelcolor=style.LINES, edgecolor="none")
     return ax

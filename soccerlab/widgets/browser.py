@@ -8,26 +8,26 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from soccerlab.files import StrPath
-from soccerlab.forecast.sppm import SPPM
+from soccerlab.forecast.asking import checked_scene_maps
+from soccerlab.forecast.recall import keeps_plays, recall_plays, remaining_runs, starts_per_zone, stored_plays
 from soccerlab.logs import Match
+from soccerlab.logs.moments import attack_scene, zone_visits
 from soccerlab.plots import style
 from soccerlab.plots.pitch import draw_paths
 from soccerlab.plots.sppm import draw_zones
-from soccerlab.widgets import edits
-from soccerlab.widgets.inputs import as_match, chosen_frame, scene_at, shipped
+from soccerlab.widgets.forecasters import shipped
+from soccerlab.widgets.inputs import as_match, chosen_frame
 from soccerlab.widgets.timeline import TimelineView
 from soccerlab.widgets.view import Json, describe_error, player_marks, rounded
+from soccerlab.world import edits, modes
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import SIDE_OF_PLAYER, facing_right
+from soccerlab.world.pitch import LEFT, RIGHT
 from soccerlab.world.scene import Scene
 from soccerlab.world.zones import ZONES
 
 LAYERS = {"counts": "Patterns per zone", "heat": "Forecast", "path": "True path"}
 MOST_SHOWN = 50  # patterns; `patterns` has all
 ROUTES_DRAWN = 6  # the most similar; more would lie in one heap
-_SIMILAR_PLAYS = 10
-_COLUMNS = ["similarity", "team", "match", "frame", "cycle", "cycles", "outcome", "route", "pattern"]
-_NEW_VISIT = 20  # frames without the ball in a zone, after which its return counts as another moment
 
 
 def pattern_browser(
@@ -43,7 +43,7 @@ def pattern_browser(
     """Open the pattern browser.
 
     match       or the path of a log; by default the sample match
-    frame       to start at, or its `cycle` by the clock; by default a pass near the centre spot
+    frame       to start at, or its `cycle` by the clock; by default a pass in open play
     zone        to start in, numbered from 1 to 60 as in the picture
     forecaster  as `match_viewer` takes it. One that keeps no past plays gives the forecast, and SPPM the patterns.
     layers      shown at first, of "counts", "heat" and "path"
@@ -59,10 +59,10 @@ class PatternBrowser(TimelineView):
     """Its `frame`, `zone`, `scene`, `patterns` and `forecast` are those of the picture."""
 
     NAME = "Pattern browser"
-    SCRIPTS = ("timeline.js", "browser.js")
+    SCRIPTS = ("timeline.js", "transport.js", "browser.js")
     LAYERS = LAYERS
     _staged: Scene | None = None  # in place of the frame, for a zone that the attack never has the ball in
-    _counted: tuple[object, Floats] = None, np.empty((0, 2))  # the patterns last counted, and where each starts
+    _counted: tuple[object, list[list[int]]] = None, []  # the patterns last counted, and each side's counts
 
     def __repr__(self) -> str:
         return f"<PatternBrowser: {self.match.source}, frame {self._frame}, zone {self.zone}>"
@@ -72,11 +72,7 @@ class PatternBrowser(TimelineView):
         """The situation that is searched for; its kicker is of the attacking side."""
         if self._staged is not None:
             return self._staged.replace()
-        scene = scene_at(self.match, self._frame)
-        attackers = np.flatnonzero(scene.active & (self.match.attacking_side[self._frame] == SIDE_OF_PLAYER))
-        if scene.kicker in attackers or not len(attackers):
-            return scene
-        return scene.replace(kicker=int(attackers[scene.ball_distances[attackers].argmin()]))
+        return attack_scene(self.match, self._frame)
 
     @property
     def zone(self) -> int:
@@ -104,9 +100,7 @@ class PatternBrowser(TimelineView):
     def forecast(self) -> Floats:
         if self._staged is None:
             return super().forecast
-        if not hasattr(self.forecaster, "predict_scene"):
-            raise ValueError("it has no predict_scene, so it cannot forecast a staged scene")
-        return np.reshape(self.forecaster.predict_scene(self.scene, (self._horizon,)), ZONES.shape)
+        return checked_scene_maps(self._forecaster_name, self.forecaster, self.scene, (self._horizon,))[0]
 
     @property
     def true_path(self) -> Floats:
@@ -115,30 +109,10 @@ class PatternBrowser(TimelineView):
     @property
     def _memory(self) -> Any:
         """The model whose past plays are searched."""
-        keeps_plays = isinstance(self.forecaster, SPPM) or hasattr(self.forecaster, "similar_plays_to_scene")
-        return self.forecaster if keeps_plays else shipped("sppm")
+        return self.forecaster if keeps_plays(self.forecaster) else shipped("sppm")
 
     def _search(self) -> tuple[pd.DataFrame, str]:
-        """The table of `patterns`, and a line on how it came about."""
-        model = self._memory
-        if not isinstance(model, SPPM):
-            if self._staged is None:
-                plays = model.similar_plays(self.match, self._frame, _SIMILAR_PLAYS)
-            else:
-                plays = model.similar_plays_to_scene(self._staged, _SIMILAR_PLAYS)
-            table = plays.rename(columns={"distance": "similarity", "cycles_left": "cycles"})
-            return table[_COLUMNS], f"The {len(table)} plays with the most similar moment"
-        found = model.search_scene(self.scene)
-        rows = [
-            (similarity, play.team, play.match, play.frame, play.cycle, play.cycles, play.outcome, route, play)
-            for similarity, play, route in zip(found.similarity, found.patterns, found.routes, strict=True)
-        ]
-        if not found.found:
-            summary = "SPPM finds no pattern, in this zone or beside it, whose players stand where these attackers do."
-        else:
-            place = "the zones beside this one, as none does here" if found.fell_back else "this zone"
-            summary = f"Found in {place}: {found.candidates} (k = {model.k})"
-        return pd.DataFrame(rows, columns=_COLUMNS), summary
+        return recall_plays(self._memory, (self.match, self._frame) if self._staged is None else self._staged)
 
     def _on_frame(self, frame: int) -> None:
         super()._on_frame(frame)
@@ -147,15 +121,13 @@ class PatternBrowser(TimelineView):
     def _on_zone(self, zone: int) -> None:
         if not isinstance(zone, int | np.integer) or not 1 <= zone <= ZONES.size:
             raise ValueError(f"there is no zone {zone!r}; zones run from 1 to {ZONES.size}")
-        match, side = self.match, self.match.attacking_side[self._frame]
-        on_ball = match.play_on & (match.attacking_side == side) & match.can_kick[:, side == SIDE_OF_PLAYER].any(axis=1)
-        frames = np.flatnonzero(on_ball & (ZONES.zone_of(match.ball) == zone - 1))
-        visits = frames[np.diff(frames, prepend=-_NEW_VISIT) >= _NEW_VISIT]
+        visits = zone_visits(self.match, int(self.match.attacking_side[self._frame]), zone - 1)
         if len(visits):
             self._on_frame(int(visits[np.searchsorted(visits, self._frame, side="right") % len(visits)]))
         else:
             self._staged = None
-            self._staged = edits.fetch_ball(self.scene.replace(ball=[*ZONES.centres[zone - 1], 0.0, 0.0]))
+            ball = [*ZONES.centres[zone - 1], 0.0, 0.0]
+            self._staged = edits.fetch_ball(self.scene.replace(ball=ball, mode=modes.PLAY_ON))
 
     def _setup(self) -> Json:
         return super()._setup() | {"routes_drawn": ROUTES_DRAWN}
@@ -180,11 +152,10 @@ class PatternBrowser(TimelineView):
 
     def _counts(self, side: int) -> list[int]:
         """How many of the model's patterns start in each zone."""
-        model = self._memory
-        patterns = model.patterns if isinstance(model, SPPM) else model.plays.patterns
-        if patterns is not self._counted[0]:
-            self._counted = patterns, np.array([pattern.ball[0] for pattern in patterns]).reshape(-1, 2)
-        return np.bincount(ZONES.zone_of(facing_right(self._counted[1], side)), minlength=ZONES.size).tolist()
+        plays = stored_plays(self._memory)
+        if plays is not self._counted[0]:
+            self._counted = plays, [starts_per_zone(plays, each).tolist() for each in (LEFT, RIGHT)]
+        return self._counted[1][side]
 
     def draw(self, ax: Axes) -> Axes:
         picture = self.picture()
@@ -201,7 +172,7 @@ class PatternBrowser(TimelineView):
 
 def _pattern_row(row: Any, side: int) -> Json:
     play = row.pattern
-    runs = facing_right(play.runs[:, play.cycles - row.cycles :], side)
+    runs = remaining_runs(play, row.cycles, side)
     return {
         "similarity": rounded(row.similarity),
         "team": row.team,

@@ -5,17 +5,10 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from soccerlab.data import sample_match
 from soccerlab.experiments.scenes import opening_frame
 from soccerlab.files import StrPath
-from soccerlab.forecast import Forecaster, load_forecaster
-from soccerlab.forecast.base import checked_frames
-from soccerlab.forecast.truth import LONGEST_HORIZON
 from soccerlab.logs import Match, read_match
-from soccerlab.world.pitch import SIDE_OF_PLAYER
-from soccerlab.world.scene import Scene
 
 _shared_sample = cache(sample_match)
 
@@ -39,18 +32,7 @@ def chosen_frame(match: Match, frame: int | None, cycle: int | None = None) -> i
         return match.frame_at(cycle)
     if frame is None:
         return opening_frame(match)
-    if np.ndim(frame):
-        raise ValueError(f"{match.source}: a view shows one frame, not {frame!r}")
-    return int(checked_frames(match, [frame])[0])
-
-
-def scene_at(match: Match, frame: int) -> Scene:
-    """The scene at any frame. Where nobody can kick, the kicker is the attacker nearest to the ball."""
-    if match.can_kick[frame].any():
-        return match.scene(frame)
-    distances = np.hypot(*(match.players[frame, :, :2] - match.ball[frame, :2]).T)
-    defends = match.attacking_side[frame] != SIDE_OF_PLAYER
-    return match.scene(frame, kicker=int(np.lexsort((distances, defends, ~match.active[frame]))[0]))
+    return match._checked_frame(frame)
 
 
 def named(things: Any) -> dict[str, Any]:
@@ -66,25 +48,3 @@ def named(things: Any) -> dict[str, Any]:
 
 def free_name(name: str, taken: Mapping[str, Any]) -> str:
     return next(each for each in (name, *(f"{name} {n + 2}" for n in range(len(taken)))) if each not in taken)
-
-
-def as_forecasters(forecasters: Any) -> dict[str, Forecaster]:
-    """By name; a string stands for the shipped model of that method."""
-    found = {name: shipped(each) if isinstance(each, str) else each for name, each in named(forecasters).items()}
-    if not found:
-        raise ValueError("give at least one forecaster")
-    for name, forecaster in found.items():
-        if not callable(getattr(forecaster, "predict", None)):
-            raise ValueError(f"{name} is no forecaster: it needs a method predict(match, frames, horizons)")
-    return found
-
-
-@cache
-def shipped(method: str) -> Any:
-    return load_forecaster(method=method)
-
-
-def checked_horizon(horizon: int) -> int:
-    if not isinstance(horizon, int | np.integer) or not 1 <= horizon <= LONGEST_HORIZON:
-        raise ValueError(f"the horizon must be a whole number of cycles from 1 to {LONGEST_HORIZON}, not {horizon!r}")
-    return int(horizon)

@@ -1,18 +1,22 @@
 """What the match viewer and the pattern browser share: a frame of a match, a horizon, and a forecast there."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from soccerlab.experiments.forecast_scores import checked_maps
+from soccerlab.analysis.goals import in_words
 from soccerlab.forecast import Forecaster
+from soccerlab.forecast.asking import checked_maps
 from soccerlab.forecast.mixture import MixtureForecaster
 from soccerlab.forecast.truth import LONGEST_HORIZON, true_path
 from soccerlab.logs import Match, modes
+from soccerlab.logs.moments import find_moments, scene_at
 from soccerlab.plots import pitch, style
-from soccerlab.widgets.inputs import as_forecasters, checked_horizon, chosen_frame, scene_at
+from soccerlab.widgets.forecasters import as_forecasters, checked_horizon
+from soccerlab.widgets.inputs import chosen_frame
 from soccerlab.widgets.view import Json, View, player_marks, rounded
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
@@ -29,9 +33,8 @@ class TimelineView(View):
         self._forecasters = as_forecasters(forecaster)
         self._forecaster_name = next(iter(self._forecasters))
         self._horizon = checked_horizon(horizon)
-        for each in self._forecasters.values():
-            if isinstance(each, MixtureForecaster):
-                each.predict(match, [len(match) - 1])  # It catches up with a match once: not under the pointer.
+        self._penalties = modes.shoot_out_scores(match.play_mode)
+        self._catch_up()
 
     @property
     def frame(self) -> int:
@@ -59,7 +62,7 @@ class TimelineView(View):
 
     @property
     def scene(self) -> Scene:
-        """The frame as a scene. Where nobody can kick, its kicker is the attacker nearest to the ball."""
+        """The frame as a scene. Where nobody can kick, its kicker is the nearest player who attacks or restarts."""
         return scene_at(self.match, self._frame)
 
     @property
@@ -82,12 +85,19 @@ class TimelineView(View):
 
     def _on_forecaster(self, index: int) -> None:
         self._forecaster_name = list(self._forecasters)[index]
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """The default forecaster reads a match once, which should not happen under the pointer."""
+        if isinstance(self.forecaster, MixtureForecaster):
+            with suppress(ValueError):  # The picture says why it cannot.
+                self.forecaster.predict(self.match, np.flatnonzero(self.match.active.any(axis=1))[-1:])
 
     def _setup(self) -> Json:
         return {
             "teams": self.match.teams,
             "frames": len(self.match),
-            "events": find_moments(self.match),
+            "events": _events(self.match),
             "forecasters": list(self._forecasters),
             "longest_horizon": LONGEST_HORIZON,
             "x_edges": rounded(ZONES.x_edges),
@@ -100,6 +110,7 @@ class TimelineView(View):
             "frame": frame,
             "cycle": int(match.cycle[frame]),
             "score": match.scores[frame].tolist(),
+            "penalties": self._penalties[frame].tolist() if match.shoot_out[frame] else None,
             "mode": str(match.play_mode[frame]),
             "side": int(match.attacking_side[frame]),
             "players": player_marks(match.players[frame], match.active[frame]),
@@ -121,20 +132,11 @@ class TimelineView(View):
         if len(picture["path"]) > 1:
             pitch.draw_path(ax, picture["path"])
         (left, right), score = self.match.teams, picture["score"]
-        title = f"{left[:30]} {score[0]}-{score[1]} {right[:30]}, cycle {picture['cycle']}: {subject}"
+        penalties = " ({}-{} on penalties)".format(*picture["penalties"]) if picture["penalties"] else ""
+        title = f"{left[:30]} {score[0]}-{score[1]} {right[:30]}{penalties}, cycle {picture['cycle']}: {subject}"
         ax.set_title(style.as_text(title[:110]), loc="left", size=10)
 
 
-def find_moments(match: Match) -> dict[str, list[int]]:
-    """The frames to jump to. A goal is shown at the last touch before it, a turnover at the touch that wins it."""
-    in_goal = np.isin(match.play_mode, modes.GOALS)
-    touches, possessions = match.touches.frame.to_numpy(), match.possessions
-    goals = []
-    for goal in np.flatnonzero(in_goal[1:] & ~in_goal[:-1]):
-        shots = touches[(touches <= goal) & (match.play_ends[touches] >= goal)]
-        goals.append(int(shots[-1] if len(shots) else goal))
-    return {
-        "goal": goals,
-        "pass": match.passes.frame.tolist(),
-        "turnover": possessions.end_frame[possessions.outcome == "lost"].tolist(),
-    }
+def _events(match: Match) -> Json:
+    moments = find_moments(match).items()
+    return {kind: {"name": in_words(kind), "frames": at.tolist(), "sides": by.tolist()} for kind, (at, by) in moments}

@@ -33,7 +33,7 @@ Json = dict[str, Any]
 STATIC = Path(__file__).parent / "static"
 _SHARED_SCRIPTS = ("elements.js", "keys.js", "link.js", "view.js", "pitch.js")
 _LONGEST_MESSAGE = 400  # characters
-_STILL_INCHES, _STILL_DPI = (8.0, 5.9), 90
+_STILL_INCHES, _STILL_DPI = (8.0, 5.6), 90
 
 
 class View(ABC):
@@ -85,8 +85,8 @@ class View(ABC):
         """The present state as a PNG."""
         figure = Figure(_STILL_INCHES, _STILL_DPI, facecolor="white")
         with self._lock:
-            self.draw(figure.add_axes((0.01, 0.01, 0.98, 0.92)))
-        return palette_png(figure)
+            self.draw(figure.add_axes((0.01, 0.01, 0.98, 0.94)))
+        return palette_png(figure, crop=False)
 
     @cached_property
     def widget(self) -> ipywidgets.VBox:

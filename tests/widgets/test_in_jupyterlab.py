@@ -61,6 +61,11 @@ def browser(lab):
     return lab.show("sppm = sl.load_forecaster(method='sppm')\nbrowser = pattern_browser(match)\nbrowser")
 
 
+@pytest.fixture(scope="module")
+def viewer(lab):
+    return lab.show("viewer = match_viewer(match, 100)\nviewer")
+
+
 def pressed(rows):
     return [at for at, row in enumerate(rows.all()) if row.get_attribute("aria-pressed") == "true"]
 
@@ -145,8 +150,7 @@ def test_the_sliders_and_play_it(lab, board):
     expect(board.root.locator(".sl-tally:visible")).to_contain_text(re.compile(f"100 played:.* {kept} kept"))
 
 
-def test_the_viewer_plays_jumps_and_sends_its_frame_to_a_board(lab):
-    viewer = lab.show("viewer = match_viewer(match, 100)\nviewer")
+def test_the_viewer_plays_jumps_and_sends_its_frame_to_a_board(lab, viewer):
     assert viewer.root.locator(".sl-team").all_inner_texts() == list(TEAMS)
     viewer.root.get_by_role("button", name="Play").click()
     expect(viewer.root.locator(".sl-title")).not_to_contain_text("frame 100 ")
@@ -156,7 +160,7 @@ def test_the_viewer_plays_jumps_and_sends_its_frame_to_a_board(lab):
     viewer.click("Next pass")
     viewer.slide("Horizon", 7)
     assert lab.ask("[viewer.frame, viewer.horizon]") == [
-        lab.ask("int(match.passes.query('frame > 2000').frame.min())"),
+        lab.ask("int(match.actions.query('frame > 2000 and type == \"pass\"').frame.min())"),
         7,
     ]
     viewer.click("Send to pass board")
@@ -167,6 +171,65 @@ def test_the_viewer_plays_jumps_and_sends_its_frame_to_a_board(lab):
     viewer.click("Send to pass board")
     expect(sent.locator(".sl-pitch")).to_be_in_viewport(ratio=0.95)
     assert lab.ask("viewer.board.scene == match.scene(viewer.frame)")
+
+
+def test_the_viewer_jumps_by_type_and_team_and_tells_a_goals_story(lab, viewer):
+    viewer.slide("Frame", 0)
+    viewer.root.get_by_label("Team", exact=True).select_option(index=2)
+    viewer.root.get_by_label("Type of action").select_option("interception")
+    viewer.click("Next interception")
+    assert lab.ask("viewer.frame == int(match.actions.query('side == 1 and type == \"interception\"').frame.min())")
+    viewer.slide("Frame", 0)
+    viewer.click("Next turnover")
+    assert lab.ask("viewer.frame == int(match.losses.query('side == 1').frame.min())")
+    viewer.root.locator(".sl-chart").click()
+    viewer.settle()
+    assert lab.ask("viewer.frame / len(match)") == pytest.approx(0.5, abs=0.01)
+    viewer.click("Story of the goal")
+    expect(viewer.root.locator(".sl-story p")).to_have_text(lab.ask("viewer.story.sentence"))
+    viewer.root.locator(".sl-leap").click()
+    viewer.settle()
+    assert lab.ask("bool(viewer.frame == viewer.story.jump_frame)")
+
+
+def test_a_sent_kick_in_offers_the_team_that_has_it(lab, board):
+    lab.run_cell("board.show_frame(match, int(match.in_mode(['kick_in_r']).argmax()))")
+    expect(board.root.get_by_label("Play mode")).to_have_value("kick_in_r")
+    offered = board.root.get_by_label("Kicker").locator("option:enabled").all_inner_texts()
+    assert offered == [f"r{shirt}" for shirt in range(1, 12)]
+    board.click("Bring r")
+    expect(board.root.locator(".sl-plan")).to_have_count(2)
+
+
+def test_a_weight_dragged_to_1_and_back_leaves_the_others_as_they_were(lab, board):
+    board.click("Reset weights")
+    slider = board.root.get_by_role("slider", name="goal distance")
+    box = slider.bounding_box()
+    x, y = box["x"] + 0.3 * box["width"], box["y"] + box["height"] / 2
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.down()
+    lab.page.mouse.move(x + box["width"], y)
+    board.settle()
+    assert lab.ask("board.picture()['weights']['receiver']['goal_distance']") == 1
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.up()
+    board.settle()
+    weights = lab.ask("board.picture()['weights']['receiver']")
+    assert weights["ball_distance"] / weights["speed"] == pytest.approx(0.3 / 0.05)
+
+
+def test_a_saved_board_shows_the_same_words_and_undo_brings_back_a_title(lab, board):
+    lab.run_cell("board.show_frame(match, int(match.passes.frame[5]))")
+    expect(board.root.locator(".sl-title")).to_contain_text("cycle")
+    board.drag("[data-player=r1]", (45, 20))
+    title = board.root.locator(".sl-title").inner_text()
+    lab.run_cell("board.show_frame(match, int(match.passes.frame[9]))")
+    expect(board.root.locator(".sl-title")).not_to_contain_text("edited")
+    board.click("Undo")
+    board.slide("ambition", 0.93)
+    assert board.root.locator(".sl-title").inner_text() == title
+    words = board.root.text_content()
+    assert lab.show("board.save('mine')\npass_board('mine')").root.text_content() == words
 
 
 def test_a_click_on_a_zone_lists_its_patterns(lab, browser):

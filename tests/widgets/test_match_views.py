@@ -1,15 +1,20 @@
 from dataclasses import replace
+from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
 from actions import act
 from builders import excerpt
+from matplotlib.figure import Figure
 from nbclient import NotebookClient
 
+import soccerlab as sl
+from soccerlab.analysis import goal_stories
 from soccerlab.forecast.cover import cover_zones
+from soccerlab.value import position_value
 from soccerlab.widgets import match_viewer, pass_board, pattern_browser
-from soccerlab.widgets.inputs import shipped
+from soccerlab.widgets.forecasters import shipped
 from soccerlab.world import ZONES
 
 
@@ -44,12 +49,61 @@ def test_the_viewer_shows_the_forecast_the_cover_and_the_true_path(sample):
 def test_a_jump_to_a_goal_shows_the_shot_and_its_path_ends_at_the_line(sample):
     viewer = match_viewer(sample, horizon=50)
     events = act(viewer, "open")["setup"]["events"]
-    assert len(events["goal"]) == sum(sample.score)
-    for frame in events["goal"]:
+    assert np.bincount(events["goal"]["sides"], minlength=2).tolist() == list(sample.score)
+    for frame in events["goal"]["frames"]:
         viewer.frame = frame
         assert frame in sample.touches.frame.to_numpy() and 49 < abs(viewer.true_path[-1, 0]) < 53
-    assert events["pass"] == sample.passes.frame.tolist()
-    assert len(events["turnover"]) > 20 and np.isin(events["turnover"], sample.touches.frame).all()
+
+
+def test_the_jumps_reach_every_action_and_only_true_losses(sample):
+    viewer = match_viewer(sample, layers=[])
+    events = act(viewer, "open")["setup"]["events"]
+    assert events.pop("turnover")["frames"] == sample.losses.frame.tolist() != []
+    del events["goal"]
+    reached = [(*row, kind) for kind, each in events.items() for row in zip(each["frames"], each["sides"], strict=True)]
+    assert sorted(reached) == sorted(sample.actions[["frame", "side", "type"]].itertuples(index=False, name=None))
+    shot = events["shot"]["frames"][0]
+    assert " shot" in act(viewer, "frame", frame=shot)["picture"]["action"]["text"] and viewer.action.type == "shot"
+
+
+def test_no_turnover_where_the_ball_does_not_change_sides(shared):
+    match = sl.read_match(next((shared / "logs/seen").glob("02*")))
+    frames = act(match_viewer(match, layers=[]), "open")["setup"]["events"]["turnover"]["frames"]
+    assert 939 not in match.cycle[frames]
+
+
+def test_the_chart_and_the_figures_are_the_position_value(sample):
+    viewer = match_viewer(sample, layers=[])
+    reply, values = act(viewer, "open"), position_value(sample)
+    np.testing.assert_allclose(reply["picture"]["value"], values[viewer.frame], atol=0.006)
+    chart = np.array(reply["setup"]["value_chart"]).T
+    assert (chart[np.arange(len(sample)) * len(chart) // len(sample)].max(axis=0) >= values.max(axis=0) - 0.01).all()
+    assert abs(chart.mean() - values.mean()) < 0.1
+
+
+def test_each_goal_has_its_story(sample):
+    viewer = match_viewer(sample, layers=[])
+    stories = goal_stories(sample)
+    assert len(act(viewer, "open")["setup"]["goals"]) == len(stories) == sum(sample.score)
+    for number, story in enumerate(stories, start=1):
+        viewer.show_goal(number)
+        panel = act(viewer, "open")["picture"]["story"]
+        assert viewer.frame == story.frame and panel["sentence"] == viewer.story.sentence == story.sentence
+        assert [row["frame"] for row in panel["actions"]] == story.actions.frame.tolist()
+        assert [row["frame"] for row in panel["actions"] if row["jump"]] == [story.jump_frame]
+        assert (panel["better"] and panel["better"]["frame"]) == (story.better and story.better.frame)
+    with pytest.raises(ValueError, match="no goal 0"):
+        viewer.show_goal(0)
+
+
+@pytest.mark.filterwarnings("ignore::soccerlab.LogWarning")
+def test_a_shoot_out_shows_its_own_score_as_it_grows():
+    match = sl.read_match(Path(__file__).parents[1] / "logs/clips/shoot-out.rcg.xz")
+    viewer = match_viewer(match)
+    shown = [act(viewer, "frame", frame=frame)["picture"]["penalties"] for frame in range(0, len(match), 25)]
+    viewer.frame = len(match) - 1
+    assert [0, 0] in shown and viewer.picture()["penalties"] == list(match.shoot_out_score) != [0, 0]
+    assert "{}-{} on penalties".format(*match.shoot_out_score) in viewer.draw(Figure().subplots()).get_title("left")
 
 
 def test_there_is_no_forecast_while_play_is_stopped(sample):
@@ -70,8 +124,9 @@ def test_one_click_opens_the_board_and_later_ones_use_it_again(sample):
 
 def test_frames_go_to_a_board_that_is_open_already(sample):
     board, frame = pass_board(sample), int(sample.passes.frame[0])
-    act(match_viewer(sample, frame, board=board), "send")
-    assert board.scene == sample.scene(frame)
+    viewer, _ = match_viewer(sample, frame, board=board), board.widget
+    act(viewer, "send")
+    assert board.scene == sample.scene(frame) and len(viewer.widget.children) == 1
 
 
 @pytest.mark.parametrize("view", [match_viewer, pattern_browser])

@@ -1,4 +1,6 @@
+import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,13 +8,17 @@ from actions import act
 from builders import any_scene, excerpt, random_scene
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 import soccerlab as sl
-from soccerlab.passing import DefaultPlanner
+from soccerlab.logs.moments import scene_at
+from soccerlab.passing import PLANNERS, DefaultPlanner
 from soccerlab.passing.paper import PAPER_CRITERIA, STAGES, Criterion, PaperPlanner, teaching_scene
+from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.trials import play_out
-from soccerlab.widgets import edits, pass_board
+from soccerlab.widgets import pass_board, pointer
 from soccerlab.widgets.board import PLAY_OUTS
+from soccerlab.world import edits, modes
 
 L4, L7, L9, L10, R6 = 3, 6, 8, 9, 16
 
@@ -130,7 +136,7 @@ def test_the_weights_reach_the_planners(board):
     act(board, "weight", group="default", name="ambition", value=0.1)
     assert board.planners["default"] == DefaultPlanner(ambition=0.1)
     act(board, "reset_weights")
-    assert board.planners == {"default": DefaultPlanner(), "paper": PaperPlanner()}
+    assert board.planners == {name: kind() for name, kind in PLANNERS.items()}
 
 
 def test_play_it_tallies_the_judges_outcomes_until_the_scene_changes(board):
@@ -156,7 +162,7 @@ def test_a_users_planner_is_rated_and_can_be_shown_beside_ours():
         (lambda scene, budget: 1 / 0, "ZeroDivisionError in <lambda>, line"),
         (lambda scene: None, "TypeError"),
         (lambda scene, budget: None, "found no kick"),
-        (lambda scene, budget: (1.0, 0.0), "gave tuple, not a Plan"),
+        (lambda scene, budget: (1.0, 0.0), "gave a tuple, not a Plan"),
         (lambda scene, budget: sl.Plan(L9, np.array([9.0, 0.0]), 100, 0), "cannot give the ball"),
         (lambda scene, budget: sl.Plan(L9, np.array([np.nan, 0.0]), 100, 0), "velocit"),
         (lambda scene, budget: sl.Plan.for_kick(scene, (1, 0), R6), "r6 is no team-mate"),
@@ -165,7 +171,7 @@ def test_a_users_planner_is_rated_and_can_be_shown_beside_ours():
 )
 def test_a_planner_that_fails_is_a_message_and_harms_nothing(planner, message):
     board = pass_board(teaching_scene(), planner={"mine": planner, "ours": "default"})
-    mine, ours, _ = act(board, "open")["picture"]["plans"]
+    mine, ours, *_ = act(board, "open")["picture"]["plans"]
     assert message in mine["fault"] and message in board.problem
     assert ours["plan"] and board.scene == teaching_scene()
 
@@ -185,6 +191,87 @@ def test_a_saved_scene_opens_and_an_assigned_one_can_be_undone(board, tmp_path):
     assert board.scene == random_scene(3)
     act(board, "undo")
     assert board.scene == edited
+
+
+def test_undo_brings_a_scene_back_under_its_own_title(sample):
+    first, second = sample.passes.frame[[3, 9]].tolist()
+    board = pass_board(sample, first)
+    edited = act(board, "move", thing=L4, x=1, y=-30)["picture"]
+    board.show_frame(replace(sample, teams=("a", "b")), second)
+    assert act(board, "undo")["picture"] == edited and edited["moment"] == f"cycle {sample.cycle[first]}, edited"
+    act(board, "reset")
+    assert board.scene == sample.scene(first)
+
+
+@pytest.mark.parametrize("held", [True, False])
+@pytest.mark.parametrize("group", GROUPS)
+def test_a_weight_that_goes_to_1_and_back_leaves_the_others_as_they_were(board, group, held):
+    before = act(board, "hold", held=held)["picture"]["weights"][group]
+    name = list(before)[1]
+    for value in (0.9, 1, 1, 0, 1):
+        act(board, "weight", group=group, name=name, value=value)
+    act(board, "weight", group="default", name="ambition", value=0.5)
+    after = act(board, "weight", group=group, name=name, value=before[name])["picture"]["weights"][group]
+    assert after == pytest.approx(before)
+
+
+def test_a_chance_that_a_planner_states_is_shown_beside_the_models_with_both_names():
+    def boastful(scene, budget):
+        return sl.Plan.for_kick(scene, (1.2, 0.9), L9, probability=0.95)  # straight at r6
+
+    board = pass_board(teaching_scene(), planner=[boastful, at_l9])
+    rated = sl.pass_probability(board.scene, (1.2, 0.9))
+    assert board.plan.probability == 0.95 and board.chances["boastful"] == pytest.approx(rated, abs=1e-3)
+    both = f"{rated:.0%} to succeed by the pass model; 95% by its planner"
+    cards = act(board, "open")["picture"]["plans"]
+    assert cards[0]["plan"]["chance"] == both and cards[1]["plan"]["chance"].count("%") == 1
+    assert both in repr(board) and both in board.draw(Figure().subplots()).get_legend().get_texts()[0].get_text()
+
+
+def test_the_speed_on_the_papers_card_lies_in_the_range_of_its_graph(sample):
+    picture = act(pass_board(sample, planner="paper"), "open")["picture"]
+    (chosen,) = [row["best"] for row in picture["graph"]["receivers"] if row.get("best", {}).get("chosen")]
+    speed = float(re.search(r"([\d.]+) m/cycle", picture["plans"][0]["plan"]["detail"])[1])
+    assert chosen["power"][0] <= speed <= chosen["power"][1]
+
+
+def test_every_built_in_planner_is_offered_and_the_graph_follows_the_one_switched_on(board):
+    assert list(board.planners) == ["default", "paper", "repaired"] and list(board.plans) == ["default", "paper"]
+    assert act(board, "planner", name="repaired", shown=True)["picture"]["explained"] == "repaired"
+    expected = sl.plan_pass(board.scene, method="repaired")
+    np.testing.assert_array_equal(board.plans["repaired"].velocity, expected.velocity)
+    np.testing.assert_array_equal(board.graph.plan.velocity, expected.velocity)
+    assert act(board, "planner", name="repaired", shown=False)["picture"]["explained"] == "paper"
+
+
+def test_at_every_restart_the_board_offers_the_team_that_has_it(sample):
+    frames = np.flatnonzero(sample.in_mode(modes.SET_PIECES))
+    assert all(scene_at(sample, frame).side == modes.side_of(sample.play_mode[frame]) for frame in frames.tolist())
+    frame = int(np.flatnonzero(sample.in_mode(["kick_in_r"]))[0])
+    board = pass_board(sample, frame)
+    picture = act(board, "open")["picture"]
+    assert picture["may_kick"] == [False] * 11 + [True] * 11 and picture["remedy"]["label"].startswith("Bring r")
+    act(board, "fetch")
+    assert board.plan.receiver > 10 and board.scene.mode == "kick_in_r"
+
+
+def test_a_stoppage_says_why_there_is_no_plan_and_can_be_played_on():
+    board = pass_board(teaching_scene().replace(mode="foul_charge_r"))
+    remedy = act(board, "open")["picture"]["remedy"]
+    assert board.plan is None and "stopped (foul_charge_r)" in board.problem
+    act(board, remedy["action"], **remedy["arguments"])
+    assert board.plan is not None and board.scene == teaching_scene()
+
+
+def test_edits_keep_the_mode_and_the_ages_and_give_no_ball_to_the_other_team():
+    board = pass_board(teaching_scene().replace(mode="free_kick_l", ages=np.arange(22)))
+    act(board, "move", thing="ball", x=8, y=6, alone=True)  # onto r6
+    act(board, "move", thing=R6, x=8.2, y=6)
+    assert board.scene.kicker == L10
+    for action, arguments in [("fetch", {}), ("turn", {"player": L7, "body": 5}), ("kicker", {"player": L9})]:
+        assert "fault" not in act(board, action, **arguments)
+    assert board.scene.mode == "free_kick_l" and board.scene.ages.tolist() == list(range(22))
+    assert act(board, "mode", mode="free_kick_r")["picture"]["kicker"] > 10
 
 
 def test_a_match_without_a_pass_opens(sample):
@@ -217,6 +304,6 @@ def test_any_scene_has_a_picture_at_any_budget(scene, progress):
 
 @given(any_scene, st.floats(-50, 50), st.floats(-31, 31))
 def test_a_dragged_ball_is_drawn_under_the_pointer_and_stays_in_reach(scene, x, y):
-    moved = edits.move_ball(scene, (x, y))
+    moved = pointer.drag_ball(scene, (x, y))
     assert edits.has_ball(moved)
-    np.testing.assert_allclose(edits.shown_ball(moved), (x, y), atol=1e-9)
+    np.testing.assert_allclose(pointer.shown_ball(moved), (x, y), atol=1e-9)

@@ -49,6 +49,10 @@ function coneLayer({ graph, players }) {
   });
 }
 
+function offsideLayer({ offside, players }) {
+  return offside.map((player) => svg("text", { transform: place(players[player].slice(0, 2)), y: 3.6, class: "sl-label sl-offside" }, "offside"));
+}
+
 function planLayer(setup, picture) {
   const start = picture.kick_spot;
   const arrows = picture.plans.map(({ plan }, index) => {

@@ -1,12 +1,7 @@
 // The pass board's controls: a card for each planner, the budget and the weights. Each has `show(picture)`.
 
 const SUCCESSES = ["kept", "goal"];
-const WEIGHT_GROUPS = {
-  receiver: "paper: receivers",
-  interceptor: "paper: interceptors",
-  correction: "paper: correction",
-  trajectory: "paper: trajectories",
-};
+const WEIGHT_GROUPS = { receiver: "receivers", interceptor: "interceptors", correction: "correction", trajectory: "trajectories" };
 
 function planCard(setup, index, link) {
   const { name, colour, dashes } = setup.planners[index];
@@ -33,7 +28,7 @@ function planCard(setup, index, link) {
     play.disabled = !plan;
     card.classList.toggle("sl-off", !shown);
     write(headline, plan?.headline ?? (shown ? "No plan" : "Switched off"));
-    write(chance, plan ? `${percent(plan.probability)} to succeed` : "");
+    write(chance, plan?.chance ?? "");
     write(detail, plan?.detail ?? fault ?? "");
     detail.classList.toggle("sl-fault", Boolean(fault));
     tally.hidden = !counts.length;
@@ -69,8 +64,9 @@ function weightPanel(link) {
   const options = Object.entries(WEIGHT_GROUPS).map(([value, label]) => html("option", { value }, label));
   const choice = html("select", { "aria-label": "Group of weights", onchange: () => panel.show(latest) }, options);
   const grid = html("div", { class: "sl-sliders" });
+  const owner = html("span");
   const reset = button("Reset weights", () => link.send("reset_weights"));
-  const panel = html("div", {}, html("div", { class: "sl-row" }, html("b", {}, "Weights"), choice, reset), grid);
+  const panel = html("div", {}, html("div", { class: "sl-row" }, html("b", {}, "Weights"), owner, choice, reset), grid);
   let [latest, builtFor, rows] = [null, null, []];
 
   function weightRow(group, name, label) {
@@ -86,9 +82,11 @@ function weightPanel(link) {
 
   panel.show = (picture) => {
     latest = picture;
-    if (builtFor !== choice.value) {
-      builtFor = choice.value;
-      rows = Object.keys(picture.weights[builtFor]).map((name) => weightRow(builtFor, name, spaced(name)));
+    const [group, names] = [choice.value, Object.keys(picture.weights[choice.value])];
+    write(owner, `of ${picture.explained} for`);
+    if (builtFor !== String([group, names])) {
+      builtFor = String([group, names]);
+      rows = names.map((name) => weightRow(group, name, spaced(name)));
       rows.unshift(weightRow("default", "ambition", "default: ambition"));
       replace(grid, rows);
     }

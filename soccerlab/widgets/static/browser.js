@@ -77,6 +77,7 @@ function buildBrowser(root, setup, link) {
   );
   const layers = layerSwitches(setup.layers, { ...timelineSamples(setup), counts }, link);
   const [heading, controls, player] = [scoreboard(setup), forecastControls(setup, link), transport(setup, link, pitch)];
+  const jumps = jumpControls(setup, player);
   const zones = zoneButtons(setup, (zone) => {
     player.stop();
     link.sendEach("zone", { zone });
@@ -92,6 +93,7 @@ function buildBrowser(root, setup, link) {
     html("div", { class: "sl-row sl-head" }, heading),
     html("div", { class: "sl-beside" }, pitch.element, html("div", { class: "sl-panel" }, caption, summary, list)),
     player,
+    jumps,
     html("div", { class: "sl-row sl-spread sl-wrap" }, layers, controls),
     html("div", { class: "sl-hint" }, BROWSER_HINT),
   );
@@ -128,10 +130,10 @@ function buildBrowser(root, setup, link) {
     pitch.say(picture.problem ?? picture.note, { warning: Boolean(picture.problem) });
     patch(heat, heatLayer(setup, picture.heat));
     write(title, `Zone ${picture.zone + 1}`);
-    const drawn = picture.patterns.length > setup.routes_drawn ? `. The first ${setup.routes_drawn} are drawn.` : "";
+    const drawn = picture.patterns.length > setup.routes_drawn ? ` The first ${setup.routes_drawn} are drawn.` : "";
     write(summary, picture.summary + drawn);
     layers.show(picture.layers);
-    [heading, controls, player, ...zones].forEach((part) => part.show(picture));
+    [heading, controls, player, jumps, ...zones].forEach((part) => part.show(picture));
   }
 
   return { draw, stop: player.stop };

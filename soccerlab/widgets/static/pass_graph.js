@@ -1,10 +1,11 @@
 // The pass graph beside the pitch: S, then a row for each receiver R with his most dangerous interceptor I,
-// his best trajectory T and its powers P. The edges carry the utilities in per cent.
+// his best trajectory T and its powers P, as the ball speeds that they give.
+// The edges carry the utilities in per cent.
 
 const GRAPH_WIDTH = 300;
-const ROW_HEIGHT = 42;
+const ROW_HEIGHT = 40;
 const GRAPH_ROWS = TEAM_SIZE - 1;
-const COLUMNS = { S: [2, 20], R: [54, 48], I: [134, 88], T: [134, 88], P: [232, 66] }; // left edge, width
+const COLUMNS = { S: [2, 20], R: [50, 46], I: [122, 84], T: [122, 84], P: [212, 87] }; // left edge, width
 
 function vertex(kind, y, text, chosen) {
   const [x, width] = COLUMNS[kind];
@@ -45,7 +46,7 @@ function receiverRow(graph, receiver, y, middle) {
   }
   if (best?.power) {
     parts.push(...edge(["T", down], ["P", down], null, best.chosen));
-    parts.push(vertex("P", down, best.power.join("–") || "none", best.chosen));
+    parts.push(vertex("P", down, best.power.map((speed) => speed.toFixed(2)).join("–") || "none", best.chosen));
   }
   parts.push(vertex("R", y, nameOf(player), chosen));
   return svg("g", { "data-receiver": player, class: player === graph.focus && "sl-focus" }, parts);
@@ -57,13 +58,16 @@ function passGraph(onPick) {
     const row = target.closest("[data-receiver]");
     if (row) onPick(Number(row.dataset.receiver));
   };
-  const element = svg("svg", { class: "sl-graph", viewBox: `0 0 ${GRAPH_WIDTH} ${height}`, onpointerdown });
-  element.show = (graph) => {
+  const key = html("div", { class: "sl-hint" });
+  const drawing = svg("svg", { class: "sl-graph", viewBox: `0 0 ${GRAPH_WIDTH} ${height}`, onpointerdown });
+  const element = html("div", { class: "sl-graph-box" }, key, drawing);
+  element.show = ({ graph, explained }) => {
+    write(key, `Pass graph of ${explained}. P is the range of ball speeds, in m/cycle.`);
     const receivers = graph?.receivers ?? [];
     const top = (height - (receivers.length - 1) * ROW_HEIGHT) / 2;
     const note = graph ? "no receiver yet" : "no graph for this scene";
     patch(
-      element,
+      drawing,
       receivers.map((receiver, row) => receiverRow(graph, receiver, top + row * ROW_HEIGHT, height / 2)),
       graph && vertex("S", height / 2, "", receivers.length > 0),
       !receivers.length && svg("text", { x: GRAPH_WIDTH / 2, y: height / 2 + 4, class: "sl-empty" }, note),

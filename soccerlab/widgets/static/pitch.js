@@ -8,6 +8,7 @@ const CYCLE_MS = 100;
 const sideOf = (player) => Math.floor(player / TEAM_SIZE);
 const shirtOf = (player) => (player % TEAM_SIZE) + 1;
 const nameOf = (player) => "lr"[sideOf(player)] + shirtOf(player);
+const modeName = (mode) => spaced(mode.replace(/_l$/, ", left").replace(/_r$/, ", right"));
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const bearing = (from, to) => (Math.atan2(to[1] - from[1], to[0] - from[0]) * 180) / Math.PI;
 const place = ([x, y]) => `translate(${x} ${y})`;
@@ -118,8 +119,9 @@ class Pitch {
 
   /** A line over the pitch, with a button if there is a remedy; no text takes it away. */
   say(text, { warning = false, remedy } = {}) {
-    if (text === this.#messageText) return;
-    this.#messageText = text;
+    const said = `${text} ${remedy?.textContent}`;
+    if (said === this.#messageText) return;
+    this.#messageText = said;
     this.#message.classList.toggle("sl-warning", warning);
     replace(this.#message, text && [html("span", {}, text), remedy]);
   }

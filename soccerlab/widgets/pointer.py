@@ -1,0 +1,45 @@
+"""Between the pointer and a scene.
+
+Players are drawn about five times their size, so a ball at a player's feet would lie hidden in his mark. The board
+therefore magnifies the kicker's reach to `LENS` metres, both in drawing the ball and in reading the pointer.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from soccerlab.world import edits
+from soccerlab.world.kick import kickable_radius
+from soccerlab.world.numeric import Floats
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
+from soccerlab.world.scene import Scene
+
+LENS = 3.0  # m
+_LIMITS = np.array([HALF_LENGTH, HALF_WIDTH]) + 2.0  # m; nothing can be dragged out of the picture
+
+
+def shown_ball(scene: Scene) -> Floats:
+    """Where the board draws the ball."""
+    if not edits.has_ball(scene):
+        return scene.ball[:2]
+    feet = scene.players[scene.kicker, :2]
+    return feet + (scene.ball[:2] - feet) * _magnification(scene, scene.kicker)
+
+
+def drag_player(scene: Scene, player: int, point: ArrayLike, alone: bool = False) -> Scene:
+    return edits.move_player(scene, player, np.clip(point, -_LIMITS, _LIMITS), alone)
+
+
+def drag_ball(scene: Scene, point: ArrayLike, alone: bool = False) -> Scene:
+    """On a player who may kick, the ball goes to his feet. Elsewhere the kicker follows, unless it goes `alone`."""
+    spot = np.clip(point, -_LIMITS, _LIMITS)
+    distances = np.where(edits.possible_kickers(scene), np.hypot(*(scene.players[:, :2] - spot).T), np.inf)
+    nearest = int(distances.argmin())
+    if distances[nearest] < LENS:
+        return edits.lay_ball(scene, nearest, (spot - scene.players[nearest, :2]) / _magnification(scene, nearest))
+    if alone or not edits.has_ball(scene):
+        return scene.replace(ball=[*spot, *scene.ball[2:]])
+    return drag_player(scene, scene.kicker, scene.players[scene.kicker, :2] + spot - shown_ball(scene))
+
+
+def _magnification(scene: Scene, player: int) -> float:
+    return LENS / kickable_radius(scene.player_type(player), scene.physics.server)
