@@ -58,7 +58,7 @@ def contains(polygon: Polygon, point: Point) -> bool:
 
 def outline_in_disc(polygon: Polygon, centre: Point, radius: float) -> list[Point]:
     """The two ends of each edge's part inside the disc; [] if the outline stays outside."""
-    ends = []
+    ends: list[Point] = []
     for (x, y), end in edges(polygon):
         length = math.dist((x, y), end)
         if length == 0.0:
@@ -81,7 +81,8 @@ def ray_spans(polygons: Sequence[Polygon], targets: Ints, start: Point, directio
 
     The rays have unit vectors (2, rays), and `targets` says which of the polygons each is cast at.
     """
-    (start_x, start_y), most, numbers = start, max(map(len, polygons), default=0) or 1, []
+    (start_x, start_y), most = start, max(map(len, polygons), default=0) or 1
+    numbers: list[float] = []
     for polygon in polygons:
         # Each edge's inward normal, and by how much the start lies outside it.
         for (x, y), (end_x, end_y) in edges(polygon):

@@ -5,6 +5,7 @@ Those of a trajectory also take arrays, so that all trajectories to one receiver
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -36,9 +37,16 @@ def flight_length(speed: Real, decay: float) -> Real:
     return roll_distance(speed, math.inf, decay)
 
 
-def factor_values(measures: ArrayLike, more_is_better: ArrayLike = True) -> Floats:
-    """Equation 4: each measure as a share of the largest in its row, or 1 minus that. All zeros separate nothing."""
-    shares = measures / np.maximum.reduce(measures, axis=-1, dtype=float, keepdims=True, initial=_TINY)
+def factor_values(measures: ArrayLike, more_is_better: ArrayLike = True, sizes: Sequence[int] = ()) -> Floats:
+    """Equation 4: each measure as a share of the largest in its row, or 1 minus that. All zeros separate nothing.
+
+    With `sizes`, a row holds several sets of those sizes one after another, each with its own largest.
+    """
+    if sizes:
+        largest = np.maximum.reduceat(measures, [0, *accumulate(sizes[:-1])], axis=-1).clip(_TINY).repeat(sizes, -1)
+    else:
+        largest = np.maximum.reduce(measures, axis=-1, dtype=float, keepdims=True, initial=_TINY)
+    shares = measures / largest
     return shares if more_is_better is True else np.where(more_is_better, shares, 1.0 - shares)
 
 

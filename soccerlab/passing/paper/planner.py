@@ -17,7 +17,7 @@ from soccerlab.passing.paper.graph import STAGES, PassGraph, turn_graph, turn_po
 from soccerlab.passing.paper.selection import Select, select_action
 from soccerlab.passing.plan import Budget, Plan, checked_budget
 from soccerlab.world.numeric import is_number
-from soccerlab.world.pitch import LEFT, swap_player
+from soccerlab.world.pitch import LEFT, TEAM_SIZE, swap_player
 from soccerlab.world.polygon import Point
 from soccerlab.world.scene import Scene, checked_scene
 
@@ -53,7 +53,7 @@ class PaperPlanner:
     criteria: Criteria = PAPER_CRITERIA
     assessment: bool = True
     point_of_interest: Point | None = None
-    power_share: float = 0.5
+    power_share: float = 1.0
     pruning: bool = True
     offside: bool = True
     find_receivers: search.FindReceivers = field(default=method.paper_receivers, repr=False)
@@ -131,11 +131,12 @@ class PaperPlanner:
         if interest is not None and scene.attack_side != LEFT:
             interest = turn_point(interest)
         scene = scene.attacking_right()
-        runners, taking_part = stages.runners(scene), scene.contestants
-        teammates = scene.receivers if self.offside else scene.teammates[taking_part[scene.teammates]]
-        opponents = [runners[player] for player in scene.opponents.tolist() if taking_part[player]]
+        runners, contestants = stages.runners(scene), np.flatnonzero(scene.contestants).tolist()
+        barred = {scene.kicker, *np.flatnonzero(scene.offside).tolist()} if self.offside else {scene.kicker}
+        teammates = [player for player in contestants if player < TEAM_SIZE and player not in barred]
+        opponents = [runners[player] for player in contestants if player >= TEAM_SIZE]
         reach, options = stages.reach_area(scene), (bool(self.assessment), self.power_share)
-        return PassGraph(scene, reach, interest or GOAL, runners, teammates.tolist(), opponents, *options)
+        return PassGraph(scene, reach, interest or GOAL, runners, teammates, opponents, *options)
 
     def _work(self, graph: PassGraph, stage_count: int) -> search.Work:
         criteria = self.criteria if self.assessment else None

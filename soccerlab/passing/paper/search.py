@@ -8,7 +8,7 @@ interceptors, one trajectory, one interception point, one power range or one uti
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from soccerlab.passing.paper.criteria import Criteria, Criterion
 from soccerlab.passing.paper.graph import Cells, Fan, Interceptor, PassGraph, Receiver
 from soccerlab.passing.paper.method import Batch, Powers
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.pitch import player_index, player_name
+from soccerlab.world.pitch import TEAM_SIZE, player_index, player_name
 
 Work = Iterator[int]
 FindReceivers = Callable[[PassGraph], Iterable[int | str]]
@@ -35,7 +35,8 @@ def add_receivers(graph: PassGraph, criteria: Criteria | None, find: FindReceive
         yield 1
         cells.owners.append(player)
     yield len(graph.teammates)
-    found = _players("find_receivers", find(graph), graph.scene.teammates.tolist(), "team-mate of the kicker")
+    own_team = [player for player in graph.runners if player < TEAM_SIZE and player != graph.scene.kicker]
+    found = _players("find_receivers", find(graph), own_team, "team-mate of the kicker")
     receivers = [Receiver(player) for player in found if player in graph.teammates]
     if criteria:
         yield len(receivers)
@@ -52,10 +53,12 @@ def add_interceptors(graph: PassGraph, criteria: Criteria | None, find: FindInte
         found = _players("find_interceptors", find(graph, receiver), opponents, "opponent")
         receiver.interceptors = [Interceptor(player, receiver) for player in found]
     if criteria:
-        assess = _Assessment(graph, criteria.interceptor)
-        for receiver in graph.receivers:
-            yield len(receiver.interceptors)
-            _rank(receiver.interceptors, assess(receiver.interceptors).tolist())
+        sets = [receiver.interceptors for receiver in graph.receivers if receiver.interceptors]
+        everyone = list(chain.from_iterable(sets))
+        yield len(everyone)
+        utilities = iter(_Assessment(graph, criteria.interceptor)(everyone, list(map(len, sets))).tolist())
+        for interceptors in sets:
+            _rank(interceptors, list(islice(utilities, len(interceptors))))
         yield len(graph.receivers)
         _correct(graph.receivers, _Assessment(graph, criteria.correction)(graph.receivers).tolist())
 
@@ -143,7 +146,7 @@ class _Assessment:
         self.weights = np.array([each.weight for each in criteria])
         self.more_is_better = np.array([[each.more_is_better] for each in criteria])
 
-    def __call__(self, vertices: Sequence[Receiver | Interceptor] | Fan) -> Floats:
+    def __call__(self, vertices: Sequence[Receiver | Interceptor] | Fan, sizes: Sequence[int] = ()) -> Floats:
         if not vertices:
             return np.empty(0)
         measures = [each.measures(self.graph, vertices) for each in self.criteria]
@@ -155,7 +158,7 @@ class _Assessment:
             sound = False
         if not sound:
             raise ValueError(_unsound_measure(measures, self.criteria))
-        return equations.utility(self.weights, equations.factor_values(table, self.more_is_better))
+        return equations.utility(self.weights, equations.factor_values(table, self.more_is_better, sizes))
 
 
 def _unsound_measure(measures: Sequence[Any], criteria: Sequence[Criterion]) -> str:
