@@ -55,11 +55,8 @@ def has_learned(forecaster: Forecaster, match: Match) -> bool:
     """Whether the match's fingerprint is in the forecaster's `learned_from`, if it has one."""
     if match.fingerprint in getattr(forecaster, "learned_from", ()):
         return True
-    # An SPPM from a file of version 1 has no fingerprints, but its patterns tell.
-    unmarked = isinstance(forecaster, SPPM) and not all(pattern.match_fingerprint for pattern in forecaster.patterns)
-    return (
-        isinstance(forecaster, SPPM) and unmarked and any(map(forecaster.knows, forecaster.stages.patterns_of(match)))
-    )
+    # An SPPM's patterns tell too, where a file of version 1 has no fingerprints or a log was cut short.
+    return isinstance(forecaster, SPPM) and any(map(forecaster.knows, forecaster.stages.patterns_of(match)))
 
 
 def refuse_learned(named: Named, match: Match) -> None:

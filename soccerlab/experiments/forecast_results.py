@@ -5,8 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from soccerlab.data import GROUPS, held_out_matches
-from soccerlab.data.results import read_result, write_result
+from soccerlab.data import GROUPS, held_out_matches, read_result, write_result
 from soccerlab.experiments.forecast_protocol import Forecasters, by_name, difference, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records
 from soccerlab.experiments.sppm_plays import SUCCESSES, play_records
@@ -69,7 +68,8 @@ def compare_forecasters(
 
 
 def _scores(records: pd.DataFrame, scores: tuple[str, ...], name: str, leader: str, seed: int) -> dict[str, float]:
-    own, pair, row = records[records.forecaster == name], (keyed(records, leader), keyed(records, name)), {}
+    own, pair = records[records.forecaster == name], (keyed(records, leader), keyed(records, name))
+    row: dict[str, float] = {}
     for score in scores:
         row |= mean_interval(own[score], own.group, seed, own.get("horizon")).columns(score)
         row |= difference(*pair, score, seed).columns(f"{score}_lead")

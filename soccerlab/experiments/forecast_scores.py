@@ -8,7 +8,7 @@ import pandas as pd
 
 from soccerlab.experiments.forecast_protocol import Forecasters, Named, difference, keyed, measured
 from soccerlab.experiments.statistics import calibration_error, calibration_table
-from soccerlab.forecast.asking import blind_maps, checked_maps  # noqa: F401
+from soccerlab.forecast.asking import blind_maps
 from soccerlab.forecast.base import HORIZONS, checked_horizons
 from soccerlab.forecast.truth import ball_ahead, scored_frames
 from soccerlab.intervals import Estimate, bootstrap, mean_interval

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from soccerlab.experiments.forecast_protocol import Forecasters, Named, by_name, difference, keyed, measured
 from soccerlab.experiments.forecast_scores import log_loss
@@ -17,7 +18,7 @@ from soccerlab.forecast.sppm.retrieval import SAMPLE_STEP
 from soccerlab.forecast.truth import LONGEST_HORIZON
 from soccerlab.intervals import mean_interval
 from soccerlab.logs import Match, MatchSources
-from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.zones import ZONES, ZoneGrid
 
 # The paper measures to "the prognosticated zones": to the nearest of them, or to the likeliest alone.
@@ -72,8 +73,8 @@ class Samples(NamedTuple):
         maps = blind_maps(name, forecaster, self.match, frames, horizons, grid)
         return maps[self.play, np.minimum(self.horizon, longest) // SAMPLE_STEP - 1].reshape(-1, grid.size)
 
-    def per_play(self, values: Floats | Ints | Bools) -> Floats:
-        return np.bincount(self.play, values.astype(float)) / np.bincount(self.play)
+    def per_play(self, values: ArrayLike) -> Floats:
+        return np.bincount(self.play, np.asarray(values, dtype=float)) / np.bincount(self.play)
 
 
 def play_records(
@@ -117,7 +118,7 @@ def match_play_records(named: Named, match: Match, as_many_as: SPPM | None = Non
         maps = samples.maps(name, forecaster)
         counts = _zones_with_a_chance(maps) if sizes is None else sizes
         answered = samples.per_play(says_nothing(maps[:, None])) < 1
-        scores = {"answered": answered}
+        scores: dict[str, ArrayLike] = {"answered": answered}
         nearest = _nearest_named(maps, counts, truth, samples.ball(0))
         for reading, zones in ((LIKELIEST, maps.argmax(axis=1)), (NEAREST, nearest)):
             columns, rows = ZONES.gaps(zones, truth)

@@ -131,7 +131,12 @@ def zone_trade(
     rows = []
     for name, variant in variants.items():
         own, grid = keyed(records, name), variant.grid
-        row = {"zones": grid.size, "columns": grid.shape[1], "rows": grid.shape[0], "own": name == "0"}
+        row: dict[str, float] = {
+            "zones": grid.size,
+            "columns": grid.shape[1],
+            "rows": grid.shape[0],
+            "own": name == "0",
+        }
         row |= {"nodes": sum(1 for _ in variant.tree.nodes()), **own[["no_answer", "named"]].mean()}
         for error in ("error", "nearest_error"):
             row |= mean_interval(own[error], own.index.get_level_values("group")).columns(error)

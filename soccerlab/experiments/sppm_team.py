@@ -12,6 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from soccerlab.experiments.forecast_protocol import (
+    Named,
     distinct_matches,
     joined_records,
     match_records,
@@ -50,7 +51,7 @@ def vision_cost(model: SPPM, matches: MatchSources, seed: int = 0, *, allow_lear
     """
     matches = list(distinct_matches(matches).values())
     eyes = {FUSED: FusedVision(model, seed), ALONE: FusedVision(model, seed, alone=True)}
-    named = {TRUE_STATE: model, **eyes}
+    named: Named = {TRUE_STATE: model, **eyes}
     records = measured(match_play_records, named, matches, allow_learned=allow_learned, lacking=NO_PLAY, beside={})
     table = play_table(records).set_index("forecaster")
     nearest = play_table(records, reading=NEAREST).set_index("forecaster")[["success", "success_low", "success_high"]]

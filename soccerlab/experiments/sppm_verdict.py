@@ -13,11 +13,11 @@ from soccerlab.data import held_out_matches, read_result
 from soccerlab.experiments.forecast_protocol import difference, distinct_matches, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_table
 from soccerlab.experiments.sppm_plays import LIKELIEST, NEAREST, SUCCESSES, play_records, play_table
-from soccerlab.experiments.sppm_team import FUSED
+from soccerlab.experiments.sppm_team import FUSED, TRUE_STATE
 from soccerlab.forecast.baselines import baselines
 from soccerlab.forecast.sppm import SPPM, find_plays
 from soccerlab.forecast.truth import scored_frames
-from soccerlab.intervals import Estimate
+from soccerlab.intervals import Estimate, estimates_in
 from soccerlab.logs import Match, MatchSources, map_matches
 
 CLAIMED_SUCCESS = 0.8
@@ -44,6 +44,23 @@ class Evaluation(NamedTuple):
         """`nearest` and `plays` as one table, with the `reading` in its first column."""
         return _stacked({NEAREST: self.nearest, LIKELIEST: self.plays}, "reading")
 
+    def successes(self) -> pd.DataFrame:
+        """For reading: the share of successes with its interval, by reading and group, a column a forecaster."""
+        table = self.readings
+        shown = table.assign(text=[share.text(".1%") for share in estimates_in(table, "success")])
+        return _spread(shown, ["reading", "group"], "text")
+
+    def frame_scores(self) -> pd.DataFrame:
+        """For reading: the frame-by-frame scores as means over the horizons, a column a forecaster."""
+        table, parts = self.scores[self.scores.horizon == MEAN], {}
+        for score, label, form in (
+            ("exact", "exact", ".1%"),
+            ("near", "near", ".1%"),
+            ("log_loss", "log-loss (nats)", ".2f"),
+        ):
+            parts[label] = table.assign(text=[value.text(form) for value in estimates_in(table, score)])
+        return _spread(_stacked(parts, "score"), ["score", "group"], "text")
+
     def joined(self, other: "Evaluation") -> "Evaluation":
         return Evaluation(*(pd.concat(pair, ignore_index=True) for pair in zip(self, other, strict=True)))
 
@@ -62,6 +79,10 @@ def shipped_evaluation() -> Evaluation:
 
 def _stacked(tables: Mapping[str, pd.DataFrame], column: str) -> pd.DataFrame:
     return pd.concat(tables, names=[column]).reset_index(0).reset_index(drop=True)
+
+
+def _spread(table: pd.DataFrame, rows: list[str], values: str) -> pd.DataFrame:
+    return table.pivot_table(values, rows, "forecaster", aggfunc="first", sort=False)
 
 
 def _evaluate_group(model: SPPM, sources: MatchSources, allow_learned: bool) -> Evaluation:
@@ -155,7 +176,7 @@ def verdict(
     plays = evaluation.readings.set_index(["reading", "group", "forecaster"])
     scores = evaluation.scores.query(f"horizon == {MEAN!r}").set_index(["group", "forecaster"])
     leads = evaluation.leads.set_index(["group", "baseline", "score"])
-    groups, fused, rows = evaluation.plays.group.unique(), vision.set_index("view").loc[FUSED], []
+    groups, views, rows = evaluation.plays.group.unique(), vision.set_index("view"), []
 
     def against_rivals(group: str, score: str, shares: pd.Series) -> list[str]:
         found = {rival: leads.loc[group, rival, score] for rival in _RIVALS}
@@ -167,7 +188,9 @@ def verdict(
         for group in groups:
             rivals = against_rivals(group, SUCCESSES[reading], plays.success[reading][group])
             rows.append([f"Over 80 % {words}: {group}", *_over_80(plays.loc[reading, group, NAME], "success"), *rivals])
-        rows.append([f"Over 80 % {words}: fused vision", *_over_80(fused, SUCCESSES[reading])])
+        share, holds = _over_80(views.loc[FUSED], SUCCESSES[reading])
+        true_state = f"; {views.loc[TRUE_STATE, SUCCESSES[reading]]:.1%} from the true state"
+        rows.append([f"Over 80 % {words}: from fused reports, groups together", share + true_state, holds])
     for group in groups:
         near = _over_80(scores.loc[group, NAME], "near", "frames")
         rows.append([f"Over 80 % frame by frame: {group}", *near, *against_rivals(group, "near", scores.near[group])])

@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from soccerlab.forecast.asking import map_fault
 from soccerlab.forecast.base import HORIZONS, checked_horizons
-from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, LEFT, RIGHT, facing_right
 from soccerlab.world.zones import ZONES, ZoneGrid
 
@@ -55,9 +56,10 @@ def cover_zones(
     # The zones in the order that they have when the attack goes to the right.
     order = np.arange(grid.size)[:: 1 if side == LEFT else -1]
     likely = (maps * likely_zones(maps)).reshape(len(steps), -1)[:, order]
-    to_goal, shields = _shields(grid)
+    to_goal, shielded, shield = _shields(grid)
     ball_zone = grid.zone_of(facing_right(np.asarray(ball, dtype=float)[:2], side))
-    weights = np.round(likely @ shields, 12) * (to_goal <= to_goal[ball_zone])
+    shares = np.array([np.bincount(shield, chances[shielded], grid.size) for chances in likely])
+    weights = np.round(shares, 12) * (to_goal <= to_goal[ball_zone])
 
     # Among equals, the one nearest the way from the likely zones to the goal.
     centres = grid.centres
@@ -109,12 +111,13 @@ def send_defenders(
 
 
 @cache
-def _shields(grid: ZoneGrid) -> tuple[Floats, Floats]:
-    """Each zone's distance to the right goal, and a matrix that is 1 where the column's zone shields the row's."""
+def _shields(grid: ZoneGrid) -> tuple[Floats, Ints, Ints]:
+    """Each zone's distance to the right goal; then, pair by pair, a zone and one that shields it."""
     to_goal = np.hypot(*(grid.centres - (HALF_LENGTH, 0.0)).T).round(9)
-    shields = np.zeros((grid.size, grid.size))
-    for zone in range(grid.size):
-        beside = grid.neighbours(zone)
-        nearer = beside[to_goal[beside] < to_goal[zone]]
-        shields[zone, nearer if len(nearer) else zone] = 1.0
-    return to_goal, shields
+    # (zones, 9): each zone's neighbours, with itself in the middle and in place of those off the pitch.
+    zones = np.arange(grid.size)
+    around = sliding_window_view(np.pad(zones.reshape(grid.shape), 1, constant_values=-1), (3, 3)).reshape(-1, 9)
+    around = np.where(around < 0, zones[:, None], around)
+    shields = to_goal[around] < to_goal[:, None]
+    shields[:, 4] = ~shields.any(axis=1)
+    return to_goal, np.nonzero(shields)[0], around[shields]

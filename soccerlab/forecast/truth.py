@@ -13,8 +13,8 @@ SCORING_STRIDE = 10
 
 
 def possession_frames(match: Match) -> Ints:
-    """The frames of open play in which one side touched the ball last, alone."""
-    return np.flatnonzero(match.play_on & (match.last_touch_side != NOBODY))
+    """The frames of open play in which one side touched the ball last, alone, and somebody is on the pitch."""
+    return np.flatnonzero(match.play_on & (match.last_touch_side != NOBODY) & match.active.any(axis=1))
 
 
 def scored_frames(match: Match) -> Ints:

@@ -4,6 +4,7 @@ import textwrap
 
 import numpy as np
 import pandas as pd
+from matplotlib.lines import Line2D
 
 from soccerlab.plots import style
 from soccerlab.plots.printing import TWO_COLUMNS, PaperFigure, blank_figure, for_print
@@ -23,7 +24,7 @@ def forecaster_scores_figure(table: pd.DataFrame) -> PaperFigure:
     names, groups = table.forecaster.unique().tolist(), table.group.unique().tolist()
     labels = [style.as_text(textwrap.fill(str(name), 18, max_lines=2, placeholder="…")) for name in names]
     figure = blank_figure(TWO_COLUMNS, 1.6 + 2 * len(names) * max(0.24, 0.09 * len(groups)))
-    parts = figure.subfigures(2, 1)
+    parts = figure.subfigures(2, 1, squeeze=False)[:, 0]
     parts[0].suptitle("Scores, with 95 % intervals")
     parts[1].suptitle(f"{labels[0]} minus each other forecaster, paired".replace("\n", " "))
     for part, suffix, first in zip(parts, ("", "_lead"), (0, 1), strict=True):
@@ -47,5 +48,7 @@ def forecaster_scores_figure(table: pd.DataFrame) -> PaperFigure:
         axes[0].set_yticks(range(len(names) - first), labels[first:])
         axes[0].set_ylim(len(names) - first - 0.5, -0.5)
     entries = [style.as_text(f"{group} matches") for group in groups]
-    figure.legend(figure.axes[0].containers, entries, loc="outside lower center", ncols=min(len(groups), 4))
+    looks = map(style.curve_look, range(len(groups)))
+    marks = [Line2D([], [], color=look["color"], marker=look["marker"]) for look in looks]
+    figure.legend(marks, entries, loc="outside lower center", ncols=min(len(groups), 4))
     return PaperFigure(figure, table)

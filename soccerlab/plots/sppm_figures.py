@@ -233,7 +233,8 @@ def _in_metres(ax: Axes) -> Axes:
 
 
 def _pitch_and_legend(figure: Figure) -> tuple[Axes, Axes]:
-    ax, beside = figure.subplots(1, 2, width_ratios=(3, 1))
+    figure.set_layout_engine("none")  # The constrained one cuts a label off a pitch at its first drawing.
+    ax, beside = figure.add_axes((0.08, 0.115, 0.66, 0.875)), figure.add_axes((0.75, 0.115, 0.24, 0.875))
     beside.set_axis_off()
     return _in_metres(pitch.draw_pitch(ax)), beside
 

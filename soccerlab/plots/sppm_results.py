@@ -61,8 +61,9 @@ def draw_distance_bands(ax: Axes, plays: pd.DataFrame) -> Axes:
             places, plays[band], 0.85, bottom=bottoms[band], fc=colour, hatch=hatch, ec=style.INK, lw=0.4, label=label
         )
     ends = np.column_stack([plays.success_low, plays.success_high, np.full(len(plays), np.nan)])
-    rimmed = {"color": "white", "lw": 1.2, "path_effects": style.outline(2.6)}
-    ax.plot(places.repeat(3), ends.ravel(), label="95 % interval", **rimmed)
+    ax.plot(
+        places.repeat(3), ends.ravel(), label="95 % interval", color="white", lw=1.2, path_effects=style.outline(2.6)
+    )
     for place, success in zip(places, plays.success, strict=True):
         ax.text(
             place, 0.02, f"{100 * success:.0f}", color="white", size=8, ha="center", path_effects=style.outline(1.0)
@@ -84,7 +85,7 @@ def draw_sensitivity(ax: Axes, table: pd.DataFrame, setting: str, score: str = "
                         label="95 % interval")  # fmt: skip
     levels = table[table.setting == "baseline"]
     for number, (name, level) in enumerate(zip(levels.value, levels[score], strict=True), start=1):
-        ax.axhline(level, lw=1.0, label=name, **(style.curve_look(number) | {"marker": ""}))
+        ax.axhline(level, lw=1.0, label=name, **style.curve_look(number)).set_marker("")
     ax.set_xticks(places, [f"{value:g}" for value in own.value])
     ax.set(xlabel=_SETTING_LABELS.get(setting, setting.replace("alpha", "α")), ylabel=_SCORE_LABELS.get(score, score))
     ax.spines[["top", "right"]].set_visible(False)

@@ -99,7 +99,7 @@ def test_a_saved_model_remembers_what_it_learned_and_may_be_scored_on_it_when_as
     model = sl.load_forecaster(tmp_path / "model.xml")
     unmarked = SPPM(replace(pattern, match_fingerprint="") for pattern in model.patterns)  # as version 1 holds them
     assert model.learned_from == {part.fingerprint, other.fingerprint} and not unmarked.learned_from
-    for forecaster, match in ((model, tmp_path / "part.csv"), (unmarked, part)):
+    for forecaster, match in ((model, tmp_path / "part.csv"), (unmarked, part), (model, part.until(400))):
         with pytest.raises(ValueError, match="allow_learned=True"):
             forecast_records(forecaster, match)
     assert len(forecast_records(model, part, allow_learned=True))

@@ -11,6 +11,7 @@ from sppm_builders import straight_pattern
 import soccerlab as sl
 from soccerlab.experiments.sppm_verdict import stored_choice_of_k
 from soccerlab.forecast.sppm import SPPM, SearchTree, find_patterns, pattern_of, similarity_terms
+from soccerlab.forecast.truth import scored_frames
 from soccerlab.world import ZONES, ZoneGrid
 from soccerlab.world.pitch import facing_right
 from soccerlab.world.zones import turn_maps
@@ -155,6 +156,28 @@ def test_maps_on_any_grid_follow_the_routes_and_add_up_to_the_zones(model, sampl
     chances = model.with_settings(k=1).zone_maps(model.with_settings(k=1).search(sample, play.frame), [10], metres)
     assert np.abs(metres.centres[chances.argmax()] - sample.ball[play.frame + 10, :2]).max() <= 0.51
     assert model.predict_scene(sample.scene(300, kicker="l5"), grid=halves).shape == (5, 12, 20)
+
+
+def test_the_expected_path_is_the_mean_of_the_routes_that_still_run(model, sample):
+    two = SPPM([straight_pattern((5, 5), (1, 0), cycles=27), straight_pattern((5, 5), (0, -1), cycles=10)])
+    path = two.search_positions((-5, -5), [(-5, -5)], side=1).path(np.array([10, 15, 99]))
+    assert path.tolist() == [[-10, 0], [-20, -5], [-30, -5]]
+    play, scene = model.patterns[5], sample.scene(model.patterns[5].frame)
+    expected = sample.ball[play.frame + np.array([3, 10]), :2]
+    np.testing.assert_allclose(
+        model.with_settings(k=1).predict_path(sample, play.frame, [3, 10])[0], expected, atol=0.01
+    )
+    np.testing.assert_allclose(model.with_settings(k=1).predict_scene_path(scene, [3, 10]), expected, atol=0.01)
+
+
+def test_a_frame_with_nobody_on_the_pitch_gets_no_forecast_and_is_not_scored(model, sample):
+    emptied, frame = excerpt(sample, 0, 400), int(scored_frames(sample)[5])
+    emptied.state[frame] = 0
+    with pytest.raises(ValueError, match="nobody is on the pitch"):
+        model.predict(emptied, [frame])
+    assert np.ptp(model.predict(emptied, [frame, 300])[0]) == 0
+    assert np.isnan(model.predict_path(emptied, [frame, 300])[0]).all()
+    assert frame not in scored_frames(emptied)
 
 
 def test_the_shipped_model_knows_the_training_matches_only(model):

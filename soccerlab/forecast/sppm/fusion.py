@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from soccerlab.forecast.base import HORIZONS, checked_frames, checked_horizons
+from soccerlab.forecast.base import HORIZONS, checked_frames, checked_horizons, occupied
 from soccerlab.forecast.sppm.model import SPPM
 from soccerlab.forecast.sppm.retrieval import Retrieval
 from soccerlab.logs import Match
@@ -145,6 +145,7 @@ class FusedVision:
         self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid | None = None
     ) -> Floats:
         frames, steps, grid = checked_frames(match, frames), checked_horizons(horizons), self.model.map_grid(grid)
+        occupied(match, frames)
         maps = np.empty((len(frames), len(steps), *grid.shape))
         for row, frame in enumerate(frames.tolist()):
             found = search_belief(self.model, self.belief(match, frame), int(match.attacking_side[frame]))

@@ -1,7 +1,7 @@
 """The knowledge base with its search: retrieve, reuse and retain."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -14,17 +14,17 @@ from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
 from soccerlab.files import StrPath, home_expanded
-from soccerlab.forecast.base import HORIZONS, checked_frames, checked_horizons
+from soccerlab.forecast.base import HORIZONS, checked_frames, checked_grid, checked_horizons, occupied
 from soccerlab.forecast.sppm.patterns import SHORTEST_PLAY, Moment, Pattern, find_patterns, paper_key, to_the_centimetre
 from soccerlab.forecast.sppm.retrieval import Retrieval, pattern_table
 from soccerlab.forecast.sppm.similarity import ALPHA, paper_similarity, similarities
 from soccerlab.forecast.sppm.stages import KeyRule, PatternRule, Similarity, Stages
 from soccerlab.forecast.sppm.storage import Stored, read_knowledge_base, write_knowledge_base
 from soccerlab.forecast.sppm.tree import SearchTree
-from soccerlab.forecast.sppm.xml_files import checked_grid
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE, facing_right
+from soccerlab.world.rules import attack_side
 from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.zones import ZONES, ZoneGrid
 
@@ -203,13 +203,22 @@ class SPPM:
         """
         frames, steps, grid = checked_frames(match, frames), checked_horizons(horizons), self.map_grid(grid)
         maps = np.empty((len(frames), len(steps), *grid.shape))
-        for row, frame in enumerate(frames.tolist()):
-            maps[row] = self._search_frame(match, frame, int(match.attacking_side[frame])).maps(steps, grid)
+        for row, found in enumerate(self._search_frames(match, frames)):
+            maps[row] = found.maps(steps, grid)
         return maps
 
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid | None = None) -> Floats:
         """(horizons, rows, columns), for the attack of the kicker's side."""
         return self.zone_maps(self.search_scene(scene), horizons, grid)
+
+    def predict_path(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
+        """(frames, horizons, 2): the ball's expected x and y; NaN where a search finds nothing."""
+        frames, steps = checked_frames(match, frames), checked_horizons(horizons)
+        return np.reshape([found.path(steps) for found in self._search_frames(match, frames)], (-1, len(steps), 2))
+
+    def predict_scene_path(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
+        """(horizons, 2): the same for a scene."""
+        return self.search_scene(scene).path(checked_horizons(horizons))
 
     def map_grid(self, grid: ZoneGrid | None) -> ZoneGrid:
         """The grid that was asked for, else the tree's."""
@@ -223,7 +232,7 @@ class SPPM:
     def search_scene(self, scene: Scene) -> Retrieval:
         checked_scene(scene)
         attackers = scene.players[scene.active & (scene.side == SIDE_OF_PLAYER), :2]
-        return self.search_positions(scene.ball, attackers, scene.side)
+        return self.search_positions(scene.ball, attackers, scene.attack_side)
 
     def search_positions(self, ball: ArrayLike, attackers: ArrayLike, side: int = LEFT) -> Retrieval:
         """Search with the ball (x, y) or (x, y, vx, vy), and any attackers (players, 2), in the log's frame."""
@@ -242,7 +251,8 @@ class SPPM:
             ids, scores = ids[best], scores[best]
         else:
             ids = ids[:0]
-        return Retrieval(ids, tuple(self.patterns[hit] for hit in ids.tolist()), scores, len(found), fell_back, side)
+        patterns = tuple(self.patterns[hit] for hit in ids.tolist())
+        return Retrieval(ids, patterns, scores, len(found), fell_back, side, now)
 
     def zone_maps(self, retrieval: Retrieval, horizons: ArrayLike = HORIZONS, grid: ZoneGrid | None = None) -> Floats:
         """(horizons, rows, columns): the share of the retrieved patterns with the ball in each zone.
@@ -256,9 +266,14 @@ class SPPM:
             return self.stages.similarities(now, [self.patterns[hit] for hit in ids.tolist()])
         return similarities(now.ball, now.players, self._balls[ids], self._starts[ids], self._counts[ids], self.alpha)
 
+    def _search_frames(self, match: Match, frames: Ints) -> Iterator[Retrieval]:
+        occupied(match, frames)  # Among other frames, an empty one has no attacker and so finds nothing.
+        return (self._search_frame(match, frame, int(match.attacking_side[frame])) for frame in frames.tolist())
+
     def _search_frame(self, match: Match, frame: int, side: int) -> Retrieval:
         attackers = match.players[frame, match.active[frame] & (side == SIDE_OF_PLAYER), :2]
-        return self.search_positions(match.ball[frame], attackers, side)
+        towards = attack_side(match.play_mode[frame], side, match.ball[frame, 0])
+        return self.search_positions(match.ball[frame], attackers, towards)
 
     def _keys(self, patterns: Sequence[Pattern]) -> list[tuple[int, ...]]:
         return [self.stages.key_of(pattern.start, self.grid) for pattern in patterns]

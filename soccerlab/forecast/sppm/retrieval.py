@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from soccerlab.forecast.sppm.patterns import Pattern
+from soccerlab.forecast.sppm.patterns import Moment, Pattern
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, facing_right
 from soccerlab.world.zones import ZoneGrid, turn_maps
@@ -23,7 +23,8 @@ class Retrieval:
     similarity: Floats  # metres; lower is more alike
     candidates: int  # how many patterns the tree gave, before the best k were kept
     fell_back: bool  # the ball's own zone gave nothing, so its neighbours were searched
-    side: int  # that attacks in the situation searched for
+    side: int  # of the attack in the situation searched for: 0 towards +x, 1 towards -x
+    moment: Moment | None = None  # that situation, turned like the patterns; None if nobody saw the ball
 
     @property
     def found(self) -> bool:
@@ -41,15 +42,28 @@ class Retrieval:
         """See `SPPM.zone_maps`."""
         if not self.found:
             return np.full((len(horizons), *grid.shape), 1 / grid.size)
+        horizon, places = self._places(horizons)
+        zones = grid.zone_of(places)
+        counts = np.bincount(horizon * grid.size + zones, minlength=len(horizons) * grid.size).reshape(-1, *grid.shape)
+        maps = counts / counts.sum(axis=(1, 2), keepdims=True)
+        return maps if self.side == LEFT else turn_maps(maps)
+
+    def path(self, horizons: Ints) -> Floats:
+        """(horizons, 2): the mean of the places that the maps count; NaN if nothing was found."""
+        if not self.found:
+            return np.full((len(horizons), 2), np.nan)
+        horizon, places = self._places(horizons)
+        sums = np.column_stack([np.bincount(horizon, along) for along in places.T])
+        return facing_right(sums / np.bincount(horizon)[:, None], self.side)
+
+    def _places(self, horizons: Ints) -> tuple[Ints, Floats]:
+        """For each horizon and each pattern that lasts so long: the horizon's index, and the ball's place (n, 2)."""
         routes = [pattern.ball for pattern in self.patterns]
         lengths = np.array([len(route) for route in routes])
         longest = lengths.max() - 1
         steps = np.where(horizons > longest, longest - longest % SAMPLE_STEP, horizons)
         horizon, pattern = np.nonzero(steps[:, None] < lengths)
-        zones = grid.zone_of(np.concatenate(routes)[(lengths.cumsum() - lengths)[pattern] + steps[horizon]])
-        counts = np.bincount(horizon * grid.size + zones, minlength=len(steps) * grid.size).reshape(-1, *grid.shape)
-        maps = counts / counts.sum(axis=(1, 2), keepdims=True)
-        return maps if self.side == LEFT else turn_maps(maps)
+        return horizon, np.concatenate(routes)[(lengths.cumsum() - lengths)[pattern] + steps[horizon]]
 
 
 def pattern_table(patterns: Sequence[Pattern], ids: Ints) -> pd.DataFrame:

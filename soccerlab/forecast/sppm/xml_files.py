@@ -10,12 +10,12 @@ from xml.sax.saxutils import quoteattr
 from xopen import xopen
 
 from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.forecast.base import checked_grid
 from soccerlab.stored import StoredFormat
 from soccerlab.world.zones import ZoneGrid
 
 LARGEST_FILE = 256 * 2**20  # bytes once decompressed: the patterns of more than 1,000 matches
 LONGEST_ELEMENT = 4 * 2**20  # bytes between two tags; a run through a whole half takes 30 KB
-MOST_ZONES = 10_000
 MOST_PATTERNS = 200_000
 _CHUNK = 2**20
 # What XML cannot hold, and the sign that escapes it.
@@ -60,14 +60,6 @@ def grid_attributes(grid: ZoneGrid) -> dict[str, str]:
 def grid_of(root: Element) -> ZoneGrid:
     inner_x, inner_y = (tuple(map(float, root.text(name).split())) for name in ("inner_x", "inner_y"))
     return checked_grid(ZoneGrid(inner_x, inner_y))
-
-
-def checked_grid(grid: ZoneGrid) -> ZoneGrid:
-    if not isinstance(grid, ZoneGrid):
-        raise ValueError(f"grid must be a ZoneGrid, not {grid!r}")
-    if grid.size > MOST_ZONES:
-        raise ValueError(f"a grid may have {MOST_ZONES:,} zones, not {grid.size:,}")
-    return grid
 
 
 def write_xml(path: StrPath, lines: Iterable[str]) -> None:
