@@ -71,6 +71,7 @@ class Senses:
         for entry in world.homes:
             homes[entry.shirt - 1] = (entry.place.x, entry.place.y)
         me, ball, race = world.me, world.ball, world.race
+        table[me.shirt - 1, 5] = 0.0  # Between his looks he knows his own steps.
         belief = Belief(
             cycle=world.cycle,
             me=me.shirt - 1,

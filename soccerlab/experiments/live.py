@@ -1,0 +1,58 @@
+"""Does a method win matches? The series that soccerlab's own team has played, and one of its decisions."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from soccerlab.data import DATA, read_result
+from soccerlab.intervals import student_interval
+from soccerlab.trials import Series
+
+SERIES_FILE = "live/series.csv"
+SAMPLE_DECISIONS, SAMPLE_TRUTH = DATA / "live" / "decisions.npz", DATA / "live" / "truth.json"
+
+
+def stored_series() -> pd.DataFrame:
+    """A row for each match of the reported series: the columns of `Series.matches`, and those of `with_tallies`."""
+    return read_result(SERIES_FILE)
+
+
+def with_tallies(matches: pd.DataFrame) -> pd.DataFrame:
+    """`Series.matches` of our own team, with its number of `answers`, its `fallbacks` to the host, and `p99_ms`."""
+    from soccerlab.team.records import TALLY, TALLY_FILE
+
+    rows = []
+    for log in map(Path, matches.log):
+        details = log.parent / "details" / log.name.removesuffix(".rcg.gz")
+        tally = TALLY.opened(json.loads(next(details.glob(f"*/{TALLY_FILE}")).read_bytes()))
+        answers = tally["answers"]
+        rows.append((sum(answers.values()), answers.get("late", 0) + answers.get("raised", 0), tally["p99_ms"]))
+    return matches.join(pd.DataFrame(rows, matches.index, ["answers", "fallbacks", "p99_ms"]))
+
+
+def series_table(matches: pd.DataFrame | None = None, against: str | None = None) -> pd.DataFrame:
+    """A row for each team and opponent: results, goals a match, and the goal difference with its 95 % interval.
+
+    With `against`, the name of one of the teams, `lead` is each row's goal difference less that team's.
+    """
+    matches = stored_series() if matches is None else matches
+    if against is not None and against not in set(matches.team):
+        raise ValueError(f"there is no team {against!r}; choose from {', '.join(matches.team.unique())}")
+    leads, rows = matches.goals - matches.conceded, []
+    for (team, opponent), own in matches.groupby(["team", "opponent"], sort=False):
+        row = Series(own).summary()
+        other = (matches.team == against) & (matches.opponent == opponent)
+        if other.any() and team != against:
+            row |= student_interval(leads[own.index], leads[other]).columns("lead")
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def sample_decision() -> pd.Series:
+    """One pass of a live player: a row of `team.load_decisions`, and `truth`, the scene as the server logged it."""
+    from soccerlab.team import load_decisions
+    from soccerlab.world.scene_file import load_scene
+
+    truth = load_scene(SAMPLE_TRUTH)
+    return pd.Series({**load_decisions(SAMPLE_DECISIONS, truth.physics).iloc[0], "truth": truth})

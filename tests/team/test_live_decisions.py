@@ -1,0 +1,71 @@
+"""The shipped decisions, in drawn situations whose right answer is plain."""
+
+import numpy as np
+import pytest
+
+from soccerlab.team import Belief, Block, Mark, OnBall, Support, Tactics
+from soccerlab.team.dribbles import dribbles
+from soccerlab.world import Physics, player_index
+from soccerlab.world.motion import roll_distance
+
+
+def belief_of(me, ball, cycles=(0, 20, 20), **places):
+    players = np.full((22, 5), np.nan)
+    for name, (x, y) in ({"l1": (-50, 0), "r1": (50, 0)} | places).items():
+        players[player_index(name)] = x, y, 0, 0, 0 if name[0] == "l" else 180
+    own, mate, opponent = cycles
+    return Belief(
+        cycle=100, me=player_index(me), mode="play_on", ball=np.array([*ball, 0.0, 0.0]), players=players,
+        ages=np.zeros(22), types=np.zeros(22, int), grounded=np.zeros(22), goalkeepers=(0, 11), physics=Physics(),
+        stamina=8000.0, can_kick=own == 0, mate_can_kick=mate == 0, own_cycles=own, mate_cycles=mate,
+        opponent_cycles=opponent, homes=np.nan_to_num(players[:11, :2]), offside_line=30.0,
+    )  # fmt: skip
+
+
+def test_he_shoots_at_an_open_goal():
+    orders = OnBall()(belief_of("l9", (42.5, 0), l9=(42, 0), r1=(50, 12), r2=(39, 1)))
+    assert orders.kind == "shot" and abs(orders.target[1]) < 7 and orders.probability > 0.9
+
+
+def test_he_runs_at_the_goal_when_nobody_is_near():
+    orders = OnBall()(belief_of("l9", (10.5, 0), l9=(10, 0), l4=(-20, 10), r2=(-15, -10)))
+    assert orders.kind == "dribble" and orders.target[0] > 12
+
+
+def test_he_passes_to_a_free_mate_and_calls_to_him():
+    pressed = {"r2": (13, 0), "r3": (11, -3), "r4": (30, -15)}
+    orders = OnBall()(belief_of("l9", (10.4, 0.3), l9=(10, 0), l10=(14, 14), **pressed))
+    assert (orders.kind, orders.receiver) == ("pass", 9)
+    assert orders.actions[1]["say"]["call"]["shirt"] == 10
+
+
+def test_a_dribble_ends_where_its_ball_rolls_and_is_unsafe_through_a_defender():
+    belief = belief_of("l9", (0.5, 0), l9=(0, 0), r2=(6, 0))
+    options = dribbles(belief)
+    rolled = belief.ball[:2] + roll_distance(options.velocity, options.cycles[:, None], 0.94)
+    assert options.meeting == pytest.approx(rolled)
+    x, y = options.meeting.T
+    assert options.probability[(x > 5) & (abs(y) < 1)].max() < 0.05 < 0.9 < options.probability[x < -1].max()
+
+
+def test_only_the_best_placed_player_blocks_and_he_goes_goal_side():
+    places = {"l6": (-12, 4), "l7": (6, 0), "r9": (0.5, 0)}
+    ahead, behind = (Block()(belief_of(me, (0, 0), (12, 6, 0), **places)) for me in ("l6", "l7"))
+    assert behind is None and -12 < ahead.target[0] < -1 and ahead.target[1] == pytest.approx(0)
+
+
+def test_two_defenders_mark_different_men_from_the_goal_side():
+    places = {"l2": (-42, -3), "l3": (-42, 4), "l6": (-29, 0), "r9": (-26.5, 0), "r10": (-40, -6), "r11": (-40, 6)}
+    for me, man in (("l2", "r10"), ("l3", "r11")):
+        orders = Mark()(belief_of(me, (-27, 0), (15, 2, 0), **places))
+        assert orders.kind == "mark" and np.hypot(*(orders.target - places[man])) < 2
+
+
+def test_a_forward_steps_out_of_a_shadow_and_stays_onside():
+    places = {"l7": (9.5, 0), "l11": (29, 0), "r6": (20, 0), "r2": (30, 20), "r3": (30, -20)}
+    orders = Support()(belief_of("l11", (10, 0), (20, 0, 10), **places))
+    assert abs(orders.target[1]) >= 4 and orders.target[0] < 30
+
+
+def test_the_goalkeeper_is_the_hosts():
+    assert Tactics(OnBall())(belief_of("l1", (-49.5, 0))) is None
