@@ -36,6 +36,7 @@ commas = cells(lambda cell: cell.replace(".", ","))
 HARMLESS = {
     "semicolons and decimal commas": (commas, {"delimiter": ";"}),
     "quoted decimal commas": (commas, {}),
+    "typographic minus signs": (cells(lambda cell: re.sub("^-", "−", cell)), {}),
     "tabs": (list, {"delimiter": "\t"}),
     "all quoted": (list, {"quoting": csv.QUOTE_ALL}),
     "a title": (lambda rows: [["Final; first half, 2024"], [], *rows], {}),
@@ -150,6 +151,13 @@ def test_a_filtered_table_keeps_its_physics(tmp_path, kind):
     part = read_match(tmp_path / "part")
     assert (part.physics, part.missing, part.derived) == (match.physics, ("cards",), ())
     assert part.physics.unsupported == (("wind_force", 3),) and len(part) == match.play_on.sum()
+
+
+def test_a_header_that_was_put_into_words_keeps_the_physics(tmp_path):
+    write_match(clip("v2"), tmp_path / "a.csv")
+    header, _, *rows = (tmp_path / "a.csv").read_bytes().splitlines(keepends=True)
+    match = read_bytes(b"".join([header.title().replace(b"_", b" "), *rows]))
+    assert (match.physics, match.derived, match.notes) == (clip("v2").physics, clip("v2").derived, ())
 
 
 def test_a_filtered_table_of_the_first_release_says_what_it_lost():

@@ -36,9 +36,9 @@ def read(chunks: Iterable[bytes], recording: Recording) -> None:
     sheet = _Sheet(chunks, _HEADER_MARK, recording)
     header = sheet.header
     table = TableReader(header, recording)
-    for name in sheet.names:
-        if name.lower().startswith(f"{ABOUT}:"):
-            table.read_about(name.partition(":")[2].lower(), sheet.line)
+    for name in header:
+        if name.startswith(f"{ABOUT}:"):
+            table.read_about(name.partition(":")[2], sheet.line)
     counted = ["#"] if "#" in header else []
     worded = [*TEXT_COLUMNS, *[ABOUT] * (ABOUT in header)]
     last_count = -np.inf
@@ -94,8 +94,7 @@ class _Sheet:
         try:
             delimiter = csv.Sniffer().sniff(first[:200] if self.line else "", delimiters=",;\t|").delimiter
             self.reader = csv.reader(chain([first], lines), delimiter=delimiter, skipinitialspace=True)
-            self.names = next(self.reader)
-            self.header = ["_".join(name.lower().split()) for name in self.names]
+            self.header = ["_".join(name.lower().split()) for name in next(self.reader)]
         except csv.Error as error:
             raise LogError(f"line {self.line}: no header with commas, semicolons or tabs between its names") from error
         while self.header and not self.header[-1]:
@@ -187,7 +186,7 @@ class _Sheet:
         numbers = []
         for name, cell in zip(names, cells, strict=True):
             try:
-                numbers.append(float(cell.replace(",", ".").strip() or "nan"))
+                numbers.append(float(cell.replace(",", ".").replace("−", "-").strip() or "nan"))
             except ValueError:
                 raise LogError(f"line {line}: {name} is {cell!r:.40}, not a number") from None
         return np.array(numbers)

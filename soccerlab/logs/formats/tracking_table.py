@@ -102,7 +102,7 @@ class TableReader:
             self.recording.set_parameters(about["server"], place)
             for id_, kind in enumerate(about["types"]):
                 self.recording.set_parameters(kind | {"id": id_}, place, of_type=True)
-            self.recording.derived.update(map(str, about["derived"]))
+            self.recording.derived.update(str(what).replace("_", " ") for what in about["derived"])
             self.recording.missing.update(map(str, about.get("missing", _missing_in(about["derived"]))))
         except (ValueError, KeyError, TypeError) as error:
             raise _damaged(error) from error
