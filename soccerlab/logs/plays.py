@@ -58,7 +58,13 @@ class Play:
     def actions(self) -> list[Action]:
         self.next_touch = dict(pairwise([*dict.fromkeys(touch.frame for touch in self.touches), self.stop]))
         spells, challenges = self._spells()
-        actions = [self._challenge(touch) for touch in challenges]
+        latest: dict[tuple[int, int], Action] = {}
+        for touch in challenges:
+            action = latest[touch.frame, touch.player] = self._challenge(touch)
+            before = latest.get((touch.frame - 1, touch.player))
+            if before and before.type == action.type == "tackle":  # A duel over several cycles is one tackle.
+                action.touches += latest.pop((before.frame, before.player)).touches
+        actions = list(latest.values())
         for spell, following in zip_longest(spells, [spell[0] for spell in spells[1:]]):
             actions += self._of_spell(spell, following)
         actions.sort(key=attrgetter("frame"))

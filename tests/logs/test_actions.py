@@ -160,6 +160,11 @@ PLAYS = {  # the play, its first actions, and its losses
         ["l7 dribble fail", "r2 tackle success"],
         ["l7 tackle"],
     ),
+    "a duel over two cycles": (
+        played(KICK, (2, "l7", 0.5, 0), (2, "r2", 0.5, 0), (3, "l7", 0.6, 0), (3, "r2", 0.6, 0), (9, "r3", 0, 9)),
+        ["l7 dribble fail", "r2 tackle success", "r3 interception success"],
+        ["l7 tackle"],
+    ),
     "the receiver is fouled": (
         played(KICK, (6, "l9", 10, 0, NO_TOUCH), (6, "r2", 10, 0, TACKLE), then=FOUL),
         ["l7 pass success l9", "r2 foul fail"],
