@@ -162,7 +162,7 @@ class Recording:
 
     def _split_pending(self) -> None:
         rows, self._pending, self._pending_frames = np.concatenate(self._pending), [], 0
-        sound = frames.possible_values(rows).all(axis=1)
+        sound = np.asarray(frames.possible_values(rows).all(axis=1))
         rows[~sound] = 0
         self.add_columns(frames.as_columns(rows), sound)
 

@@ -82,7 +82,7 @@ class Tracking:
 
     def by_mode(self, rule: Callable[[str], object], kind: type) -> NDArray:
         """(frames,): what a rule says of each frame's play mode. It is asked once for each change of mode."""
-        answers = np.array(list(map(rule, self.play_mode[self.mode_starts].tolist())), kind)
+        answers: NDArray = np.array(list(map(rule, self.play_mode[self.mode_starts].tolist())), kind)
         return np.repeat(answers, np.diff(self.mode_starts, append=len(self)))
 
     @cached_property

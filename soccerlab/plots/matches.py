@@ -1,5 +1,7 @@
 """Pictures of a match as it was read: a run of actions, the players' space, and where the ball was."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -13,7 +15,7 @@ from soccerlab.world.pitch import SIDE_OF_PLAYER
 from soccerlab.world.voronoi import voronoi_cells
 
 # By line style, with the legend's word for each.
-_LOOKS = {"-": "pass or restart", ":": "dribble", "--": "shot", "-.": "tackle or interception"}
+_LOOKS: dict[Any, str] = {"-": "pass or restart", ":": "dribble", "--": "shot", "-.": "tackle or interception"}
 _STYLE_OF_TYPE = {"dribble": ":", "shot": "--", "tackle": "-.", "interception": "-."}
 
 
@@ -57,7 +59,7 @@ def draw_zone_shares(ax: Axes, match: Match, shares: Floats) -> Axes:
     """The share of the frames that the ball spent in each zone."""
     pitch.draw_pitch(ax).set_title(f"{_teams(match)}: the ball's time in each zone")
     zones = pitch.draw_zone_map(ax, shares, vmax=shares.max(), label_from=None)
-    ax.figure.colorbar(zones, ax=ax, location="bottom", shrink=0.5, pad=0.02, format=PercentFormatter(1, 0))
+    ax.figure.colorbar(zones, ax=ax, location="bottom", shrink=0.5, pad=0.02, format=PercentFormatter(1, 1))
     return ax
 
 

@@ -196,7 +196,7 @@ class _Shows:
 
     def _fill_in(self, rows: Floats) -> None:
         """A log whose first ball has no velocity is a converted one. In any other, a lacking value is damage."""
-        lacks, bare = self.recording.lacks, np.isnan(rows[:, 3 : frames.FIRST_PLAYER]).all(axis=1)
+        lacks, bare = self.recording.lacks, np.isnan(rows[:, 3]) & np.isnan(rows[:, 4])
         if self.first and bare[0]:
             lacks.update(name for name, cell in _OPTIONAL.items() if np.isnan(frames.players_of(rows)[0, 0, cell]))
             lacks.add("velocities")

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -44,7 +44,7 @@ def read(chunks: Iterable[bytes], recording: Recording) -> None:
     last_count = -np.inf
     for numbers, cells, lines in sheet.blocks(table.numeric + counted, worded):
         if counted:
-            for row in np.flatnonzero(np.diff(numbers[:, -1], prepend=last_count) <= 0):
+            for row in np.flatnonzero(np.diff(numbers[:, -1], prepend=last_count) <= 0).tolist():
                 raise LogError(f"line {lines[row]}: the rows are out of order or repeated; sort them by the column '#'")
             last_count = numbers[-1, -1]
         texts = dict(zip(worded, cells.T, strict=True))
@@ -132,6 +132,7 @@ class _Sheet:
         if "," in self.decimal_marks or not lines[-1].endswith("\n") or lines[-1].count('"') % 2 or lines[0].isspace():
             return None
         others = set(range(len(self.header))).difference(number_columns)
+        converters: dict[int | str, Callable[[str], int]]
         converters = dict.fromkeys(others, lambda cell: codes.setdefault(cell, len(codes)))
         delimiter = self.reader.dialect.delimiter
         try:
