@@ -89,21 +89,6 @@ def convert(
     say(f"Saved {out}")
 
 
-def report(
-    logs: Logs,
-    team: Annotated[list[str], Option(metavar="NAME", help="The team; repeat it for a team with several names.")],
-    out: Annotated[Path, Option("--out", "-o", help="The page's file.")] = Path("soccerlab-report.html"),
-) -> None:
-    """Write a scouting report on a team, as one HTML page."""
-    from soccerlab.logs import find_matches
-    from soccerlab.report import PAGE_ENDINGS, write_report
-
-    paths = find_matches(logs)
-    check_output(out, paths, endings=PAGE_ENDINGS)
-    write_report(paths, team, out)
-    say(f"Saved {out}")
-
-
 def notebooks(folder: Annotated[Path, Argument(help="Where to put them.")] = Path("soccerlab-notebooks")) -> None:
     """Copy the notebooks into a folder; any that are there stay."""
     folder = home_expanded(folder)

@@ -7,12 +7,13 @@ from operator import attrgetter
 
 import numpy as np
 
-from soccerlab.logs import flags, modes
+from soccerlab.logs import flags
 from soccerlab.logs.control import Control
 from soccerlab.logs.events import Columns, call_after
 from soccerlab.logs.plays import Action, Play, Touch
 from soccerlab.logs.touches import Touches
 from soccerlab.logs.tracking import Tracking, last_of_run
+from soccerlab.world import modes
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
 RESTARTS = tuple(modes.without_side(mode) for mode in modes.SET_PIECES[::2])

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.logs import modes
 from soccerlab.logs.touches import Touches
 from soccerlab.logs.tracking import Tracking
-from soccerlab.world import rules
+from soccerlab.world import modes, rules
 from soccerlab.world.numeric import Bools, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, RIGHT
 

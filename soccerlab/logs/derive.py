@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from soccerlab.logs import flags, modes
+from soccerlab.logs import flags
 from soccerlab.logs.match import Match
 from soccerlab.logs.tracking import CYCLES_PER_SECOND
+from soccerlab.world import modes
 from soccerlab.world.geometry import in_body_frame, wrap_angle
 from soccerlab.world.kick import kickable_radius
 from soccerlab.world.motion import COLLISION_REBOUND

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.logs import flags, modes
+from soccerlab.logs import flags
 from soccerlab.logs.control import Control
 from soccerlab.logs.touches import Touches
 from soccerlab.logs.tracking import Tracking, last_of_run
+from soccerlab.world import modes
 from soccerlab.world.numeric import Ints
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 

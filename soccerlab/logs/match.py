@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from soccerlab.logs import events, flags, modes
+from soccerlab.logs import events, flags
 from soccerlab.logs.actions import find_actions
 from soccerlab.logs.control import Control, find_control
 from soccerlab.logs.touches import Touches, find_attacking_side, find_last_touch_side, find_touches, kicked
 from soccerlab.logs.tracking import Tracking
+from soccerlab.world import modes
 from soccerlab.world.numeric import Ints
 from soccerlab.world.scene import Scene
 

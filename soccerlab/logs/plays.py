@@ -7,10 +7,11 @@ from itertools import groupby, pairwise, zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
-from soccerlab.logs import kick_types, modes
+from soccerlab.logs import kick_types
 from soccerlab.logs.control import Control
 from soccerlab.logs.events import SLOWEST_PASS
 from soccerlab.logs.tracking import Tracking
+from soccerlab.world import modes
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
 SHORTEST_DRIBBLE = 3.0  # m, as in SPADL

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from soccerlab.logs import frames, limits, modes
+from soccerlab.logs import frames, limits
 from soccerlab.logs.derive import complete
 from soccerlab.logs.errors import LogError
 from soccerlab.logs.match import Match
+from soccerlab.world import modes
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import PARAMETERS, Physics
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.logs import flags, modes
+from soccerlab.logs import flags
 from soccerlab.logs.tracking import Tracking
-from soccerlab.world import rules
+from soccerlab.world import modes, rules
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE
 

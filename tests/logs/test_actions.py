@@ -14,9 +14,9 @@ from log_clips import NAMES, clip
 
 import soccerlab as sl
 from soccerlab.data import GROUPS, held_out_matches
-from soccerlab.logs import find_matches, flags, modes
+from soccerlab.logs import find_matches, flags
 from soccerlab.logs.actions import RESTARTS
-from soccerlab.world import player_index, player_name
+from soccerlab.world import modes, player_index, player_name
 
 
 def assert_agrees_with_the_referee(match):

@@ -1,7 +1,7 @@
 """What the text and JSON readers do with a record that they cannot read."""
 
-from soccerlab.logs import modes
 from soccerlab.logs.recording import DAMAGED_TEAMS, Recording
+from soccerlab.world import modes
 
 
 def skip_damaged(record: str, note: str, place: int, recording: Recording) -> None:

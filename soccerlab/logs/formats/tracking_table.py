@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.logs import flags, modes
+from soccerlab.logs import flags
 from soccerlab.logs import frames as columns
 from soccerlab.logs.errors import LogError
 from soccerlab.logs.frames import CELLS, PLAYER_CELLS, empty_rows, players_of, possible_values
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording, impossible
 from soccerlab.stored import StoredFormat
+from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, player_name
 
