@@ -38,10 +38,10 @@ class Examples(NamedTuple):
 class Shaking(NamedTuple):
     """How far a situation is changed before it is learned, so that no team's exact formation is."""
 
-    angle: float = 0.1  # radians about the ball, one standard deviation
-    shift: float = 2.0  # m
-    zoom: float = 0.05
-    scatter: float = 0.05  # each player's own displacement, as a share of his distance from the ball
+    angle: float = 0.12  # radians about the ball, one standard deviation
+    shift: float = 3.0  # m
+    zoom: float = 0.06
+    scatter: float = 0.06  # each player's own displacement, as a share of his distance from the ball
     habits: float = 0.4  # in their spreads
     blind: float = 0.2  # the share of situations that lose their necks
     sudden: float = 0.2  # the share that lose their past, as a scene has none

@@ -10,13 +10,13 @@ from soccerlab.world.pitch import LEFT, RIGHT, TEAM_SIZE
 
 # Each is measured while the side has the ball: its usual value, and how much teams differ in it.
 _USUAL = {
-    "ball speed": (1.1, 0.15),  # m/cycle
-    "ball speed forward": (0.3, 0.12),
-    "ball speed sideways": (0.7, 0.12),
-    "ball at a player's feet": (0.25, 0.06),  # a share of the frames
-    "ball from the middle line": (17.0, 4.0),  # m, in y
-    "ball just won": (0.02, 0.008),
-    "ball's way in a second": (9.0, 1.5),  # m
+    "ball speed": (1.07, 0.15),  # m/cycle
+    "ball speed forward": (0.49, 0.12),
+    "ball speed sideways": (0.64, 0.12),
+    "ball at a player's feet": (0.31, 0.06),  # a share of the frames
+    "ball from the middle line": (19.5, 4.0),  # m, in y
+    "ball just won": (0.015, 0.008),
+    "ball's way in a second": (9.3, 1.5),  # m
 }
 HABITS = len(_USUAL)
 _MEANS, _SPREADS = np.array(list(_USUAL.values())).T
