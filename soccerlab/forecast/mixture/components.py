@@ -11,13 +11,14 @@ import numpy as np
 from soccerlab.forecast.mixture.routes import ROUTES, SLOTS, Routes
 from soccerlab.forecast.mixture.view import Ball
 from soccerlab.learning import Array, Namespace
-from soccerlab.world.numeric import Floats, Singles
+from soccerlab.world.numeric import Singles, compiled, jitable
 
 KNOTS = np.array([-8.0, 0.0, 4.0, 9.0, 16.0, 28.0, 50.0], np.float32)  # cycles since the holder got the ball
 NUMBERS = 6  # of a blob: its logit, how far its route is stretched, and its offset and width in x and in y
 OUTPUTS = len(KNOTS) * 2 * NUMBERS  # of a slot: knot, route, number
 NARROWEST = 0.1  # m
 NEGLIGIBLE = 1e-4  # a blob with less weight is left out of a map
+_QUARTER, _HALF, _THREE = np.array([0.25, 0.5, 3.0], np.float32)  # so that compiled code stays in single precision
 _BEFORE = np.diff(KNOTS, prepend=-np.inf).clip(max=1e6).astype(np.float32)
 _AFTER = np.roll(_BEFORE, -1)
 
@@ -77,29 +78,32 @@ def blobs_of(outputs: Array, courses: Courses, xp: Namespace = np) -> Blobs:
     )
 
 
-def mass_below(edges: Array, centre: Array, scale: Array, xp: Namespace = np) -> Array:
-    """The distribution function of Student's t with four degrees of freedom."""
-    gap = edges - centre
-    root = gap * gap
-    root += 4.0 * scale * scale
-    gap /= xp.sqrt(root)
-    mass = gap * gap
-    mass *= -0.25
-    mass += 0.75
-    mass *= gap
-    mass += 0.5
-    return mass
+@jitable
+def mass_below(edge: Array, centre: Array, scale: Array) -> Array:
+    """The distribution function of Student's t with four degrees of freedom, of numbers or of any arrays."""
+    gap = (edge - centre) * _HALF
+    bent = gap / (gap * gap + scale * scale) ** _HALF
+    return _HALF + bent * _QUARTER * (_THREE - bent * bent)
 
 
-def maps_of(blobs: Blobs, x_edges: Floats, y_edges: Floats) -> Singles:
+def maps_of(blobs: Blobs, x_edges: Singles, y_edges: Singles) -> Singles:
     """(n, k, rows, columns): the mixture's mass between these inner edges. The outer zones are open."""
     masses = []
-    for edges, centre, scale in zip((x_edges, y_edges), blobs.centre, blobs.scale, strict=True):
-        below = mass_below(edges.astype(np.float32)[:, None, None, None], centre, scale)
-        between = np.empty((len(edges) + 1, *centre.shape), np.float32)
-        between[:-1], between[-1] = below, 1.0
-        between[1:] -= below
-        masses.append(between)
+    for axis, edges in enumerate((x_edges, y_edges)):
+        masses.append(np.zeros((len(edges) + 1, *blobs.weight.shape), np.float32))
+        _share_out(edges, blobs.centre[axis].ravel(), blobs.scale[axis].ravel(), masses[-1].reshape(len(edges) + 1, -1))
     columns, rows = masses
     rows *= blobs.weight * (blobs.weight >= NEGLIGIBLE)
     return rows.transpose(1, 2, 0, 3) @ columns.transpose(1, 2, 3, 0)
+
+
+@compiled(fastmath=True, allocates=False)
+def _share_out(edges: Singles, centres: Singles, scales: Singles, masses: Singles) -> None:
+    """Fill `masses` (edges + 1, blobs), which starts as zeros, with each blob's mass between the edges."""
+    so_far = masses[-1]
+    for edge in range(len(edges)):
+        for blob in range(len(centres)):
+            below = mass_below(edges[edge], centres[blob], scales[blob])
+            masses[edge, blob], so_far[blob] = below - so_far[blob], below
+    for blob in range(len(centres)):
+        so_far[blob] = 1.0 - so_far[blob]

@@ -63,8 +63,8 @@ def examples_of(match: Match) -> Examples:
     frames = np.flatnonzero(wanted & (ends > every) & ~match.shoot_out & match.active.any(axis=1))
 
     signs, seats = attack_signs(match, frames), columns.SEATS[match.attacking_side[frames]]
-    future = columns.points(ball_ahead(match, frames, np.arange(LONGEST_HORIZON + 1))[0]) * signs[:, None]
-    places = np.nan_to_num(columns.points(match.players))
+    future = _points(ball_ahead(match, frames, np.arange(LONGEST_HORIZON + 1))[0]) * signs[:, None]
+    places = np.nan_to_num(_points(match.players))
     later = np.minimum(frames[:, None] + RUN_HORIZONS, len(match) - 1)[:, None]
     runs = (places[later, seats[..., None]] - places[frames[:, None], seats][..., None]) * signs[:, None, None]
     touched = np.full((len(match), PLAYERS), len(match) + LONGEST_HORIZON)
@@ -77,6 +77,10 @@ def examples_of(match: Match) -> Examples:
         runs.astype(np.complex64),
         np.minimum(waits[frames[:, None], seats], LONGEST_HORIZON + 1).astype(np.int8),
     )
+
+
+def _points(rows: np.ndarray) -> np.ndarray:
+    return rows[..., 0] + 1j * rows[..., 1]
 
 
 def joined(parts: Sequence[Examples]) -> Examples:

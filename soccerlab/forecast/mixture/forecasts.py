@@ -16,7 +16,7 @@ from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 from soccerlab.world.zones import ZONES, ZoneGrid
 
 _LEAST_CHANCE = 1e-7  # no zone is ruled out, so that the live correction can raise any
-_EDGES = np.array(ZONES.inner_x), np.array(ZONES.inner_y)
+_EDGES = np.array(ZONES.inner_x, np.float32), np.array(ZONES.inner_y, np.float32)
 _CENTRES = ZONES.centres
 _LINES = np.array([HALF_LENGTH, HALF_WIDTH], np.float32)
 
@@ -51,9 +51,10 @@ class Forecasts:
         """`maps` of the 60 zones, corrected or not, with each zone's chance spread over it as the mixture is."""
         if grid == ZONES:
             return maps
-        x, y = np.union1d(grid.inner_x, _EDGES[0]), np.union1d(grid.inner_y, _EDGES[1])
+        x, y = np.union1d(grid.inner_x, ZONES.inner_x), np.union1d(grid.inner_y, ZONES.inner_y)
         both = ZoneGrid(tuple(x), tuple(y))
-        cells = np.maximum(sum(maps_of(blobs, x, y) for blobs in self.mixtures), 0.0, dtype=float)
+        edges = x.astype(np.float32), y.astype(np.float32)
+        cells = np.maximum(sum(maps_of(blobs, *edges) for blobs in self.mixtures), 0.0, dtype=float)
         cells += regridded(np.full(ZONES.shape, _LEAST_CHANCE), both)
         factors = (maps / regridded(cells, ZONES, both)).reshape(*maps.shape[:2], ZONES.size)
         cells *= factors[..., ZONES.zone_of(both.centres)].reshape(cells.shape)

@@ -18,7 +18,7 @@ from soccerlab.forecast.base import HORIZONS, checked_frames, checked_grid, occu
 from soccerlab.forecast.mixture import ensemble, model_file
 from soccerlab.forecast.mixture.examples import Examples, examples_of, joined
 from soccerlab.forecast.mixture.forecasts import Forecasts
-from soccerlab.forecast.mixture.live import Correction
+from soccerlab.forecast.mixture.live import BLOCK, Correction
 from soccerlab.forecast.mixture.plays import Plays, shipped_plays, stored_plays
 from soccerlab.forecast.mixture.situations import situation_of, situations_of, turned_frames
 from soccerlab.forecast.mixture.training import adapting_schedule, fitting_schedule
@@ -155,6 +155,8 @@ class MixtureForecaster:
         self._require_known_game(match.physics, match.source)
         answered = np.flatnonzero(occupied(match, frames))
         size = min(max(_CHUNK_CELLS // (len(horizons) * grid.size), 1), _CHUNK)
+        if self.is_live and len(answered) > size:
+            self._correction.evidence(match, int(frames.max()) // BLOCK)  # At once is quicker than bit by bit.
         for first in range(0, len(answered), size):
             rows = answered[first : first + size]
             forecasts = Forecasts(self.networks, situations_of(match, frames[rows], self.is_live), horizons)

@@ -41,7 +41,8 @@ def encoded(
         result = dense(weights[name], values)
         if addend is not None:
             result += addend
-        return xp.clip(result, 0.0, np.inf) if xp is np else xp.where(result > 0, result, 0.0)
+        result *= result > 0.0
+        return result
 
     middle = layer("player_mid", layer("player_in", players, dense(weights["scene_in"], scene)))
     if weights["attention_out"].shape[0] > 1:

@@ -1,6 +1,6 @@
 """Who gets to the ball first, and how open a pass is: rough, quick estimates that the network corrects.
 
-These two loops are all that a forecast compiles. Stored networks have learned from exactly these formulas.
+Stored networks have learned from exactly these formulas.
 """
 
 import math
@@ -24,7 +24,7 @@ LONGEST_RACE = 50  # cycles
 NEVER = 99.0  # cycles; the time of a player who is not in the game
 COASTING = 1.6  # a player drifts this many times his velocity
 _PLAYER_SPEED = 0.85  # m/cycle, over a short run
-_ZERO, _ONE, _SHORTEST, _STEEPEST, _WIDEST = np.array([0.0, 1.0, 0.01, 0.02, 8.0], np.float32)
+_ZERO, _ONE, _SHORTEST, _STEEPEST, _WIDEST, _THOUSAND = np.array([0.0, 1.0, 0.01, 0.02, 8.0, 1e3], np.float32)
 _WIDEST_MISS = 30.0  # m
 
 
@@ -74,11 +74,11 @@ def lanes(opponents: Vectors, starts: Vectors, shifts: Vectors, speeds: Singles 
     """
     count = shifts.shape[-1]
     origins = np.empty(shifts.shape, np.complex64)
-    paces, misses = np.empty((2, *shifts.shape), np.float32)
+    paces, misses = np.empty(shifts.shape, np.float32), np.empty(shifts.shape, np.float32)
     origins[:], paces[:] = starts, _PLAYER_SPEED / speeds
     balls = [values.reshape(-1, count) for values in (origins, shifts, paces, misses)]
     _lanes(opponents.real.copy(), opponents.imag.copy(), *balls, np.empty((6, count), np.float32))
-    return np.trunc(misses * 1000.0) / 1000.0 - 1.0  # in whole millimetres, less a player's reach
+    return misses
 
 
 @compiled(fastmath=True, allocates=False)
@@ -108,3 +108,5 @@ def _lanes(
                 miss = math.sqrt((meeting - along) * (meeting - along) + aside * aside)
                 miss -= covered if covered > _ZERO else _ZERO
                 least[case] = miss if miss < best else best
+        for case in range(len(least)):  # In whole millimetres, less a player's reach.
+            least[case] = int(least[case] * _THOUSAND) * 0.001 - 1.0

@@ -3,6 +3,7 @@
 Positions, velocities and directions are complex numbers, x + iy, which makes turning and measuring them short.
 """
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from soccerlab.logs import Match, flags
 from soccerlab.world.kick import kickable_radius
 from soccerlab.world.modes import PLAY_ON
 from soccerlab.world.motion import top_speed
-from soccerlab.world.numeric import Bools, Floats, Ints, Singles
+from soccerlab.world.numeric import Bools, Floats, Ints, Singles, compiled
 from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import PLAYERS, RIGHT, swap_teams
 from soccerlab.world.rules import attack_side
@@ -29,8 +30,10 @@ BODY, GAZE, OLD_BODY, OLD_GAZE = range(4, 8)  # unit vectors; a gaze is zero whe
 TOP_SPEED, REACH, KEEPER, ACTIVE, HAD_BALL, DOWN, TIRED, WIDE_VIEW = range(8)
 DECAY, STOPPED, HAS_PAST = range(3)  # the facts of a situation
 
-LAGS = np.array([2, 10, 20])  # frames that STEP, RUN and LONG_RUN look back; the old body and gaze are STEP's
-_FADING = (0.85 ** np.arange(LAGS[-1])).astype(np.float32)  # of having had the ball, by frames since
+_MOMENTS = np.array([0, 2, 10, 20])  # frames back: now, STEP (and the old body and gaze), RUN and LONG_RUN
+_AGES = np.arange(_MOMENTS[-1])
+_FADING = (0.85**_AGES).astype(np.float32)  # of having had the ball
+_BOTH_SIDES = np.array([0, 1])
 _BALL_LIMITS = np.array([60.0, 40.0, 3.0, 3.0])  # beyond these, a value says nothing more
 _PLAYER_LIMITS = np.array([60.0, 40.0, 0.6, 0.6])
 _TICKS = 10**6  # to a degree; angles are rounded to these, so that a turned log gives the same numbers to the last bit
@@ -50,32 +53,42 @@ class Situations(NamedTuple):
 
 def situations_of(match: Match, frames: Ints, with_past: bool = True) -> Situations:
     """Nothing after each frame is read. Without the past, nothing before it but who touched the ball last."""
-    sides = match.attacking_side[frames]
-    at = frames[:, None], SEATS[sides]
-    players = match.players[at], match.neck[at], match.types[at], match.goalkeeper[at], match.active[at]
-    turned = turned_frames(match, frames)
-    situations = _present(match.ball[frames], *players, turned, match.physics)
+    sides, turned = match.attacking_side[frames], turned_frames(match, frames)
+    moments = np.maximum(frames[:, None] - _MOMENTS, 0) if with_past else frames[:, None]
+    balls, players, necks, active = (
+        values.take(moments, axis=0) for values in (match.ball, match.players, match.neck, match.active)
+    )
+    traits = _traits(match.types[frames], match.goalkeeper[frames], active[:, 0], match.physics)
+    if with_past:
+        _add_past_traits(traits, match, frames)
+    situations = _situations(balls, players, necks, active, traits, sides, turned, match.physics)
     situations.facts[:, STOPPED] = ~match.play_on[frames]
     if with_past:
-        _add_past(situations, match, frames, sides, turned)
-    return _cleaned(situations)
+        situations.facts[:, HAS_PAST] = 1.0
+        situations.habits[:] = habits_of(match)[frames[:, None], sides[:, None] ^ _BOTH_SIDES]
+        elapsed = match.cycle[frames] - match.cycle[moments[:, -1]]
+        broken = (frames < _MOMENTS[-1]) | (elapsed < 0) | (elapsed > _MOMENTS[-1] + 1)  # by the start, or by a gap
+        if broken.any():
+            forget_past(situations, broken)
+    return situations
 
 
 def situation_of(scene: Scene) -> Situations:
     """A scene as a moment at which the kicker's side has the ball."""
-    at = SEATS[scene.side, None]
-    keepers = np.zeros(PLAYERS, bool)
+    keepers, active = np.zeros(PLAYERS, bool), scene.active
     keepers[list(scene.goalkeepers)] = True
-    players = scene.players[at], scene.neck[at], scene.types[at], keepers[at], scene.active[at]
-    situations = _present(scene.ball[None], *players, np.array([scene.attack_side == RIGHT]), scene.physics)
+    moment = (np.array([[values]]) for values in (scene.ball, scene.players, scene.neck, active))
+    traits = _traits(scene.types[None], keepers, active, scene.physics)
+    side, turned = np.array([scene.side]), np.array([scene.attack_side == RIGHT])
+    situations = _situations(*moment, traits, side, turned, scene.physics)  # type: ignore[call-arg, arg-type]
     situations.facts[:, STOPPED] = scene.mode != PLAY_ON
-    return _cleaned(situations)
+    return situations
 
 
 def turned_frames(match: Match, frames: Ints) -> Bools:
     """Whether the attack in each frame goes towards -x. In a shoot-out both teams attack the same goal."""
     turned = match.attacking_side[frames] == RIGHT
-    for row in np.flatnonzero(match.shoot_out[frames]):
+    for row in match.shoot_out[frames].nonzero()[0]:
         frame = frames[row]
         turned[row] = attack_side(match.play_mode[frame], match.attacking_side[frame], match.ball[frame, 0]) == RIGHT
     return turned
@@ -88,83 +101,81 @@ def forget_past(situations: Situations, rows: Bools) -> None:
     vectors[rows, :, STEP:BODY] = vectors[rows, :, OLD_BODY:] = 0.0
 
 
-def _present(
-    ball: Floats,
-    players: Floats,
-    neck: Floats,
-    types: Ints,
-    keepers: Bools,
-    active: Bools,
-    turned: Bools,
-    physics: Physics,
-) -> Situations:
-    count, signs = len(ball), 1.0 - 2.0 * turned[:, None]
-    balls, facts = np.zeros((count, LONG_RUN + 1), np.complex64), np.zeros((count, HAS_PAST + 1), np.float32)
-    balls.view(np.float32)[:, :4] = signs * ball.clip(-_BALL_LIMITS, _BALL_LIMITS)
-    facts[:, DECAY] = physics.server.ball_decay
-
-    vectors = np.zeros((count, PLAYERS, OLD_GAZE + 1), np.complex64)
-    vectors.view(np.float32)[..., :4] = signs[..., None] * players[..., :4].clip(-_PLAYER_LIMITS, _PLAYER_LIMITS)
-    vectors[..., BODY], vectors[..., GAZE] = _facing(players[..., 4], neck, active, turned)
-    traits = np.zeros((count, PLAYERS, WIDE_VIEW + 1), np.float32)
-    traits[..., :KEEPER] = _abilities(physics).take(types * active, axis=0)
-    traits[..., KEEPER], traits[..., ACTIVE] = keepers, active
-    return Situations(balls, facts, vectors, traits, np.zeros((count, 2, HABITS), np.float32))
-
-
-def _facing(body: Floats, neck: Floats, active: Bools, turned: Bools) -> tuple[Vectors, Vectors]:
-    """The unit vectors of body and gaze."""
-    degrees = np.array([body, body + neck]) + 180.0 * turned[:, None]
-    degrees[~(active & np.isfinite(degrees))] = 0.0
-    ticks = np.rint(degrees * _TICKS).astype(np.int64) % (360 * _TICKS)
-    angles = (ticks * (np.pi / 180 / _TICKS)).astype(np.float32)
-    units = np.empty(angles.shape, np.complex64)
-    units.real, units.imag = np.cos(angles), np.sin(angles)
-    return units[0], units[1] * (ticks[0] != ticks[1]).any(axis=1, keepdims=True)
-
-
-def _add_past(situations: Situations, match: Match, frames: Ints, sides: Ints, turned: Bools) -> None:
-    ball, facts, vectors, traits, habits = situations
-    seats, signs = SEATS[sides], 1.0 - 2.0 * turned[:, None]
-    earlier = np.maximum(frames[:, None] - LAGS, 0)
-    ball[:, STEP:] = (ball[:, :1] - signs * points(match.ball[earlier])) / LAGS
-    for column, then, lag in zip((STEP, RUN), earlier.T, LAGS.tolist(), strict=False):
-        at = then[:, None], seats
-        players, active = match.players[at], match.active[at]
-        vectors[..., column] = (vectors[..., POSITION] - signs * points(players)) * (active / lag)
-        if column == STEP:
-            old = _facing(players[..., 4], match.neck[at], active, turned)
-            vectors[..., OLD_BODY], vectors[..., OLD_GAZE] = old
-
-    at = frames[:, None], seats
-    could_kick = match.can_kick.take(frames[:, None] - np.arange(len(_FADING)), axis=0, mode="clip")
-    traits[..., HAD_BALL] = np.take_along_axis(np.einsum("ntp,t->np", could_kick.astype(np.float32), _FADING), seats, 1)
-    traits[..., DOWN] = (match.state[at] & (flags.TACKLE | flags.TACKLE_FAILED)) != 0
-    if "stamina" not in match.derived:
-        traits[..., TIRED] = (1.0 - match.stamina[at] / _RESTED).clip(0.0, 1.0)
-    if "view width" not in match.derived:
-        traits[..., WIDE_VIEW] = (match.view_width[at] / _USUAL_VIEW).clip(0.0, 3.0)
-    habits[:] = habits_of(match)[frames[:, None], sides[:, None] ^ (0, 1)]
-    facts[:, HAS_PAST] = 1.0
-    elapsed = match.cycle[frames] - match.cycle[earlier[:, -1]]
-    forget_past(situations, (frames < LAGS[-1]) | (elapsed < 0) | (elapsed > LAGS[-1] + 1))  # A gap in the log.
-
-
-def points(rows: Floats) -> NDArray[np.complex128]:
-    return rows[..., 0] + 1j * rows[..., 1]
+def _traits(types: Ints, keepers: Bools, active: Bools, physics: Physics) -> Singles:
+    traits = _abilities(physics).take(types * active, axis=0)
+    traits[..., KEEPER] = keepers
+    return traits
 
 
 @lru_cache(maxsize=16)
 def _abilities(physics: Physics) -> Singles:
-    """(types, 2): top speed and reach."""
-    abilities = [(top_speed(kind, physics.server), kickable_radius(kind, physics.server)) for kind in physics.types]
-    return np.array(abilities, np.float32)
+    """(types, traits): those of an active player of each type."""
+    traits = np.zeros((len(physics.types), WIDE_VIEW + 1), np.float32)
+    traits[:, TOP_SPEED] = [top_speed(kind, physics.server) for kind in physics.types]
+    traits[:, REACH], traits[:, ACTIVE] = [kickable_radius(kind, physics.server) for kind in physics.types], 1.0
+    return traits
 
 
-def _cleaned(situations: Situations) -> Situations:
-    absent = situations.traits[..., ACTIVE] == 0.0
-    situations.vectors[absent] = situations.traits[absent] = 0.0
-    for values in (situations.ball.view(np.float32), situations.vectors.view(np.float32), situations.traits):
-        values[~np.isfinite(values)] = 0.0
-        values += 0.0  # no negative zeros
-    return situations
+def _add_past_traits(traits: Singles, match: Match, frames: Ints) -> None:
+    traits[..., HAD_BALL] = _FADING @ match.can_kick.take(frames[:, None] - _AGES, axis=0, mode="clip")
+    traits[..., DOWN] = (match.state[frames] & (flags.TACKLE | flags.TACKLE_FAILED)) != 0
+    if "stamina" not in match.derived:
+        traits[..., TIRED] = np.fmax(1.0 - np.abs(match.stamina[frames]) / _RESTED, 0.0)
+    if "view width" not in match.derived:
+        traits[..., WIDE_VIEW] = np.fmin(np.fmax(match.view_width[frames] / _USUAL_VIEW, 0.0), 3.0)
+
+
+def _situations(
+    balls: Floats,
+    players: Floats,
+    necks: Floats,
+    active: Bools,
+    traits: Singles,
+    sides: Ints,
+    turned: Bools,
+    physics: Physics,
+) -> Situations:
+    """The first four are (n, moments, ...): now, and at each of the earlier `_MOMENTS` if those are known."""
+    count, moments = active.shape[:2]
+    signs = 1.0 - 2.0 * turned
+    ball, facts = np.zeros((count, LONG_RUN + 1), np.complex64), np.zeros((count, HAS_PAST + 1), np.float32)
+    balls = signs[:, None, None] * np.minimum(np.maximum(balls, -_BALL_LIMITS), _BALL_LIMITS)
+    balls[np.isnan(balls)] = 0.0
+    places = (balls + 0.0).view(complex)  # no negative zeros
+    ball[:, :STEP], facts[:, DECAY] = places[:, 0], physics.server.ball_decay
+    if moments > 1:
+        ball[:, STEP:] = (places[:, :1, 0] - places[:, 1:, 0]) / _MOMENTS[1:]
+
+    vectors, seats = np.zeros((count, PLAYERS, OLD_GAZE + 1), np.complex64), SEATS[sides]
+    _read_players(players, necks, active, seats, signs, vectors.view(np.float32).reshape(*vectors.shape, 2))
+    traits *= active[:, 0, :, None]
+    traits = traits[np.arange(count)[:, None], seats]
+    return Situations(ball, facts, vectors, traits, np.zeros((count, 2, HABITS), np.float32))
+
+
+@compiled(allocates=False)
+def _read_players(players: Floats, necks: Floats, active: Bools, seats: Ints, signs: Floats, vectors: Singles) -> None:
+    """Fill `vectors` (n, 22, 8, x and y). What is not a number counts as 0."""
+    for case in range(len(players)):
+        for moment in range(1 if players.shape[1] == 1 else 3):
+            has_necks = False
+            for player in range(PLAYERS):
+                has_necks |= active[case, moment, player] and abs(necks[case, moment, player]) > 0.0
+            for seat in range(PLAYERS):
+                player = seats[case, seat]
+                if not (active[case, 0, player] and active[case, moment, player]):
+                    continue
+                for column in range(2 if moment else 4):
+                    value, limit = signs[case] * players[case, moment, player, column], _PLAYER_LIMITS[column]
+                    value = value + 0.0 if abs(value) <= limit else limit * (value > 0.0) - limit * (value < 0.0)
+                    if moment:
+                        way = vectors[case, seat, POSITION, column] - value
+                        vectors[case, seat, VELOCITY + moment, column] = way / _MOMENTS[moment]
+                    else:
+                        vectors[case, seat, column // 2, column % 2] = value
+                degrees = players[case, moment, player, 4] + 180.0 * (signs[case] < 0.0)
+                for facing in range(0 if moment > 1 else 1 + has_necks):  # the body, then the gaze
+                    ticks = math.floor(degrees * _TICKS + 0.5) % (360 * _TICKS) if abs(degrees) < 1e6 else 0
+                    angle, row = ticks * (math.pi / 180 / _TICKS), BODY + 2 * moment + facing
+                    vectors[case, seat, row, 0], vectors[case, seat, row, 1] = math.cos(angle), math.sin(angle)
+                    degrees += necks[case, moment, player]

@@ -102,7 +102,7 @@ def _loss(weights: Weights, batch: Batch, xp: Namespace) -> Array:
 
 def _ball_loss(outputs: Array, batch: Batch, xp: Namespace) -> Array:
     blobs = blobs_of(outputs, batch.courses, xp)
-    low, high = mass_below(batch.boxes, blobs.centre, blobs.scale, xp)
+    low, high = mass_below(batch.boxes, blobs.centre, blobs.scale)
     in_x, in_y = high - low
     return -xp.sum(batch.counted * xp.log(xp.sum(blobs.weight * in_x * in_y, axis=-1) + _FLOOR))
 

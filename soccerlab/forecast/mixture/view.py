@@ -5,6 +5,7 @@ both symmetries by construction, and a ball that is about to be lost is already 
 From here on the situations lie along the last axis of each array, where NumPy is quickest.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -75,10 +76,17 @@ def mirrored(vectors: Vectors, x_sign: Singles, y_sign: Singles) -> Vectors:
 
 def _rolled(position: Vectors, velocity: Vectors, decay: Singles, cycles: Singles) -> Vectors:
     """The ball is held on the pitch, since a forecast is about unbroken play."""
-    points = position + velocity * roll_distance(1.0, cycles, decay)  # type: ignore[arg-type, type-var]
-    points.real = np.minimum(np.maximum(points.real, -HALF_LENGTH), HALF_LENGTH)
-    points.imag = np.minimum(np.maximum(points.imag, -HALF_WIDTH), HALF_WIDTH)
+    points = np.add(position, velocity * roll_distance(1.0, cycles, decay), order="C")  # type: ignore[arg-type, type-var]
+    xs_and_ys, lines = points.view(np.float32), _lines(points.shape[-1])
+    np.minimum(np.maximum(xs_and_ys, lines[0], out=xs_and_ys), lines[1], out=xs_and_ys)
     return points
+
+
+@lru_cache(maxsize=256)
+def _lines(count: int) -> tuple[Singles, Singles]:
+    """The least and the greatest x and y on the pitch, for so many points in a row."""
+    greatest = np.tile(np.array([HALF_LENGTH, HALF_WIDTH], np.float32), count)
+    return -greatest, greatest
 
 
 def holders_view(situations: Situations) -> View:
