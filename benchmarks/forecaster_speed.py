@@ -14,15 +14,17 @@ from dataclasses import fields, replace
 import numpy as np
 
 import soccerlab as sl
-from soccerlab.forecast.base import Forecaster
+from soccerlab.forecast import Forecaster, MixtureForecaster
 from soccerlab.forecast.truth import scored_frames
+from soccerlab.world import ZoneGrid
 
 RUNS = 5
 SCALE = 10
+METRES = ZoneGrid(range(-52, 53), range(-33, 34))
 
 
 def median_ms(job: Callable[[], object], runs: int = RUNS) -> float:
-    return 1000 * statistics.median(timeit.repeat(job, number=1, repeat=runs))
+    return 1000 * statistics.median(timeit.repeat(job, timer=time.process_time, number=1, repeat=runs))
 
 
 def repeated(match: sl.Match, times: int) -> sl.Match:
@@ -32,16 +34,26 @@ def repeated(match: sl.Match, times: int) -> sl.Match:
     )
 
 
+def fresh(model: Forecaster) -> Forecaster:
+    """The same model without what it remembers of matches, so that it has to catch up on them again."""
+    return replace(model) if isinstance(model, MixtureForecaster) else model
+
+
 def costs(model: Forecaster, match: sl.Match) -> dict[str, float]:
-    frames = scored_frames(match)
-    # A copy is a new match to the model, so that it has to catch up on it again.
+    frames, scene = scored_frames(match), match.scene(match.passes.frame[30])
+    model.predict(match, len(match) - 1)
     return {
-        "First call in a process, at the last frame": median_ms(lambda: model.predict(match, len(match) - 1), 1),
-        "First call for a match, at its last frame": median_ms(lambda: model.predict(copy.copy(match), len(match) - 1)),
+        "The first call for a match, at its last frame": median_ms(
+            lambda: fresh(model).predict(copy.copy(match), len(match) - 1)
+        ),
         "One frame, five horizons": statistics.median(
             median_ms(lambda f=f: model.predict(match, f), 1) for f in frames
         ),
-        f"A whole match, {len(match):,} frames": median_ms(lambda: model.predict(copy.copy(match), range(len(match)))),
+        "One scene, five horizons": median_ms(lambda: model.predict_scene(scene), 200),
+        "One scene, on cells of one metre": median_ms(lambda: model.predict_scene(scene, grid=METRES), 50),
+        f"A whole match, {len(match):,} frames": median_ms(
+            lambda: fresh(model).predict(copy.copy(match), range(len(match)))
+        ),
     }
 
 
@@ -49,9 +61,9 @@ def peak_megabytes(model: Forecaster, match: sl.Match) -> tuple[float, float, fl
     """The seconds for every frame, the most memory taken meanwhile, and how much of that is the answer."""
     _ = match.attacking_side, match.play_ends, match.goalkeeper
     tracemalloc.start()
-    started = time.perf_counter()
+    started = time.process_time()
     maps = model.predict(match, np.arange(len(match)))
-    seconds, peak = time.perf_counter() - started, tracemalloc.get_traced_memory()[1]
+    seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return seconds, peak / 2**20, maps.nbytes / 2**20
 
@@ -67,7 +79,7 @@ def main() -> None:
         print(f"| {name} | {figures} | {value / peer[name]:.3g} |")
     print("\n| Frames | Seconds | Peak memory, MB | Of that, the answer |\n| --- | --- | --- | --- |")
     for longer in (copy.copy(match), repeated(match, SCALE)):
-        print("| {:,} | {:.1f} | {:.0f} | {:.0f} |".format(len(longer), *peak_megabytes(model, longer)))
+        print("| {:,} | {:.1f} | {:.0f} | {:.0f} |".format(len(longer), *peak_megabytes(fresh(model), longer)))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
     python scripts/fit_forecaster.py network LOGS... --start first.npz --steps 4000
     python scripts/fit_forecaster.py markov LOGS/train
 
-The first model has never met one team, so scripts/score_forecasters.py can tell how it does against strangers.
+The first model has never met one team, so scripts/measure_adaptation.py can tell how it does against strangers.
 A log that is named twice counts twice.
 """
 

@@ -1,9 +1,11 @@
-"""Measure and store what adapting gains: python scripts/measure_adaptation.py LOGS/train
+"""Measure and store how a model does against a team that it has never met, and what adapting to that team gains.
 
-WEBase has only three matches, so the longer curve starts from a model that has seen nobody but HELIOS.
+    python scripts/measure_adaptation.py first.npz LOG...
+
+first.npz is the model that scripts/fit_forecaster.py made without one team, and the logs are that team's matches.
+All are scored. Then the last two are the test of adapting, and the others are learned from.
 """
 
-import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -11,27 +13,25 @@ import typer
 
 import soccerlab as sl
 from soccerlab.data import held_out_matches
+from soccerlab.data.results import write_result
 from soccerlab.experiments.adaptation import adaptation_curve
-from soccerlab.experiments.forecast_results import store_result, with_intervals
-from soccerlab.forecast import WeakModelWarning
-from soccerlab.logs import find_matches
+from soccerlab.experiments.forecast_results import DEFAULT, FRAME_ONLY, with_intervals
+from soccerlab.experiments.forecast_scores import MEAN, score_forecasters
 
 
-def main(train: Path) -> None:
-    by_cyrus_sides: dict[int, list[sl.Match]] = {0: [], 1: [], 2: []}
-    for match in map(sl.read_match, find_matches(train)):
-        by_cyrus_sides[sum(team.startswith("Cyrus") for team in match.teams)].append(match)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", WeakModelWarning)
-        helios_only = sl.fit_forecaster(by_cyrus_sides[0], networks=2)
-    shipped, seen, unseen = sl.load_forecaster(), held_out_matches("seen"), held_out_matches("unseen")
+def main(without_team: Path, logs: list[Path]) -> None:
+    stranger, matches = sl.load_forecaster(without_team), [sl.read_match(path) for path in logs]
+    scores = score_forecasters({DEFAULT: stranger, FRAME_ONLY: stranger.frame_only()}, matches)
+    write_result(scores, "forecast_results/left_out_scores.csv")
+    print(with_intervals(scores[scores.horizon == MEAN]).to_string(index=False))
+
+    unseen = held_out_matches("unseen")
     curves = {
-        "HELIOS model meets Cyrus2D": adaptation_curve(helios_only, by_cyrus_sides[1], by_cyrus_sides[2], (1, 2, 4, 8)),
-        "shipped model meets WEBase": adaptation_curve(shipped, unseen[:2], unseen[2], fit_alone=True),
-        "shipped model, teams it knows": adaptation_curve(shipped, seen[:1], seen[1:]),
+        "a competition team": adaptation_curve(stranger, matches[:-2], matches[-2:], (1, len(matches) - 2)),
+        "shipped model meets WEBase": adaptation_curve(sl.load_forecaster(), unseen[:2], unseen[2]),
     }
     table = pd.concat(curves, names=["case"]).reset_index(level="case")
-    store_result(table, "adaptation")
+    write_result(table, "forecast_results/adaptation.csv")
     print(with_intervals(table).to_string(index=False))
 
 

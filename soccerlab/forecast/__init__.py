@@ -2,6 +2,7 @@
 
 from soccerlab.forecast.base import HORIZONS, Forecaster
 from soccerlab.forecast.baselines import Markov, Roll, Stay
+from soccerlab.forecast.cover import cover_zones, send_defenders
 from soccerlab.forecast.forecasters import METHODS, fit_forecaster, load_forecaster
 from soccerlab.forecast.mixture import MixtureForecaster, WeakModelWarning
 
@@ -14,6 +15,8 @@ __all__ = [
     "Roll",
     "Stay",
     "WeakModelWarning",
+    "cover_zones",
     "fit_forecaster",
     "load_forecaster",
+    "send_defenders",
 ]

@@ -1,5 +1,7 @@
-"""The default forecaster: small networks that weigh and bend the routes which the ball may take."""
+"""The default forecaster: a small network that weighs and bends the routes which the ball may take."""
 
+from soccerlab.forecast.mixture.features import inputs_of
 from soccerlab.forecast.mixture.model import MixtureForecaster, WeakModelWarning
+from soccerlab.forecast.mixture.situations import situation_of
 
-__all__ = ["MixtureForecaster", "WeakModelWarning"]
+__all__ = ["MixtureForecaster", "WeakModelWarning", "inputs_of", "situation_of"]
