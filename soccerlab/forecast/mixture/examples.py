@@ -10,9 +10,10 @@ from soccerlab.forecast.mixture.situations import ACTIVE, POSITION, Situations, 
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Bools, Ints
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE, swap_teams
 
 STOPPED_STRIDE = 8  # frames; a stoppage's frames are nearly all alike
+_HANDED_OVER = 0.35  # of the thinned examples
 RUN_HORIZONS = np.array([8, 20])  # frames after which the players' own ways are learned too
 
 
@@ -43,9 +44,9 @@ class Shaking(NamedTuple):
     zoom: float = 0.06
     scatter: float = 0.06  # each player's own displacement, as a share of his distance from the ball
     habits: float = 0.4  # in their spreads
-    blind: float = 0.2  # the share of situations that lose their necks
+    blind: float = 0.25  # the share of situations that lose their necks
     sudden: float = 0.2  # the share that lose their past, as a scene has none
-    thinned: float = 0.08  # the share that lose some of their players
+    thinned: float = 0.15  # the share that lose some of their players
 
 
 UNSHAKEN = Shaking(*[0.0] * len(Shaking._fields))
@@ -98,7 +99,9 @@ def shaken(examples: Examples, rows: Ints, shaking: Shaking, generator: np.rando
     batch.vectors[blind, :, columns.GAZE] = batch.vectors[blind, :, columns.OLD_GAZE] = 0.0
     batch.traits[blind, :, columns.TIRED :] = 0.0  # A log without necks has no stamina or view either.
     forget_past(batch.situations, generator.random(count) < shaking.sudden)
-    _thin(batch, np.flatnonzero(generator.random(count) < shaking.thinned), generator)
+    draws = generator.random(count)
+    _thin(batch, np.flatnonzero(draws < shaking.thinned), generator)
+    _hand_over(batch, np.flatnonzero(draws < _HANDED_OVER * shaking.thinned))
     return batch
 
 
@@ -140,3 +143,16 @@ def _thin(batch: Examples, rows: Ints, generator: np.random.Generator) -> None:
     batch.known[rows] = np.minimum(batch.known[rows], waits.min(axis=1, where=gone, initial=LONGEST_HORIZON))
     batch.vectors[rows] *= ~gone[..., None]
     batch.traits[rows] *= ~gone[..., None]
+
+
+def _hand_over(batch: Examples, rows: Ints) -> None:
+    """Say that the other side touched the ball last, so that a pass becomes a ball kicked straight to an opponent.
+
+    Teams hardly ever do that, but people who draw scenes do.
+    """
+    for values in (batch.vectors, batch.traits, batch.runs, batch.next_touch):
+        values[rows] = swap_teams(values[rows], axis=1)
+    for values in (batch.ball, batch.vectors, batch.future, batch.runs):
+        values[rows] *= -1.0
+    batch.habits[rows] = batch.habits[rows, ::-1]
+    forget_past(batch.situations, rows)

@@ -94,7 +94,7 @@ def turned_frames(match: Match, frames: Ints) -> Bools:
     return turned
 
 
-def forget_past(situations: Situations, rows: Bools) -> None:
+def forget_past(situations: Situations, rows: Bools | Ints) -> None:
     """Leave of these situations what a scene would know."""
     ball, facts, vectors, traits, habits = situations
     ball[rows, STEP:] = facts[rows, HAS_PAST] = habits[rows] = traits[rows, :, HAD_BALL:] = 0.0

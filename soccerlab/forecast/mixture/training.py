@@ -1,6 +1,6 @@
 """Training one network. The loss is the log-loss on a grid that is shifted and sized at random for every example.
 
-Beside the ball, the network learns where each player runs and how soon he touches the ball. That teaches it far
+Beside the ball, the network learns where each player runs and how soon he touches the ball. That teaches it
 more from each frame; the layer that answers those questions is dropped afterwards.
 """
 
@@ -20,9 +20,8 @@ from soccerlab.world.numeric import Ints, Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 
 BATCH = 256
-DROPOUT = 0.1
-CELLS = (2.0, 10.0)  # m, the least and the greatest side of the grid's squares
-RUN_WEIGHT, TOUCH_WEIGHT = 1.0, 1.0  # of the side questions in the loss
+DROPOUT = 0.2
+CELLS = (2.0, 7.0)  # m, the least and the greatest side of the grid's squares
 
 _BANDS = np.array([1, 7, 12, 19, 28, 39, 51])  # Each example is asked at one horizon from each of these bands.
 _TOUCH_HORIZONS = np.array([5, 12, 25, 50])  # frames
@@ -49,7 +48,7 @@ class Batch(NamedTuple):
 
 
 def fitting_schedule(frames: int) -> Schedule:
-    return Schedule(steps=round(2600 * (frames / 1e5) ** 0.6) + 20, rate=0.02, head_rate=0.002, decay=0.2)
+    return Schedule(steps=round(3400 * (frames / 1e5) ** 0.6) + 20, rate=0.02, head_rate=0.002, decay=0.25)
 
 
 def adapting_schedule(frames: int) -> Schedule:
@@ -97,7 +96,7 @@ def _loss(weights: Weights, batch: Batch, xp: Namespace) -> Array:
     run_loss = xp.mean(batch.runs_counted * xp.sqrt((runs - batch.runs) ** 2 + 0.1))
     touches -= 2.0  # Most players do not touch the ball.
     touch_loss = xp.mean(batch.touches_counted * (xp.logaddexp(touches, 0.0) - batch.touches * touches))
-    return ball + RUN_WEIGHT * run_loss + TOUCH_WEIGHT * touch_loss
+    return ball + run_loss + touch_loss
 
 
 def _ball_loss(outputs: Array, batch: Batch, xp: Namespace) -> Array:
