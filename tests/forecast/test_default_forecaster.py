@@ -105,11 +105,7 @@ def test_any_scene_gets_an_answer_at_every_horizon(model, scene):
         pytest.param(
             np.c_[np.tile(np.linspace(-45, 45, 11), 2), np.full(22, -32), np.zeros((22, 3))], id="along a touchline"
         ),
-        pytest.param(
-            np.full((22, 5), np.nan),
-            id="absent",
-            marks=pytest.mark.xfail(strict=True, raises=AssertionError, reason="it learned from full teams only"),
-        ),
+        pytest.param(np.full((22, 5), np.nan), id="absent"),
     ],
 )
 def test_a_free_ball_rolls_and_an_opponent_in_its_way_stops_it(model, others):

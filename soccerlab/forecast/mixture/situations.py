@@ -32,7 +32,8 @@ DECAY, STOPPED, HAS_PAST = range(3)  # the facts of a situation
 
 _MOMENTS = np.array([0, 2, 10, 20])  # frames back: now, STEP (and the old body and gaze), RUN and LONG_RUN
 _AGES = np.arange(_MOMENTS[-1])
-_FADING = (0.85**_AGES).astype(np.float32)  # of having had the ball
+# Of having had the ball. They are rounded so that their sums are exact, whatever the order of the players.
+_FADING = (np.rint(0.85**_AGES * 2**20) / 2**20).astype(np.float32)
 _BOTH_SIDES = np.array([0, 1])
 _BALL_LIMITS = np.array([60.0, 40.0, 3.0, 3.0])  # beyond these, a value says nothing more
 _PLAYER_LIMITS = np.array([60.0, 40.0, 0.6, 0.6])
