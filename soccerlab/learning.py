@@ -57,7 +57,9 @@ def random_weights(
     """A start for `dense` layers of these (inputs, outputs). `heads` names the output layers."""
     weights = {}
     for name, (inputs, outputs) in layers.items():
-        layer = generator.normal(0.0, (_HEAD_SCALE if name in heads else 1.0) / max(inputs, 1) ** 0.5, (inputs + 1, outputs))
+        layer = generator.normal(
+            0.0, (_HEAD_SCALE if name in heads else 1.0) / max(inputs, 1) ** 0.5, (inputs + 1, outputs)
+        )
         layer[-1] = 0.0
         weights[name] = layer.astype(np.float32)
     return weights
