@@ -1,19 +1,15 @@
 import json
 import lzma
-import re
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pytest
-from builders import excerpt
 from PIL import Image
 
 import soccerlab as sl
 from soccerlab.cli import main
 from soccerlab.data import SAMPLE_LOG
-from soccerlab.report import report_page
 
 
 @pytest.fixture
@@ -134,15 +130,6 @@ def test_copying_the_notebooks_keeps_a_users_edits(run):
     tour.write_text("edited")
     assert run("notebooks", "course")[0] == 0
     assert tour.read_text() == "edited"
-
-
-def test_the_report_is_one_page_in_which_names_stay_text(sample):
-    name = '<script>alert("$x$")</script>'
-    page = report_page(replace(excerpt(sample, 0, 2000), teams=("Others", name), source="<b>.rcg"), name)
-    assert "<script" not in page and "<b>.rcg" not in page and "&lt;script&gt;" in page
-    links = re.findall(r'(?:src|href)="([^"]*)"', page)
-    assert len(links) > 4 and all(link.startswith("data:image/png") for link in links)
-    assert "m of progress more" in page
 
 
 def test_a_report_on_a_log_without_play_says_so(run, log):

@@ -2,6 +2,7 @@ from .action_values import rated_actions as rated_actions
 from .action_values import value_timeline as value_timeline
 from .catalogue import STATISTICS as STATISTICS
 from .comparison import compare as compare
+from .comparison import readable as readable
 from .comparison import verdict as verdict
 from .goals import GoalStory as GoalStory
 from .goals import goal_stories as goal_stories

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from soccerlab.analysis.catalogue import STATISTICS
+from soccerlab.analysis.catalogue import STATISTICS, written
 from soccerlab.analysis.distinct import require_teams, team_names
 from soccerlab.analysis.stats import team_stats
 from soccerlab.logs import LogWarning, MatchSources
@@ -73,6 +73,16 @@ def verdict(comparison: pd.DataFrame) -> str:
     variance = np.array(max(row.sd_before**2 + row.sd_after**2, 1 / 6))
     more = _more_matches(np.array(SMALL_LEAD), variance, np.array(FALSE_ALARMS / 2), counts)
     return f"{went}: no sign of a change. One of {SMALL_LEAD} goals would take about {more:,.0f} more matches to show."
+
+
+def readable(comparison: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `compare` as text with units, under their labels."""
+    cells = {
+        name: [written(value, unit, sign) for value, unit in zip(comparison[name], comparison.unit, strict=True)]
+        for name, sign in {"before": "", "after": "", "difference": "+", "low": "+", "high": "+"}.items()
+    }
+    cells["changed"] = ["yes" if changed else "" for changed in comparison.changed]
+    return pd.DataFrame(cells, pd.Index(comparison.label, name="statistic"))
 
 
 def _stats(given: MatchSources | pd.DataFrame, name: str) -> pd.DataFrame:

@@ -71,7 +71,6 @@ def compare(
 ) -> None:
     """Tell what changed for a team between two sets of matches."""
     from soccerlab import analysis
-    from soccerlab.analysis.catalogue import written
     from soccerlab.logs import find_matches, write_csv
 
     first, second = find_matches(before), find_matches(after)
@@ -91,12 +90,8 @@ def compare(
         return print_json({"verdict": analysis.verdict(table), "statistics": _records(table.reset_index())})
     changed = int(table.changed.sum())
     rows = table if everything else table.head(max(changed, _ROWS_SHOWN))
-    cells = {
-        name: [written(value, unit, sign) for value, unit in zip(rows[name], rows.unit, strict=True)]
-        for name, sign in {"before": "", "after": "", "difference": "+", "low": "+", "high": "+"}.items()
-    }
     say(analysis.verdict(table), "")
-    _show(rows.label.to_frame("statistic").assign(**cells, changed=rows.changed.map({True: "yes", False: ""})))
+    _show(analysis.readable(rows).reset_index())
     say("", f"{changed} of {len(table)} statistics changed. With 95% confidence, all the intervals hold at once.")
     say(*(f"Saved {path}" for path in (csv, picture) if path))
 

@@ -5,23 +5,77 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
-from soccerlab.analysis.scouting import GUARD_RADIUS
+from soccerlab.analysis.scouting import GUARD_RADIUS, TeamProfile
+from soccerlab.logs import Match
 from soccerlab.plots import style
+from soccerlab.plots.forecasts import draw_adaptation, draw_similar_plays
 from soccerlab.plots.pitch import (
     AREA_LAYER,
     PATH_LAYER,
     PLAYER_LAYER,
     draw_arrow,
+    draw_path,
     draw_paths,
     draw_pitch,
+    draw_players,
     draw_zone_map,
 )
 from soccerlab.world.numeric import Floats
 
 _MOST_DRAWN = 300
 _ROUTE_COLOURS = ("#ffffff", "#ffd92f", "#7fdbff", "#ff8fb3", "#ff9d3c", "#c9b6ff")
+
+
+def profile_figure(profile: TeamProfile) -> Figure:
+    """The routes, pass network, losses and posts of a team, each with a line that says what its marks are."""
+    figure = Figure(figsize=(10, 8), layout="constrained")
+    axes = figure.subplots(2, 2).ravel()
+    draw_routes(axes[0], profile.routes())
+    draw_pass_network(axes[1], profile.passers(), profile.pass_network())
+    draw_losses(axes[2], profile.losses, profile.loss_map())
+    draw_guard_posts(axes[3], profile.guard_posts(), profile.attacks)
+    captions = {
+        "Routes to goal": "Thick: a route's typical attack, with its share. Thin: its other attacks.",
+        "Pass network": "Discs: shirts, where they pass from. Wider arrows carry more passes.",
+        "Where it loses the ball": "×: one loss. Darker zones have more, and give their share in %.",
+        "Where to stand against it": "Discs: posts for defenders, best first. Lines: its attacks.",
+    }
+    for ax, (title, key) in zip(axes, captions.items(), strict=True):
+        ax.set_title(title)
+        ax.set_xlabel(key, size=9)
+    return figure
+
+
+def adaptation_figure(curves: pd.DataFrame) -> Figure:
+    """An `adaptation_curve` for each `case`."""
+    cases = curves.groupby("case", sort=False)
+    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    axes = figure.subplots(1, cases.ngroups, sharey=True, squeeze=False)[0]
+    for ax, (case, curve) in zip(axes, cases, strict=True):
+        draw_adaptation(ax, curve).set_title(style.as_text(case), size=10)
+        ax.label_outer()
+    marks = {label: mark for ax in axes for mark, label in zip(*ax.get_legend_handles_labels(), strict=True)}
+    figure.legend(marks.values(), marks, loc="outside lower center", ncols=len(marks), frameon=False)
+    return figure
+
+
+def similar_plays_figure(match: Match, frame: int, chances: Floats, plays: pd.DataFrame, cycles: int = 30) -> Figure:
+    """A forecast's map for so many cycles after a frame, beside the routes of its `similar_plays`."""
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    draw_zone_map(draw_pitch(left), chances)
+    draw_players(draw_pitch(right), match.players[frame, :, :2], match.active[frame], size=9)
+    draw_similar_plays(right, plays, cycles)
+    for ax, title in ((left, f"The ball's zone in {cycles} cycles, %"), (right, "The most similar plays, by rank")):
+        real = draw_path(ax, match.ball[frame : frame + cycles + 1], label="where the ball really went")
+        ax.set_title(title)
+    past = Line2D([], [], color=style.SECOND_PLAN, label="where it went in a similar play")
+    figure.legend(handles=[real, past], loc="outside lower center", ncols=2, frameon=False)
+    return figure
 
 
 def draw_routes(ax: Axes, routes: pd.DataFrame) -> Axes:

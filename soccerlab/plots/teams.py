@@ -70,6 +70,32 @@ def matches_figure(sets: Mapping[str, pd.DataFrame], statistics: Sequence[str]) 
     return figure
 
 
+def timeline_figure(match: Match) -> Figure:
+    figure = Figure(figsize=(10, 3.2), layout="constrained")
+    draw_value_timeline(figure.add_subplot(), match)
+    return figure
+
+
+def goal_figure(match: Match, story: GoalStory) -> Figure:
+    figure = Figure(figsize=(8, 6.3), layout="constrained")
+    title = f"The players at cycle {match.cycle[story.jump_frame]}, when the chance jumped"
+    draw_goal(figure.add_subplot(), match, story).set_title(title)
+    return figure
+
+
+def players_figure(players: pd.DataFrame, by: str = "team") -> Figure:
+    """From `player_stats`: the value that each shirt added with the ball in a match, for each entry of a column."""
+    figure = Figure(figsize=(9, 3.2), layout="constrained")
+    ax, groups = figure.add_subplot(), players.groupby(by, sort=False)
+    width = 0.8 / groups.ngroups
+    for number, (name, rows) in enumerate(groups):
+        means, label = rows.groupby("shirt").value_added.mean(), style.as_text(f" {name}")
+        ax.bar(means.index - 0.4 + number * width, means, width, align="edge", label=label, **style.bar_look(number))
+    ax.set(xticks=sorted(set(players.shirt)), xlabel="Shirt number", ylabel="Value added, goals a match")
+    ax.legend(frameon=False)
+    return figure
+
+
 def draw_value_timeline(ax: Axes, match: Match) -> Axes:
     """Each side's chance of scoring within 100 frames, the left's upwards and the right's downwards."""
     timeline, looks = value_timeline(match), ((1, style.SERIES[4]), (-1, style.SERIES[0]))

@@ -39,12 +39,9 @@ def write_report(matches: MatchSources | TeamStudy, team: str | Iterable[str], p
     if Path(path).suffix.lower() not in PAGE_ENDINGS:  # Keeps it off the logs, whatever their format.
         raise ValueError(f"{path}: the name must end in {' or '.join(PAGE_ENDINGS)}")
     with replacing(path) as draft:  # An unwritable folder is refused before the work.
-        draft.write_text(report_page(matches, team), encoding="utf-8", errors="replace")
-
-
-def report_page(matches: MatchSources | TeamStudy, team: str | Iterable[str]) -> str:
-    study = matches if isinstance(matches, TeamStudy) else study_team(matches, team)
-    return _templates().get_template("page.html").render(_content(study))
+        study = matches if isinstance(matches, TeamStudy) else study_team(matches, team)
+        with draft.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(_templates().get_template("page.html").generate(_content(study)))
 
 
 def _templates() -> jinja2.Environment:

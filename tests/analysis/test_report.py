@@ -14,8 +14,9 @@ from builders import excerpt
 from typer.testing import CliRunner
 
 import soccerlab as sl
-from soccerlab.analysis import study_team
+from soccerlab.analysis import STATISTICS, study_team
 from soccerlab.analysis.advice import findings
+from soccerlab.analysis.passes import PASS_KINDS
 from soccerlab.cli import analysis
 from soccerlab.data import held_out_matches
 from soccerlab.logs import parallel, write_match
@@ -129,3 +130,18 @@ def test_compare_prints_draws_and_writes(logs, tmp_path):
     answer = json.loads(run(analysis.compare, *arguments, "--json"))
     assert text.startswith(answer["verdict"]) and (tmp_path / "c.png").read_bytes().startswith(b"\x89PNG")
     assert pd.read_csv(tmp_path / "c.csv").statistic.tolist() == [row["statistic"] for row in answer["statistics"]]
+
+
+@pytest.mark.filterwarnings("ignore::soccerlab.LogWarning")
+@pytest.mark.parametrize("page", ["analysis.md", "value.md"])
+def test_the_manuals_examples_run(page, capsys):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
+    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(code, {})
+        assert capsys.readouterr().out
+
+
+def test_the_manual_names_every_statistic():
+    text = (Path(__file__).parents[2] / "docs/analysis.md").read_text(encoding="utf-8")
+    names = {re.sub(f"^({'|'.join(PASS_KINDS)})_", "KIND_", name) for name in STATISTICS}
+    assert [name for name in names if f"`{name}`" not in text] == [] and f"Among {len(STATISTICS)} statistics" in text
