@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from soccerlab.logs import Match, modes
+from soccerlab.logs import Match
 from soccerlab.value.model import can_be_rated, position_value, shot_chance
 from soccerlab.value.referee import stoppages
+from soccerlab.world import modes
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, NOBODY, RIGHT
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.logs import Match, modes
+from soccerlab.logs import Match
+from soccerlab.world import modes
 from soccerlab.world.numeric import Bools, Ints
 from soccerlab.world.pitch import NOBODY
 
