@@ -128,6 +128,8 @@ def _differences(first: Floats, second: Floats, is_main: np.ndarray) -> dict[str
         welch = (variances / counts).sum(axis=0)
         pooled = ((counts - 1) * variances).sum(axis=0) / (counts - 1).sum(axis=0) * (1 / counts).sum(axis=0)
         freedom = np.where(welch > 0, welch**2 / ((variances / counts) ** 2 / (counts - 1)).sum(axis=0), 1.0)
+        # So far out in the tail, Welch's few degrees of freedom would hide even a gross change in a few matches.
+        freedom = np.where(is_main, freedom, (counts - 1).sum(axis=0))
         others = max(np.count_nonzero(~is_main & (welch > 0)), 1)
         alarms = FALSE_ALARMS / 2 / np.where(is_main, 1, others)
         margin = stdtrit(freedom, 1 - alarms / 2) * np.sqrt(np.maximum(welch, pooled))

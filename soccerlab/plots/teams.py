@@ -117,8 +117,16 @@ def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
     pitch.draw_pitch(ax)
     pitch.draw_players(ax, match.players[frame, :, :2], match.active[frame], size=13)
     marks = [
-        pitch.draw_path(ax, path, label="the ball's way into the goal"),
-        pitch.draw_path(ax, jump, color=style.SECOND_PLAN, marker="", linewidth=2.4, label="the chance jumped"),
+        pitch.draw_path(ax, path, label="the ball's way into the goal", zorder=pitch.PATH_LAYER),
+        pitch.draw_path(
+            ax,
+            jump,
+            color=style.SECOND_PLAN,
+            marker="",
+            linewidth=2.4,
+            label="the chance jumped",
+            zorder=pitch.PATH_LAYER,
+        ),
     ]
     if story.better:
         pitch.draw_arrow(ax, story.better.ball, story.better.plan.meeting_point)
