@@ -44,9 +44,9 @@ def main(folder: Path = ROOT / "docs" / "images", theme: str = "Light") -> None:
         expect(board.root.locator(".sl-playing")).to_have_count(0)
         save(board, folder / "pass-board.png")
 
-        viewer = lab.show("match_viewer()")
+        viewer = lab.show("from soccerlab.data import held_out_matches\nmatch_viewer(held_out_matches('seen')[1])")
         viewer.click("Story of the goal")
-        viewer.root.locator(".sl-leap").click()
+        viewer.root.locator(".sl-better").click()
         viewer.settle()
         save(viewer, folder / "match-viewer.png")
 

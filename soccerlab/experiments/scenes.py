@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.world.pitch import SIDE_OF_PLAYER
 
 CLEAR_RADIUS = 1.3  # m around the ball that hold nobody but the kicker
 _OPEN_PLAY = 50  # frames around an opening frame: as far as forecasts look
 _MIDFIELD = 25.0  # m from the centre spot
+_PASS_LENGTHS = 4.0  # An arrow needs so many times the room of a player's mark.
 
 
 def logged_pass_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> pd.DataFrame:
@@ -37,8 +39,8 @@ def opening_frame(match: Match) -> int:
     """A frame to start exploring at, chosen without asking any method how it does there.
 
     Of the passes in midfield with 50 frames of open play before and after, it is the one at which the closest two
-    players are farthest apart, so that nobody is hidden in a picture. In a log without passes it is the first frame
-    in which somebody can kick, else the first frame.
+    players are farthest apart and no team-mate is near the ball, so that no player and no pass is hidden in a picture.
+    In a log without passes it is the first frame in which somebody can kick, else the first frame.
     """
     passes = match.passes[match.can_kick[match.passes.frame, match.passes.player]]
     if not len(passes):
@@ -49,4 +51,8 @@ def opening_frame(match: Match) -> int:
     spots = np.where(match.active[frames], match.players[frames, :, 0] + 1j * match.players[frames, :, 1], np.nan)
     first, second = np.triu_indices(spots.shape[1], 1)
     closest = np.nan_to_num(np.abs(spots[:, first] - spots[:, second]), nan=np.inf).min(axis=1)
-    return int(frames[np.lexsort((-closest, np.hypot(passes.x, passes.y) > _MIDFIELD, near_a_stop))[0]])
+    players, kickers = np.arange(spots.shape[1]), passes.player.to_numpy()[:, None]
+    mates = match.active[frames] & (players != kickers) & (passes.side.to_numpy()[:, None] == SIDE_OF_PLAYER)
+    to_ball = np.abs(spots - (passes.x + 1j * passes.y).to_numpy()[:, None])
+    room = np.minimum(closest, np.where(mates, to_ball, np.inf).min(axis=1) / _PASS_LENGTHS)
+    return int(frames[np.lexsort((-room, np.hypot(passes.x, passes.y) > _MIDFIELD, near_a_stop))[0]])

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from soccerlab.logs import modes
 from soccerlab.logs.match import Match
-from soccerlab.world import edits
+from soccerlab.world import edits, modes
 from soccerlab.world.numeric import Ints
 from soccerlab.world.pitch import SIDE_OF_PLAYER
 from soccerlab.world.scene import Scene

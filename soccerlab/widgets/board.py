@@ -21,7 +21,7 @@ from soccerlab.widgets.board_planners import FIRST_SHOWN, Lineup, as_planners
 from soccerlab.widgets.board_scenes import History, Sheet
 from soccerlab.widgets.board_still import LOOKS, draw_board
 from soccerlab.widgets.inputs import as_match, chosen_frame
-from soccerlab.widgets.view import Json, View, player_marks, rounded
+from soccerlab.widgets.view import Json, View, draw_key, player_marks, rounded
 from soccerlab.world import edits, modes
 from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene
@@ -310,6 +310,7 @@ class PassBoard(View):
 
     def draw(self, ax: Axes) -> Axes:
         sheet = self._history.sheet
-        moment = f"{sheet.teams[0][:30]} v {sheet.teams[1][:30]}, {sheet.moment}" if sheet.moment else self.NAME
+        moment = f"{self.NAME}, {sheet.moment}" if sheet.moment else self.NAME
         title = self.problem or f"{moment}: {player_name(self._scene.kicker)} has the ball"
-        return draw_board(ax, self._scene, self._current_work(), self._lineup, self._layers, title)
+        draw_board(ax, self._scene, self._current_work(), self._lineup, self._layers, title)
+        return draw_key(ax, sheet.teams)

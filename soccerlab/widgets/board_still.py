@@ -22,6 +22,7 @@ def draw_board(ax: Axes, scene: Scene, work: SideBySide, lineup: Lineup, layers:
         field = board_layers.kick_grid(scene, lineup.planners[lineup.rater])
         for level in board_layers.KICK_LEVELS:
             ax.contourf(*field, [level, 2.0], colors=style.LINES, alpha=0.17, zorder=pitch.HEAT_LAYER)
+        ax.fill([], [], color=style.LINES, alpha=0.5, label="kicks that are likely to succeed")
     if work.graph and "cells" in layers:
         paper_stages.draw_cells(ax, work.graph, alpha=0.08, linewidths=0.4)
     if work.graph and "reach" in layers:
@@ -35,6 +36,4 @@ def draw_board(ax: Axes, scene: Scene, work: SideBySide, lineup: Lineup, layers:
             label = style.as_text(f" {name}: {plan_line(plan, work.ratings[name])}")
             ax.plot([], [], color=colour, linestyle=line, linewidth=2, label=label)
     ax.set_title(style.as_text(title[:110]), loc="left", size=10)
-    if work.ratings:
-        ax.legend(loc="lower left", fontsize=8, facecolor=style.INK, labelcolor=style.LINES, edgecolor="none")
     return ax

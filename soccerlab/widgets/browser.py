@@ -18,7 +18,7 @@ from soccerlab.plots.sppm import draw_zones
 from soccerlab.widgets.forecasters import shipped
 from soccerlab.widgets.inputs import as_match, chosen_frame
 from soccerlab.widgets.timeline import TimelineView
-from soccerlab.widgets.view import Json, describe_error, player_marks, rounded
+from soccerlab.widgets.view import Json, describe_error, draw_key, player_marks, rounded
 from soccerlab.world import edits, modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import LEFT, RIGHT
@@ -162,12 +162,12 @@ class PatternBrowser(TimelineView):
         routes = [np.array(pattern["route"]) for pattern in picture["patterns"]]
         self._draw_frame(ax, picture, picture.get("problem") or f"{len(routes)} patterns for zone {self.zone}")
         draw_zones(ax, numbers=False)
-        draw_paths(ax, routes[1:ROUTES_DRAWN], linewidths=1.0, alpha=0.7)
+        if len(routes) > 1:
+            draw_paths(ax, routes[1:ROUTES_DRAWN], linewidths=1.0, alpha=0.7, label="the next most similar routes")
         if routes:
-            label = f"most similar: {picture['patterns'][0]['similarity']:.1f} m"
+            label = f"the most similar route: {picture['patterns'][0]['similarity']:.1f} m"
             draw_paths(ax, routes[:1], linewidths=2.5, alpha=1.0, colors=style.SECOND_PLAN, label=label)
-            ax.legend(loc="lower left", fontsize=8, facecolor=style.INK, labelcolor=style.LINES, edgecolor="none")
-        return ax
+        return draw_key(ax, self.match.teams)
 
 
 def _pattern_row(row: Any, side: int) -> Json:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from soccerlab.analysis.goals import in_words
@@ -12,12 +13,13 @@ from soccerlab.forecast import Forecaster
 from soccerlab.forecast.asking import checked_maps
 from soccerlab.forecast.mixture import MixtureForecaster
 from soccerlab.forecast.truth import LONGEST_HORIZON, true_path
-from soccerlab.logs import Match, modes
+from soccerlab.logs import Match
 from soccerlab.logs.moments import find_moments, scene_at
 from soccerlab.plots import pitch, style
 from soccerlab.widgets.forecasters import as_forecasters, checked_horizon
 from soccerlab.widgets.inputs import chosen_frame
 from soccerlab.widgets.view import Json, View, player_marks, rounded
+from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 from soccerlab.world.zones import ZONES
@@ -126,11 +128,12 @@ class TimelineView(View):
         pitch.draw_pitch(ax)
         if picture.get("heat"):
             pitch.draw_zone_map(ax, picture["heat"])
+            ax.fill([], [], color=colormaps[style.HEAT](0.25), label="forecast, in %")
         marks = np.array([mark or [np.nan] * 3 for mark in picture["players"]], dtype=float)
         pitch.draw_players(ax, marks[:, [0, 1, 2, 2, 2]], ~np.isnan(marks[:, 0]))
         pitch.draw_ball(ax, picture["ball"])
         if len(picture["path"]) > 1:
-            pitch.draw_path(ax, picture["path"])
+            pitch.draw_path(ax, picture["path"], label="true path")
         (left, right), score = self.match.teams, picture["score"]
         penalties = " ({}-{} on penalties)".format(*picture["penalties"]) if picture["penalties"] else ""
         title = f"{left[:30]} {score[0]}-{score[1]} {right[:30]}{penalties}, cycle {picture['cycle']}: {subject}"

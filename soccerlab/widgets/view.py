@@ -33,7 +33,7 @@ Json = dict[str, Any]
 STATIC = Path(__file__).parent / "static"
 _SHARED_SCRIPTS = ("elements.js", "keys.js", "link.js", "view.js", "pitch.js")
 _LONGEST_MESSAGE = 400  # characters
-_STILL_INCHES, _STILL_DPI = (8.0, 5.6), 90
+_STILL_INCHES, _STILL_DPI = (8.0, 6.35), 90
 
 
 class View(ABC):
@@ -85,7 +85,7 @@ class View(ABC):
         """The present state as a PNG."""
         figure = Figure(_STILL_INCHES, _STILL_DPI, facecolor="white")
         with self._lock:
-            self.draw(figure.add_axes((0.01, 0.01, 0.98, 0.94)))
+            self.draw(figure.add_axes((0.01, 0.125, 0.98, 0.83)))
         return palette_png(figure, crop=False)
 
     @cached_property
@@ -145,6 +145,15 @@ class View(ABC):
             self._still_is_stale = True
             if self._opened:
                 self._surface.send(self.answer({"actions": []}))
+
+
+def draw_key(ax: Axes, teams: tuple[str, str]) -> Axes:
+    """A legend under the pitch, of the teams and of all that has a label."""
+    for name, colour in zip(teams, style.TEAM_COLOURS, strict=True):
+        ax.plot([], [], "o", color=colour, markeredgecolor=style.INK, label=style.as_text(f" {name[:30]}"))
+    look: dict[str, Any] = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1, "edgecolor": "none"}
+    ax.legend(loc="upper left", bbox_to_anchor=(0, 0), ncols=2, fontsize=8, borderaxespad=0.3, **look)
+    return ax
 
 
 def _has_front_end() -> bool:

@@ -13,14 +13,14 @@ from soccerlab.analysis.goals import GoalStory, tell_goals
 from soccerlab.files import StrPath
 from soccerlab.forecast.cover import cover_zones, says_nothing
 from soccerlab.logs import Match
-from soccerlab.plots.sppm import draw_cover_zones
+from soccerlab.plots.sppm import COVER_LOOK, draw_cover_zones
 from soccerlab.value.network import HORIZON
 from soccerlab.widgets import viewer_panels
 from soccerlab.widgets.board import PassBoard, pass_board
 from soccerlab.widgets.board_planners import as_planners
 from soccerlab.widgets.inputs import as_match, chosen_frame
 from soccerlab.widgets.timeline import TimelineView
-from soccerlab.widgets.view import Json, describe_error, rounded
+from soccerlab.widgets.view import Json, describe_error, draw_key, rounded
 from soccerlab.world.numeric import Floats
 
 LAYERS = {"heat": "Forecast", "cover": "Cover zones", "path": "True path"}
@@ -177,4 +177,6 @@ class MatchViewer(TimelineView):
         subject = f"{self._forecaster_name} forecast, {self._horizon} cycles ahead"
         self._draw_frame(ax, picture, picture.get("problem") or picture.get("note") or subject)
         draw_cover_zones(ax, pd.DataFrame({"zone": picture.get("cover", [])}))
-        return ax
+        if picture.get("cover"):
+            ax.fill([], [], label="zones to cover", **COVER_LOOK)
+        return draw_key(ax, self.match.teams)

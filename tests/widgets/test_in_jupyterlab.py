@@ -151,7 +151,7 @@ def test_the_sliders_and_play_it(lab, board):
 
 
 def test_the_viewer_plays_jumps_and_sends_its_frame_to_a_board(lab, viewer):
-    assert viewer.root.locator(".sl-team").all_inner_texts() == list(TEAMS)
+    assert viewer.root.locator(".sl-title .sl-team").all_inner_texts() == list(TEAMS)
     viewer.root.get_by_role("button", name="Play").click()
     expect(viewer.root.locator(".sl-title")).not_to_contain_text("frame 100 ")
     viewer.click("Pause")
@@ -263,6 +263,10 @@ def test_a_crowded_zone_has_few_routes_and_no_label_on_another(lab, browser):
     assert len(boxes) > 1
     for one, other in combinations(boxes, 2):
         assert abs(one["x"] - other["x"]) >= one["width"] or abs(one["y"] - other["y"]) >= 0.8 * one["height"]
+    route = browser.root.locator(".sl-route").first
+    width = route.evaluate("route => route.getScreenCTM().a")
+    browser.root.get_by_label("Closer look").check()
+    assert route.evaluate("route => route.getScreenCTM().a") > 2 * width
 
 
 @pytest.mark.parametrize("target", [".sl-pitch", ".sl-graph", ".sl-hint", "[type=checkbox]", ".sl-stages button"])

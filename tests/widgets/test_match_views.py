@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 
 import soccerlab as sl
 from soccerlab.analysis import goal_stories
+from soccerlab.data import held_out_matches
 from soccerlab.forecast.cover import cover_zones
 from soccerlab.value import position_value
 from soccerlab.widgets import match_viewer, pass_board, pattern_browser
@@ -81,10 +82,11 @@ def test_the_chart_and_the_figures_are_the_position_value(sample):
     assert abs(chart.mean() - values.mean()) < 0.1
 
 
-def test_each_goal_has_its_story(sample):
-    viewer = match_viewer(sample, layers=[])
-    stories = goal_stories(sample)
-    assert len(act(viewer, "open")["setup"]["goals"]) == len(stories) == sum(sample.score)
+def test_each_goal_has_its_story():
+    match = held_out_matches("seen")[3]
+    viewer, stories = match_viewer(match, layers=[]), goal_stories(match)
+    assert any(story.better for story in stories)
+    assert len(act(viewer, "open")["setup"]["goals"]) == len(stories) == sum(match.score)
     for number, story in enumerate(stories, start=1):
         viewer.show_goal(number)
         panel = act(viewer, "open")["picture"]["story"]

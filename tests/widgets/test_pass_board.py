@@ -1,3 +1,4 @@
+import math
 import re
 from collections import Counter
 from dataclasses import replace
@@ -9,6 +10,7 @@ from builders import any_scene, excerpt, random_scene
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
+from scipy.spatial.distance import pdist
 
 import soccerlab as sl
 from soccerlab.logs.moments import scene_at
@@ -39,6 +41,12 @@ def test_the_plans_are_those_that_plan_pass_gives(sample):
         np.testing.assert_array_equal(plan.velocity, expected.velocity)
         assert plan.probability == pytest.approx(expected.probability, abs=1e-3)
     assert board.plan is board.plans["default"]
+
+
+def test_the_opening_scene_hides_no_player_and_no_plan():
+    picture = act(pass_board(), "open")["picture"]
+    assert pdist(np.array(picture["players"])[:, :2]).min() > 3  # m, the width of a mark
+    assert all(math.dist(card["plan"]["end"], picture["kick_spot"]) > 6 for card in picture["plans"][:2])
 
 
 def test_an_opponent_dragged_into_the_way_changes_the_plan(board):
@@ -225,7 +233,7 @@ def test_a_chance_that_a_planner_states_is_shown_beside_the_models_with_both_nam
     both = f"{rated:.0%} to succeed by the pass model; 95% by its planner"
     cards = act(board, "open")["picture"]["plans"]
     assert cards[0]["plan"]["chance"] == both and cards[1]["plan"]["chance"].count("%") == 1
-    assert both in repr(board) and both in board.draw(Figure().subplots()).get_legend().get_texts()[0].get_text()
+    assert both in repr(board) and both in str(board.draw(Figure().subplots()).get_legend().get_texts())
 
 
 def test_the_speed_on_the_papers_card_lies_in_the_range_of_its_graph(sample):

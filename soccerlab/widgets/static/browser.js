@@ -4,6 +4,7 @@ const PICKED_COLOUR = "#ff9d3c";
 const BROWSER_HINT =
   "Click a zone to go to the attack's next moment there. Point at a pattern to see its route and its players' runs; " +
   "click it to keep it, and again to let go.";
+const [CLOSE_UP, CLOSE_MARKS] = [0.4, 0.45]; // the share of the pitch in a closer look, and its marks' size as in views.css
 const LABEL_ROOM = [3, 2.2]; // m between the centres of two labels, across and down
 
 function zoneButtons(setup, onPick) {
@@ -25,7 +26,7 @@ function zoneButtons(setup, onPick) {
 }
 
 /** The picked pattern: its ball route, and each of its players as a hollow mark with his run. */
-function pickedPattern({ route, runs, shirts }, side) {
+function pickedPattern({ route, runs, shirts }, side, size) {
   const ghosts = runs.map((run, index) => [
     svg("path", { d: trail(run), class: "sl-run" }),
     svg(
@@ -36,21 +37,21 @@ function pickedPattern({ route, runs, shirts }, side) {
     ),
   ]);
   const before = route.findLast((point) => distance(point, route.at(-1)) > 1) ?? route[0];
-  return [...ghosts, rimmedLine(route, PICKED_COLOUR, 0.5), arrowHead(before, route.at(-1), PICKED_COLOUR)];
+  return [...ghosts, rimmedLine(route, PICKED_COLOUR, 0.5 * size), arrowHead(before, route.at(-1), PICKED_COLOUR, size)];
 }
 
 /** The most similar routes. Each has its rank beside its end, wherever that covers neither a player nor another rank. */
-function routeLayer({ patterns, players, ball }, count) {
-  const taken = [ball, ...players.filter(Boolean)];
-  const isFree = (spot) => taken.every((other) => LABEL_ROOM.some((room, axis) => Math.abs(spot[axis] - other[axis]) >= room));
+function routeLayer({ patterns, players, ball }, count, picked, size) {
+  const taken = [ball, ...players.filter(Boolean), ...(picked?.runs.map((run) => run[0]) ?? [])];
+  const isFree = (spot) => taken.every((other) => LABEL_ROOM.some((room, axis) => Math.abs(spot[axis] - other[axis]) >= room * size));
   const marks = patterns.slice(0, count).map(({ route }, rank) => {
     const end = route.at(-1);
-    const spot = [-90, 90, 0, 180, -45, 135, 45, -135].map((heading) => along(end, heading, 1.8)).find(isFree);
+    const spot = [-90, 90, 0, 180, -45, 135, 45, -135].map((heading) => along(end, heading, 1.8 * size)).find(isFree);
     if (spot) taken.push(spot);
     return [
       svg("path", { d: trail(route), class: "sl-route" }),
-      svg("circle", { transform: place(end), r: 0.4, class: "sl-route-end" }),
-      spot && svg("text", { transform: place(spot), y: 0.65, class: "sl-label sl-route-rank" }, String(rank + 1)),
+      svg("circle", { transform: place(end), r: 0.4 * size, class: "sl-route-end" }),
+      spot && svg("text", { transform: place(spot), y: 0.65 * size, class: "sl-label sl-route-rank" }, String(rank + 1)),
     ];
   });
   return [0, 1, 2].flatMap((part) => marks.map((mark) => mark[part]));
@@ -83,6 +84,7 @@ function buildBrowser(root, setup, link) {
     link.sendEach("zone", { zone });
   });
   const [heat, title, summary] = [svg("g"), html("b"), html("div", { class: "sl-muted sl-summary" })];
+  const closer = html("input", { type: "checkbox", onchange: () => pick(picked) });
   const list = html("div", { class: "sl-patterns" });
   let [picture, picked, held, listed] = [null, 0, false, null];
 
@@ -90,7 +92,7 @@ function buildBrowser(root, setup, link) {
   pitch.ground.append(...zones, heat);
   const caption = html("div", { class: "sl-row sl-spread" }, title, html("span", { class: "sl-muted" }, "lower is more alike"));
   root.append(
-    html("div", { class: "sl-row sl-head" }, heading),
+    html("div", { class: "sl-row sl-head" }, heading, html("label", {}, closer, "Closer look")),
     html("div", { class: "sl-beside" }, pitch.element, html("div", { class: "sl-panel" }, caption, summary, list)),
     player,
     jumps,
@@ -112,8 +114,10 @@ function buildBrowser(root, setup, link) {
       set(row, "aria-pressed", at === rank);
       row.classList.toggle("sl-held", held && at === rank);
     });
-    patch(pitch.paths, routeLayer(picture, setup.routes_drawn), truePath(setup, picture.path));
-    patch(pitch.above, picture.patterns[rank] && pickedPattern(picture.patterns[rank], picture.side));
+    const [pattern, size] = [picture.patterns[rank], closer.checked ? CLOSE_MARKS : 1];
+    pitch.zoom(picture.ball, closer.checked ? CLOSE_UP : 1);
+    patch(pitch.paths, routeLayer(picture, setup.routes_drawn, pattern, size), truePath(setup, picture.path, size, 0.4 * size));
+    patch(pitch.above, pattern && pickedPattern(pattern, picture.side, size));
   }
 
   function draw(next) {
@@ -127,6 +131,7 @@ function buildBrowser(root, setup, link) {
     pick(picked);
     pitch.show(picture.players, picture.ball);
     pitch.players.forEach((mark, each) => mark.classList.toggle("sl-faint", sideOf(each) !== picture.side));
+    pitch.raise([...pitch.players.keys()].filter((each) => sideOf(each) === picture.side));
     pitch.say(picture.problem ?? picture.note, { warning: Boolean(picture.problem) });
     patch(heat, heatLayer(setup, picture.heat));
     write(title, `Zone ${picture.zone + 1}`);

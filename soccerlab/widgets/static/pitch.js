@@ -92,11 +92,13 @@ class Pitch {
   #message = html("div", { class: "sl-message", role: "status" });
   #messageText;
   #team;
+  #half;
 
   constructor(setup) {
     const [x, y] = [setup.pitch.HALF_LENGTH + MARGIN, setup.pitch.HALF_WIDTH + MARGIN];
     this.players = Array.from({ length: 2 * TEAM_SIZE }, (_, player) => playerMark(setup, player));
     this.players.forEach((mark, player) => mark.setAttribute("data-player", nameOf(player)));
+    this.#half = [x, y];
     this.#team = svg("g", {}, this.players);
     this.svg = svg(
       "svg",
@@ -109,6 +111,13 @@ class Pitch {
   show(players, ball) {
     this.players.forEach((mark, player) => mark.show(players[player]));
     set(this.ball, "transform", place(ball));
+  }
+
+  /** Show `scale` of the pitch's length around a point; 1 is all of it. */
+  zoom(centre, scale) {
+    const corner = this.#half.map((half, axis) => Math.min(Math.max(centre[axis] - scale * half, -half), half - 2 * scale * half));
+    set(this.svg, "viewBox", [...corner, ...this.#half.map((half) => 2 * scale * half)].join(" "));
+    this.svg.classList.toggle("sl-zoomed", scale < 1);
   }
 
   /** Draw these players over all others, the last on top. */

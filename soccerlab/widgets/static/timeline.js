@@ -22,11 +22,11 @@ function heatLayer(setup, chances = []) {
   return [from(SHADE_FROM).map(([chance, box]) => svg("rect", { ...box, ...heatLook(chance) })), from(LABEL_FROM).map(label)];
 }
 
-function truePath(setup, points, starSize = 1) {
+function truePath(setup, points, starSize = 1, width = 0.4) {
   if (points.length < 2) return [];
   const star = Array.from({ length: 10 }, (_, at) => along(points.at(-1), 36 * at - 90, starSize * (at % 2 ? 0.75 : 1.8)));
   const colour = setup.colours.path;
-  return [...rimmedLine(points, colour, 0.4), svg("path", { d: `${trail(star)}Z`, fill: colour, class: "sl-tip" })];
+  return [...rimmedLine(points, colour, width), svg("path", { d: `${trail(star)}Z`, fill: colour, class: "sl-tip" })];
 }
 
 function timelineSamples(setup) {
