@@ -90,11 +90,11 @@ def draw_pass(ax: Axes, scene: Scene, plan: Plan | None, *, alternatives: int = 
     if isinstance(plan, ExplainedPlan):
         draw_explained_plan(ax, scene, plan, alternatives=alternatives)
         if plan.receiver is not None:
-            marks.append(_line("his run", style.PLAN, linestyle=":"))
+            marks.append(line_mark("his run", style.PLAN, linestyle=":"))
         if plan.threat_probability >= SLIGHTEST_THREAT:
-            marks.append(_ring("most dangerous opponent", THREAT))
+            marks.append(ring_mark("most dangerous opponent", THREAT))
         if plan.alternatives[:alternatives]:
-            marks.append(_line("next best kicks", style.PLAN, linewidth=0.8))
+            marks.append(line_mark("next best kicks", style.PLAN, linewidth=0.8))
     elif plan is not None:
         pitch.draw_plan(ax, scene, plan)
     _legend(ax, marks)
@@ -110,7 +110,7 @@ def draw_paper_pass(ax: Axes, scene: Scene, graph: PassGraph) -> Axes:
         draw_cone(ax, graph, label=False)
         pitch.draw_plan(ax, scene, graph.plan, color=style.SECOND_PLAN)
     ax.set_title("The paper's planner: Voronoi cells, reach area, cone and pass", size=10)
-    marks = [_line("Voronoi cell", style.INK, linewidth=0.6), _line("reach area", style.LINES, linestyle=":")]
+    marks = [line_mark("Voronoi cell", style.INK, linewidth=0.6), line_mark("reach area", style.LINES, linestyle=":")]
     if graph.plan is not None:
         sector = Patch(color=DANGER, alpha=0.5, label="where opponents may intercept")
         marks += [
@@ -129,38 +129,42 @@ def _pitch_figure(title: str) -> Figure:
     return figure
 
 
-def _line(label: str, color: str, **look: Any) -> Artist:
+def line_mark(label: str, color: str, **look: Any) -> Artist:
     return Line2D([], [], color=color, label=label, **look)
 
 
-def _ring(label: str, color: str) -> Artist:
-    return _line(label, color, linestyle="", marker="o", markersize=10, markerfacecolor="none")
+def ring_mark(label: str, color: str) -> Artist:
+    return line_mark(label, color, linestyle="", marker="o", markersize=10, markerfacecolor="none")
 
 
 def _disc(label: str, color: str, size: float) -> Artist:
-    return _line(label, color, linestyle="", marker="o", markersize=size, markeredgecolor=style.INK)
+    return line_mark(label, color, linestyle="", marker="o", markersize=size, markeredgecolor=style.INK)
 
 
 def _plan_marks(plan: Plan, color: str) -> list[Artist]:
-    return [_line("the kick", color, linewidth=2.0)] + [_ring("receiver", color)] * (plan.receiver is not None)
+    return [line_mark("the kick", color, linewidth=2.0)] + [ring_mark("receiver", color)] * (plan.receiver is not None)
 
 
 def _forecast_marks() -> list[Artist]:
     return [
         Patch(color=colormaps[style.HEAT](0.6), label="the zone's chance, in per cent; darker is likelier"),
         _disc("the ball now", style.BALL, 5.0),
-        _line("where it really went", style.TRUE_PATH, marker="*", markersize=10),
+        line_mark("where it really went", style.TRUE_PATH, marker="*", markersize=10),
     ]
 
 
 def _legend(ax: Axes, marks: list[Artist]) -> None:
-    """Below the pitch, where it hides nobody, and on grass, where white marks show."""
+    """Below the pitch, where it hides nobody."""
+    ax.legend(**pitch_legend(marks), loc="upper center", bbox_to_anchor=(0.5, 0.0), ncols=4)
+
+
+def pitch_legend(marks: list[Artist]) -> dict[str, Any]:
+    """The arguments of a legend of the teams, the ball and these marks: on grass, where white marks show."""
     teams = [
         _disc(f"{name} team", colour, 8.0) for name, colour in zip(("left", "right"), style.TEAM_COLOURS, strict=True)
     ]
-    ax.legend(handles=[*teams, _disc("ball", style.BALL, 5.0), *marks], loc="upper center", bbox_to_anchor=(0.5, 0.0),
-              ncols=4, fontsize=8, facecolor=style.GRASS, edgecolor="none", framealpha=1.0,
-              labelcolor=style.LINES)  # fmt: skip
+    look = {"fontsize": 8, "facecolor": style.GRASS, "edgecolor": "none", "framealpha": 1.0, "labelcolor": style.LINES}
+    return {"handles": [*teams, _disc("ball", style.BALL, 5.0), *marks], **look}
 
 
 def save_figure(figure: Figure, path: StrPath) -> None:

@@ -1,15 +1,22 @@
 """Kicks whose end is known, from the drill and from logs, as the tables that the pass model learns from.
 
-The columns are those of `passing.fitting.find_chances`, and `source`, which says who chose the kick.
+The columns are those of `passing.default.chances.find_chances`, and `source`, which says who chose the kick.
 """
+
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from soccerlab.logs import Match, modes
+from soccerlab.logs import Match
 from soccerlab.logs.events import SLOWEST_PASS
 from soccerlab.trials import records
-from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, facing_right, player_index, swap_player
+from soccerlab.world import modes
+from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, player_index, swap_player
+from soccerlab.world.scene import Scene
+from soccerlab.world.vision import FELT_WITHIN, believed_scene
+
+_OLDEST = 30  # cycles
 
 
 def drilled_kicks(trials: pd.DataFrame) -> pd.DataFrame:
@@ -65,3 +72,42 @@ def logged_kicks(match: Match) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
+
+
+def made_up_beliefs(match: Match, count: int, seed: int = 0) -> list[tuple[Scene, Scene]]:
+    """Scenes of open play, each with a belief that its kicker might have had of it.
+
+    Half are those of `believed_scene`. In the others he has not seen some players for up to 30 cycles, and has them
+    where the log had them then.
+    """
+    generator = np.random.default_rng(seed)
+    frames = np.flatnonzero(match.can_kick.any(axis=1) & match.play_on)
+    # Dribbles hold most of those frames, so the passes get half of the places.
+    passes = np.intersect1d(match.passes.frame, frames)
+    frames = np.concatenate([generator.permutation(passes)[: count // 2], generator.permutation(frames)])[:count]
+    pairs = []
+    for number, frame in enumerate(frames[match.play_ends[frames] > frames].tolist()):
+        scene = match.scene(frame)
+        belief = believed_scene(scene, generator)
+        if number % 2:
+            ages = np.minimum(generator.geometric(generator.uniform(0.08, 0.4), PLAYERS), min(frame, _OLDEST))
+            then = match.players[frame - ages, np.arange(PLAYERS)]
+            stale = (generator.random(PLAYERS) < generator.uniform(0.1, 0.7)) & (scene.ball_distances > FELT_WITHIN)
+            stale &= match.active[frame - ages, np.arange(PLAYERS)] & match.play_on[frame - ages]
+            belief = belief.replace(
+                players=np.where(stale[:, None], then, belief.players), ages=np.where(stale, ages, belief.ages)
+            )
+        pairs.append((scene, belief))
+    return pairs
+
+
+def real_beliefs(match: Match, decisions: pd.DataFrame) -> list[tuple[Scene, Scene]]:
+    """The true scene beside each belief of `soccerlab.team.load_decisions`, in open play."""
+    pairs = []
+    for decision in decisions.itertuples():
+        with suppress(ValueError):  # He only thought that he could kick.
+            belief, scene = decision.scene, match.scene(cycle=decision.cycle, kicker=decision.player)
+            belief.require_kickable()
+            if scene.mode == belief.mode == modes.PLAY_ON:
+                pairs.append((scene, belief))
+    return pairs

@@ -77,8 +77,6 @@ def compiled_as(replacement: Callable[..., Any]) -> Callable[[_Function], _Funct
     return decorate
 
 
-unmanaged = compiled(allocates=False)
-
 # A named symbol is looked up when cached code is loaded; an address would be that of an earlier process.
 _CLOCK = ctypes.CFUNCTYPE(ctypes.c_double)(time.perf_counter)
 llvmlite.binding.add_symbol("soccerlab_clock", ctypes.cast(_CLOCK, ctypes.c_void_p).value)

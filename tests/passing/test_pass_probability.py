@@ -1,6 +1,10 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from builders import any_scene
 from hypothesis import given
@@ -10,16 +14,18 @@ from soccerlab.experiments.pass_scores import rate_logged_passes, rate_trials
 from soccerlab.experiments.statistics import auc, calibration_error
 from soccerlab.passing import PassModel
 from soccerlab.passing.default import fitting
+from soccerlab.passing.default.chances import find_chances
 from soccerlab.passing.default.model import SHIPPED, shipped_model
-from soccerlab.passing.default.network import activations, log_odds, packed
+from soccerlab.passing.default.network import log_odds, network, packed
 from soccerlab.passing.default.race_state import FEATURE_COUNT
 from soccerlab.trials import records
-from soccerlab.trials.known_kicks import drilled_kicks, logged_kicks
+from soccerlab.trials.known_kicks import drilled_kicks, logged_kicks, made_up_beliefs
 from soccerlab.value import places
 from soccerlab.world import Physics, PlayerType
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.numeric import compiled
 from soccerlab.world.pitch import player_index
+from soccerlab.world.vision import believed_scene
 
 DEFENCE = {"r1": (50, 0), "r2": (30, -25), "r3": (30, 25)}
 
@@ -74,6 +80,50 @@ class TestPlainCases:
         assert chance(scene_with((-45, 0)), (-2.6, 0.5), called) == 0
 
 
+def only(player, value, others=0):
+    return np.where(np.arange(22) == player_index(player), value, others)
+
+
+def test_an_opponent_who_has_not_been_seen_may_have_come_nearer():
+    scene = scene_with(l9=(20, 0), r9=(12, 7.5))
+    chances = [chance(scene.replace(ages=only("r9", age)), (2.1, 0)) for age in (0, 8, 20)]
+    assert chances == sorted(chances, reverse=True)
+    assert chances[-1] < chances[0] - 0.1
+
+
+def test_the_planner_passes_where_it_has_looked():
+    scene = scene_with(l9=(14, 14), l8=(14, -14), r9=(15, 4), r8=(15, -4))
+    for unseen, receiver in (("r9", "l8"), ("r8", "l9")):
+        assert sl.plan_pass(scene.replace(ages=only(unseen, 15))).receiver == player_index(receiver)
+
+
+def test_an_opponent_on_the_ground_or_out_of_stamina_is_less_of_a_danger():
+    scene = scene_with(l9=(18, 0), r9=(11, 3.5))
+    fresh = chance(scene, (2, 0))
+    assert chance(scene.replace(grounded=only("r9", 9)), (2, 0)) > 0.9
+    assert chance(scene.replace(stamina=only("r9", 0, 8000)), (2, 0)) > fresh + 0.2
+
+
+def test_a_mate_beside_the_kicker_collects_a_ball_that_hits_him():
+    assert chance(scene_with(l9=(-0.6, 1.0)), (-0.4, 0)) > 0.6
+
+
+def test_a_model_of_version_1_still_takes_everybody_as_seen_and_fresh(tmp_path):
+    PassModel.load(Path(__file__).parents[1] / "released" / "pass-model.json").save(tmp_path / "again.json")
+    old, scene = PassModel.load(tmp_path / "again.json"), scene_with(l9=(18, 0), r9=(11, 3.5))
+    worn = scene.replace(ages=only("r9", 9), grounded=only("r9", 9), stamina=only("r9", 0, 8000))
+    kicks = [(2, 0), (-0.5, 0)]
+    np.testing.assert_array_equal(
+        sl.pass_probability(worn, kicks, model=old), sl.pass_probability(scene, kicks, model=old)
+    )
+    assert sl.pass_probability(scene, kicks, model=old)[1] < 0.001
+
+
+def test_predicting_does_not_import_the_trainers_library():
+    code = "import sys, soccerlab.passing as p; p.shipped_model().record; sys.exit('jax' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_a_faster_type_of_opponent_is_more_dangerous():
     scene = scene_with(l9=(22, 0), r9=(15, 6))
     physics = Physics(types=(PlayerType(dash_power_rate=0.0048), PlayerType(dash_power_rate=0.0063)))
@@ -124,19 +174,24 @@ def test_the_vector_code_computes_the_network():
     features = np.random.default_rng(0).uniform(-1, 1, (20, FEATURE_COUNT)).astype(np.float32)
     in_vectors = compiled(lambda weights, row: log_odds(weights, row))
     found = [in_vectors(packed(layers), row) for row in features]
-    np.testing.assert_allclose(found, activations(layers, features)[-1][:, 0], atol=1e-3)
+    np.testing.assert_allclose(found, network(layers, features), atol=1e-3)
 
 
 def test_training_and_rating_agree(sample):
     kicks = logged_kicks(sample).query("source == 'pass' and end_x < 40")
-    trained, _ = fitting.keep_probability([shipped_model().layers], fitting.find_chances(kicks))
+    slow = kicks.assign(vx=-kicks.vx / 8, vy=-kicks.vy / 8)  # Many of these hit the kicker.
+    believed = kicks.assign(scene=[believed_scene(scene) for scene in kicks.scene])
+    kicks, model = pd.concat([kicks, slow, believed]), shipped_model()
+    trained = fitting.judged([model], find_chances(kicks)).kept
     rated = [chance(kick.scene, (kick.vx, kick.vy), called=True) for kick in kicks.itertuples()]
     np.testing.assert_allclose(trained, rated, atol=0.02)
 
 
 def test_a_model_can_be_fitted_saved_and_used(sample, tmp_path):
     kicks = drilled_kicks(records.stored_trials("train").head(1300))
-    model = fitting.fit_pass_model(kicks[:1000], places.attack_records(sample), teachers=1, epochs=8)
+    model = fitting.fit_pass_model(
+        kicks[:1000], places.attack_records(sample), made_up_beliefs(sample, 40), teachers=1, steps=150
+    )
     model.save(tmp_path / "model.json")
     loaded, held_out = PassModel.load(tmp_path / "model.json"), kicks[1000:]
     stated = [sl.pass_probability(kick.scene, (kick.vx, kick.vy), model=loaded) for kick in held_out.itertuples()]
@@ -154,9 +209,11 @@ def test_places_are_worth_more_nearer_the_goal():
     ("change", "cause"),
     [
         ({"format": "other"}, "not a soccerlab pass model"),
-        ({"version": 2}, "version 2.*upgrade"),
+        ({"version": 3}, "version 2.*upgrade"),
         ({"layers": []}, "damaged"),
         ({"layers": 3}, "damaged"),
+        ({"rebound": [1]}, "damaged"),
+        ({"version": 1}, "damaged"),
         ({"places": [[float("nan")] * places.ROWS] * places.COLUMNS}, "damaged"),
         (b"\x89PNG", "not a pass model"),
         (None, "cannot read"),

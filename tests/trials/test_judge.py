@@ -10,8 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from staging import scene_with
 
-from soccerlab import Physics
-from soccerlab.experiments.judge_agreement import judge_agreement, judge_trials
+from soccerlab import Physics, Plan
+from soccerlab.experiments.judge_agreement import (
+    chances_and_tallies,
+    disagreement_table,
+    judge_agreement,
+    judge_trials,
+    kickable_scenes,
+)
 from soccerlab.trials import Behaviour, play_out, play_out_all, stored_trials, trace_play_out
 from soccerlab.world import PlayerType, ServerParams, player_index
 
@@ -247,3 +253,14 @@ def test_it_agrees_with_the_real_server():
     assert scores.trials.to_dict() == {"all": len(stored), **stored.chosen_by.value_counts()}
     assert scores.auc["all"] > 0.88
     assert scores.calibration_error["all"] < 0.06
+
+
+def test_a_stated_chance_and_the_tally_are_seldom_far_apart(sample):
+    scenes = kickable_scenes([sample], count=150)
+    assert {scene.mode for scene in scenes} > {"play_on"}
+    assert (disagreement_table(chances_and_tallies(scenes, repeats=100)).far_apart_low <= [0.02, 0.05]).all()
+
+    def boaster(scene, budget):
+        return Plan.for_kick(scene, scene.kicked_velocity(1, 0), probability=1.0)
+
+    assert disagreement_table(chances_and_tallies(scenes[:30], {"boaster": boaster})).far_apart["boaster"] > 0.5

@@ -121,7 +121,7 @@ def test_only_one_module_compiles():
         for path in package.rglob("*.py")
         if re.search(r"\bnjit\b|numba\.jit|import jit\b|register_jitable", path.read_text("utf-8"))
     ]
-    assert [path for path in users if path.parent.name != "judge"] == [package / "world" / "numeric.py"]
+    assert users == [package / "world" / "numeric.py"]
 
 
 def test_the_planner_gives_the_same_plan_without_compiling():

@@ -18,6 +18,7 @@ def launch_ball(race: Record, vx: float, vy: float) -> None:
     push_squared = (vx - race.start_vx) ** 2 + (vy - race.start_vy) ** 2
     race.step_variance = _UNIFORM_LENGTH_VARIANCE * race.noise_per_push**2 * push_squared
     race.place_variance = race.covariance = race.spread = race.stopped = race.scored = race.crossing = 0.0
+    race.blocked = 0.0
     race.inside, race.over = 1.0, False
 
 
@@ -31,8 +32,8 @@ def _below(deviations: float) -> float:
 
 @kernel
 def roll_ball(race: Record, cycle: int) -> None:
-    """Move the ball a step. `stopped` is the chance that this step takes it out or into the kicker, and
-    `scored` the part of that chance that is a goal."""
+    """Move the ball a step. `stopped` is the chance that this step takes it out or into the kicker.
+    Of that chance, `scored` is the part that is a goal, and `blocked` the part in which the ball hits him."""
     server = race.setup.server
     decay = server.ball_decay
     if cycle > 1:
@@ -45,7 +46,7 @@ def roll_ball(race: Record, cycle: int) -> None:
     race.step_variance *= decay * decay
     spread = race.spread = math.sqrt(race.place_variance) + 1e-6
 
-    race.stopped = race.scored = 0.0
+    race.stopped = race.scored = race.blocked = 0.0
     room_x, room_y = race.limit_x - abs(race.x), race.limit_y - abs(race.y)
     if min(room_x, room_y) < _CERTAIN * spread:
         inside = min(race.inside, _below(room_x / spread) * _below(room_y / spread))
@@ -56,7 +57,8 @@ def roll_ball(race: Record, cycle: int) -> None:
     if cycle <= _COLLISION_CYCLES:
         dx, dy = race.x - race.coast_x[cycle, race.kicker], race.y - race.coast_y[cycle, race.kicker]
         clear = _below((math.sqrt(dx * dx + dy * dy) - race.contact) / (spread + 0.02))
-        race.stopped, race.scored = 1.0 - clear * (1.0 - race.stopped), clear * race.scored
+        race.blocked = (1.0 - clear) * (1.0 - race.stopped)
+        race.stopped, race.scored = race.stopped + race.blocked, clear * race.scored
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.passing.default.network import SIZES, Layers, packed
-from soccerlab.passing.default.race_state import FEATURE, record_type
+from soccerlab.passing.default.race_state import FEATURE, FEATURE_COUNT, SCRAMBLE_COUNT, record_type
 from soccerlab.stored import StoredFormat
 from soccerlab.value.places import COLUMNS, ROWS
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.scene import Scene
 
-FORMAT = StoredFormat("soccerlab pass model")
 SHIPPED = Path(__file__).parents[2] / "data" / "pass-model.json"
 
 _LARGEST_FILE = 2**22  # bytes; a model takes about 30,000
@@ -30,23 +29,48 @@ _RECORD = record_type(
         ("weights", np.float32, (_WEIGHTS,)),
         ("places", np.float32, (COLUMNS, ROWS)),
         ("best_behind", np.float32, (COLUMNS,)),
+        ("rebound", np.float32, (SCRAMBLE_COUNT,)),
+        ("plain", np.bool_),
     ]
 )
+_FIRST_FEATURES = list(FEATURE._fields[: FEATURE.age])  # those of version 1
+
+
+def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
+    """It gives no weight to the later features, and its race is plain, so it answers as it always did."""
+    if content.get("features") != _FIRST_FEATURES:
+        raise ValueError("the pass model is damaged: it lists other features than those of its version")
+    try:
+        first, *others = content["layers"]
+        added = [[0.0] * SIZES[0][1]] * (FEATURE_COUNT - len(_FIRST_FEATURES))
+        layers = [first | {"weights": first["weights"] + added}, *others]
+    except (KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"the pass model is damaged: {error}") from error
+    return content | {"features": list(FEATURE._fields), "layers": layers, "rebound": None}
+
+
+FORMAT = StoredFormat("soccerlab pass model", (_from_version_1,))
 
 
 @dataclass(frozen=True, eq=False)
 class PassModel:
+    """What the default planner has learned. Get one from `shipped_model` or `PassModel.load`."""
+
     layers: Layers
     places: Floats  # (COLUMNS, ROWS): see `value/places.py`
+    # The weights of a race's `scramble`. A model of version 1 has none, and its race is plain: it takes everybody
+    # as seen, rested and on his feet, and a ball that hits the kicker as lost.
+    rebound: Singles | None = None
 
     @cached_property
     def record(self) -> NDArray[np.void]:
         """The model for compiled code. `best_behind` is the highest worth up to each column."""
-        return np.array([(packed(self.layers), self.places, np.maximum.accumulate(self.places.max(axis=1)))], _RECORD)
+        best_behind, plain = np.maximum.accumulate(self.places.max(axis=1)), self.rebound is None
+        return np.array([(packed(self.layers), self.places, best_behind, 0 if plain else self.rebound, plain)], _RECORD)
 
     @cached_property
     def _keepaway_record(self) -> NDArray[np.void]:
-        return PassModel(self.layers, np.full_like(self.places, self.places.mean())).record
+        return replace(self, places=np.full_like(self.places, self.places.mean())).record
 
     def record_for(self, scene: Scene) -> NDArray[np.void]:
         """The `record` for a scene. In keepaway no place is worth more than another: only keeping the ball counts."""
@@ -55,7 +79,8 @@ class PassModel:
     def save(self, path: StrPath) -> None:
         content = FORMAT.header | {
             "features": FEATURE._fields,
-            "layers": [{"weights": _listed(weights), "biases": _listed(biases)} for weights, biases in self.layers],
+            "layers": [{"weights": _listed(layer[:-1]), "biases": _listed(layer[-1])} for layer in self.layers],
+            "rebound": None if self.rebound is None else _listed(self.rebound),
             "places": _listed(self.places),
         }
         with replacing(path) as draft:
@@ -78,10 +103,11 @@ class PassModel:
             raise ValueError(f"{path}: the pass model is damaged: it lists other features than those of its version")
         try:
             layers = [
-                (_checked(layer["weights"], size), _checked(layer["biases"], size[1:]))
+                np.vstack([_checked(layer["weights"], size), _checked(layer["biases"], size[1:])])
                 for layer, size in zip(content["layers"], SIZES, strict=True)
             ]
-            return cls(layers, _checked(content["places"], (COLUMNS, ROWS)).astype(float))
+            rebound = None if content["rebound"] is None else _checked(content["rebound"], (SCRAMBLE_COUNT,))
+            return cls(layers, _checked(content["places"], (COLUMNS, ROWS)).astype(float), rebound)
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise ValueError(f"{path}: the pass model is damaged: {error}") from error
 

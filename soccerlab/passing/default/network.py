@@ -1,6 +1,6 @@
 """The network that turns a chance's features into the log-odds that the player takes the ball."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,10 +9,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
+from soccerlab.learning import Array, Namespace, dense
 from soccerlab.passing.default.race_state import FEATURE_COUNT
 from soccerlab.world.numeric import Singles, compiled_as
 
-Layers = list[tuple[Singles, Singles]]  # weights (inputs, outputs) and biases, with a rectifier between layers
+Layers = list[Singles]  # each (inputs + 1, outputs), with its biases as the last row
 
 HIDDEN = (32, 16)
 SIZES = tuple(pairwise((FEATURE_COUNT, *HIDDEN, 1)))
@@ -20,19 +21,16 @@ SIZES = tuple(pairwise((FEATURE_COUNT, *HIDDEN, 1)))
 _PARTIAL_SUMS = 2  # independent chains of additions keep the processor's pipeline full
 
 
-def activations(layers: Layers, features: Singles) -> list[Singles]:
-    """The input of each layer, and last the log-odds (rows, 1)."""
-    values = [features]
-    for weights, biases in layers:
-        if len(values) > 1:
-            np.maximum(values[-1], 0.0, out=values[-1])
-        values.append(values[-1] @ weights + biases)
-    return values
+def network(layers: Sequence[Array], features: Array, xp: Namespace = np) -> Array:
+    """The log-odds (...) for features (..., FEATURE_COUNT). It learns with JAX as `xp`."""
+    for layer in layers[:-1]:
+        features = xp.maximum(dense(layer, features), 0.0)
+    return dense(layers[-1], features)[..., 0]
 
 
 def packed(layers: Layers) -> Singles:
     """Each layer's weights, row by row, and then its biases."""
-    return np.concatenate([part.ravel() for layer in layers for part in layer]).astype(np.float32)
+    return np.concatenate([layer.ravel() for layer in layers]).astype(np.float32)
 
 
 @intrinsic
@@ -80,9 +78,6 @@ def _vector_log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Ca
 @compiled_as(_vector_log_odds)
 def log_odds(weights: Singles, features: Singles) -> float:
     """The network's output, for `packed` weights and one row of features, or a record of them."""
-    layers, start = [], 0
-    for inputs, outputs in SIZES:
-        rows = weights[start : start + (inputs + 1) * outputs].reshape(-1, outputs)
-        layers.append((rows[:-1], rows[-1]))
-        start += rows.size
-    return float(activations(layers, np.frombuffer(features.tobytes(), np.float32))[-1][0])
+    parts = np.split(weights, np.cumsum([(inputs + 1) * outputs for inputs, outputs in SIZES[:-1]]))
+    layers = [part.reshape(-1, outputs) for part, (_, outputs) in zip(parts, SIZES, strict=True)]
+    return float(network(layers, np.frombuffer(features.tobytes(), np.float32)))

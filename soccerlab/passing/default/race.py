@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from soccerlab.passing.default.flight import launch_ball, roll_ball
-from soccerlab.passing.default.race_state import HORIZON, LANES, Record, extend_tables, kernel
+from soccerlab.passing.default.race_state import HORIZON, LANES, Record, extend_tables, kernel, squash
 from soccerlab.world import motion, rules
 from soccerlab.world.numeric import compiled_as
 from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE, in_right_penalty_area
@@ -52,7 +52,7 @@ def next_cycle(race: Record, cycle: int) -> int:
     near = np.int32(0)
     for lane in range(LANES):
         off_x, off_y = x - race.coast_x[cycle, lane], y - race.coast_y[cycle, lane]
-        limit = race.run[cycle, lane] + race.catch[lane] + margin
+        limit = race.run[cycle, lane] + race.farthest[lane] + margin
         near = np.int32(near | (np.int32(off_x * off_x + off_y * off_y < limit * limit) << np.int32(lane)))
     if cycle == 0:
         near = np.int32(near >> TEAM_SIZE << TEAM_SIZE)  # Only an opponent disturbs the kick itself.
@@ -115,7 +115,8 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
         race.team_cycles[side] = 1.0
     if slack > _SETTLED_SLACK and not race.keeper[player]:
         race.over = True
-    if slack < -margin or (gap > _AT_HIS_FEET and slack < race.top_slack[side] - _OUTRUN):
+    at_best = slack + side * race.blur[player]
+    if at_best < -margin or (gap > _AT_HIS_FEET and at_best < race.top_slack[side] - _OUTRUN):
         return False
 
     step = race.speed * server.ball_decay if cycle else race.speed
@@ -125,25 +126,27 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
     if side and facing > 0.0 and distance < server.tackle_dist:
         tackle = motion.tackle_probability(dx, dy, np.float64(race.body[player]), server)
     out = race.features[row]
-    out.slack_without_turning = _squash(race.run[cycle, player] - gap, 3.0)
-    out.slack = _squash(slack, 3.0)
-    out.slack_close_up = _squash(slack, 0.7)
-    out.gap = _squash(gap, 1.5)
-    out.slack_change = _squash(next_slack - slack, 2.0)
-    out.best_slack = _squash(before, 2.0)
-    out.reach_cycles = _squash(race.reach_cycles[player], 4.0)
+    out.slack_without_turning = squash(race.run[cycle, player] - gap, 3.0)
+    out.slack = squash(slack, 3.0)
+    out.slack_close_up = squash(slack, 0.7)
+    out.gap = squash(gap, 1.5)
+    out.slack_change = squash(next_slack - slack, 2.0)
+    out.best_slack = squash(before, 2.0)
+    out.reach_cycles = squash(race.reach_cycles[player], 4.0)
     out.faces_ball = facing
     out.faces_kick = race.faces_kick[player]
-    out.runs_to_ball = _squash((dx * race.vx[player] + dy * race.vy[player]) / distance, 1.0)
-    out.kick_distance = _squash(race.kick_distance[player], 10.0)
-    out.path_distance = _squash(abs(dx * race.along_y - dy * race.along_x), 3.0)
-    out.passed = _squash(dx * race.along_x + dy * race.along_y, 3.0)
+    out.runs_to_ball = squash((dx * race.vx[player] + dy * race.vy[player]) / distance, 1.0)
+    out.kick_distance = squash(race.kick_distance[player], 10.0)
+    out.path_distance = squash(abs(dx * race.along_y - dy * race.along_x), 3.0)
+    out.passed = squash(dx * race.along_x + dy * race.along_y, 3.0)
     out.tackle = tackle
     out.opponent = side
     out.goalkeeper = race.keeper[player]
     out.offside = race.offside[player]
     out.called_mate = race.setup.called * (1 - side)
     out.called_opponent = race.setup.called * side
+    out.age, out.onside, out.believed = race.age[player], race.onside[player], race.believed
+    out.blur = squash(slack + race.blur[player], 3.0) - out.slack if race.blur[player] else 0.0
     return True
 
 
@@ -154,23 +157,17 @@ def _describe_contest(race: Record, cycle: int, row: int) -> None:
     side = int(player >= TEAM_SIZE)
     leads = race.best_slack[player] >= race.top_slack[side]
     out = race.features[row]
-    out.mates_slack = _squash(race.second_slack[side] if leads else race.top_slack[side], 2.0)
-    out.team_reach_cycles = _squash(race.team_cycles[side], 4.0)
-    out.rivals_slack = _squash(race.top_slack[1 - side], 2.0)
-    out.rivals_reach_cycles = _squash(race.team_cycles[1 - side], 4.0)
-    out.kickers_slack = _squash(race.best_slack[race.kicker], 2.0)
-    out.kickers_reach_cycles = _squash(race.reach_cycles[race.kicker], 4.0)
-    out.time = _squash(cycle, 12.0)
+    out.mates_slack = squash(race.second_slack[side] if leads else race.top_slack[side], 2.0)
+    out.team_reach_cycles = squash(race.team_cycles[side], 4.0)
+    out.rivals_slack = squash(race.top_slack[1 - side], 2.0)
+    out.rivals_reach_cycles = squash(race.team_cycles[1 - side], 4.0)
+    out.kickers_slack = squash(race.best_slack[race.kicker], 2.0)
+    out.kickers_reach_cycles = squash(race.reach_cycles[race.kicker], 4.0)
+    out.time = squash(cycle, 12.0)
     out.earliness = 2.0 / (2.0 + cycle * cycle)
     out.ball_speed = min(race.speed, 3.2) / 3.0
     out.first_speed = min(race.first_speed, 3.2) / 3.0
     out.forwardness = race.along_x
     out.ball_x = min(max(race.x / HALF_LENGTH, -1.0), 1.0)
     room = min(race.limit_x - abs(race.x), race.limit_y - abs(race.y)) - race.setup.server.ball_size
-    out.room = _squash(max(0.0, room), 2.0)
-
-
-@kernel
-def _squash(value: float, scale: float) -> float:
-    """Into (-1, 1), so that no scene takes the network far from what it has seen."""
-    return value / (scale + abs(value))
+    out.room = squash(max(0.0, room), 2.0)

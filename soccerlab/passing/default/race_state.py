@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from soccerlab.world import kick, motion, numeric, rules
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.physics import PLAYER_TYPE_DTYPE, ServerParams
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE, offside_line
 from soccerlab.world.scene import Scene
+from soccerlab.world.stamina import fitness
 
 Record = Any  # one element of a structured array
 kernel = numeric.kernel(fastmath=True)
@@ -18,7 +19,11 @@ kernel = numeric.kernel(fastmath=True)
 HORIZON = 50  # cycles, as in the drill
 EARLY_CYCLES = 5  # in the tables from the start; later ones are added as a kick needs them
 LANES = 24  # player slots, padded to whole vector registers
-_FAR = 1e6  # m; where absent players are put
+_FAR = -1e6  # m; where absent players are put
+_KEPT_COURSE, _LONGEST_COURSE = 0.8, 5.0  # share of his speed at which an unseen player runs on, and cycles
+# Players leave a ball at the kicker's feet alone, unless a team-mate is this near or an opponent comes to tackle it.
+_SCRAMBLING_MATE, _SCRAMBLING_OPPONENT = 4.0, 15.0  # m
+_BLUR, _LONGEST_BLUR = 0.4, 15.0  # m/cycle by which he may stray from that course, and cycles
 
 
 class _Features(NamedTuple):
@@ -56,10 +61,15 @@ class _Features(NamedTuple):
     offside: int
     called_mate: int
     called_opponent: int  # in a match; he has not watched the scene held still, as in the drill
+    age: int  # cycles since he was seen
+    blur: int  # what `slack` gains if he has come nearer unseen
+    believed: int  # the opponents' mean age: in a player's view even those in sight are misplaced
+    onside: int  # m by which a team-mate is behind the offside line
 
 
 FEATURE_COUNT = len(_Features._fields)
 FEATURE = _Features(*range(FEATURE_COUNT))
+SCRAMBLE_COUNT = 3
 
 
 def record_type(fields: list[tuple]) -> np.dtype:
@@ -78,7 +88,7 @@ SETUP = record_type(
         ("kinds", np.dtype((np.record, PLAYER_TYPE_DTYPE)), (PLAYERS,)),
         *[(name, np.float64, (PLAYERS,)) for name in ("active", "offside", "ages", "grounded", "stamina")],
         ("keepers", np.float64),  # a bit for each
-        *[(name, np.float64) for name in ("kicker", "called", "goal_counts", "goal_kick")],
+        *[(name, np.float64) for name in ("kicker", "called", "goal_counts", "goal_kick", "offside_applies")],
     ]
 )
 RACE = record_type(
@@ -90,6 +100,10 @@ RACE = record_type(
         *[(name, np.float32, (LANES,)) for name in ("vx", "vy", "first_turn", "faces_kick", "kick_distance")],
         *[(name, np.float32, (LANES,)) for name in ("keeper", "offside", "best_slack", "reach_cycles")],
         *[(name, np.float32, (LANES,)) for name in ("decay", "push", "top", "step", "drift", "grounded")],
+        *[(name, np.float32, (LANES,)) for name in ("age", "blur", "onside", "farthest")],
+        ("believed", np.float32),
+        ("collector", np.int64),  # the team-mate who is nearest to a ball that rebounds from the kicker
+        ("scramble", np.float32, (SCRAMBLE_COUNT,)),  # what decides whether he gets it
         ("tabled", np.int64),
         ("features", FEATURES, (LANES,)),
         ("who", np.int64, (LANES,)),
@@ -100,7 +114,7 @@ RACE = record_type(
         # The kick under way.
         *[(name, np.float64) for name in ("x", "y", "speed", "first_speed", "along_x", "along_y")],
         *[(name, np.float64) for name in ("place_variance", "covariance", "step_variance", "spread")],
-        *[(name, np.float64) for name in ("inside", "stopped", "scored", "crossing")],
+        *[(name, np.float64) for name in ("inside", "stopped", "scored", "blocked", "crossing")],
         *[(name, np.float64, (2,)) for name in ("top_slack", "second_slack", "team_cycles")],
         ("cycle", np.int64),
         ("over", np.int64),
@@ -121,14 +135,15 @@ def new_race(scene: Scene, called: bool) -> NDArray[np.void]:
         scene.physics.server, scene.ball, scene.players.ravel(), scene.type_table.view(np.float64),
         scene.contestants, scene.offside, scene.ages, scene.grounded, scene.stamina,
         (keepers, scene.kicker, called, scene.goal_counts, rules.is_goal_kick(scene.mode)),
+        (rules.offside_applies(scene.mode, scene.physics.server),),
     ]  # fmt: skip
     np.concatenate(floats, out=race.view(np.float64)[: SETUP.itemsize // 8])
     return race
 
 
 @kernel
-def set_scene(race: Record) -> None:
-    """Work out what every kick of a scene shares."""
+def set_scene(race: Record, plain: bool) -> None:
+    """Work out what every kick of a scene shares. In a `plain` race everybody is seen, rested and on his feet."""
     setup = race.setup
     ball, server, kicker = setup.ball, setup.server, int(setup.kicker)
     race.start_x, race.start_y, race.start_vx, race.start_vy = ball.x, ball.y, ball.vx, ball.vy
@@ -149,14 +164,18 @@ def set_scene(race: Record) -> None:
             race.coast_x[0, player] = race.coast_y[0, player] = _FAR
             continue
         state, kind = setup.players[player], setup.kinds[player]
-        x, y, vx, vy = state.x, state.y, state.vx, state.vy
+        age = 0.0 if plain or player == kicker else setup.ages[player]
+        course = _KEPT_COURSE * min(age, _LONGEST_COURSE) / max(kind.player_decay, 0.1)
+        x, y, vx, vy = state.x + course * state.vx, state.y + course * state.vy, state.vx, state.vy
         opponent, keeper = player >= TEAM_SIZE, (int(setup.keepers) >> player) & 1
         race.keeper[player], race.offside[player] = keeper, setup.offside[player]
-        race.grounded[player] = setup.grounded[player]
+        race.grounded[player] = 0.0 if plain else setup.grounded[player]
+        race.age[player], race.blur[player] = squash(age, 5.0), _BLUR * min(age, _LONGEST_BLUR)
         race.control[player] = race.catch[player] = kick.kickable_radius(kind, server)
         if opponent and keeper:
             sure, farthest = motion.catch_radii(kind, server)
             race.catch[player] = max(race.control[player], (sure + farthest) / 2.0)
+        race.farthest[player] = race.catch[player] + opponent * race.blur[player]
         face_x, face_y = from_polar(1.0, state.body)
         race.face_x[player], race.face_y[player], race.body[player] = face_x, face_y, state.body
         race.vx[player], race.vy[player] = vx, vy
@@ -165,11 +184,41 @@ def set_scene(race: Record) -> None:
         race.kick_distance[player] = distance
         race.faces_kick[player] = ((ball.x - x) * face_x + (ball.y - y) * face_y) / distance
         race.coast_x[0, player], race.coast_y[0, player], race.decay[player] = x, y, kind.player_decay
-        race.push[player] = motion.dash_acceleration(server.max_dash_power, 0.0, kind, server)
+        share = 1.0 if plain else fitness(setup.stamina[player])
+        race.push[player] = share * motion.dash_acceleration(server.max_dash_power, 0.0, kind, server)
         race.top[player] = motion.top_speed(kind, server)
         race.drift[player] = 1.0
+    _survey(race)
     for _ in range(EARLY_CYCLES):
         extend_tables(race)
+
+
+@kernel
+def _survey(race: Record) -> None:
+    """Work out what depends on where the teams stand as a whole."""
+    setup = race.setup
+    line = offside_line(race.start_x, race.coast_x[0, TEAM_SIZE:PLAYERS])
+    mate = opponent = -_FAR
+    ages, opponents, race.collector = 0.0, 0.0, NOBODY
+    for player in range(PLAYERS):
+        if not setup.active[player]:
+            continue
+        distance, ours = race.kick_distance[player], player < TEAM_SIZE
+        race.onside[player] = squash(line - race.coast_x[0, player], 2.0) if ours and setup.offside_applies else 1.0
+        if not ours:
+            opponent, ages, opponents = min(opponent, distance), ages + race.age[player], opponents + 1.0
+        elif distance < mate and player != race.kicker and not race.offside[player]:
+            mate, race.collector = distance, player
+    if mate > _SCRAMBLING_MATE and opponent > _SCRAMBLING_OPPONENT:
+        race.collector = NOBODY
+    race.believed = squash(ages / max(opponents, 1.0), 0.1)
+    race.scramble[0], race.scramble[1], race.scramble[2] = 1.0, -squash(mate - 1.0, 1.0), squash(opponent - mate, 1.0)
+
+
+@kernel
+def squash(value: float, scale: float) -> float:
+    """Into (-1, 1), so that no scene takes the network far from what it has seen."""
+    return value / (scale + abs(value))
 
 
 @kernel

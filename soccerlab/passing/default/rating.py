@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from soccerlab.passing.default.model import PassModel, checked_model
 from soccerlab.passing.default.network import log_odds
 from soccerlab.passing.default.race import next_cycle, start_kick
-from soccerlab.passing.default.race_state import Record, kernel, new_race, record_type, set_scene
+from soccerlab.passing.default.race_state import SCRAMBLE_COUNT, Record, kernel, new_race, record_type, set_scene
 from soccerlab.passing.plan import Plan
 from soccerlab.value.places import COLUMNS, GOAL_WORTH, worth_at
 from soccerlab.world.geometry import capped
@@ -31,7 +31,10 @@ RATING = record_type(
 # How kicks are valued, and the running sums of one kick: by player, and last for the goal.
 TALLY = record_type(
     [
-        *[(name, np.float64) for name in ("caution", "shots", "worth_now", "retreat", "probability", "value")],
+        *[
+            (name, np.float64)
+            for name in ("caution", "shots", "worth_now", "retreat", "rebound", "probability", "value")
+        ],
         *[(name, np.float32, (PLAYERS + 2,)) for name in ("share", "sum_x", "sum_y", "sum_cycles", "odds")],
     ]
 )
@@ -97,7 +100,7 @@ def _rate_all(
 def _rate_each(
     race: Record, tally: Record, model: Record, caution: float, shots: bool, velocities: Floats, ratings: Record
 ) -> None:
-    set_scene(race)
+    set_scene(race, model.plain)
     set_stakes(tally, race, model, caution, shots)
     server = race.setup.server
     for row in range(len(velocities)):
@@ -114,6 +117,10 @@ def set_stakes(tally: Record, race: Record, model: Record, caution: float, shots
     tally.caution, tally.shots = caution, shots and race.setup.goal_counts > 0.0
     tally.worth_now = worth_at(model.places, race.start_x, race.start_y)
     tally.retreat = min(tally.worth_now, worth_at(model.places, race.start_x - _RETREAT, HALF_WIDTH))
+    logit = 0.0
+    for index in range(SCRAMBLE_COUNT):
+        logit += model.rebound[index] * race.scramble[index]
+    tally.rebound = 0.0 if model.plain or race.collector == NOBODY else 0.5 + 0.5 * math.tanh(0.5 * logit)
 
 
 @kernel
@@ -139,7 +146,10 @@ def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, 
         count = next_cycle(race, cycle)
         if count == 0 and race.stopped == 0.0 and not race.over:
             continue
-        scored, lost, kept = free * race.scored, free * (race.stopped - race.scored), 0.0
+        scored, kept = free * race.scored, free * race.blocked * tally.rebound
+        lost = free * race.stopped - scored - kept
+        if kept > 0.0:
+            _credit(tally, race.collector, kept, race.x, race.y, cycle)
         _credit(tally, _GOAL, scored, HALF_LENGTH, race.crossing, cycle)
         free *= 1.0 - race.stopped
         odds = 0.0

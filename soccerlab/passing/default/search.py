@@ -66,7 +66,7 @@ def search_scene(
 @kernel
 def _search_scene(work: Work, caution: float, shots: bool, step_limit: int, deadline: float) -> None:
     search, race, tally, model, options = work
-    set_scene(race)
+    set_scene(race, model.plain)
     set_stakes(tally, race, model, caution, shots)
     search.best, search.step_limit, search.deadline = WORST, step_limit, deadline
     search.climbers = search.steps = search.stopped = 0
