@@ -19,6 +19,7 @@ OUTPUTS = len(KNOTS) * 2 * NUMBERS  # of a slot: knot, route, number
 NARROWEST = 0.1  # m
 NEGLIGIBLE = 1e-4  # a blob with less weight is left out of a map
 _QUARTER, _HALF, _THREE = np.array([0.25, 0.5, 3.0], np.float32)  # so that compiled code stays in single precision
+_RULED_OUT = np.float32(-1e4)
 _BEFORE = np.diff(KNOTS, prepend=-np.inf).clip(max=1e6).astype(np.float32)
 _AFTER = np.roll(_BEFORE, -1)
 
@@ -30,7 +31,7 @@ class Courses(NamedTuple):
     spread: Singles  # (n, k, 1), m
     start: Singles  # (2, n, k, ROUTES): x and y of where the ball stopped rolling freely
     gone: Singles  # (2, n, k, ROUTES): its way since
-    possible: Singles  # (n, 1, ROUTES): 0 for the routes of an absent player, else 1
+    penalty: Singles  # (n, 1, ROUTES): on the logits, so that the routes of an absent player get no weight
 
 
 class Blobs(NamedTuple):
@@ -55,7 +56,7 @@ def courses_of(routes: Routes, ball: Ball, horizons: Singles) -> Courses:
     stopped, rolling = ball.rolled(routes.start), ball.rolled(horizons.T).T[..., None]
     stopped, shift = (across(np.array([each.real, each.imag])) for each in (stopped, routes.shift))
     start = np.where(running > 0.0, stopped, np.array([rolling.real, rolling.imag]))
-    return Courses(knots, spread, start, done * shift, across(routes.possible).astype(np.float32))
+    return Courses(knots, spread, start, done * shift, across(~routes.possible * _RULED_OUT))
 
 
 def blobs_of(outputs: Array, courses: Courses, xp: Namespace = np) -> Blobs:
@@ -65,7 +66,7 @@ def blobs_of(outputs: Array, courses: Courses, xp: Namespace = np) -> Blobs:
     numbers = courses.knots @ by_knot.reshape(count, len(KNOTS), NUMBERS * ROUTES)
     numbers = numbers.reshape(count, horizons, NUMBERS, ROUTES).transpose(2, 0, 1, 3).copy()
     logits, stretch, offset, width = (
-        2.0 * numbers[0] + 1e4 * (courses.possible - 1.0),
+        2.0 * numbers[0] + courses.penalty,
         numbers[1],
         numbers[2:4],
         numbers[4:],

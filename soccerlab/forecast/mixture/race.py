@@ -25,44 +25,50 @@ NEVER = 99.0  # cycles; the time of a player who is not in the game
 COASTING = 1.6  # a player drifts this many times his velocity
 _PLAYER_SPEED = 0.85  # m/cycle, over a short run
 _ZERO, _ONE, _SHORTEST, _STEEPEST, _WIDEST, _THOUSAND = np.array([0.0, 1.0, 0.01, 0.02, 8.0, 1e3], np.float32)
-_WIDEST_MISS = 30.0  # m
+_DRIFTS = np.minimum(np.arange(LONGEST_RACE + 1), COASTING).astype(np.float32)  # by cycle
+_RUNNING = (np.arange(LONGEST_RACE + 1) - 0.5).astype(np.float32)  # the cycles at top speed, by cycle
+_QUARTER, _HALF, _TURN, _WIDEST_MISS = np.array([0.25, 0.5, 1.2, 30.0], np.float32)  # the last two in cycles and m
 
 
 def race(situations: Situations, path: Vectors) -> tuple[Singles, Singles]:
     """Each player's race to a ball whose position each cycle is in `path` (n, 51).
 
     Gives the (n, 22) cycles, with a fraction, until he reaches it, and the (n, 22, 51) metres by which he has come
-    closest to that up to each cycle. Those are filled until two cycles after he reaches it.
+    closest to that up to each cycle. Those hold until two cycles after he reaches it.
     """
     times = np.full((len(path), PLAYERS), NEVER, np.float32)
     misses = np.zeros((len(path), PLAYERS, LONGEST_RACE + 1), np.float32)
-    _race(situations.vectors, situations.traits, path, times, misses)
+    _race(situations.vectors, situations.traits, path.real.copy(), path.imag.copy(), times, misses)
     return times, misses
 
 
 @compiled(fastmath=True, allocates=False)
-def _race(vectors: Vectors, traits: Singles, path: Vectors, times: Singles, misses: Singles) -> None:
-    for case in range(len(path)):
+def _race(vectors: Vectors, traits: Singles, xs: Singles, ys: Singles, times: Singles, misses: Singles) -> None:
+    for case in range(len(times)):
         for player in range(PLAYERS):
             if traits[case, player, ACTIVE] == 0.0:
                 continue
             position, velocity = vectors[case, player, POSITION], vectors[case, player, VELOCITY]
-            body, reach = vectors[case, player, BODY], traits[case, player, REACH]
-            time, before, least = NEVER, 0.0, _WIDEST_MISS
-            for cycle in range(LONGEST_RACE + 1):
-                way, drift = path[case, cycle] - position, cycle if cycle < COASTING else COASTING
-                dx, dy = way.real - drift * velocity.real, way.imag - drift * velocity.imag
+            body, gaps = vectors[case, player, BODY], misses[case, player]
+            reach, speed = traits[case, player, REACH], traits[case, player, TOP_SPEED]
+            for cycle in range(LONGEST_RACE + 1):  # In single precision, so that it is vectorised.
+                dx = xs[case, cycle] - position.real - _DRIFTS[cycle] * velocity.real
+                dy = ys[case, cycle] - position.imag - _DRIFTS[cycle] * velocity.imag
                 distance = math.sqrt(dx * dx + dy * dy)
                 ahead, aside = dx * body.real + dy * body.imag, abs(dy * body.real - dx * body.imag)
-                running = cycle - 0.5
-                if ahead <= 0.0 or (aside >= reach and aside >= 0.25 * distance):
-                    running -= 1.2 - 0.5 * ahead / (distance + 0.01)  # He has to turn.
-                gap = distance - reach - traits[case, player, TOP_SPEED] * running * (running > 0.0)
-                misses[case, player, cycle] = least = gap if gap < least else least
-                if gap <= 0.0 and time == NEVER:
+                turning = _TURN - _HALF * ahead / (distance + _SHORTEST)
+                faces_it = (ahead > _ZERO) & ((aside < reach) | (aside < _QUARTER * distance))
+                running = _RUNNING[cycle] - (_ZERO if faces_it else turning)
+                gaps[cycle] = distance - reach - speed * (running if running > _ZERO else _ZERO)
+            time, before, least = NEVER, _ZERO, _WIDEST_MISS
+            for cycle in range(LONGEST_RACE + 1):
+                gap = gaps[cycle]
+                gaps[cycle] = least = gap if gap < least else least
+                if time < NEVER:
+                    if cycle > time + 1.0:
+                        break
+                elif gap <= _ZERO:
                     time = cycle - 1 + before / (before - gap) if cycle else 0.0
-                if cycle > time + 1.0:
-                    break
                 before = gap
             times[case, player] = time if time < NEVER else LONGEST_RACE + (before if before < 40.0 else 40.0)
 

@@ -177,6 +177,6 @@ def _read_players(players: Floats, necks: Floats, active: Bools, seats: Ints, si
                 degrees = players[case, moment, player, 4] + 180.0 * (signs[case] < 0.0)
                 for facing in range(0 if moment > 1 else 1 + has_necks):  # the body, then the gaze
                     ticks = math.floor(degrees * _TICKS + 0.5) % (360 * _TICKS) if abs(degrees) < 1e6 else 0
-                    angle, row = ticks * (math.pi / 180 / _TICKS), BODY + 2 * moment + facing
+                    angle, row = np.float32(ticks * (math.pi / 180 / _TICKS)), BODY + 2 * moment + facing
                     vectors[case, seat, row, 0], vectors[case, seat, row, 1] = math.cos(angle), math.sin(angle)
                     degrees += necks[case, moment, player]
