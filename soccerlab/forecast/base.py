@@ -39,7 +39,11 @@ def checked_frames(match: Match, frames: ArrayLike) -> Ints:
 
 def checked_horizons(horizons: ArrayLike) -> Ints:
     values = np.asarray(horizons).reshape(-1)
-    if not len(values) or values.dtype.kind not in "iuf" or not np.all((values >= 0) & (values % 1 == 0)):
+    if (
+        not len(values)
+        or values.dtype.kind not in "iuf"
+        or not all(0 <= each < 1e18 and each % 1 == 0 for each in values.tolist())
+    ):
         raise ValueError(f"horizons must be whole numbers of cycles, 0 or more, not {horizons!r}")
     return values.astype(np.int64)
 

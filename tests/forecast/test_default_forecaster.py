@@ -17,7 +17,7 @@ from soccerlab.experiments.forecast_scores import MEAN, calibration_errors, fore
 from soccerlab.forecast import Markov, Roll, WeakModelWarning
 from soccerlab.forecast.cover import says_nothing
 from soccerlab.forecast.mixture import examples, live
-from soccerlab.world.zones import ZONES, turn_maps
+from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +116,24 @@ def test_a_free_ball_rolls_and_an_opponent_in_its_way_stops_it(model, others):
     assert model.predict_scene(scene, [10]).argmax() == rolled
     players[16] = (-15, 5, 0, 0, 180)
     assert model.predict_scene(sl.Scene(scene.ball, players, kicker=5), [10]).flat[rolled] < 0.2
+
+
+@pytest.mark.parametrize("team_size", [1, 2, 3, 5, 8, 10])
+def test_a_ball_does_not_roll_through_a_defender_in_a_game_of_any_size(model, team_size):
+    generator, metres, chances = np.random.default_rng(team_size), ZoneGrid(range(-52, 53), range(-33, 34)), []
+    centres = metres.centres.view(complex)[:, 0]
+    for _ in range(20):
+        ball, way = complex(*generator.uniform((-25, -8), (25, 8))), np.exp(2j * np.pi * generator.random())
+        speed, defender = generator.uniform(2.0, 2.8), ball + generator.uniform(6, 10) * way
+        players = np.full((22, 5), np.nan)
+        for first in (1, 12):  # The others stand well away from the ball's path.
+            far = ball - way * generator.uniform(5, 20, team_size) * np.exp(1j * generator.uniform(-1, 1, team_size))
+            players[first : first + team_size] = np.c_[far.real, far.imag, np.zeros((team_size, 3))]
+        players[12, :5] = defender.real, defender.imag, 0, 0, np.angle(-way, deg=True)
+        scene = sl.Scene((ball.real, ball.imag, speed * way.real, speed * way.imag), players, kicker=1)
+        rolled = complex(*Roll().predict_scene_path(scene, [10])[0])
+        chances.append(model.predict_scene(scene, [10], metres).ravel()[np.abs(centres - rolled) < 4].sum())
+    assert np.mean(chances) < 0.2
 
 
 def test_it_answers_in_stoppages(model, sample):

@@ -4,11 +4,14 @@ The network gives each blob six numbers at each of a few times since control (`K
 interpolated. A blob is a product of two Student-t distributions, so its mass in a zone has a closed form.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.forecast.mixture.race import roll
 from soccerlab.forecast.mixture.routes import ROUTES, SLOTS, Routes
+from soccerlab.forecast.mixture.situations import Vectors
 from soccerlab.forecast.mixture.view import Ball
 from soccerlab.learning import Array, Namespace
 from soccerlab.world.numeric import Singles, compiled, jitable
@@ -20,8 +23,6 @@ NARROWEST = 0.1  # m
 NEGLIGIBLE = 1e-4  # a blob with less weight is left out of a map
 _QUARTER, _HALF, _THREE = np.array([0.25, 0.5, 3.0], np.float32)  # so that compiled code stays in single precision
 _RULED_OUT = np.float32(-1e4)
-_BEFORE = np.diff(KNOTS, prepend=-np.inf).clip(max=1e6).astype(np.float32)
-_AFTER = np.roll(_BEFORE, -1)
 
 
 class Courses(NamedTuple):
@@ -42,21 +43,46 @@ class Blobs(NamedTuple):
 
 def courses_of(routes: Routes, ball: Ball, horizons: Singles) -> Courses:
     """`horizons` is (n, k) or (1, k)."""
-    ahead = horizons[..., None]
-    since = ahead - ball.control_time[:, None, None]
-    past_knot = np.maximum(since, KNOTS[0]) - KNOTS
-    knots = np.maximum(1.0 - np.maximum(past_knot / _AFTER, -past_knot / _BEFORE), 0.0)
-    spread = np.minimum(ahead / 5.0, 1.0) * (0.6 + 0.03 * ahead + 0.16 * np.maximum(since, 0.0))
+    shape = len(ball.decay), horizons.shape[1]
+    knots, spread = np.zeros((*shape, len(KNOTS)), np.float32), np.empty((*shape, 1), np.float32)
+    ways = np.empty((4, *shape, ROUTES), np.float32)
+    _follow(*ball[:4], *routes[:3], ball.rolled(routes.start), horizons, knots, spread, ways)
+    return Courses(knots, spread, ways[:2], ways[2:], (~routes.possible * _RULED_OUT).T.copy()[:, None])
 
-    def across(values: np.ndarray) -> np.ndarray:
-        return np.ascontiguousarray(values.swapaxes(-1, -2))[..., None, :]
 
-    running = ahead - across(routes.start)
-    done = (running * across(routes.speed / (np.abs(routes.shift) + 0.01))).clip(0.0, 1.0)
-    stopped, rolling = ball.rolled(routes.start), ball.rolled(horizons.T).T[..., None]
-    stopped, shift = (across(np.array([each.real, each.imag])) for each in (stopped, routes.shift))
-    start = np.where(running > 0.0, stopped, np.array([rolling.real, rolling.imag]))
-    return Courses(knots, spread, start, done * shift, across(~routes.possible * _RULED_OUT))
+@compiled(fastmath=True, allocates=False)
+def _follow(
+    positions: Vectors,
+    velocities: Vectors,
+    decays: Singles,
+    control_times: Singles,
+    starts: Singles,
+    shifts: Vectors,
+    speeds: Singles,
+    stops: Vectors,
+    horizons: Singles,
+    knots: Singles,
+    spreads: Singles,
+    ways: Singles,
+) -> None:
+    for case in range(len(decays)):
+        for step in range(horizons.shape[1]):
+            horizon = horizons[case % len(horizons), step]
+            since, knot = horizon - control_times[case], 0
+            while knot < len(KNOTS) - 2 and since > KNOTS[knot + 1]:
+                knot += 1
+            share = (since > KNOTS[0]) * (since - KNOTS[knot]) / (KNOTS[knot + 1] - KNOTS[knot])
+            knots[case, step, knot], knots[case, step, knot + 1] = 1.0 - share, share
+            spread = 0.6 + 0.03 * horizon + 0.16 * since * (since > 0.0)
+            spreads[case, step, 0] = spread if horizon > 5.0 else spread * horizon / 5.0
+            x, y = roll(positions[case], velocities[case], decays[case], horizon)
+            for route in range(ROUTES):
+                running, shift, stop = horizon - starts[route, case], shifts[route, case], stops[route, case]
+                done = running * speeds[route, case] / (math.sqrt(shift.real**2 + shift.imag**2) + 0.01)
+                done = 1.0 if done > 1.0 else done if done > 0.0 else 0.0
+                ways[0, case, step, route] = stop.real if running > 0.0 else x
+                ways[1, case, step, route] = stop.imag if running > 0.0 else y
+                ways[2, case, step, route], ways[3, case, step, route] = done * shift.real, done * shift.imag
 
 
 def blobs_of(outputs: Array, courses: Courses, xp: Namespace = np) -> Blobs:

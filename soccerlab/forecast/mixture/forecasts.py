@@ -28,11 +28,11 @@ class Forecasts:
         inputs = inputs_of(situations)
         self.ball, self.horizons = inputs.view, horizons.astype(np.float32)
         courses = courses_of(inputs.routes, self.ball, self.horizons[None])
-        self.signs = np.array([self.ball.x_sign, self.ball.y_sign])[..., None, None]
+        signs = np.array([self.ball.x_sign, self.ball.y_sign])[..., None, None]
         self.mixtures: list[Blobs] = []
         for weights in networks:
             blobs = blobs_of(outputs_of(weights, *encoded(weights, inputs.players, inputs.scene)), courses)
-            blobs.centre[:] *= self.signs
+            blobs.centre[:] *= signs
             self.mixtures.append(blobs)
 
     @cached_property

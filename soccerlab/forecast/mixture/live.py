@@ -6,6 +6,7 @@ from the control point. Each side's tilt starts at zero and takes one Newton ste
 """
 
 import hashlib
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -14,11 +15,12 @@ import numpy as np
 
 from soccerlab.forecast.base import HORIZONS
 from soccerlab.forecast.mixture.forecasts import Forecasts
-from soccerlab.forecast.mixture.situations import situations_of
+from soccerlab.forecast.mixture.race import roll
+from soccerlab.forecast.mixture.situations import Vectors, situations_of
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.learning import Weights
 from soccerlab.logs import Match
-from soccerlab.world.numeric import Floats, Ints, Singles
+from soccerlab.world.numeric import Floats, Ints, Singles, compiled
 from soccerlab.world.zones import ZONES
 
 BLOCK = 200  # frames between steps
@@ -28,7 +30,7 @@ TERMS = 2 * KINDS
 PRIOR = 40.0  # the precision of each weight before anything is seen; lower follows a match faster
 OTHER_SIDE = 0.5  # how much the other side's play says about this one's
 _SOFTEN = 0.002  # added to a chance before its logarithm is taken
-_X, _Y = ZONES.centres.T.astype(np.float32)
+_X, _Y = ZONES.centres.T.astype(np.float32, order="C")
 
 
 def _blur(size: int) -> Floats:
@@ -138,19 +140,39 @@ def _tilted(forecasts: Forecasts, kinds: Singles, tilts: Floats) -> Floats:
 
 def _terms(forecasts: Forecasts) -> Singles:
     """(KINDS, n, k, zones)"""
-    ball, horizons = forecasts.ball, forecasts.horizons[:, None]
-    chances = forecasts.maps.astype(np.float32).reshape(len(ball.position), len(horizons), ZONES.size)
-    start = ball.rolled(np.minimum(horizons, ball.control_time)).T[..., None]
-    since = np.maximum(horizons - ball.control_time, 0.0).T[..., None]
-    in_control = since / (since + 3.0)
-    per_metre = in_control / (8.0 + 0.3 * since)
-    dx, dy = _X * forecasts.signs[0] - start.real, _Y * forecasts.signs[1] - start.imag
-    square, own = dx * dx + dy * dy, np.log(chances + _SOFTEN)
-    blurred = (chances.reshape(-1, ZONES.size) @ _BLUR).reshape(chances.shape)
+    ball = forecasts.ball
+    chances = forecasts.maps.astype(np.float32).reshape(len(ball.decay), -1, ZONES.size)
     terms = np.zeros((KINDS, *chances.shape), np.float32)
-    terms[0], terms[1] = 0.5 * own, 0.5 * np.log(blurred + _SOFTEN)
+    terms[0], terms[1] = chances, (chances.reshape(-1, ZONES.size) @ _BLUR).reshape(chances.shape)
+    terms[:2] = 0.5 * np.log(terms[:2] + _SOFTEN)
     if len(forecasts.each_map) > 1:  # The last network was shaken most, and leans least on the training teams.
-        terms[2] = 1.5 * (np.log(forecasts.each_map[-1].reshape(chances.shape) + _SOFTEN) - own)
-    terms[3], terms[4] = per_metre * np.sqrt(square), in_control / np.square(1.0 + square / 128.0)
-    terms[5], terms[6] = per_metre * dx, per_metre * np.abs(_Y)
+        terms[2] = 1.5 * np.log(forecasts.each_map[-1].reshape(chances.shape) + _SOFTEN) - 3.0 * terms[0]
+    _place_terms(*ball, forecasts.horizons, terms)
     return terms
+
+
+@compiled(fastmath=True, allocates=False)
+def _place_terms(
+    positions: Vectors,
+    velocities: Vectors,
+    decays: Singles,
+    control_times: Singles,
+    x_signs: Singles,
+    y_signs: Singles,
+    horizons: Singles,
+    terms: Singles,
+) -> None:
+    """The terms from the fourth on: where a zone lies, seen from the control point."""
+    for case in range(len(decays)):
+        for step in range(len(horizons)):
+            rolling = horizons[step] if horizons[step] < control_times[case] else control_times[case]
+            x, y = roll(positions[case], velocities[case], decays[case], rolling)
+            since = horizons[step] - rolling
+            in_control = since / (since + 3.0)
+            per_metre = in_control / (8.0 + 0.3 * since)
+            for zone in range(len(_X)):
+                dx, dy = _X[zone] * x_signs[case] - x, _Y[zone] * y_signs[case] - y
+                square = dx * dx + dy * dy
+                terms[3, case, step, zone] = per_metre * math.sqrt(square)
+                terms[4, case, step, zone] = in_control / ((1.0 + square / 128.0) * (1.0 + square / 128.0))
+                terms[5, case, step, zone], terms[6, case, step, zone] = per_metre * dx, per_metre * abs(_Y[zone])

@@ -45,10 +45,9 @@ def encoded(
         return result
 
     middle = layer("player_mid", layer("player_in", players, dense(weights["scene_in"], scene)))
-    if weights["attention_out"].shape[0] > 1:
-        middle += dense(
-            weights["attention_out"], _attended(dense(weights["attention_in"], middle), players[..., 0], xp)
-        )
+    if weights["attention_out"].shape[0] > 1:  # A network of version 1 has no attention.
+        heard = _attended(dense(weights["attention_in"], middle), players[..., 0], xp)
+        middle += dense(weights["attention_out"], heard)
     pooled = xp.concatenate([middle[0], middle[1:TEAM_SIZE].max(axis=0), middle[TEAM_SIZE:].max(axis=0), scene], axis=1)
     summary = layer("pool", pooled) * kept
     context = summary + layer("scene_mid", summary)
@@ -57,12 +56,8 @@ def encoded(
 
 def _attended(values: Array, present: Array, xp: Namespace) -> Array:
     """For each player, the mean message of those who are present, weighed by how well their keys fit his query."""
-    values = values.swapaxes(0, 1)
-    queries, keys, messages = (
-        values[..., :KEY_WIDTH],
-        values[..., KEY_WIDTH : 2 * KEY_WIDTH],
-        values[..., 2 * KEY_WIDTH :],
-    )
+    values, messages = values.swapaxes(0, 1), values[..., 2 * KEY_WIDTH :].swapaxes(0, 1)
+    queries, keys = values[..., :KEY_WIDTH], values[..., KEY_WIDTH : 2 * KEY_WIDTH]
     shares = xp.exp(xp.clip(queries @ keys.swapaxes(1, 2) * KEY_WIDTH**-0.5, -30.0, 30.0)) * present.T[:, None]
     shares /= xp.einsum("npq->np", shares)[..., None] + 1e-20
     return (shares @ messages).swapaxes(0, 1)

@@ -17,8 +17,9 @@ from soccerlab.forecast.mixture.situations import (
     Situations,
     Vectors,
 )
-from soccerlab.world.numeric import Singles, compiled
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+from soccerlab.world.motion import roll_distance
+from soccerlab.world.numeric import Singles, compiled, kernel
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
 
 LONGEST_RACE = 50  # cycles
 NEVER = 99.0  # cycles; the time of a player who is not in the game
@@ -28,6 +29,30 @@ _ZERO, _ONE, _SHORTEST, _STEEPEST, _WIDEST, _THOUSAND = np.array([0.0, 1.0, 0.01
 _DRIFTS = np.minimum(np.arange(LONGEST_RACE + 1), COASTING).astype(np.float32)  # by cycle
 _RUNNING = (np.arange(LONGEST_RACE + 1) - 0.5).astype(np.float32)  # the cycles at top speed, by cycle
 _QUARTER, _HALF, _TURN, _WIDEST_MISS = np.array([0.25, 0.5, 1.2, 30.0], np.float32)  # the last two in cycles and m
+
+
+@kernel(fastmath=True)
+def roll(position: complex, velocity: complex, decay: float, cycles: float) -> tuple[float, float]:
+    """Where the ball is after rolling freely. It is held on the pitch, since a forecast is about unbroken play."""
+    distance = roll_distance(1.0, cycles, decay)
+    x, y = position.real + distance * velocity.real, position.imag + distance * velocity.imag
+    x = HALF_LENGTH if x > HALF_LENGTH else -HALF_LENGTH if x < -HALF_LENGTH else x
+    return x, HALF_WIDTH if y > HALF_WIDTH else -HALF_WIDTH if y < -HALF_WIDTH else y
+
+
+def rolled(positions: Vectors, velocities: Vectors, decays: Singles, cycles: Singles) -> Vectors:
+    """`roll` for n balls and (..., n) numbers of cycles."""
+    points = np.empty(cycles.shape, np.complex64)
+    _roll_each(positions, velocities, decays, cycles.ravel(), points.reshape(-1).view(np.float32))
+    return points
+
+
+@compiled(fastmath=True, allocates=False)
+def _roll_each(positions: Vectors, velocities: Vectors, decays: Singles, cycles: Singles, points: Singles) -> None:
+    for first in range(0, len(cycles), len(decays)):
+        for case in range(len(decays)):
+            at = first + case
+            points[2 * at], points[2 * at + 1] = roll(positions[case], velocities[case], decays[case], cycles[at])
 
 
 def race(situations: Situations, path: Vectors) -> tuple[Singles, Singles]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from soccerlab.forecast.mixture.habits import HABITS
 from soccerlab.forecast.mixture.routes import DESCRIBED
-from soccerlab.world.numeric import Singles
+from soccerlab.world.numeric import Singles, compiled
 from soccerlab.world.pitch import TEAM_SIZE
 
 _EVERYONE, _ATTACKERS, _MATES = slice(None), slice(TEAM_SIZE), slice(1, TEAM_SIZE)
@@ -58,13 +58,16 @@ class Scales:
                 inputs[place] = values[name]
             else:
                 inputs[place], inputs[y_place] = values[name].real, values[name].imag
-        curbs = np.abs(inputs)
-        curbs *= self._curb
-        curbs += 1.0
-        inputs *= self._slope
-        inputs /= curbs
-        inputs += self._offset
+        _scale(inputs.reshape(self._slope.size, -1), self._slope.ravel(), self._curb.ravel(), self._offset.ravel())
         return inputs
+
+
+@compiled(fastmath=True, allocates=False)
+def _scale(inputs: Singles, slopes: Singles, curbs: Singles, offsets: Singles) -> None:
+    for row in range(len(inputs)):
+        slope, curb, offset = slopes[row], curbs[row], offsets[row]
+        for case in range(inputs.shape[1]):
+            inputs[row, case] = slope * inputs[row, case] / (np.float32(1.0) + curb * abs(inputs[row, case])) + offset
 
 
 PLAYER_SCALES = Scales(

@@ -5,21 +5,19 @@ both symmetries by construction, and a ball that is about to be lost is already 
 From here on the situations lie along the last axis of each array, where NumPy is quickest.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.forecast.mixture.race import COASTING, LONGEST_RACE, race
+from soccerlab.forecast.mixture.race import COASTING, LONGEST_RACE, race, rolled
 from soccerlab.forecast.mixture.situations import ACTIVE, DECAY, POSITION, VELOCITY, Situations, Vectors
-from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Ints, Singles
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
+from soccerlab.world.pitch import TEAM_SIZE
 
 REACTION = 0.7  # cycles by which the side that did not touch the ball last is held back
 FAR = 300.0  # m; where an absent player stands
 COMPASS = np.exp(2j * np.pi * np.arange(12) / 12)  # a unit vector every 30 degrees
-_CYCLES = np.arange(LONGEST_RACE + 1, dtype=np.float32)
+_CYCLES = np.arange(LONGEST_RACE + 1, dtype=np.float32)[:, None]
 
 
 class Ball(NamedTuple):
@@ -34,7 +32,7 @@ class Ball(NamedTuple):
 
     def rolled(self, cycles: Singles) -> Vectors:
         """Where it is after rolling freely for (..., n) cycles."""
-        return _rolled(self.position, self.velocity, self.decay, cycles)
+        return rolled(self.position, self.velocity, self.decay, cycles)
 
 
 class View(NamedTuple):
@@ -74,26 +72,11 @@ def mirrored(vectors: Vectors, x_sign: Singles, y_sign: Singles) -> Vectors:
     return result
 
 
-def _rolled(position: Vectors, velocity: Vectors, decay: Singles, cycles: Singles) -> Vectors:
-    """The ball is held on the pitch, since a forecast is about unbroken play."""
-    points = np.add(position, velocity * roll_distance(1.0, cycles, decay), order="C")  # type: ignore[arg-type, type-var]
-    xs_and_ys, lines = points.view(np.float32), _lines(points.shape[-1])
-    np.minimum(np.maximum(xs_and_ys, lines[0], out=xs_and_ys), lines[1], out=xs_and_ys)
-    return points
-
-
-@lru_cache(maxsize=256)
-def _lines(count: int) -> tuple[Singles, Singles]:
-    """The least and the greatest x and y on the pitch, for so many points in a row."""
-    greatest = np.tile(np.array([HALF_LENGTH, HALF_WIDTH], np.float32), count)
-    return -greatest, greatest
-
-
 def holders_view(situations: Situations) -> View:
     """Run the race; sort each team by it, the holder's first; turn and mirror."""
-    count, decay = len(situations.ball), situations.facts[:, DECAY]
-    position, velocity, cases = situations.ball[:, POSITION], situations.ball[:, VELOCITY], np.arange(count)
-    times, misses = race(situations, _rolled(position[:, None], velocity[:, None], decay[:, None], _CYCLES))
+    count, decay = len(situations.ball), situations.facts[:, DECAY].copy()
+    (position, velocity), cases = situations.ball[:, : VELOCITY + 1].T.copy(), np.arange(count)
+    times, misses = race(situations, rolled(position, velocity, decay, _CYCLES.repeat(count, axis=1)).T)
     ranks = times.reshape(count, 2, TEAM_SIZE).argsort(kind="stable")
     ranks[:, 1] += TEAM_SIZE
     lost = times[cases, ranks[:, 1, 0]] + REACTION < times[cases, ranks[:, 0, 0]]
@@ -102,7 +85,7 @@ def holders_view(situations: Situations) -> View:
     rows = order + cases * len(order)
     times = times.take(rows)
     control = np.minimum(times[0], LONGEST_RACE)
-    control_point = _rolled(position, velocity, decay, control)
+    control_point = rolled(position, velocity, decay, control)
     signs = 1.0 - 2.0 * np.array([lost, control_point.imag < 0.0], np.float32)
 
     vectors, traits = (
