@@ -14,9 +14,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from soccerlab.experiments.adaptation import UNADAPTED
 from soccerlab.experiments.cover_measure import PERFECT, Chase
+from soccerlab.experiments.forecast_results import FRAME_ONLY
 from soccerlab.experiments.forecast_scores import MEAN, SCORES
 from soccerlab.plots import style
-from soccerlab.plots.pitch import PATH_LAYER, PLAYER_LAYER, draw_path, draw_pitch, draw_scene, draw_zone_map
+from soccerlab.plots.pitch import PATH_LAYER, PLAYER_LAYER, draw_path, draw_pitch, draw_scene, draw_zone_map, zoom_to
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.scene import Scene
@@ -40,7 +41,9 @@ def _colours(names: pd.Series) -> dict[str, str]:
 
 def _banded(ax: Axes, x: Any, table: pd.DataFrame, score: str, colour: str, label: str) -> None:
     ax.fill_between(x, table[f"{score}_low"], table[f"{score}_high"], color=colour, alpha=0.2, linewidth=0)
-    ax.plot(x, table[score], "o-", color=colour, markersize=4, label=style.as_text(label))
+    # The frame-only model runs so close to the default one that a full line would hide it.
+    look = "x:" if label == FRAME_ONLY else "o-"
+    ax.plot(x, table[score], look, color=colour, markersize=4, label=style.as_text(label))
 
 
 def draw_scores(ax: Axes, table: pd.DataFrame, score: str = "log_loss") -> Axes:
@@ -116,13 +119,14 @@ def draw_chase(ax: Axes, chase: Chase) -> Axes:
 
 def scenes_figure(scenes: Mapping[str, tuple[Scene, Floats, Floats]], grid: ZoneGrid = ZONES) -> Figure:
     """Side by side, each titled scene with one map on `grid` and its expected path (points, 2)."""
-    figure = Figure(figsize=(10.5, 7.0 / len(scenes) + 1.0), layout="constrained")
+    figure = Figure(figsize=(10.5, 6.0 / len(scenes) + 0.9), layout="constrained")
     axes, top = figure.subplots(1, len(scenes), squeeze=False)[0], max(each[1].max() for each in scenes.values())
     for ax, (title, (scene, chances, path)) in zip(axes, scenes.items(), strict=True):
-        draw_scene(ax, scene, size=7, numbers=False).set_title(style.as_text(title))
+        draw_scene(ax, scene, size=9, numbers=False).set_title(style.as_text(title))
         mesh = draw_zone_map(ax, chances, grid=grid, label_from=None, vmax=top)
-        line = draw_path(ax, path, markersize=9)
-    figure.colorbar(mesh, ax=axes, shrink=0.7, format=PercentFormatter(1.0), label="chance of each cell")
+        line = draw_path(ax, path, marker="", linewidth=1.0)
+        zoom_to(ax, np.concatenate([each[2] for each in scenes.values()]))
+    figure.colorbar(mesh, ax=axes, shrink=0.7, format=PercentFormatter(1.0, decimals=0), label="chance of each cell")
     marks = {"left team": _disc(style.TEAM_COLOURS[0]), "right team": _disc(style.TEAM_COLOURS[1])}
     _legend(figure, marks | {"ball": _disc(style.BALL, 5), "expected path": line})
     return figure
