@@ -63,7 +63,7 @@ def occupied(match: Match, frames: Ints) -> Bools:
 
     It is a ValueError if that leaves nothing to answer.
     """
-    found = match.active[frames].any(axis=1)
+    found = np.asarray(match.active[frames].any(axis=1))
     if len(frames) and not found.any():
         raise ValueError(f"{match.source}, frame {frames[0]}: nobody is on the pitch, so there is no play to forecast")
     return found

@@ -33,7 +33,7 @@ class Examples(NamedTuple):
         return Situations(*self[:5])
 
     def take(self, rows: Bools | Ints) -> "Examples":
-        return Examples(*(values[rows] for values in self))
+        return Examples._make(values[rows] for values in self)
 
 
 class Shaking(NamedTuple):

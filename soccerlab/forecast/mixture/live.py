@@ -109,7 +109,8 @@ class Correction:
             precision[side] += curvature
             pull[side] += terms[:, case, step, zones[case, step]].sum(axis=1) + curvature @ evidence.tilts[side]
         shared = PRIOR * np.eye(TERMS) + precision + OTHER_SIDE * precision[::-1]
-        return Evidence(precision, pull, np.linalg.solve(shared, (pull + OTHER_SIDE * pull[::-1])[..., None])[..., 0])
+        tilts = np.linalg.solve(shared, (pull + OTHER_SIDE * pull[::-1])[..., None])[..., 0]
+        return Evidence(precision, pull, tilts.astype(float))
 
 
 def _content(match: Match, blocks: int) -> object:
@@ -125,7 +126,7 @@ def _holding_sides(match: Match, frames: Ints, forecasts: Forecasts) -> Ints:
     return match.attacking_side[frames] ^ (forecasts.ball.x_sign < 0)
 
 
-def _lateness(horizons: Singles) -> Singles:
+def _lateness(horizons: np.ndarray) -> np.ndarray:
     return 0.7 * np.log(np.maximum(horizons, 5.0) / 18.0)
 
 

@@ -52,4 +52,4 @@ def routes_of(view: View, options: Options) -> Routes:
 
     possible = np.ones(shape, bool)
     possible[:, :DESCRIBED] = view.traits[ACTIVE, :DESCRIBED]
-    return Routes(*(values.reshape(ROUTES, -1) for values in (start, shift, speed, possible)))
+    return Routes._make(values.reshape(ROUTES, -1) for values in (start, shift, speed, possible))

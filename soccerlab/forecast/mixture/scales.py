@@ -47,7 +47,7 @@ class Scales:
             self._slope[rows], self._curb[rows] = scale.gain / unit, scale.soft * 0.5 / unit
             self._offset[rows, *who] = offset
             places = ((first, *who), (first + 1, *who)) if scale.is_vector else ((rows, *who), None)
-            self._places.append((name, *places))
+            self._places.append((name, places[0], places[1]))
             first += scale.size
 
     def scaled(self, values: Mapping[str, np.ndarray], shape: tuple[int, ...]) -> Singles:

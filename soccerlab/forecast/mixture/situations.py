@@ -56,9 +56,8 @@ def situations_of(match: Match, frames: Ints, with_past: bool = True) -> Situati
     """Nothing after each frame is read. Without the past, nothing before it but who touched the ball last."""
     sides, turned = match.attacking_side[frames], turned_frames(match, frames)
     moments = np.maximum(frames[:, None] - _MOMENTS, 0) if with_past else frames[:, None]
-    balls, players, necks, active = (
-        values.take(moments, axis=0) for values in (match.ball, match.players, match.neck, match.active)
-    )
+    balls, players = match.ball.take(moments, axis=0), match.players.take(moments, axis=0)
+    necks, active = match.neck.take(moments, axis=0), match.active.take(moments, axis=0)
     traits = _traits(match.types[frames], match.goalkeeper[frames], active[:, 0], match.physics)
     if with_past:
         _add_past_traits(traits, match, frames)

@@ -70,9 +70,8 @@ def trained(
 
     def next_batch() -> Batch:
         batch = _batch(examples, generator.integers(len(examples.ball), size=BATCH), shaking, generator)
-        return batch._replace(
-            kept=(generator.random((BATCH, weights["pool"].shape[1]), np.float32) >= DROPOUT) / np.float32(1 - DROPOUT)
-        )
+        kept = generator.random((BATCH, weights["pool"].shape[1]), np.float32) >= DROPOUT
+        return batch._replace(kept=(kept / (1.0 - DROPOUT)).astype(np.float32))
 
     result = train(_loss, weights, next_batch, schedule, heads=[*HEADS, _SIDE_HEAD], description="Training a network")
     del result[_SIDE_HEAD]

@@ -50,7 +50,7 @@ class View(NamedTuple):
     offside_line: Singles  # (n,)
 
 
-def soft(value: Singles, scale: float) -> Singles:
+def soft(value: np.ndarray, scale: float) -> np.ndarray:
     """About value / scale near zero, and never beyond 2 either way."""
     return value / (scale + 0.5 * np.abs(value))
 
@@ -88,11 +88,9 @@ def holders_view(situations: Situations) -> View:
     control_point = rolled(position, velocity, decay, control)
     signs = 1.0 - 2.0 * np.array([lost, control_point.imag < 0.0], np.float32)
 
-    vectors, traits = (
-        values.reshape(rows.size, -1).take(rows, axis=0).transpose(2, 0, 1)
-        for values in (situations.vectors, situations.traits)
-    )
-    vectors, traits, ball_vectors = mirrored(vectors, *signs), traits.copy(), mirrored(situations.ball.T, *signs)
+    vectors = mirrored(situations.vectors.reshape(rows.size, -1).take(rows, axis=0).transpose(2, 0, 1), *signs)
+    traits = situations.traits.reshape(rows.size, -1).take(rows, axis=0).transpose(2, 0, 1).copy()
+    ball_vectors = mirrored(situations.ball.T, *signs)
     spots = vectors[POSITION] + (COASTING + 1.5 * np.minimum(control, 6.0)) * vectors[VELOCITY]
     spots[traits[ACTIVE] == 0.0] = FAR + FAR * 1j
     spots[0] = mirrored(control_point, *signs)
