@@ -50,6 +50,7 @@ class View(ABC):
         # JupyterLab delivers the browser's messages on another thread than the one that runs cells.
         self._lock = threading.RLock()
         self._stills: list[DisplayHandle] = []
+        self._replies: dict[str, Json] = {}  # the last one to each showing of this view
         self._still_is_stale = False
         self._opened = self._reveal_on_open = False
 
@@ -98,9 +99,18 @@ class View(ABC):
         script = "\n".join((STATIC / name).read_text("utf-8") for name in _SHARED_SCRIPTS + self.SCRIPTS)
         sources = {"_esm": script, "_css": (STATIC / "views.css").read_text("utf-8")}
         surface = type("Surface", (anywidget.AnyWidget,), sources)()
-        # An empty message is only a nudge; link.js says why.
-        surface.on_msg(lambda _surface, request, _buffers: request and surface.send(self.answer(request)))
+        surface.on_msg(lambda _surface, request, _buffers: self._receive(request))
         return surface
+
+    def _receive(self, request: Json) -> None:
+        """The browser repeats a request that got no answer, so one that was carried out only gets its reply again."""
+        if not request:  # A nudge; link.js says why.
+            return
+        with self._lock:
+            reply = self._replies.get(request["view"])
+            if reply is None or reply["number"] < request["number"]:
+                reply = self._replies[request["view"]] = self.answer(request)
+            self._surface.send(reply)
 
     def _ipython_display_(self) -> None:
         # The still is an output of its own, which the style sheet hides while the live view works. As a fallback

@@ -15,7 +15,7 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 180_000  # a first run compiles the planner, perhaps on a loaded machine
+PATIENCE_MS = 300_000  # a first run compiles the planner, perhaps on a loaded machine
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",

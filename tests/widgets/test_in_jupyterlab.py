@@ -232,6 +232,12 @@ def test_a_saved_board_shows_the_same_words_and_undo_brings_back_a_title(lab, bo
     assert lab.show("board.save('mine')\npass_board('mine')").root.text_content() == words
 
 
+def test_a_view_opens_although_its_first_request_is_lost(lab):
+    deaf = "b = pass_board(teaching_scene())\nb._receive = lambda request: request and vars(b).pop('_receive')\nb"
+    expect(lab.show(deaf).root.locator(".sl-plan")).to_have_count(2)
+    assert lab.ask("'_receive' not in vars(b)")
+
+
 def test_a_click_on_a_zone_lists_its_patterns(lab, browser):
     browser.root.locator("[data-zone='25']").click()
     browser.settle()

@@ -282,6 +282,16 @@ def test_edits_keep_the_mode_and_the_ages_and_give_no_ball_to_the_other_team():
     assert act(board, "mode", mode="free_kick_r")["picture"]["kicker"] > 10
 
 
+def test_a_request_that_the_browser_repeats_is_answered_again_and_carried_out_once(board, monkeypatch):
+    surface, replies = board.widget.children[0], []
+    monkeypatch.setattr(surface, "send", replies.append)
+    for x in (1, 2):
+        act(board, "move", thing=L4, x=x, y=-30)
+    for _ in range(2):
+        surface._handle_custom_msg({"view": "one", "number": 1, "actions": [["undo", {}]]}, [])
+    assert board.scene.players[L4, 0] == 1 and len(replies) == 2 and replies[0] == replies[1]
+
+
 def test_a_match_without_a_pass_opens(sample):
     assert "fault" not in act(pass_board(excerpt(sample, 0, 2)), "open")
 

@@ -3,6 +3,7 @@
 
 const SLOW_MS = 700; // until the view says that it is waiting
 const PROBE_MS = 1000; // between two checks, while it waits, that there still is a kernel
+const RETRY_MS = 4000; // until a request is sent again; Jupyter can lose one, and the kernel carries none out twice
 const LOST_MS = 10000; // until a request counts as lost, and no longer holds back the next
 const REST_MS = 2000; // of quiet, until the kernel may spend time on the stored picture
 // Jupyter's server holds an answer back until the browser has acknowledged the kernel's "busy" (Nagle's algorithm),
@@ -18,6 +19,9 @@ class Link {
   #gone = false;
   #name = uniqueName();
   #number = 0;
+  #answered = 0;
+  #request;
+  #postedAt;
   #sentAt = null;
   #waiting = new Map();
   #timer;
@@ -54,6 +58,8 @@ class Link {
   /** Call `draw` with a reply. Another view of the same object may have asked for it. */
   receive(reply, draw) {
     const ours = reply.view === this.#name;
+    if (ours && reply.number <= this.#answered) return;
+    if (ours) this.#answered = reply.number;
     if (ours && reply.number === this.#number) {
       this.#sentAt = null;
       this.#root.classList.remove("sl-slow");
@@ -92,7 +98,9 @@ class Link {
     this.#root.classList.add("sl-slow");
     this.#onState(performance.now() - this.#sentAt > LOST_MS ? "silent" : "waiting");
     this.#after(PROBE_MS, () => this.#wait());
-    this.#post({});
+    const again = performance.now() - this.#postedAt > RETRY_MS;
+    if (again) this.#postedAt = performance.now();
+    this.#post(again ? this.#request : {});
   }
 
   #rest() {
@@ -103,10 +111,11 @@ class Link {
   #flush() {
     const actions = [...this.#waiting.values()];
     this.#waiting.clear();
-    this.#sentAt = performance.now();
+    this.#sentAt = this.#postedAt = performance.now();
     this.#after(SLOW_MS, () => this.#wait());
     const number = ++this.#number;
-    this.#post({ view: this.#name, number, actions });
+    this.#request = { view: this.#name, number, actions };
+    this.#post(this.#request);
     setTimeout(() => this.#sentAt !== null && this.#number === number && this.#post({}), NUDGE_MS);
   }
 
