@@ -233,7 +233,8 @@ def test_a_chance_that_a_planner_states_is_shown_beside_the_models_with_both_nam
     both = f"{rated:.0%} to succeed by the pass model; 95% by its planner"
     cards = act(board, "open")["picture"]["plans"]
     assert cards[0]["plan"]["chance"] == both and cards[1]["plan"]["chance"].count("%") == 1
-    assert both in repr(board) and both in str(board.draw(Figure().subplots()).get_legend().get_texts())
+    labels = board.draw(Figure().subplots()).get_legend_handles_labels()[1]
+    assert both in repr(board) and any(both in label for label in labels)
 
 
 def test_the_speed_on_the_papers_card_lies_in_the_range_of_its_graph(sample):
