@@ -99,4 +99,4 @@ def _set_plays(match: Match, actions: pd.DataFrame) -> np.ndarray:
     began = frame[latest]
     belongs = is_restart[latest] & (side == side[latest]) & (frame - began <= SET_PLAY_FRAMES)
     belongs &= is_restart | (possession_starts(match)[frame] <= began)
-    return np.where(belongs, kind[latest], None)
+    return np.where(belongs, kind[latest], np.array(None))

@@ -43,7 +43,7 @@ def compare(
     tables = {"before": _stats(before, "before"), "after": _stats(after, "after")}
     require_teams(names, pd.concat([table.team for table in tables.values()]))
     own = {name: _own_rows(table, names, name) for name, table in tables.items()}
-    _warn_of_unlike_sets(*own.values(), names)
+    _warn_of_unlike_sets(own["before"], own["after"], names)
     shared = [name for name in STATISTICS if all(name in table for table in own.values())]
     # Where the team met itself, its two sides are one observation.
     first, second = (
@@ -130,7 +130,7 @@ def _differences(first: Floats, second: Floats, is_main: np.ndarray) -> dict[str
         freedom = np.where(welch > 0, welch**2 / ((variances / counts) ** 2 / (counts - 1)).sum(axis=0), 1.0)
         # So far out in the tail, Welch's few degrees of freedom would hide even a gross change in a few matches.
         freedom = np.where(is_main, freedom, (counts - 1).sum(axis=0))
-        others = max(np.count_nonzero(~is_main & (welch > 0)), 1)
+        others = max(int(np.count_nonzero(~is_main & (welch > 0))), 1)
         alarms = FALSE_ALARMS / 2 / np.where(is_main, 1, others)
         margin = stdtrit(freedom, 1 - alarms / 2) * np.sqrt(np.maximum(welch, pooled))
         difference = means[1] - means[0]

@@ -43,7 +43,7 @@ def tally(match: Match, actions: pd.DataFrame | None = None) -> Tally:
     counted = {name: sums * (np.nan if _unknown(match, name) else 1.0) for name, sums in counted.items()}
     moved = _of_movement(match)
     owners = np.append(SIDE_OF_PLAYER, _SIDES)
-    outfield = ~match.goalkeeper.any(axis=0)  # A resting goalkeeper would hide how tired the others are.
+    outfield = match.goalkeeper.sum(axis=0) == 0  # A resting goalkeeper would hide how tired the others are.
     by_side = {name: np.bincount(owners, sums) for name, sums in counted.items()}
     by_side |= {name: np.bincount(SIDE_OF_PLAYER, sums * outfield) for name, sums in moved.items()}
     by_side = with_ratios(by_side) | _of_sides(match)
@@ -70,7 +70,7 @@ def _unknown(match: Match, name: str) -> bool:
     return "touches" in match.missing or ("cards" in match.missing and name.endswith("_cards"))
 
 
-def _by_player(table: pd.DataFrame, weights: dict[str, np.ndarray], who: str = "player") -> dict[str, Floats]:
+def _by_player(table: pd.DataFrame, weights: dict[str, np.ndarray], who: str = "player") -> dict[str, np.ndarray]:
     player = table[who].to_numpy()
     slots = np.where(player == NOBODY, PLAYERS + table.side.to_numpy(), player)
     return {name: np.bincount(slots, each, PLAYERS + _UNKNOWN_PLAYERS) for name, each in weights.items()}

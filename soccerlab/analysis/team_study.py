@@ -23,12 +23,15 @@ from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, tea
 from soccerlab.analysis.tally import Tally, detailed_actions, tally
 from soccerlab.logs import Match, MatchSources
 from soccerlab.passing import DefaultPlanner
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.pitch import NOBODY, facing_right, shirt_number
 
 MISSES_KEPT = 6
 SMALLEST_MISS = 1.0  # m of value; below that the kick was as good as the best
 TIMELINE_POINTS = 200
+_ROLES = {"team": "own", "opponents": "faced"}
+_MISS_COLUMNS = ["match", "cycle", "player", "kept", "probability", "best_kind", "best_receiver", "best_probability",
+                 "missed"]  # fmt: skip
 
 
 class GoalRecord(NamedTuple):
@@ -36,8 +39,8 @@ class GoalRecord(NamedTuple):
 
     story: GoalStory
     players: Floats  # (22, 2) at the jump in value; NaN for the absent
-    ball: Floats  # (frames, 2) from the story's first action into the goal
-    jump: Floats  # (frames, 2): the part of it in which the chance jumped
+    ball: Singles  # (frames, 2) from the story's first action into the goal
+    jump: Singles  # (frames, 2): the part of it in which the chance jumped
 
 
 class MatchRecord(NamedTuple):
@@ -160,9 +163,6 @@ TABLES: dict[str, Callable[[TeamStudy], pd.DataFrame]] = {
     "pass_network": lambda study: study.profile.pass_network(),
     "missed_passes": lambda study: pd.DataFrame(study.misses, columns=_MISS_COLUMNS),
 }
-_ROLES = {"team": "own", "opponents": "faced"}
-_MISS_COLUMNS = ["match", "cycle", "player", "kept", "probability", "best_kind", "best_receiver", "best_probability",
-                 "missed"]  # fmt: skip
 
 
 def study_team(matches: MatchSources, team: str | Iterable[str]) -> TeamStudy:

@@ -1,6 +1,7 @@
 """Pictures of a team's matches: what changed between two sets, value over time, goals, shots and shape."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ _KINDS = {
     "changed": (style.SERIES[2], "s"),
     "may be chance": (style.SERIES[7], "o"),
 }
-_LEGEND = {"loc": "upper center", "bbox_to_anchor": (0.5, 0.0), "frameon": False, "fontsize": 9}
+_LEGEND: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0.0), "frameon": False, "fontsize": 9}
 
 
 def comparison_figure(comparison: pd.DataFrame, most: int = 15) -> Figure:

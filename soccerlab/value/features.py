@@ -106,12 +106,12 @@ def _length(x: Singles, y: Singles) -> Singles:
 
 def _step(values: Singles) -> Singles:
     """A smooth step from 0 to 1, at 0."""
-    return 0.5 + 0.5 * np.tanh(values)
+    return (np.tanh(values) + 1) / 2
 
 
 def _race(ball: Singles, motion: Singles, decay: float) -> tuple[Singles, Singles, Singles, Singles]:
     """Each side's share (2, n) of the ball, where (2, n) and when (n,) it is reached, and each side's lead in m."""
-    path = ball[:2, None] + roll_distance(ball[2:, None], _RACE_CYCLES, decay)
+    path = ball[:2, None] + roll_distance(ball[2:, None], _RACE_CYCLES, decay)  # type: ignore[type-var, operator]
     starts = motion[:2] + _COAST * motion[2:]
     dx, dy = path[:, None] - starts[:, :, None]
     dx[:, 0], dy[:, 0] = ball[:2, None] - motion[:2]
@@ -177,8 +177,8 @@ def _attackers(
     dx, dy = own.x - x, own.y - y
     to_ball, to_goal = _length(dx, dy), _length(HALF_LENGTH - own.x, own.y)
     space = np.tanh(_to_nearest(own.x, own.y, other) / 6)
-    ahead = _AHEAD / np.maximum(to_goal, 2 * _AHEAD)
-    room_ahead = _to_nearest(own.x + ahead * (HALF_LENGTH - own.x), own.y - ahead * own.y, other) - ahead * to_goal
+    ahead = np.minimum(np.float32(_AHEAD) / to_goal, np.float32(0.5))
+    room_ahead = _to_nearest(own.x + ahead * (HALF_LENGTH - own.x), own.y * (1 - ahead), other) - ahead * to_goal
     way_free = np.tanh(room_ahead / 4)
     lane = np.tanh(_room(dx, dy, other.x - x, other.y - y, _PASS_SPEED) / 3)
     onside, closeness, at_ball = _step(line + 0.5 - own.x), np.exp(to_goal / -15), np.exp(to_ball / -4)

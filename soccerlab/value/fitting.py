@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from soccerlab.learning import Array, Namespace, Schedule, Weights, dense, random_weights, train
 from soccerlab.logs import Match, MatchSources, map_matches
@@ -37,8 +38,8 @@ class _Examples(NamedTuple):
     """A row for each frame and side."""
 
     whole: Singles
-    attackers: Singles  # (rows, 11, features), in half precision
-    defenders: Singles
+    attackers: NDArray[np.float16]  # (rows, 11, features)
+    defenders: NDArray[np.float16]
     shot: Singles
     ball: Floats  # x and y, as the side sees them
     to_goal: Floats  # frames until this side scores
@@ -47,8 +48,8 @@ class _Examples(NamedTuple):
     scores: Bools  # for an attempt at goal: it went in
 
     def features(self, rows: Ints | slice) -> Features:
-        teams = (team[rows].astype(np.float32).transpose(1, 0, 2) for team in (self.attackers, self.defenders))
-        return Features(self.whole[rows], *teams, self.shot[rows])
+        own, other = (team[rows].astype(np.float32).transpose(1, 0, 2) for team in (self.attackers, self.defenders))
+        return Features(self.whole[rows], own, other, self.shot[rows])
 
 
 class _Lesson(NamedTuple):
@@ -122,11 +123,9 @@ def _at_frames(match: Match, frames: Ints, *, imagined: bool = False) -> _Exampl
     whole, attackers, defenders, shot = position_features(*arrays, restarts, waiting, match.physics.server)
     weight = np.where(match.play_on[frames], 1.0, _STOPPAGE_WEIGHT) * ~(dead | match.shoot_out[frames])
     ahead = np.minimum(_STEP // _STRIDE, np.arange(len(frames))[::-1])
-    attackers, defenders = (team.transpose(1, 0, 2).astype(np.float16, order="C") for team in (attackers, defenders))
+    own, other = (team.transpose(1, 0, 2).astype(np.float16, order="C") for team in (attackers, defenders))
     to_goal, ball = frames_to_goal(match)[frames].T.ravel(), np.concatenate([arrays[0], -arrays[0]])[:, :2]
-    return _Examples(
-        whole, attackers, defenders, shot, ball, to_goal, np.tile(weight, 2), np.tile(ahead, 2), to_goal < 0
-    )
+    return _Examples(whole, own, other, shot, ball, to_goal, np.tile(weight, 2), np.tile(ahead, 2), to_goal < 0)
 
 
 def _fit_network(examples: _Examples, generator: np.random.Generator) -> Weights:
