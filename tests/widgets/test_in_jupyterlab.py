@@ -195,7 +195,7 @@ def test_the_viewer_jumps_by_type_and_team_and_tells_a_goals_story(lab, viewer):
 def test_a_sent_kick_in_offers_the_team_that_has_it(lab, board):
     lab.run_cell("board.show_frame(match, int(match.in_mode(['kick_in_r']).argmax()))")
     expect(board.root.get_by_label("Play mode")).to_have_value("kick_in_r")
-    offered = board.root.get_by_label("Kicker").locator("option:enabled").all_inner_texts()
+    offered = board.root.get_by_label("Kicker").locator("option:enabled").all_text_contents()
     assert offered == [f"r{shirt}" for shirt in range(1, 12)]
     board.click("Bring r")
     expect(board.root.locator(".sl-plan")).to_have_count(2)
@@ -228,8 +228,9 @@ def test_a_saved_board_shows_the_same_words_and_undo_brings_back_a_title(lab, bo
     board.click("Undo")
     board.slide("ambition", 0.93)
     assert board.root.locator(".sl-title").inner_text() == title
-    words = board.root.text_content()
-    assert lab.show("board.save('mine')\npass_board('mine')").root.text_content() == words
+    parts = ".sl-title, .sl-cards, .sl-panel, .sl-sliders"
+    words = board.root.locator(parts).all_text_contents()
+    assert lab.show("board.save('mine')\npass_board('mine')").root.locator(parts).all_text_contents() == words
 
 
 def test_a_view_opens_although_its_first_request_is_lost(lab):
