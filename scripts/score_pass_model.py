@@ -19,8 +19,7 @@ def main(logs: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
     sources |= {log.name: log for log in logs or []}
     rated = {"drill": rate_trials(stored_trials("test"))}
     for name, matches in sources.items():
-        rated[f"{name}, called"] = rate_logged_passes(matches)
-        rated[f"{name}, not called"] = rate_logged_passes(matches, called=False)
+        rated[name] = rate_logged_passes(matches)
     print("| Kicks | Count | Kept | Stated | AUC | Brier | Brier of a constant | Calibration error |")
     print("| --- " * 8 + "|")
     for row in probability_table(rated).itertuples():
