@@ -61,7 +61,7 @@ def behaviour_at(place: Floats) -> Behaviour:
 
 
 def main(rounds: int = 6, seed: int = 0) -> None:
-    trials = pd.concat(map(records.stored_trials, ("train", "chosen")), ignore_index=True)
+    trials = pd.concat(map(records.stored_trials, ("train", "chosen"))).dropna(subset="kick_vx", ignore_index=True)
     batch, kicks = Batch.of(records.scenes_of(trials)), np.array(trials[records.KICK_COLUMNS], order="C")
     real = np.concatenate([records.succeeded(trials), TIME_WEIGHT * np.log(trials.cycles)])
     weights = np.tile(np.where(trials.chosen_by == "disputed", DISPUTED_WEIGHT, 1.0), 2)

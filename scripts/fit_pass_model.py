@@ -44,7 +44,7 @@ def material_of(match: Match) -> Material:
 
 
 def all_kicks(material: list[Material], without: str | None) -> pd.DataFrame:
-    trials = pd.concat(map(records.stored_trials, ("train", "chosen")), ignore_index=True)
+    trials = pd.concat(map(records.stored_trials, ("train", "chosen"))).dropna(subset="kick_vx", ignore_index=True)
     drilled = drilled_kicks(trials).assign(teams=trials.attackers + " " + trials.defenders)
     # The disputed kicks are few, and of kinds that the others lack, so they count twice.
     kicks = pd.concat([drilled, drilled[drilled.source == "disputed"], *(each.kicks for each in material)])

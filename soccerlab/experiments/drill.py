@@ -16,7 +16,7 @@ from soccerlab.world.scene import Scene
 from soccerlab.world.vision import believed_scene
 
 TEAM = "team"
-_ARM = ["defenders", "chosen_by"]
+_ARM = records.ARM_COLUMNS
 
 
 def drill_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> tuple[list[Scene], pd.DataFrame]:
@@ -95,7 +95,7 @@ def readable_drill_table(table: pd.DataFrame) -> pd.DataFrame:
     text = table[[*_ARM, "attempts"]].copy()
     for name, (title, scale, form) in columns.items():
         text[title] = [estimate.text(form) for estimate in estimates_in(table, name, scale)]
-    return text.set_index(_ARM)
+    return text.sort_values("defenders", kind="stable").set_index(_ARM)
 
 
 def chosen_kick_scores(trials: pd.DataFrame | None = None) -> pd.DataFrame:

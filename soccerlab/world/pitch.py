@@ -13,6 +13,7 @@ from soccerlab.world.numeric import Floats, jitable
 HALF_LENGTH = 52.5
 HALF_WIDTH = 34.0
 GOAL_HALF_WIDTH = 7.01
+POST_RADIUS = 0.06  # a post stands just inside the goal line and just outside the mouth
 GOAL_DEPTH = 2.44
 PENALTY_AREA_LENGTH = 16.5
 PENALTY_AREA_HALF_WIDTH = 20.16

@@ -3,11 +3,11 @@
 import math
 
 from soccerlab.passing.default.race_state import Record, kernel
+from soccerlab.world.pitch import POST_RADIUS
 
 _UNIFORM_LENGTH_VARIANCE = 1.0 / 6.0  # per axis, of the server's noise with a limit of 1
 _CERTAIN = 4.0  # standard deviations
 _COLLISION_CYCLES = 4  # in which the ball may still end a step inside the kicker
-_POST_RADIUS = 0.06  # m; a post stands just inside the goal line and just outside the mouth
 
 
 @kernel
@@ -71,8 +71,8 @@ def _goal_share(race: Record, room_x: float) -> float:
     race.crossing = race.y + race.along_y * (trust * (room_x / race.along_x + back) - back)
     deviation = math.sqrt(race.spread**2 + trust * (race.along_y * blur) ** 2)
     # Seen at an angle, the near post hides more of the goal than the far one.
-    clearance = _POST_RADIUS + race.setup.server.ball_size
+    clearance = POST_RADIUS + race.setup.server.ball_size
     middle = clearance * race.along_y / race.along_x
-    half_mouth = max(0.0, race.setup.server.goal_width / 2.0 + _POST_RADIUS - clearance / race.along_x)
+    half_mouth = max(0.0, race.setup.server.goal_width / 2.0 + POST_RADIUS - clearance / race.along_x)
     off = abs(race.crossing - middle)
     return _below((half_mouth - off) / deviation) - _below((-half_mouth - off) / deviation)

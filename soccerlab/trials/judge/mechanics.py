@@ -7,9 +7,8 @@ from soccerlab.trials.judge.state import CAUGHT, FAR, GOAL, KEPT, LOST, OFFSIDE,
 from soccerlab.world import kick, motion, rules
 from soccerlab.world.geometry import capped, direction_of, from_polar, wrap_angle
 from soccerlab.world.numeric import kernel
-from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PLAYERS, in_right_penalty_area
+from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PLAYERS, POST_RADIUS, in_right_penalty_area
 
-POST_RADIUS = 0.06  # m
 _CATCH_COSINE = math.cos(math.radians(112.0))  # from the body: 90° for the command, and the rest for the area's corner
 _CLEARING_SPREAD = 90.0  # degrees to either side of straight up the pitch
 

@@ -7,7 +7,7 @@ import math
 
 from soccerlab.trials.judge.state import NEVER, SIDESTEP_ANGLE, Record, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
-from soccerlab.world.motion import dash_acceleration, top_speed, turn_angle
+from soccerlab.world.motion import dash_acceleration, running_step, top_speed, turn_angle
 from soccerlab.world.numeric import kernel
 from soccerlab.world.pitch import HALF_LENGTH, PENALTY_AREA_LENGTH, TEAM_SIZE
 
@@ -25,7 +25,7 @@ def fill_run_tables(player: Record, game: Record) -> None:
     player.dash, fastest = dash_acceleration(game.max_dash_power, 0.0, player.kind, game), top_speed(player.kind, game)
     step = player.runs[0] = player.coasts[0] = 0.0
     for cycles in range(1, LONGEST_TRIAL + 1):
-        step = min(step * player.kind.player_decay + player.dash, fastest)
+        step = running_step(step, player.dash, player.kind.player_decay, fastest)
         player.runs[cycles] = player.runs[cycles - 1] + step
         player.coasts[cycles] = player.coasts[cycles - 1] * player.kind.player_decay + 1.0
 
