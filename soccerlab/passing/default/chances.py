@@ -59,9 +59,8 @@ class Chances(NamedTuple):
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
         rows, kicks = zip(*parts, strict=True)
-        return cls(
-            *(kind(*map(np.concatenate, zip(*each, strict=True))) for kind, each in ((Rows, rows), (Kicks, kicks)))
-        )
+        joined_rows = Rows._make(map(np.concatenate, zip(*rows, strict=True)))
+        return cls(joined_rows, Kicks._make(map(np.concatenate, zip(*kicks, strict=True))))
 
 
 class Layout(NamedTuple):

@@ -150,7 +150,7 @@ def _batches(chances: Chances, generator: np.random.Generator) -> Iterator[tuple
         ends = np.cumsum(counts[order[: _BATCH_KICKS - 1]])
         number = int(np.searchsorted(ends, _BATCH_ROWS, side="right"))
         chosen, order, used = order[:_BATCH_KICKS], order[number:], ends[number - 1]
-        kicks = Kicks(*(column[chosen] for column in chances.kicks))
+        kicks = Kicks._make(column[chosen] for column in chances.kicks)
         kicks.rows[number:], kicks.weight[number:], kicks.rows[-1] = 0, 0.0, _BATCH_ROWS - used
         shifts = np.repeat(starts[chosen] - (np.cumsum(kicks.rows) - kicks.rows), kicks.rows)
         rows = Rows(*(column.take(shifts + np.arange(_BATCH_ROWS), axis=0, mode="clip") for column in chances.rows))

@@ -87,7 +87,7 @@ def _tables(server: ServerParams) -> tuple[Floats, Floats]:
     given = np.array([dash_direction(direction, server) for direction in asked])
     dashes = np.array([dash_acceleration(1.0, direction, PlayerType(), server) for direction in given])
     sidesteps = dashes / (dashes[0] or 1.0) * np.cos(np.radians(given - asked))
-    return roll_distance(1.0, np.arange(LONGEST_TRIAL + 1.0), server.ball_decay), sidesteps
+    return roll_distance(np.ones(1), np.arange(LONGEST_TRIAL + 1.0), server.ball_decay), sidesteps
 
 
 def _seats(scene: Scene) -> Floats:
