@@ -1,39 +1,44 @@
-"""Play the first and last points of the pass paper's Figure 10 on the real server, and store the trials.
+"""Play the ends of the pass paper's Figure 10, and of the repaired planner's, on the real server; store the trials.
 
-python scripts/drill_paper_claims.py --server RCSSSERVER --cyrus START --helios START
+python scripts/drill_paper_claims.py [--attackers cyrus] [--defenders helios] [--scenes 150] [--all-arms 40]
 
-Each START is a team's start script. Cyrus attacks and HELIOS defends. An interrupted run resumes from its journal.
+Three kicks are played in every scene: that of no budget, and those of the two finished planners. The other ends of
+Figure 10 are played in the first `--all-arms` scenes. The server and the teams are those of soccerlab.toml.
+An interrupted run resumes from its journal.
 """
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from soccerlab.data import GROUPS, held_out_matches
+from soccerlab.data import GROUPS, held_out_matches, write_result
 from soccerlab.experiments.drill import drill_scenes
-from soccerlab.experiments.paper_claims import STORED_DRILL, drill_verdicts, plan_arm_kicks
-from soccerlab.files import replacing
-from soccerlab.trials import Team, play_kicks, records
-
-SCENES = 250
-Script = Annotated[Path, typer.Option(exists=True, resolve_path=True)]
+from soccerlab.experiments.paper_claims import (
+    DRILL_PAPER,
+    DRILL_REPAIRED,
+    DRILL_START,
+    STORED_DRILL,
+    drill_verdicts,
+    plan_arm_kicks,
+)
+from soccerlab.trials import load_settings, play_kicks, records
 
 
 def main(
-    cyrus: Script,
-    helios: Script,
-    server: str = "rcssserver",
+    attackers: str = "cyrus",
+    defenders: str = "helios",
+    scenes: int = 150,
+    all_arms: int = 40,
     journal: Path = Path("paper_claims.jsonl"),
-    out: Path = STORED_DRILL,
 ) -> None:
-    scenes, _ = drill_scenes([match for group in GROUPS for match in held_out_matches(group)], SCENES)
-    teams = Team("cyrus", [cyrus], cyrus.parent), Team("helios", [helios], helios.parent)
+    settings = load_settings()
+    teams = settings.pair(attackers, defenders)
+    staged, _ = drill_scenes([match for group in GROUPS for match in held_out_matches(group)], scenes)
     # The arms take turns, so that a change in the teams during the run touches all alike.
-    kicks = plan_arm_kicks(scenes).sort_index(kind="stable")
-    trials = play_kicks(kicks, *teams, server=server, journal=journal).round(records.DECIMALS)
-    with replacing(out) as draft:
-        trials.to_csv(draft, index=False)
+    kicks = plan_arm_kicks(staged).sort_index(kind="stable")
+    kicks = kicks[(kicks.index < all_arms) | kicks.chosen_by.isin([DRILL_START, DRILL_PAPER, DRILL_REPAIRED])]
+    trials = play_kicks(kicks, *teams, server=settings.server, journal=journal).round(records.DECIMALS)
+    write_result(trials, STORED_DRILL.name, digits=None)
     print(drill_verdicts(trials).round(1).to_string())
 
 

@@ -16,7 +16,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
-from soccerlab.intervals import mean_interval
+from soccerlab.intervals import mean_interval, wilson_interval
 from soccerlab.passing.paper import PaperPlanner, RepairedPlanner
 from soccerlab.passing.plan import Budget, Plan, Planner, checked_plan
 from soccerlab.trials import PlayOuts, play_out
@@ -118,7 +118,9 @@ def one_situation_trials(
     check_experiment(planners, judge, attempts=attempts)
     generator = np.random.default_rng(seed)
     views = [believed_scene(checked_scene(scene), generator) for _ in range(attempts)]
-    return efficiency_trials(views, planners, judge=judge, attempts=1, seed=seed).assign(scene=0)
+    return efficiency_trials(views, planners, judge=judge, shares=PAPER_SHARES[1:], attempts=1, seed=seed).assign(
+        scene=0
+    )
 
 
 class Trial:
@@ -195,18 +197,21 @@ def efficiency_curves(trials: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def wilson_interval(successes: int, attempts: int) -> tuple[float, float, float]:
-    from scipy.stats import binomtest  # Slow to load.
-
-    return successes / attempts, *binomtest(int(successes), int(attempts)).proportion_ci(method="wilson")
-
-
 def share_of(full: Budget, share: float) -> Budget:
     if full.ms is None and full.steps is None:
         raise ValueError("the full budget needs a limit in ms or in steps")
     return Budget(
         None if full.ms is None else share * full.ms, None if full.steps is None else round(share * full.steps)
     )
+
+
+def stopped_at(share: float, planner: Planner) -> Planner:
+    """The planner, held to a share of each scene's `full_steps` whatever budget it is given."""
+
+    def plan(scene: Scene, _: Budget) -> Plan | None:
+        return planner(scene, share_of(full_steps(scene, [planner]), share) if share else Budget(steps=0))
+
+    return plan
 
 
 def _plans(planner: Planner, scene: Scene, budgets: list[Budget]) -> list[Plan | None]:

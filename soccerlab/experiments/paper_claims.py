@@ -1,6 +1,6 @@
 """The verdict on the pass paper's claims, and where its planner loses the ball."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -8,21 +8,21 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
-from soccerlab.data import DATA
+from soccerlab.data import DATA, read_result
+from soccerlab.experiments.drill import drill_table
 from soccerlab.experiments.efficiency import (
     PAPER_ARMS,
     PAPER_ATTEMPTS,
     PAPER_FULL_MS,
     PAPER_SHARES,
+    REPAIRED_ARMS,
     WITH,
     WITHOUT,
-    full_steps,
-    share_of,
+    stopped_at,
 )
 from soccerlab.intervals import Estimate, mean_interval
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, PassGraph
 from soccerlab.passing.paper.criteria import GROUPS
-from soccerlab.passing.plan import Planner
 from soccerlab.trials import plan_kicks, play_out, records
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats
@@ -30,6 +30,7 @@ from soccerlab.world.scene import Scene
 
 STORED_DRILL = DATA / "paper_claims.csv.xz"
 RISES, WINS_EARLY, WINS_AGAIN = "Efficiency rises with the budget", "Assessment wins early", "Assessment wins again"
+DRILL_START, DRILL_PAPER, DRILL_REPAIRED = "stopped at once", f"{WITH}, {PAPER_FULL_MS:g} ms", "repaired, finished"
 _ROUNDING = 1e-9
 _KICKER_CYCLES = 10  # by then even the softest pass has left the kicker
 # The paper's ten budgets in thirds.
@@ -71,6 +72,12 @@ def readable_verdicts(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).set_index(table.claim)
 
 
+def verdicts_side_by_side(table: pd.DataFrame) -> pd.DataFrame:
+    """The verdicts of several experiments as text: a row for each claim, and a column for each experiment."""
+    text = table.verdict + ": " + readable_verdicts(table).points.to_numpy()
+    return table.assign(text=text).pivot_table("text", ["claim", "measure"], "experiment", aggfunc="first", sort=False)
+
+
 def pass_fates(
     scenes: Iterable[Scene], planner: PaperPlanner = PAPER_ARMS[WITH], *, attempts: int = PAPER_ATTEMPTS, seed: int = 0
 ) -> pd.DataFrame:
@@ -97,17 +104,27 @@ def hits_kicker(scene: Scene, velocity: Floats) -> bool:
 
 
 def plan_arm_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
-    """Both arms' kicks at the paper's first and last budget, as a table for the real server's `play_kicks`."""
-    return pd.concat(
-        plan_kicks(_stopped_at(share, planner), scenes, name=_drill_arm(name, share))
+    """The kicks at the ends of the curves, as a table for the real server's `play_kicks`.
+
+    They are both arms' at the paper's first and last budget, the kick of no budget, and the repaired planner's.
+    """
+    planners = {
+        _drill_arm(name, share): stopped_at(share, planner)
         for name, planner in PAPER_ARMS.items()
         for share in (EARLY[0], LATE[-1])
-    )
+    }
+    planners |= {DRILL_START: stopped_at(0.0, PAPER_ARMS[WITH]), DRILL_REPAIRED: REPAIRED_ARMS[WITH]}
+    return pd.concat(plan_kicks(planner, scenes, name=name) for name, planner in planners.items())
+
+
+def drill_ends() -> pd.DataFrame:
+    """The `drill_table` of the stored trials of `plan_arm_kicks`, with leads over the kick of no budget."""
+    return drill_table(read_result(STORED_DRILL.name), baseline=DRILL_START)
 
 
 def drill_verdicts(trials: pd.DataFrame | None = None) -> pd.DataFrame:
     """The claims that `plan_arm_kicks` can decide, with no judge involved; by default from the stored trials."""
-    trials = pd.read_csv(STORED_DRILL) if trials is None else trials.reset_index(drop=True)
+    trials = read_result(STORED_DRILL.name) if trials is None else trials.reset_index(drop=True)
     kept = (100.0 * records.kept(trials)).groupby([records.scene_numbers(trials), trials.chosen_by]).mean().unstack()
     first, last, first_without, last_without = (
         kept[_drill_arm(name, share)] for name in (WITH, WITHOUT) for share in (EARLY[0], LATE[-1])
@@ -121,11 +138,21 @@ def drill_verdicts(trials: pd.DataFrame | None = None) -> pd.DataFrame:
 
 def random_criteria(seed: int) -> Criteria:
     """The paper's criteria with weights drawn evenly from all that sum to 1: does a result hang on our weights?"""
-    generator, groups = np.random.default_rng(seed), {}
+    generator = np.random.default_rng(seed)
+    return _weighted(lambda count: generator.dirichlet(np.ones(count)).tolist())
+
+
+def equal_criteria() -> Criteria:
+    """The paper's criteria, with equal weights in each group."""
+    return _weighted(lambda count: [1.0 / count] * count)
+
+
+def _weighted(weights: Callable[[int], list[float]]) -> Criteria:
+    groups = {}
     for group in GROUPS:
         criteria = PAPER_CRITERIA.group(group)
-        weights = generator.dirichlet(np.ones(len(criteria))).tolist()
-        groups[group] = tuple(replace(each, weight=weight) for each, weight in zip(criteria, weights, strict=True))
+        pairs = zip(criteria, weights(len(criteria)), strict=True)
+        groups[group] = tuple(replace(each, weight=weight) for each, weight in pairs)
     return Criteria(**groups)
 
 
@@ -140,14 +167,11 @@ def _by_scene(trials: pd.DataFrame, planner: str) -> pd.DataFrame:
 def _judged(*claims: tuple[str, str, pd.Series]) -> pd.DataFrame:
     rows = []
     for claim, measure, differences in claims:
+        differences = differences.dropna()  # Scenes in which the real server has not played both kicks.
         points, low, high = mean_interval(differences)
         verdict = "holds" if low > 0.0 else "fails" if high < 0.0 else "not shown"
         rows.append((claim, measure, points, low, high, 100.0 * (differences > _ROUNDING).mean(), verdict))
     return pd.DataFrame(rows, columns=["claim", "measure", "points", "low", "high", "scenes_agreeing", "verdict"])
-
-
-def _stopped_at(share: float, planner: Planner) -> Planner:
-    return lambda scene, _: planner(scene, share_of(full_steps(scene), share))
 
 
 def _drill_arm(planner: str, share: float) -> str:

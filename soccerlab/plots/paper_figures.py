@@ -6,11 +6,12 @@ from pathlib import Path
 from tqdm.auto import tqdm
 
 from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.plots.pass_figures import PASS_FIGURES
 from soccerlab.plots.printing import PaperFigure
 from soccerlab.plots.sppm_figures import SPPM_FIGURES
 
 FORMATS = ("pdf", "svg", "png")
-PAPERS: dict[str, dict[int, Callable[[], PaperFigure]]] = {"sppm": SPPM_FIGURES}
+PAPERS: dict[str, dict[int, Callable[[], PaperFigure]]] = {"pass": PASS_FIGURES, "sppm": SPPM_FIGURES}
 FIGURES = {f"{paper}-{number:02d}": draw for paper, figures in PAPERS.items() for number, draw in figures.items()}
 
 

@@ -24,10 +24,11 @@ from soccerlab.world.polygon import Point
 
 SAFE = style.TRUE_PATH
 DANGER = style.SECOND_PLAN
+TINT = 0.3  # of a cell, by its owner's colour
 _OVERSHOOT = 2.0  # m of trajectory drawn past K_b
 
 
-def draw_cells(ax: Axes, graph: PassGraph, *, alpha: float = 0.25, **kwargs: Any) -> PolyCollection:
+def draw_cells(ax: Axes, graph: PassGraph, *, alpha: float = TINT, **kwargs: Any) -> PolyCollection:
     """Figure 1: the influence areas, tinted by team."""
     owners = [player for player, cell in graph.cells.items() if cell]
     tints = [to_rgba(style.TEAM_COLOURS[player // TEAM_SIZE], alpha) for player in owners]
@@ -54,7 +55,8 @@ def draw_cone(ax: Axes, graph: PassGraph, receiver: int | str | None = None, *, 
         return None
     (alpha, beta), ball, target = vertex.cone, graph.reach.ball, graph.runners[vertex.player]
     start, end = alpha - INTERCEPTOR_MARGIN, min(beta + INTERCEPTOR_MARGIN, alpha - INTERCEPTOR_MARGIN + 360.0)
-    ax.add_artist(Wedge(ball, target.distance, start, end, fc=to_rgba(DANGER, 0.3), ec=DANGER, zorder=AREA_LAYER))
+    sector: dict[str, Any] = {"fc": to_rgba(DANGER, 0.3), "ec": DANGER, "hatch": ".." if label else None}
+    ax.add_artist(Wedge(ball, target.distance, start, end, zorder=AREA_LAYER, **sector))
     cone = Wedge(ball, graph.reach.radius, alpha, beta, fc=to_rgba(style.LINES, 0.25), ec=style.LINES)
     cone.set_zorder(AREA_LAYER)
     ax.add_artist(cone)
@@ -64,7 +66,7 @@ def draw_cone(ax: Axes, graph: PassGraph, receiver: int | str | None = None, *, 
             _label(ax, graph.runners[player].spot, *(("I", DANGER) if player in interceptors else ("O", style.LINES)))
         _label(ax, target.spot, "R")
         for name, heading in (("α", alpha), ("β", beta)) if beta - alpha < 360.0 else ():
-            _label(ax, _along(graph, heading, 0.8 * graph.reach.radius), name, offset=(0, 0))
+            _label(ax, _along(graph, heading, 0.9 * graph.reach.radius), name, offset=(0, 0))
     return cone
 
 
@@ -95,7 +97,8 @@ def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None
     length = trajectory.power.leaves + _OVERSHOOT if trajectory.power else graph.reach.radius
     end = _along(graph, trajectory.heading, length)
     _add_lines(ax, [(graph.reach.ball, end)], colors=style.LINES, linewidths=1.4)
-    marks = [(graph.reach.ball, "B"), (graph.runners[trajectory.receiver.player].spot, "R")]
+    _label(ax, graph.reach.ball, "B", offset=(0, 13))
+    marks = [(graph.runners[trajectory.receiver.player].spot, "R")]
     for run in trajectory.interceptions:
         start = graph.runners[run.player].spot
         _add_lines(ax, [(start, run.point)], colors=DANGER, linestyles="--", linewidths=1.8)
@@ -116,7 +119,7 @@ def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None
 
 def draw_power_limits(ax: Axes, graph: PassGraph, receiver: int | str | None = None) -> Axes:
     """A chart, not a pitch: the limits on the power (equations 13 to 15) across a receiver's cone."""
-    ax.set(xlabel="heading, degrees", ylabel="power P", ylim=(0, 140))
+    ax.set(xlabel="heading, degrees", ylabel="power P for a ball at rest, %", ylim=(0, 140))
     vertex = _receiver(graph, receiver)
     if vertex is None or vertex.cone is None:
         return ax
@@ -168,6 +171,6 @@ def _add_lines(ax: Axes, segments: list[tuple[Point, Point]], **look: Any) -> Li
     return lines
 
 
-def _label(ax: Axes, point: Point, text: str, color: str = style.LINES, offset: Point = (9, 9)) -> None:
-    ax.annotate(text, point, offset, textcoords="offset points", color=color, size=9, weight="bold", ha="center",
+def _label(ax: Axes, point: Point, text: str, color: str = style.LINES, offset: Point = (10, 10)) -> None:
+    ax.annotate(text, point, offset, textcoords="offset points", color=color, size=10, weight="bold", ha="center",
                 va="center", path_effects=style.outline(2.0), zorder=BALL_LAYER)  # fmt: skip

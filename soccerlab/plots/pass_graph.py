@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -15,8 +16,8 @@ ROW_INCHES = 0.2  # the height that keeps a row of the graph legible
 LEGEND_BESIDE: dict[str, Any] = {"fontsize": 8, "loc": "upper left", "bbox_to_anchor": (1.0, 1.0), "frameon": False}
 _S_COLUMN, _R_COLUMN, _MIDDLE_COLUMN, _P_COLUMN = 0.0, 1.0, 2.0, 3.3
 _BAND_GAP = 0.5  # rows between two receivers
-_FILLS = {"S": "#ffffff", "R": "#ffeb99", "I": "#c9d6ff", "T": "#eeeeee", "P": "#c4ecd9"}
-_EDGE, _CHOSEN = "#999999", style.SERIES[1]
+FILLS = {"S": "#ffffff", "R": "#ffeb99", "I": "#c9d6ff", "T": "#eeeeee", "P": "#c4ecd9"}
+EDGE, CHOSEN = "#999999", style.SERIES[1]
 
 
 def pass_graph_height(graph: PassGraph, shown: int = 2) -> float:
@@ -43,7 +44,9 @@ def draw_pass_graph(ax: Axes, graph: PassGraph, *, shown: int = 2) -> Axes:
         _vertex(ax, place, "R", f"R {player_name(receiver.player)}")
         _draw_branches(ax, graph, receiver, place, top, shown)
         top += rows + _BAND_GAP
-    ax.set(xlim=(-0.2, _P_COLUMN + 0.45), ylim=(bottom, -1.5))
+    right = _MIDDLE_COLUMN if any(each.interceptors or each.fan for each in graph.receivers) else _R_COLUMN
+    right = _P_COLUMN if any(fan.powered for fan in graph.fans) else right
+    ax.set(xlim=(-0.2, right + 0.45), ylim=(bottom, -1.5))
     ax.set_axis_off()
     return ax
 
@@ -53,8 +56,12 @@ def draw_utility_terms(ax: Axes, terms: pd.DataFrame) -> Axes:
     if terms.empty:
         return ax
     shares = terms.pivot_table("term", "vertex", "criterion", sort=False).rename(columns=style.as_text)
-    shares.plot.bar(ax=ax, stacked=True, color=style.SERIES, width=0.85, rot=0, xlabel="", ylabel="utility")
-    ax.set_xticks(ax.get_xticks()[:: math.ceil(len(shares) / 10)])
+    places, below = np.arange(len(shares)), shares.cumsum(axis=1) - shares
+    for number, criterion in enumerate(shares):
+        ax.bar(places, shares[criterion], 0.85, below[criterion], label=criterion, **style.bar_look(number))
+    every = math.ceil(len(shares) / 10)
+    ax.set_xticks(places[::every], shares.index[::every])
+    ax.set_ylabel("utility")
     ax.set_ylim(0.0, 1.0)
     ax.legend(**LEGEND_BESIDE)
     return ax
@@ -66,7 +73,9 @@ def draw_weight_sweep(ax: Axes, sweep: pd.DataFrame, *, most: int = 8) -> Axes:
         return ax
     curves = sweep.pivot_table("utility", "weight", "vertex", sort=False)
     curves = curves.iloc[:, :: math.ceil(curves.shape[1] / most)]
-    curves.plot(ax=ax, color=style.SERIES, ylim=(-0.02, 1.02), ylabel="utility")
+    for number, vertex in enumerate(curves):
+        ax.plot(curves[vertex], label=vertex, **style.curve_look(number))
+    ax.set(ylim=(-0.02, 1.02), ylabel="utility")
     ax.set_xlabel(f"weight of {style.as_text(sweep.criterion.iloc[0])}")
     ax.legend(**LEGEND_BESIDE)
     return ax
@@ -100,19 +109,19 @@ def _draw_branches(ax: Axes, graph: PassGraph, receiver: Receiver, origin: Point
             for run in trajectory.interceptions:
                 if run.player in places:
                     _edge(ax, places[run.player], end, math.nan, linestyle=":")
-            least, most = power.powers(graph.reach)
-            _vertex(ax, end, "P", "P none" if power.empty else f"P {least:.0f}–{most:.0f}")
+            # As speeds: the powers of equation 15 are those of the command only if the ball is at rest.
+            _vertex(ax, end, "P", "P none" if power.empty else f"P {power.slowest:.2f}–{power.fastest:.2f} m/cycle")
 
 
 def _vertex(ax: Axes, place: Point, kind: str, text: str, hidden: int = 0) -> None:
-    box = {"boxstyle": "round,pad=0.2", "facecolor": _FILLS[kind], "edgecolor": style.INK, "linewidth": 0.5}
+    box = {"boxstyle": "round,pad=0.2", "facecolor": FILLS[kind], "edgecolor": style.INK, "linewidth": 0.5}
     ax.text(*place, text + (f"  (+{hidden})" if hidden else ""), size=8, ha="center", va="center", bbox=box, zorder=4)
 
 
 def _edge(
     ax: Axes, start: Point, end: Point, utility: float, chosen: bool = False, label_at: float = 0.68, **look: Any
 ) -> None:
-    colour, width = (_CHOSEN, 2.0) if chosen else (_EDGE, 0.8)
+    colour, width = (CHOSEN, 2.0) if chosen else (EDGE, 0.8)
     ax.plot(*zip(start, end, strict=True), color=colour, linewidth=width, zorder=2 if chosen else 1, **look)
     if not math.isnan(utility):
         x, y = (first + label_at * (last - first) for first, last in zip(start, end, strict=True))

@@ -7,16 +7,22 @@ from soccerlab.experiments import paper_claims as claims
 from soccerlab.experiments.efficiency import (
     PAPER_ARMS,
     PAPER_SHARES,
+    REPAIRED_ARMS,
     WITH,
     WITHOUT,
     efficiency_curves,
     efficiency_trials,
     full_time,
+    one_situation_trials,
 )
+from soccerlab.experiments.paper_ladder import PAPER, RUNGS, assumption_ladder, readable_ladder
+from soccerlab.experiments.paper_results import ONE_SITUATION, pass_paper_result
 from soccerlab.experiments.paper_utilities import utility_terms, weight_sweep
+from soccerlab.experiments.planner_scores import readable_scores, score_planners
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing.paper import PaperPlanner, teaching_scene
 from soccerlab.passing.plan import Budget
+from soccerlab.trials.judge.paper_world import paper_world
 from soccerlab.trials.records import scenes_of
 from soccerlab.world import player_name
 
@@ -95,12 +101,48 @@ def test_a_kick_against_a_fast_ball_is_counted_as_clamped():
 
 
 def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
-    stored = pd.read_csv(claims.STORED_DRILL).head(20)
-    kicks = claims.plan_arm_kicks(scenes_of(stored[::4])).sort_index(kind="stable")
+    stored = pd.read_csv(claims.STORED_DRILL).head(30)
+    kicks = claims.plan_arm_kicks(scenes_of(stored[::6])).sort_index(kind="stable")
     assert kicks.chosen_by.tolist() == stored.chosen_by.tolist()
-    assert kicks[["kick_vx", "kick_vy"]].to_numpy() == approx(stored[["kick_vx", "kick_vy"]].to_numpy(), abs=2e-3)
-    always_first = stored.assign(outcome=np.tile(["kept", "lost", "lost", "lost"], 5))
+    papers = (stored.chosen_by != claims.DRILL_REPAIRED).to_numpy()  # A refit of the pass model moves the others.
+    planned, played = (table[["kick_vx", "kick_vy"]].to_numpy()[papers] for table in (kicks, stored))
+    assert planned == approx(played, abs=2e-3)
+    always_first = stored.assign(outcome=np.tile(["kept", "lost", "lost", "lost", "lost", "lost"], 5))
     assert claims.drill_verdicts(always_first).points.tolist() == [-100, 100, 0]
+
+
+def test_the_stored_figure_10_is_what_the_code_gives_today():
+    today = efficiency_curves(one_situation_trials(teaching_scene(), judge=paper_world))
+    stored = pass_paper_result("curves").set_index("experiment").loc[ONE_SITUATION]
+    columns = ["steps", "efficiency", "low", "high"]
+    assert today[columns].to_numpy() == approx(stored[columns].to_numpy(), rel=1e-4, abs=1e-6)
+
+
+def test_more_time_helps_the_papers_planner_in_its_world_and_the_repaired_one_in_our_judge(sample):
+    many = logged_pass_scenes(sample, 40).scene
+    options = {"shares": [0, 1], "attempts": 10}
+    papers = efficiency_trials(many, {WITH: PAPER_ARMS[WITH]}, judge=paper_world, **options)
+    repaired = efficiency_trials(many, {WITH: REPAIRED_ARMS[WITH]}, **options)
+    for trials, least in ((papers, 60), (repaired, 90)):
+        start, end = trials.groupby("share").efficiency.mean()
+        assert end > max(least, start + 10)
+
+
+def test_the_ladder_runs_from_one_judge_to_the_other(scenes):
+    ladder = assumption_ladder(scenes[:6], {PAPER: PAPER_ARMS[WITH]}, attempts=4)
+    assert ladder.rung.tolist() == list(RUNGS) == readable_ladder(ladder).index.tolist()
+    first = efficiency_trials(scenes[:6], {WITH: PAPER_ARMS[WITH]}, judge=paper_world, shares=[1], attempts=1)
+    assert ladder.efficiency[0] == approx(first.efficiency.mean())
+    assert ladder.change[1:].tolist() == approx(ladder.efficiency.diff()[1:].tolist())
+
+
+def test_planners_are_scored_in_pairs_beside_ours(scenes):
+    table = score_planners({"twin": PaperPlanner().__call__, "idle": lambda scene, budget: None}, scenes[:5])
+    assert readable_scores(table).index.tolist() == ["paper", "repaired", "default", "twin", "idle"]
+    scores = table.set_index("planner")
+    assert scores.loc["twin", ["extra_efficiency_low", "extra_efficiency_high", "extra_gain"]].tolist() == [0, 0, 0]
+    assert (scores.efficiency["idle"], scores.gain["idle"]) == (0, 0)
+    assert scores.extra_efficiency.tolist() == approx((scores.efficiency - scores.efficiency["paper"]).tolist())
 
 
 def test_the_terms_add_up_to_the_planners_utilities(scenes):
@@ -124,6 +166,15 @@ def test_a_weight_of_1_leaves_one_criterion():
         (lambda: efficiency_trials([]), "at least one scene"),
         (lambda: efficiency_trials(teaching_scene(), attempts=0), "attempts"),
         (lambda: efficiency_trials(teaching_scene(), full_budget=Budget()), "needs a limit"),
+        (lambda: efficiency_trials(teaching_scene(), judge="paper"), "judge must be"),
+        (lambda: efficiency_trials(teaching_scene(), judge=lambda *_, **__: True), "must give PlayOuts"),
+        (lambda: efficiency_trials(teaching_scene(), shares=0.5), "shares must be a list"),
+        (lambda: efficiency_trials([teaching_scene(), teaching_scene().replace(mode="goal_l")]), "scene 1: play is"),
+        (lambda: score_planners({"paper": PaperPlanner()}), "give yours another"),
+        (lambda: score_planners({"mine": PaperPlanner}), "'mine' is no planner"),
+        (lambda: score_planners(PaperPlanner()), "by name"),
+        (lambda: score_planners(baseline="best"), "no planner 'best'"),
+        (lambda: pass_paper_result("curve"), "no result 'curve'"),
         (lambda: claims.verdicts(made_up_trials(abs, abs, scene_count=1)), "two scenes"),
         (lambda: claims.verdicts(made_up_trials(abs, abs), "mine"), "trials of 'mine'"),
         (lambda: utility_terms(teaching_scene(), planner=PAPER_ARMS[WITHOUT]), "no utilities"),

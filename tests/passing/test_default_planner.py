@@ -90,7 +90,7 @@ def test_the_judge_keeps_more_of_its_kicks_than_of_the_papers(scenes):
     def kept(planner):
         return np.mean([play_out(scene, planner(scene, Budget()).velocity, repeats=20).kept for scene in scenes[:30]])
 
-    assert kept(DefaultPlanner(shots=False)) > max(0.8, kept(PaperPlanner()) + 0.15)
+    assert kept(DefaultPlanner(shots=False)) > max(0.9, kept(PaperPlanner()) + 0.05)
 
 
 def test_it_shoots_at_an_empty_goal_unless_told_not_to():

@@ -289,7 +289,9 @@ def test_a_stage_that_finds_nothing_leaves_the_kick_of_an_early_stop():
 
 def test_the_repaired_planner_differs_in_stage_4_alone_and_states_the_models_chances():
     scene = teaching_scene()
-    papers, repaired = (planner.graph(scene, until="trajectories") for planner in (ASSESSED, REPAIRED))
+    papers, repaired = (
+        planner.graph(scene, until="trajectories") for planner in (PaperPlanner(REPAIRED.criteria), REPAIRED)
+    )
     assert papers.table().equals(repaired.table())
     graph = REPAIRED.graph(scene)
     for each in graph.trajectories[::5]:

@@ -42,10 +42,10 @@ def test_every_layer_draws_a_graph_of_any_age(scene, assessment, steps):
 
 
 def test_safe_zones_and_interceptors_are_drawn_where_the_graph_has_them():
-    graph, ax = PaperPlanner().graph(teaching_scene().turned()), new_axes()
+    graph, ax = PaperPlanner(power_share=0.5).graph(teaching_scene().turned()), new_axes()
     best = paper_stages.draw_safe_zones(ax, graph).get_segments()[0]
     assert best.mean(axis=0) == pytest.approx(graph.plan.velocity / 0.06)
-    paper_stages.draw_cone(ax, graph)
+    paper_stages.draw_cone(ax, graph, "r9")
     assert sorted(text.xy for text in ax.texts if text.get_text() == "I") == [(-8, -6), (9, 12)]
 
 

@@ -13,11 +13,12 @@ from soccerlab.passing.paper.method import (
     paper_trajectories,
 )
 from soccerlab.passing.paper.planner import PaperPlanner
-from soccerlab.passing.paper.repaired import RepairedPlanner, rated_powers
+from soccerlab.passing.paper.repaired import REPAIRED_CRITERIA, RepairedPlanner, rated_powers
 from soccerlab.passing.paper.teaching import teaching_scene
 
 __all__ = [
     "PAPER_CRITERIA",
+    "REPAIRED_CRITERIA",
     "STAGES",
     "Batch",
     "Criteria",

@@ -9,6 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from soccerlab.passing.paper import equations, search, stages
+from soccerlab.passing.paper.criteria import PAPER_CRITERIA, Criteria
 from soccerlab.passing.paper.graph import PassGraph, Trajectory
 from soccerlab.passing.paper.method import Batch, Powers, cell_spans, paper_selection
 from soccerlab.passing.paper.planner import PaperPlanner
@@ -18,6 +19,24 @@ from soccerlab.world.kick import speed_range
 SAFE_CHANCE = 0.97  # from which a kick counts as safe; scripts/tune_pass_paper.py compares others
 SPEEDS = 5  # rated on each trajectory, at one counted step each
 _SOFTEST = 0.6  # m/cycle; a softer ball stays with the kicker
+# The paper's criteria, tuned in our judge. In the paper's world a kick at full power needs a far receiver; here not.
+REPAIRED_CRITERIA = (
+    PAPER_CRITERIA.with_weights(
+        "receiver",
+        ball_distance=0.37,
+        goal_distance=0.15,
+        corners_in_reach=0.1,
+        body_angle=0.1,
+        view_angle=0.1,
+        speed=0.12,
+        run_angle=0.06,
+    )
+    .with_weights("interceptor", ball_distance=0.15, body_angle=0.21, view_angle=0.16, speed=0.14, run_angle=0.34)
+    .with_weights("correction", interceptor_count=0.14, interceptor_utility=0.86)
+    .with_weights(
+        "trajectory", interceptors_near=0.18, interceptor_angle=0.08, receiver_angle=0.67, interest_angle=0.07
+    )
+)
 
 
 def rated_powers(graph: PassGraph, batch: Batch, safe_chance: float = SAFE_CHANCE) -> Powers:
@@ -63,10 +82,11 @@ def safe_else_likeliest(graph: PassGraph) -> Iterator[Trajectory]:
 class RepairedPlanner(PaperPlanner):
     """`method="repaired"`: the paper's stages, graph, utilities and early stop, with `rated_powers` as stage 4.
 
-    It has the options of `PaperPlanner`. Its stage 4 picks the speed and counts every player, so `power_share` and
-    `pruning` have no effect on it.
+    It has the options of `PaperPlanner`, and weights of its own. Its stage 4 picks the speed and counts every player,
+    so `power_share` and `pruning` have no effect on it.
     """
 
+    criteria: Criteria = REPAIRED_CRITERIA
     find_powers: search.FindPowers = field(default=rated_powers, repr=False)
     select: Select = field(default=safe_else_likeliest, repr=False)
 

@@ -1,0 +1,117 @@
+"""Choose what the pass paper leaves open, on training matches: its weights, and the point in the power range.
+
+python scripts/tune_pass_paper.py TRAINING_LOGS paper|repaired|choices
+
+paper     `PAPER_CRITERIA`: the most efficient weights over the paper's ten budgets, in the paper's own world
+repaired  `REPAIRED_CRITERIA`: the same in our judge, over the short budgets; with longer ones any weights do well
+choices   with those weights, the efficiency of each `power_share` and of each `SAFE_CHANCE`
+
+The results are printed; they stand in soccerlab/passing/paper under those names.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+import typer
+from tqdm.auto import tqdm
+
+from soccerlab import Budget, Scene
+from soccerlab.experiments.efficiency import (
+    FINE_SHARES,
+    PAPER_ARMS,
+    PAPER_SHARES,
+    REPAIRED_ARMS,
+    WITH,
+    WITHOUT,
+    Judge,
+    efficiency_trials,
+    share_of,
+)
+from soccerlab.experiments.scenes import logged_pass_scenes
+from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, RepairedPlanner, rated_powers
+from soccerlab.passing.paper.criteria import GROUPS
+from soccerlab.trials import play_out
+from soccerlab.trials.judge.paper_world import paper_world
+from soccerlab.world.numeric import Floats
+
+
+class Aim(NamedTuple):
+    arms: dict[str, PaperPlanner]
+    judge: Judge
+    shares: Sequence[float]
+    attempts: int
+    scenes: int
+    rounds: int
+
+
+AIMS = {
+    "paper": Aim(PAPER_ARMS, paper_world, PAPER_SHARES[1:], attempts=1, scenes=800, rounds=8),
+    "repaired": Aim(REPAIRED_ARMS, play_out, FINE_SHARES[1:9], attempts=4, scenes=500, rounds=7),
+}
+COMPARED = 200  # scenes
+LEAST_WEIGHT = 0.02  # so that every criterion that the paper lists takes part
+SPREAD = 1.0  # of the trial steps, in the logarithm of a weight
+RATE = 0.3  # of a step, for each point of efficiency that it wins
+SIZES = [len(PAPER_CRITERIA.group(group)) for group in GROUPS]
+
+
+def criteria_of(logarithms: Floats) -> Criteria:
+    """In each group, weights in whole per cent that sum to 1."""
+    groups = {}
+    for group, part in zip(GROUPS, np.split(np.exp(logarithms), np.cumsum(SIZES)[:-1]), strict=True):
+        shares = LEAST_WEIGHT + (1.0 - LEAST_WEIGHT * len(part)) * part / part.sum()
+        weights = np.diff(np.rint(100.0 * shares.cumsum()), prepend=0.0) / 100.0
+        criteria = zip(PAPER_CRITERIA.group(group), weights.tolist(), strict=True)
+        groups[group] = tuple(replace(each, weight=weight) for each, weight in criteria)
+    return Criteria(**groups)
+
+
+def efficiency(aim: Aim, criteria: Criteria, scene: Scene, full: Budget) -> float:
+    """The mean over the aim's budgets; quicker than `efficiency_trials`, which also keeps each trial."""
+    planner = replace(aim.arms[WITH], criteria=criteria)
+    plans = planner.plans_at(scene, [share_of(full, share).steps or 0 for share in aim.shares])
+    kicks, counts = np.unique(
+        np.reshape([plan.velocity for plan in plans if plan], (-1, 2)), axis=0, return_counts=True
+    )
+    return 100.0 * float(counts @ aim.judge(scene, kicks, repeats=aim.attempts, seed=0).kept.mean(axis=1)) / len(plans)
+
+
+def tuned_weights(aim: Aim, scenes: Sequence[Scene], seed: int = 0) -> Criteria:
+    """An evolution strategy from equal weights: each scene tries one random step, forwards and backwards."""
+    generator, logarithms = np.random.default_rng(seed), np.zeros(sum(SIZES))
+    budgets = [Budget(steps=aim.arms[WITHOUT].graph_as_planned(scene).steps) for scene in scenes]
+    for _ in tqdm(range(aim.rounds), "Tuning"):
+        steps, scores = SPREAD * generator.standard_normal((len(scenes), len(logarithms))), []
+        for scene, full, step in zip(scenes, budgets, steps, strict=True):
+            scores.append([efficiency(aim, criteria_of(logarithms + way * step), scene, full) for way in (1, -1)])
+        forwards, backwards = np.transpose(scores)
+        logarithms += RATE * (forwards - backwards) @ steps / (2.0 * len(scenes))
+        print(f"efficiency of the trial steps: {np.mean(scores):.1f} %", flush=True)
+    return criteria_of(logarithms)
+
+
+def compare_choices(scenes: Sequence[Scene]) -> None:
+    planners = {f"power_share {x}": replace(PAPER_ARMS[WITH], power_share=x) for x in (0.0, 0.5, 0.75, 0.9, 1.0)}
+    trials = efficiency_trials(scenes, planners, judge=paper_world, shares=PAPER_SHARES[1:], attempts=1)
+    print(trials.groupby("planner").efficiency.mean().round(1).to_string())
+
+    stages = {f"safe from {x}": partial(rated_powers, safe_chance=x) for x in (0.9, 0.95, 0.97, 0.99)}
+    planners = {name: RepairedPlanner(find_powers=stage) for name, stage in stages.items()}
+    trials = efficiency_trials(scenes, planners, full_budget=Budget(steps=10**6), shares=[1], attempts=10)
+    print(trials.groupby("planner")[["efficiency", "gain"]].mean().round(1).to_string())
+
+
+def main(logs: Path, what: Literal["paper", "repaired", "choices"]) -> None:
+    scenes = logged_pass_scenes(logs, AIMS[what].scenes if what in AIMS else COMPARED).scene.tolist()
+    if what in AIMS:
+        print(tuned_weights(AIMS[what], scenes).table().drop(columns="measure").to_string(index=False))
+    else:
+        compare_choices(scenes)
+
+
+if __name__ == "__main__":
+    typer.run(main)
