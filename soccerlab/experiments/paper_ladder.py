@@ -50,7 +50,8 @@ def assumption_ladder(
         for rung, judge in RUNGS.items():
             trial = Trial(scene, number, judge, attempts, [seed, number])
             rows += [{"rung": rung, "planner": name} | trial.of(plan, name) for name, plan in plans.items()]
-    trials, ladder, before = pd.DataFrame(rows), [], {}
+    trials, ladder = pd.DataFrame(rows), []
+    before: dict[str, pd.Series] = {}
     for (rung, planner), group in trials.groupby(["rung", "planner"], sort=False):
         now = efficiency(group.successes, group.attempts).reset_index(drop=True)
         change = paired_difference(now, before[planner]).columns("change") if planner in before else {}

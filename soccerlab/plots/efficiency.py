@@ -48,14 +48,15 @@ def efficiency_figure(curves: pd.DataFrame, budget: str = "paper_ms") -> PaperFi
     columns = min(len(panels), 2)
     rows = -(-len(panels) // columns)
     figure = blank_figure(ONE_COLUMN if columns == 1 else TWO_COLUMNS, 0.5 + 2.0 * rows)
-    marks = {}
+    marks: dict[str, Any] = {}
     for number, (title, panel) in enumerate(panels):
         ax = draw_efficiency(figure.add_subplot(rows, columns, number + 1), panel, budget)
         ax.set_title(style.as_text(f"({chr(ord('a') + number)}) {title}") if title else "", loc="left")
         ax.legend().remove()
-        marks |= {line.get_label(): line for line in ax.lines}
+        marks |= {str(line.get_label()): line for line in ax.lines}
     handles = [*marks.values(), Patch(color="#888888", alpha=0.3, linewidth=0)]
-    figure.legend(handles, [*marks, "95 % interval"], loc="outside lower center", ncols=1 + columns, handlelength=3)
+    below: dict[str, Any] = {"loc": "outside lower center", "ncols": 1 + columns, "handlelength": 3}
+    figure.legend(handles, [*marks, "95 % interval"], **below)
     return PaperFigure(figure, curves.dropna(axis=1, how="all").reset_index(drop=True))
 
 

@@ -10,7 +10,6 @@ from typing import Any, ParamSpec
 
 import matplotlib.style
 import pandas as pd
-from matplotlib import cycler
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -38,7 +37,7 @@ _PRINT_STYLE: dict[str, Any] = {
     "lines.linewidth": 1.3,
     "lines.markersize": 3.5,
     "hatch.linewidth": 0.5,
-    "axes.prop_cycle": cycler(color=style.SERIES),
+    "axes.prop_cycle": f"cycler(color={list(style.SERIES)})",
     # Text stays text, as publishers ask.
     "pdf.fonttype": 42,
     "svg.fonttype": "none",

@@ -289,8 +289,9 @@ def turn_graph(graph: PassGraph, scene: Scene) -> None:
     graph.opponents = [graph.runners[player(each.player)] for each in graph.opponents]
     graph.cells = {player(owner): list(map(place, cell)) for owner, cell in graph.cells.items()}
     for receiver in graph.receivers:
-        for vertex in (receiver, *receiver.interceptors):
-            vertex.player = player(vertex.player)
+        receiver.player = player(receiver.player)
+        for interceptor in receiver.interceptors:
+            interceptor.player = player(interceptor.player)
         if receiver.cone and turned:
             alpha = wrap_angle(receiver.cone.alpha + 180.0)
             receiver.cone = Cone(alpha, alpha + receiver.cone.beta - receiver.cone.alpha)

@@ -58,8 +58,8 @@ def paper_trajectories(graph: PassGraph, receiver: Receiver) -> Floats:
 def paper_powers(graph: PassGraph, batch: Batch) -> Powers:
     """Stage 4: the speeds that beat the interceptors' perpendicular runs and stop in the receiver's cell."""
     directions, to_beat = stages.directions_of(batch.headings), 0.0
-    if (counting := batch.considered.any(axis=1)).any():
-        opponents = list(compress(graph.opponents, counting))
+    if (counting := np.logical_or.reduce(batch.considered, axis=1)).any():
+        opponents = list(compress(graph.opponents, counting.tolist()))
         distances, _, speeds = stages.perpendicular_runs(graph.reach, directions, opponents)
         to_beat = np.where(batch.considered[counting] & (distances >= 0.0), speeds, 0.0).max(axis=0)
     slowest, fastest = stages.speed_limits(graph.reach, cell_spans(graph, batch, directions), to_beat)

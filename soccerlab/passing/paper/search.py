@@ -97,7 +97,7 @@ def add_powers(graph: PassGraph, criteria: Criteria | None, find: FindPowers, pr
             if known == start + fan.powered:
                 yield 0
                 these, known = slice(known, known + at_once), known + at_once
-                _enter(found[:, these], find(graph, Batch(*(column[..., these] for column in queue))))
+                _enter(found[:, these], find(graph, Batch._make(column[..., these] for column in queue)))
             costs = steps[fan.powered : known - start].astype(int).tolist()
             together = graph.steps + sum(costs) <= graph.step_limit  # One by one only where the budget ends.
             for cost, count in [(sum(costs), len(costs))] if together else zip(costs, repeat(1)):

@@ -5,7 +5,7 @@ cell, and no opponent who is nearer to the ball than that team-mate gets to its 
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -94,7 +94,7 @@ class PaperWorld:
             steps += _noise(limit, (count, 1), luck) * server.ball_decay**cycles
             steps *= np.cumprod(1.0 + _noise(server.ball_rand, steps.shape, luck), axis=1)
         if self.dropped >= _BODY:
-            kicker = complex(x, y) + complex(vx, vy) * motion.roll_distance(1.0, cycles + 1.0, kind.player_decay)
+            kicker = complex(x, y) + complex(vx, vy) * _coasted(cycles + 1.0, kind.player_decay)
             touching = np.abs(ball + steps.cumsum(axis=1) - kicker) < kind.player_size + server.ball_size
             steps[touching.cumsum(axis=1) - touching > 0] *= motion.COLLISION_REBOUND
         return ball + steps.cumsum(axis=1)
@@ -128,12 +128,12 @@ class PaperWorld:
         offsets, runs = paths[..., None] - (x + 1j * y), fastest * cycles
         if self.dropped >= _TURNING:
             decay, inertia = scene.type_table["player_decay"], scene.type_table["inertia_moment"]
-            offsets -= (vx + 1j * vy) * motion.roll_distance(1.0, cycles, decay)
+            offsets -= (vx + 1j * vy) * _coasted(cycles, decay)
             off = np.abs(np.angle(offsets * np.exp(-1j * np.radians(body))))
             off -= np.arcsin(radius / np.maximum(np.abs(offsets), radius))
             turns = (off > 0.0).astype(int) + (off > np.pi / (1.0 + inertia * np.hypot(vx, vy)))
             dashes = np.maximum(cycles - turns, 0.0)
-            runs = fastest * (dashes - motion.roll_distance(decay, dashes, decay))
+            runs = fastest * (dashes - decay * _coasted(dashes, decay))
         return (np.abs(offsets) <= radius + runs) & scene.contestants & (np.arange(PLAYERS) != scene.kicker)
 
 
@@ -172,6 +172,11 @@ def _intercepted(scene: Scene, step: complex, ends: _Ends) -> _Ends:
     first = int(np.where(in_time, distances, np.inf).argmin())
     when, where = min(int(np.ceil(cycles[first])), LONGEST_TRIAL), ball + distances[first] * np.exp(1j * np.angle(step))
     return _Ends(*(np.array([value]) for value in (LOST, opponents[first].player, when, where)))
+
+
+def _coasted(cycles: Any, decay: Any) -> Any:
+    """The metres that a first step of 1 m carries; the decay may be each player's own."""
+    return motion.roll_distance(1.0, cycles, decay)
 
 
 def _is_out(scene: Scene, points: Points) -> Bools:
