@@ -10,9 +10,17 @@ from soccerlab.experiments.anytime import anytime_records, anytime_table
 from soccerlab.experiments.pass_scores import expected_results
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing import Budget, DefaultPlanner, kick_map, plan_passes
-from soccerlab.passing.paper import PaperPlanner
+from soccerlab.passing.paper import PAPER_CRITERIA, PaperPlanner
 from soccerlab.plots.planner import draw_explained_plan, draw_kick_map
 from soccerlab.trials import play_out
+
+# The paper's planner as first released.
+UNTUNED_WEIGHTS = {
+    "receiver": (0.3, 0.3, 0.2, 0.05, 0.05, 0.05, 0.05),
+    "interceptor": (0.6, 0.1, 0.1, 0.1, 0.1),
+    "correction": (0.5, 0.5),
+    "trajectory": (0.2, 0.3, 0.4, 0.1),
+}
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +98,13 @@ def test_the_judge_keeps_more_of_its_kicks_than_of_the_papers(scenes):
     def kept(planner):
         return np.mean([play_out(scene, planner(scene, Budget()).velocity, repeats=20).kept for scene in scenes[:30]])
 
-    assert kept(DefaultPlanner(shots=False)) > max(0.9, kept(PaperPlanner()) + 0.05)
+    untuned = PAPER_CRITERIA
+    for group, weights in UNTUNED_WEIGHTS.items():
+        names = [criterion.name for criterion in untuned.group(group)]
+        untuned = untuned.with_weights(group, **dict(zip(names, weights, strict=True)))
+    ours = kept(DefaultPlanner(shots=False))
+    assert ours > max(0.8, kept(PaperPlanner(untuned, power_share=0.5, offside=False)) + 0.15)
+    assert ours > max(0.9, kept(PaperPlanner()) + 0.05)
 
 
 def test_it_shoots_at_an_empty_goal_unless_told_not_to():

@@ -10,6 +10,7 @@ import pytest
 from lab import find_chromium, open_lab
 from playwright.sync_api import expect
 
+from soccerlab.passing.paper import PAPER_CRITERIA
 from soccerlab.widgets.browser import MOST_SHOWN, ROUTES_DRAWN
 
 TEAMS = ("<img src=x onerror=alert(1)>", "a&amp;b $x$")
@@ -215,7 +216,8 @@ def test_a_weight_dragged_to_1_and_back_leaves_the_others_as_they_were(lab, boar
     lab.page.mouse.up()
     board.settle()
     weights = lab.ask("board.picture()['weights']['receiver']")
-    assert weights["ball_distance"] / weights["speed"] == pytest.approx(0.3 / 0.05)
+    shipped = {criterion.name: criterion.weight for criterion in PAPER_CRITERIA.receiver}
+    assert weights["ball_distance"] / weights["speed"] == pytest.approx(shipped["ball_distance"] / shipped["speed"])
 
 
 def test_a_saved_board_shows_the_same_words_and_undo_brings_back_a_title(lab, board):
