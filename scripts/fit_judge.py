@@ -9,7 +9,7 @@ import pandas as pd
 import typer
 from scipy.linalg import hadamard
 from scipy.optimize import lsq_linear
-from tqdm.auto import trange
+from tqdm import trange
 
 from soccerlab.trials import Behaviour, records
 from soccerlab.trials.judge.batches import Batch

@@ -79,7 +79,7 @@ def train(
     A batch is any nest of tuples and dicts of arrays, with the same shapes every time; it is computed on in
     single precision. `loss` is compiled once for each process, so pass the same function to train several networks.
     """
-    from tqdm.auto import tqdm
+    from tqdm import tqdm
 
     with tqdm(total=schedule.steps, desc=description, unit="step", delay=2, leave=False) as progress:
         by_adam = frozenset(name for name, array in start.items() if name in heads or array.ndim != 2)

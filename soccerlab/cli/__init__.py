@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from soccerlab.cli import analysis, figures, logs, matches, moments
+from soccerlab.cli import analysis, course, figures, logs, matches, moments
 from soccerlab.cli.output import complain
 
 app = typer.Typer(
@@ -30,7 +30,7 @@ for command in (
     matches.play,
     matches.serve,
     figures.figures,
-    logs.notebooks,
+    course.notebooks,
 ):
     app.command()(command)
 

@@ -1,6 +1,5 @@
 """Commands on whole logs. Each imports what it needs, so that `--help` is quick."""
 
-import shutil
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +8,7 @@ from typer import Argument, Option
 
 import soccerlab as sl
 from soccerlab.cli.output import AsJson, Overwrite, check_output, print_json, say
-from soccerlab.files import check_replaceable, home_expanded, replacing
+from soccerlab.files import check_replaceable
 
 Logs = Annotated[list[str], Argument(metavar="LOGS...", help="Logs, folders or globs.")]
 _COUNTED = {"frame": "frames", "kick": "kicks", "pass": "passes", "possession": "possessions"}
@@ -87,19 +86,3 @@ def convert(
     check_output(out, [log], overwrite=overwrite)
     write_match(sl.read_match(log), out)
     say(f"Saved {out}")
-
-
-def notebooks(folder: Annotated[Path, Argument(help="Where to put them.")] = Path("soccerlab-notebooks")) -> None:
-    """Copy the notebooks into a folder; any that are there stay."""
-    folder = home_expanded(folder)
-    package = Path(sl.__file__).parent
-    # A wheel holds them in the package, a checkout beside it.
-    originals = sorted(package.glob("notebooks/*.ipynb")) or sorted(package.parent.glob("notebooks/*.ipynb"))
-    missing = [original for original in originals if not (folder / original.name).exists()]
-    folder.mkdir(parents=True, exist_ok=True)
-    for original in missing:
-        with replacing(folder / original.name) as draft:
-            shutil.copyfile(original, draft)
-    kept = f"; kept your {len(originals) - len(missing)}" if len(missing) < len(originals) else ""
-    copied = _counted(len(missing), "notebook", "notebooks")
-    say(f"Copied {copied} to {folder}{kept}. Open that folder with `jupyter lab`.")

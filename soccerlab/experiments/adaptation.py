@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.experiments.forecast_protocol import distinct_matches, refuse_learned
 from soccerlab.experiments.forecast_scores import MEAN, forecast_records, score_differences, score_table

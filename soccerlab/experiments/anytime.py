@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.intervals import mean_interval
 from soccerlab.passing import Budget, DefaultPlanner, Planner, kick_map

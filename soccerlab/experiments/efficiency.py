@@ -14,7 +14,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.intervals import mean_interval, wilson_interval
 from soccerlab.passing.paper import PaperPlanner, RepairedPlanner

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.data import DATA, read_result
 from soccerlab.experiments.drill import drill_table

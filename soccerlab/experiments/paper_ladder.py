@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.experiments.efficiency import (
     PAPER_ARMS,

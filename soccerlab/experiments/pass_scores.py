@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.experiments.statistics import probability_report
 from soccerlab.intervals import RESAMPLES

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from time import process_time
 
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments.efficiency import Judge, Trial, check_experiment, checked_scenes, efficiency

@@ -61,7 +61,7 @@ def map_matches(
 
 
 def _with_progress(items: list[Match | Path], description: str) -> Iterable[Match | Path]:
-    from tqdm.auto import tqdm
+    from tqdm import tqdm
 
     return tqdm(items, description, unit="match", leave=False, delay=_QUIET_SECONDS)
 

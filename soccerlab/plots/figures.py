@@ -38,7 +38,7 @@ def moment_figure(
 ) -> Figure:
     """A scene with the paper's graph and with a plan, over a row of maps for each named forecast. Each is optional."""
     pitches = 0 if scene is None else 1 + (graph is not None)
-    heights = [_ASPECT * _WIDTH / pitches + 0.8] if pitches else []
+    heights = [_ASPECT * _WIDTH / pitches + 1.5] if pitches else []
     heights += [_ASPECT * _WIDTH / len(horizons) + 0.3] * len(forecasts or {})
     figure = Figure(figsize=(_WIDTH, sum(heights) + 0.7), layout="constrained")
     figure.suptitle(style.as_text(f"{match.teams[0]} (yellow) against {match.teams[1]}, cycle {match.cycle[frame]}"))

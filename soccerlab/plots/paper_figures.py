@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.plots.pass_figures import PASS_FIGURES

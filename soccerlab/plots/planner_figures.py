@@ -71,7 +71,7 @@ def anytime_figure(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def calibration_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
+def pass_calibration_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
     """Several of `calibration_table`, by name."""
     figure = Figure((6, 4.4), layout="constrained")
     ax = figure.subplots()

@@ -63,7 +63,7 @@ def _library(codegen: Any, name: str) -> JITCodeLibrary:
 
 class WholeProgramCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
-        from tqdm.auto import tqdm
+        from tqdm import tqdm
 
         # numba holds its compiler lock here, so no other thread meets the replaced attribute.
         codegen = self.state.targetctx.codegen()

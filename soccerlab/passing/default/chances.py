@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.learning import Array, Namespace
 from soccerlab.passing.default.race import next_cycle, start_kick

@@ -14,6 +14,7 @@ from soccerlab.passing.paper.method import (
 )
 from soccerlab.passing.paper.planner import PaperPlanner
 from soccerlab.passing.paper.repaired import REPAIRED_CRITERIA, RepairedPlanner, rated_powers
+from soccerlab.passing.paper.stages import interception, power_range, reach_area
 from soccerlab.passing.paper.teaching import teaching_scene
 
 __all__ = [
@@ -28,12 +29,15 @@ __all__ = [
     "Powers",
     "RepairedPlanner",
     "equations",
+    "interception",
     "paper_interceptors",
     "paper_powers",
     "paper_receivers",
     "paper_selection",
     "paper_trajectories",
+    "power_range",
     "rated_powers",
+    "reach_area",
     "stages",
     "teaching_scene",
 ]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Self
 
 import numpy as np
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.trials.judge.simulation import Paths, simulate, workspace
 from soccerlab.trials.judge.state import BEHAVIOUR, FAR, GAME, RESULT, SEAT, SIDESTEP_ANGLE, Behaviour, Records

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.files import StrPath
 from soccerlab.passing.plan import Budget, Planner

@@ -13,7 +13,7 @@ import joblib
 import numpy as np
 import pandas as pd
 from joblib.parallel import get_active_backend
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.intervals import Estimate, student_interval
