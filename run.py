@@ -3,6 +3,7 @@
 python3 run.py demo [LOG]   plan a pass and forecast the play, on the sample match or on a log
 python3 run.py test         run the tests, notebooks included
 python3 run.py lab          open the notebooks in JupyterLab
+python3 run.py docs         build the manual as a site: site/html/index.html
 python3 run.py ...          any other command of `soccerlab --help`
 """
 
@@ -50,7 +51,13 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([PYTHON, "-m", "pytest", *options, *rest], cwd=ROOT)
     if command == "lab":
         install("lab")
-        return subprocess.call([PYTHON, "-m", "jupyterlab", "notebooks", *rest], cwd=ROOT)
+        # Started in the checkout, so that the notebooks' links to the manual work.
+        opening = "--LabApp.default_url=/lab/tree/notebooks/01_tour.ipynb"
+        return subprocess.call([PYTHON, "-m", "jupyterlab", opening, *rest], cwd=ROOT)
+    if command == "docs":
+        install("docs")
+        options = ["--conf-dir=docs", "--fail-on-warning", "--quiet", "--doctree-dir=site/.build/doctrees"]
+        return subprocess.call([PYTHON, "-m", "sphinx", *options, *rest, ".", "site/html"], cwd=ROOT)
     install("")
     return subprocess.call([PYTHON, "-m", "soccerlab", *arguments])
 

@@ -17,7 +17,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import typer
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from soccerlab import Budget, Scene
 from soccerlab.experiments.efficiency import (

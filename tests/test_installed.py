@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+LEFT_BY_TOOLS = {".ipynb_checkpoints", "__pycache__", "reference"}
 
 
 def python(*arguments, **options):
@@ -37,21 +38,26 @@ def test_the_main_job_runs_from_a_wheel(installed, tmp_path):
     assert "(kick " in python("-m", "soccerlab", "demo", **outside)
     assert (tmp_path / "soccerlab-demo.png").exists()
     python("-m", "soccerlab", "notebooks", "course", **outside)
-    assert {file.name for file in tmp_path.glob("course/*")} == {file.name for file in ROOT.glob("notebooks/*.ipynb")}
+    copies = list(tmp_path.glob("course/*.ipynb"))
+    assert {file.name for file in copies} == {file.name for file in ROOT.glob("notebooks/*.ipynb")}
+    links = [link for copy in copies for link in re.findall(r"\]\((?!http)([\w./-]+)", copy.read_text("utf-8"))]
+    assert links and [link for link in links if ".." in link or not (tmp_path / "course" / link).exists()] == []
 
 
 def test_a_git_url_installs_the_same_files_as_the_wheel(installed, tmp_path):
-    status = subprocess.run(["git", "status", "--porcelain", "soccerlab", "notebooks"], cwd=ROOT, capture_output=True)
+    status = subprocess.run(
+        ["git", "status", "--porcelain", "soccerlab", "notebooks", "docs"], cwd=ROOT, capture_output=True
+    )
     if status.returncode or status.stdout:
         pytest.skip("needs a git checkout with everything committed")
-    files = install(f"git+{ROOT.as_uri()}", tmp_path)
-    assert files == {name: content for name, content in installed[1].items() if ".ipynb_checkpoints" not in name.parts}
+    files = install(f"soccerlab @ git+file://localhost{ROOT.as_uri().removeprefix('file://')}", tmp_path)
+    assert files == {name: content for name, content in installed[1].items() if not LEFT_BY_TOOLS & set(name.parts)}
 
 
 def test_the_conda_environment_lists_every_dependency():
     needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     listed = re.findall(r"^  - (\S+)", (ROOT / "environment.yml").read_text().replace("-base", ""), re.MULTILINE)
-    assert set(needed) <= set(listed)
+    assert {each for each in needed if ";" not in each} <= set(listed)  # conda has builds for every platform.
 
 
 def test_importing_the_package_does_not_wait_for_its_libraries():
