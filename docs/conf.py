@@ -9,6 +9,7 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.autosummary"]
 # The source is the whole checkout, so that links between pages and notebooks are the same as in the repository.
 root_doc = "index"
 include_patterns = ["index.md", "README.md", "CHANGELOG.md", "docs/**", "notebooks/*.ipynb"]
+exclude_patterns = ["docs/templates"]
 nb_execution_mode = "off"
 myst_heading_anchors = 4
 myst_enable_extensions = ["dollarmath"]
@@ -19,7 +20,7 @@ default_role = "literal"
 autosummary_ignore_module_all = False
 autodoc_typehints = "none"
 autodoc_preserve_defaults = True
-templates_path = ["templates"]
+templates_path = ["docs/templates"]  # autosummary starts from the source, not from this file
 
 _COLUMNS = re.compile(r"\S {2,}\S|^\s+\S|^>>>")
 

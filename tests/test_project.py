@@ -33,7 +33,9 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "```python" in prose(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.suffix == ".md" and "```python" in prose(page)], ids=lambda page: page.name
+)
 def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch):
     """An example that needs a server or a user's files is fenced as `py`, and is left out."""
     monkeypatch.chdir(tmp_path)

@@ -48,3 +48,6 @@ from .sppm_verdict import stored_final as stored_final
 from .sppm_verdict import verdict as verdict
 from .statistics import calibration_table as calibration_table
 from .team_versions import stored_versions as stored_versions
+from .value_scores import value_calibration as value_calibration
+from .value_scores import value_records as value_records
+from .value_scores import value_skill as value_skill

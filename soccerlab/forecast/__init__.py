@@ -4,7 +4,7 @@ from soccerlab.forecast.base import HORIZONS, Forecaster
 from soccerlab.forecast.baselines import Markov, Roll, Stay
 from soccerlab.forecast.cover import cover_zones, send_defenders
 from soccerlab.forecast.forecasters import METHODS, fit_forecaster, load_forecaster
-from soccerlab.forecast.mixture import MixtureForecaster, WeakModelWarning
+from soccerlab.forecast.mixture.model import MixtureForecaster, WeakModelWarning
 
 __all__ = [
     "HORIZONS",

@@ -5,7 +5,7 @@ from typing import Any
 from soccerlab.files import StrPath
 from soccerlab.forecast import storage
 from soccerlab.forecast.baselines import Markov
-from soccerlab.forecast.mixture import MixtureForecaster
+from soccerlab.forecast.mixture.model import MixtureForecaster
 from soccerlab.forecast.sppm import SPPM
 from soccerlab.logs import MatchSources
 

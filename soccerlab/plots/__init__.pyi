@@ -30,6 +30,7 @@ from .planner_figures import anytime_figure as anytime_figure
 from .planner_figures import kick_map_figure as kick_map_figure
 from .planner_figures import kick_pairs_figure as kick_pairs_figure
 from .planner_figures import pass_calibration_figure as pass_calibration_figure
+from .printing import PaperFigure as PaperFigure
 from .printing import print_faults as print_faults
 from .scouting import adaptation_figure as adaptation_figure
 from .scouting import profile_figure as profile_figure

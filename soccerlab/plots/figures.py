@@ -147,7 +147,7 @@ def _plan_marks(plan: Plan, color: str) -> list[Artist]:
 
 def _forecast_marks() -> list[Artist]:
     return [
-        Patch(color=colormaps[style.HEAT](0.6), label="the zone's chance, in per cent; darker is likelier"),
+        Patch(color=colormaps[style.HEAT](0.6), label="the zone's chance, in per cent; redder is likelier"),
         _disc("the ball now", style.BALL, 5.0),
         line_mark("where it really went", style.TRUE_PATH, marker="*", markersize=10),
     ]

@@ -26,8 +26,8 @@ def series_figure(matches: pd.DataFrame, table: pd.DataFrame) -> Figure:
     ax.axvline(0.0, color=style.SERIES[7], linewidth=0.8)
     ax.set_yticks(range(len(table)), map(style.as_text, table.team + "\nagainst " + table.opponent))
     ax.set(xlabel="Goal difference (goals a match)", ylim=(len(table) - 0.6, -0.7))
-    labels = ["One match", "Mean, with its 95 % interval"]
-    figure.legend([dots, (interval, mean)], labels, loc="outside upper center", ncols=2, frameon=False)
+    labels = ["One match", "Mean", "Its 95 % interval"]
+    figure.legend([dots, mean, interval], labels, loc="outside upper center", ncols=3, frameon=False)
     return figure
 
 

@@ -163,7 +163,7 @@ def _graph(graph: PassGraph, width: float) -> PaperFigure:
             Line2D([], [], color=pass_graph.EDGE, linewidth=0.8, linestyle=":", label="interceptor who limits P")
         )
     if "T" in kinds:
-        marks.append(Line2D([], [], linestyle="none", label="(+n): so many more"))
+        marks.append(Line2D([], [], linestyle="none", label="(+n): n more, not drawn"))
     columns = 2 if width == ONE_COLUMN else 3
     figure = blank_figure(width, pass_graph.pass_graph_height(graph) + 0.15 * (1 + len(marks) // columns))
     pass_graph.draw_pass_graph(figure.subplots(), graph)

@@ -161,9 +161,9 @@ def draw_zone_map(
     look: dict[str, Any] = {"cmap": ListedColormap(colours), "vmin": 0.0, "vmax": 1.0, "zorder": HEAT_LAYER} | kwargs
     for zone in np.flatnonzero(shares >= label_from) if label_from is not None else ():
         row, column = divmod(zone, grid.shape[1])
-        colour = style.LINES if shares[row, column] > 0.6 * look["vmax"] else style.INK
         ax.text(grid.x_edges[column] + 0.5, grid.y_edges[row] + 0.7, f"{100 * shares[row, column]:.0f}",
-                color=colour, size=7, va="top", zorder=BALL_LAYER, clip_on=True)  # fmt: skip
+                color=style.LINES, size=7, va="top", zorder=BALL_LAYER + 2, clip_on=True,
+                path_effects=style.outline(1.8))  # fmt: skip
     return ax.pcolormesh(grid.x_edges, grid.y_edges, shares, **look)
 
 

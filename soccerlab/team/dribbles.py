@@ -22,6 +22,7 @@ _STRAIGHT = 10.0  # degrees off the body that need no turn
 _AHEAD = 0.35  # m before him at which he finds the ball
 _INSIDE = np.array([HALF_LENGTH - 1.2, HALF_WIDTH - 1.0])
 _SPRINT_RESERVE, _STAMINA_PER_DASH = 2700.0, 60.0
+_DRIFT_DECAY = PlayerType().player_decay
 _THREATS = 5  # the nearest opponents
 _TACKLE_REACH = 0.45  # m beyond his kickable area, of an opponent who faces the ball
 _UNSEEN_RUN = 0.45  # m for each cycle since he was seen
@@ -92,8 +93,12 @@ def _safety(belief: Belief, steps: Floats, cycles: Floats) -> Floats:
     near = TEAM_SIZE + np.argsort(distances)[: min(_THREATS, np.isfinite(distances).sum())]
     them, kinds = belief.players[near], [belief.physics.types[each] for each in belief.types[near]]
     # (dribbles, cycles, opponents), with places as complex numbers
-    balls = complex(*belief.ball[:2]) + roll_distance(steps @ (1.0, 1.0j), _CYCLES[:, None], server.ball_decay).T
-    stands = them[:, :2] @ (1.0, 1.0j) + roll_distance(them[:, 2:4] @ (1.0, 1.0j), _CYCLES[:, None], 0.4)
+    balls = complex(*belief.ball[:2]) + np.outer(
+        steps @ (1.0, 1.0j), roll_distance(np.ones(1), _CYCLES, server.ball_decay)
+    )
+    stands = them[:, :2] @ (1.0, 1.0j) + np.outer(
+        roll_distance(np.ones(1), _CYCLES, _DRIFT_DECAY), them[:, 2:4] @ (1.0, 1.0j)
+    )
     ways = balls[..., None] - stands
     gaps = np.abs(ways)
     facing = (ways * np.exp(-1.0j * np.radians(them[:, 4]))).real > 0.85 * gaps
@@ -111,5 +116,7 @@ def _safety(belief: Belief, steps: Floats, cycles: Floats) -> Floats:
 def _runs(kind: PlayerType, server: ServerParams) -> Floats:
     """(_LONGEST + 1,): how far so many dashes take a player from rest."""
     push = dash_acceleration(server.max_dash_power, 0.0, kind, server)
-    steps = np.minimum(roll_distance(push, np.arange(_LONGEST + 1.0), kind.player_decay), top_speed(kind, server))
+    steps = np.minimum(
+        roll_distance(np.array(push), np.arange(_LONGEST + 1.0), kind.player_decay), top_speed(kind, server)
+    )
     return steps.cumsum()

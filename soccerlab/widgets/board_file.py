@@ -62,7 +62,7 @@ class Absent:
 
 def save_board(state: BoardState, path: StrPath) -> None:
     sheet, lineup = state.sheet, state.lineup
-    content = BOARD_FORMAT.header | {
+    content: dict[str, Any] = BOARD_FORMAT.header | {
         "teams": sheet.teams,
         "moment": sheet.moment,
         "layers": sorted(state.layers),

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from soccerlab.analysis.goals import in_words
 from soccerlab.forecast import Forecaster
 from soccerlab.forecast.asking import checked_maps
-from soccerlab.forecast.mixture import MixtureForecaster
+from soccerlab.forecast.mixture.model import MixtureForecaster
 from soccerlab.forecast.truth import LONGEST_HORIZON, true_path
 from soccerlab.logs import Match
 from soccerlab.logs.moments import find_moments, scene_at

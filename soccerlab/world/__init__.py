@@ -3,6 +3,7 @@
 from soccerlab.world.physics import Physics, PlayerType, ServerParams
 from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene
+from soccerlab.world.vision import believed_scene
 from soccerlab.world.zones import ZONES, ZoneGrid
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Scene",
     "ServerParams",
     "ZoneGrid",
+    "believed_scene",
     "player_index",
     "player_name",
 ]

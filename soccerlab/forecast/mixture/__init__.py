@@ -1,7 +1,6 @@
 """The default forecaster: a small network that weighs and bends the routes which the ball may take."""
 
 from soccerlab.forecast.mixture.features import inputs_of
-from soccerlab.forecast.mixture.model import MixtureForecaster, WeakModelWarning
 from soccerlab.forecast.mixture.situations import situation_of
 
-__all__ = ["MixtureForecaster", "WeakModelWarning", "inputs_of", "situation_of"]
+__all__ = ["inputs_of", "situation_of"]

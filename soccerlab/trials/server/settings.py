@@ -49,7 +49,9 @@ class Team:
         return plain if len(plain) <= _LONGEST_NAME else f"{plain[:3]}_{plain[4 - _LONGEST_NAME :]}"
 
     def words(self, keep: StrPath = ".") -> list[str]:
-        words = shlex.split(self.command) if isinstance(self.command, str) else map(os.fspath, self.command)
+        words = (
+            shlex.split(self.command) if isinstance(self.command, str) else [os.fspath(word) for word in self.command]
+        )
         filled = [word.replace("{name}", self.plain_name).replace("{keep}", os.fspath(keep)) for word in words]
         if not filled:
             raise ValueError(f"the team {self.name} has an empty start command")
