@@ -57,6 +57,8 @@ def compare(
 
 def verdict(comparison: pd.DataFrame) -> str:
     """What `compare` found about the goal difference, in words."""
+    if not isinstance(comparison, pd.DataFrame) or MAIN not in comparison.index:
+        raise ValueError(f"a verdict needs the table that compare gives, with its row {MAIN!r}")
     row = comparison.loc[MAIN]
     went = f"The goal difference went from {row.before:+.2f} to {row.after:+.2f} a match"
     if np.isnan(row.low):
@@ -91,7 +93,20 @@ def _stats(given: MatchSources | pd.DataFrame, name: str) -> pd.DataFrame:
     for column in ("fingerprint", "side", "team", "opponent", "cycles", MAIN):
         if column not in given:
             raise ValueError(f"{name}: this is no table of team_stats: it lacks the column {column!r}")
-    return given
+    for column in ("team", "opponent"):
+        for cell in given[column]:
+            if not isinstance(cell, str):  # pandas reads the server's name for no team, "null", as NaN.
+                raise ValueError(
+                    f"{name}: the column {column!r} holds {cell!r}, which is no name; read a CSV file with "
+                    "keep_default_na=False, na_values='' and dtype={'team': str, 'opponent': str}"
+                )
+    numbers = {}
+    for column in given.columns.intersection(["cycles", *STATISTICS]):
+        try:
+            numbers[column] = pd.to_numeric(given[column])
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{name}: the column {column!r} must hold numbers: {error}") from None
+    return given.assign(**numbers)
 
 
 def _own_rows(table: pd.DataFrame, names: tuple[str, ...], name: str) -> pd.DataFrame:

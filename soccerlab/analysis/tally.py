@@ -184,8 +184,10 @@ def _of_side(match: Match, side: int) -> dict[str, float]:
     gaps = np.linalg.norm(match.players[on_ball, own, :2] - match.ball[on_ball, None, :2], axis=2)
     theirs = np.flatnonzero(holder == 1 - side)
     spells = np.count_nonzero(np.diff(theirs, prepend=-2) > 1)
+    # The referee gives restarts also to a side that has nobody on the pitch.
+    held = play_on & (match.active & (holder[:, None] == SIDE_OF_PLAYER)).any(axis=1)
     figures = {
-        "possession": _mean(holder[play_on & (holder != NOBODY)] == side),
+        "possession": _mean(holder[held] == side),
         "territory": _mean(_FORWARD[side] * match.ball[play_on, 0] > 0),
         "area_entries": np.nan if "touches" in match.missing else len(area_entries(match, side)),
         "pressing": _mean(((gaps <= PRESSING_DISTANCE) & match.active[on_ball, own]).any(axis=1)),

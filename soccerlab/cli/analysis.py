@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from soccerlab.cli.output import PICTURE_ENDINGS, AsJson, Overwrite, check_output, one_line, print_json, say
-from soccerlab.files import home_expanded
+from soccerlab.files import check_replaceable, home_expanded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -113,9 +113,14 @@ def report(
     check_output(out, paths, endings=PAGE_ENDINGS)
     files = {name: home_expanded(csv) / f"{name}.csv" for name in TABLES} if csv else {}
     for file in files.values():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        check_output(file, paths, overwrite=overwrite)
+        if file.parent.is_dir():
+            check_output(file, paths, overwrite=overwrite)
+            check_replaceable(file)
+        elif file.parent.exists():
+            raise ValueError(f"{csv}: this is a file, and --csv needs a folder")
     study = study_team(paths, team)
+    if csv:
+        home_expanded(csv).mkdir(parents=True, exist_ok=True)
     write_report(study, team, out)
     tables = study.tables() if csv or as_json else {}
     for name, file in files.items():

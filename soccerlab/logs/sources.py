@@ -28,7 +28,9 @@ def find_matches(sources: MatchSources) -> list[Match | Path]:
 
     A folder or a glob gives its logs in the order of their names: every .rcg, and whatever else starts as a log does.
     """
-    named = [sources] if isinstance(sources, Match | str | os.PathLike) else list(sources)
+    if hasattr(sources, "columns"):  # Going through a table gives its columns' names, which would pass for paths.
+        raise LogError("this needs matches or the paths of their logs, not a table")
+    named = list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
     found: dict[object, Match | Path] = {}
     empty = []
     for place, source in enumerate(named):
@@ -41,7 +43,8 @@ def find_matches(sources: MatchSources) -> list[Match | Path]:
             except LogError as error:
                 empty.append(str(error))
         else:
-            raise LogError(f"{source!r:.60} is neither a match nor the path of a log, a folder or a glob")
+            what = "a table" if hasattr(source, "columns") else f"{source!r:.60}"
+            raise LogError(f"{what} is neither a match nor the path of a log, a folder or a glob")
     if not found:
         raise LogError("; ".join(empty) or "no logs were given")
     for message in empty:

@@ -79,6 +79,8 @@ def _check_match(match: object) -> None:
 
 def write_csv(table: pd.DataFrame, path: StrPath) -> None:
     """Write any table as CSV without its index, so that a spreadsheet takes no text in it for a formula or a date."""
+    if not isinstance(table, pd.DataFrame):
+        raise ValueError(f"the table comes first, then where to write it; the first was a {type(table).__name__}")
     with replacing(path) as draft:
         _write_csv(table, draft)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.files import StrPath, check_replaceable, home_expanded, replacing
 from soccerlab.plots.pass_figures import PASS_FIGURES
 from soccerlab.plots.printing import PaperFigure
 from soccerlab.plots.sppm_figures import SPPM_FIGURES
@@ -24,6 +24,9 @@ def write_figures(folder: StrPath, format: str = "pdf") -> list[Path]:
         place.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise ValueError(f"{folder}: cannot make a folder here: {error.strerror}") from error
+    for name in FIGURES:
+        check_replaceable(place / f"{name}.{format}")
+        check_replaceable(place / f"{name}.csv")
     for name, draw in tqdm(FIGURES.items(), "Drawing figures", leave=False):
         drawn, picture, table = draw(), place / f"{name}.{format}", place / f"{name}.csv"
         drawn.save(picture)

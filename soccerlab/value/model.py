@@ -103,14 +103,17 @@ def position_value(match: Match | Scene, frames: ArrayLike | None = None, *, mod
     For a match it is (frames, 2), of all frames unless some are given. For one frame, or for a scene, it is (2,).
     Nothing but the frame itself is read. After a goal, outside the halves and in a shoot-out both chances are 0.
     """
-    model = model or default_value_model()
+    model = _chosen(model)
     if isinstance(match, Scene):
         if frames is not None:
             raise ValueError("a scene is one moment, and has no frames to choose from")
         require_rateable(match.physics, "scene")
         arrays = match.ball[None], match.players[None], match.active[None]
         restarts, waiting, dead = stoppages(np.array([match.mode]))
-        return model.rate(*arrays, restarts, waiting, match.physics)[0] * ~dead
+        values = model.rate(*arrays, restarts, waiting, match.physics)[0] * ~dead
+        if np.isnan(values).any():
+            match.replace()  # Building it again names the fault in an array that was edited in place.
+        return values
     if not isinstance(match, Match):
         raise ValueError(f"position_value needs a Match or a Scene, not a {type(match).__name__}")
     require_rateable(match.physics, match.source)
@@ -151,14 +154,14 @@ def rate_positions(
             raise ValueError(f"position {sound.argmin()}: the ball or an active player has a value that is no number")
     require_rateable(physics, "physics")
     in_play = np.full(count, NOBODY), np.zeros(count, bool)
-    return (model or default_value_model()).rate(balls, players, active, *in_play, physics)
+    return _chosen(model).rate(balls, players, active, *in_play, physics)
 
 
 def shot_chance(match: Match, frames: Ints, sides: Ints, model: ValueModel | None = None) -> Floats:
     """How often a shot goes in that each of these sides takes in each of these frames, wherever it is then aimed."""
     if not len(frames) or match.physics.server.keepaway:
         return np.zeros(len(frames))
-    weights = (model or default_value_model()).weights
+    weights = _chosen(model).weights
     restarts, waiting, _ = stoppages(match.play_mode[frames])
     arrays = match.ball[frames], match.players[frames], match.active[frames]
     inputs = shot_inputs(weights, position_features(*arrays, restarts, waiting, match.physics.server))
@@ -172,6 +175,14 @@ def can_be_rated(physics: Physics) -> bool:
 def require_rateable(physics: Physics, name: str) -> None:
     if not can_be_rated(physics):
         raise ValueError(f"{name}: this match was not played on the simulator, so its positions cannot be rated")
+
+
+def _chosen(model: ValueModel | None) -> ValueModel:
+    if model is None:
+        return default_value_model()
+    if not isinstance(model, ValueModel):
+        raise ValueError(f"model must be a ValueModel, such as load_value_model(path), not a {type(model).__name__}")
+    return model
 
 
 def _checked_frames(match: Match, frames: ArrayLike) -> Ints:

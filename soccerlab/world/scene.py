@@ -232,6 +232,8 @@ class Scene:
 
     def require_playable(self) -> None:
         """Raise a ValueError unless the rules let the kicker's team kick now, under physics that is modelled."""
+        if not math.isfinite(sum(self.ball.tolist()) + sum(self.players[self.kicker].tolist())):
+            self.replace(players=self.players)  # Building it again names the fault in an array edited in place.
         if cause := rules.why_no_kick(self.mode, self.side, self.ball.item(0), self.ball.item(1), self.physics):
             raise ValueError(f"scene: {cause}")
 

@@ -22,7 +22,13 @@ class ZoneGrid:
 
     def __post_init__(self) -> None:
         for name in ("inner_x", "inner_y"):
-            object.__setattr__(self, name, tuple(float(edge) for edge in getattr(self, name)))
+            given = getattr(self, name)
+            try:
+                object.__setattr__(self, name, tuple(float(edge) for edge in given))
+            except (TypeError, ValueError):
+                raise ValueError(
+                    f"{name} must list the zones' inner edges in metres, such as (-20, 0, 20), not {given!r:.60}"
+                ) from None
         for edges in (self.x_edges, self.y_edges):
             # Only then is a turned pitch the same grid.
             if not (np.all(np.diff(edges) > 0) and np.allclose(edges, -edges[::-1])):
