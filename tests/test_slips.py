@@ -12,6 +12,7 @@ from soccerlab.analysis import verdict
 from soccerlab.cli import main
 from soccerlab.logs import write_csv, write_match
 from soccerlab.plots.paper_figures import write_figures
+from soccerlab.plots.teams import comparison_figure
 from soccerlab.world import ZoneGrid
 
 
@@ -93,3 +94,9 @@ def test_a_log_among_the_figures_is_found_before_any_is_drawn(clip, tmp_path):
     with pytest.raises(ValueError, match="never replaced"):
         write_figures(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["sppm-11.csv"]
+
+
+@pytest.mark.filterwarnings("ignore::soccerlab.LogWarning")
+def test_the_plot_of_one_match_a_side_says_why_it_has_no_intervals(table):
+    figure = comparison_figure(sl.compare(table, table, table.team[0]))
+    assert "at least two matches" in figure.axes[0].texts[0].get_text()

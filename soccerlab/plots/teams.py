@@ -44,7 +44,12 @@ def draw_comparison(ax: Axes, comparison: pd.DataFrame, most: int = 15) -> Axes:
         colour, marker = _KINDS[kind]
         ax.errorbar(row.clarity, place, xerr=1.0, color=colour, marker=marker, capsize=2)
         labels.append(f"{written(row.before, row.unit)} → {written(row.after, row.unit)}")
-    ax.axvline(0.0, color=style.INK, linewidth=0.8)
+    if rows.clarity.isna().all():
+        note = "It takes at least two matches in each set\nto tell a change from chance."
+        ax.text(0.5, 0.5, note, ha="center", va="center", transform=ax.transAxes)
+        ax.set_xticks([])
+    else:
+        ax.axvline(0.0, color=style.INK, linewidth=0.8)
     ax.set_yticks(range(len(rows)), rows.label)
     ax.set(ylim=(len(rows) - 0.5, -0.5), xlabel="After minus before, in half-widths of each statistic's interval")
     means = ax.secondary_yaxis("right")
