@@ -18,7 +18,7 @@ dependencies:
   - matplotlib-base>=3.8
   - msgspec>=0.19
   - nbval>=0.11
-  - numba>=0.60
+  - numba>=0.60,<0.69
   - numpy>=2.0
   - optax>=0.2.5
   - pandas>=2.2
