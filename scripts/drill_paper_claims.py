@@ -1,6 +1,6 @@
 """Play the ends of the pass paper's Figure 10, and of the repaired planner's, on the real server; store the trials.
 
-python scripts/drill_paper_claims.py [--attackers cyrus] [--defenders helios] [--scenes 150] [--all-arms 40]
+python scripts/drill_paper_claims.py [--attackers cyrus] [--defenders helios] [--scenes 150] [--all-arms 150]
 
 Three kicks are played in every scene: that of no budget, and those of the two finished planners. The other ends of
 Figure 10 are played in the first `--all-arms` scenes. The server and the teams are those of soccerlab.toml.
@@ -28,7 +28,7 @@ def main(
     attackers: str = "cyrus",
     defenders: str = "helios",
     scenes: int = 150,
-    all_arms: int = 40,
+    all_arms: int = 150,
     journal: Path = Path("paper_claims.jsonl"),
 ) -> None:
     settings = load_settings()
