@@ -18,6 +18,7 @@ html_title = "soccerlab"
 
 default_role = "literal"
 autosummary_ignore_module_all = False
+autosummary_imported_members = True  # Without it, a package that loads its names on first use would seem empty.
 autodoc_typehints = "none"
 autodoc_preserve_defaults = True
 templates_path = ["docs/templates"]  # autosummary starts from the source, not from this file
