@@ -34,9 +34,11 @@ class Tactics:
             return self.on_ball and self.on_ball(belief)
         own, mate, opponent = belief.own_cycles, belief.mate_cycles, belief.opponent_cycles
         if not belief.mate_can_kick and (own <= _ALWAYS_CHASE or (own <= mate and own < opponent + _WORTH_A_RACE)):
+            if self.block is None:
+                return None
             # Beside an opponent who has the ball, a run straight at it is easy to dribble round.
-            beaten = self.block and opponent < own - 1
-            return (beaten and self.block and self.block(belief)) or (self.block and chase_ball(belief))
+            blocking = self.block(belief) if opponent < own - 1 else None
+            return blocking or chase_ball(belief)
         if opponent < belief.our_cycles:
             return (self.block and self.block(belief)) or (self.mark and self.mark(belief))
         return self.support and self.support(belief)

@@ -55,12 +55,6 @@ def player_index(player: int | str) -> int:
 
 
 @jitable
-def is_out(x: float, y: float, ball_size: float) -> bool:
-    """Whether the ball is wholly over a line."""
-    return abs(x) > HALF_LENGTH + ball_size or abs(y) > HALF_WIDTH + ball_size
-
-
-@jitable
 def in_right_penalty_area(x: float, y: float) -> bool:
     return HALF_LENGTH - PENALTY_AREA_LENGTH <= x <= HALF_LENGTH and abs(y) <= PENALTY_AREA_HALF_WIDTH
 

@@ -22,6 +22,7 @@ from soccerlab.stored import StoredFormat
 from soccerlab.trials.server.one_match import Played, SpoiltError, play_match
 from soccerlab.trials.server.sandbox import DrillError
 from soccerlab.trials.server.settings import Settings, Team, find_server, load_settings
+from soccerlab.trials.server.unattended import option_text
 
 RECORD = StoredFormat("soccerlab match record")
 MOST_MATCHES = 100_000
@@ -95,9 +96,7 @@ def play_matches(
         raise ValueError(f"the number of matches must be from 1 to {MOST_MATCHES:,}, not {matches!r}")
     settings = settings if isinstance(settings, Settings) else load_settings(settings)
     teams = [replace(each, folder=home_expanded(each.folder).absolute()) for each in settings.pair(team, opponent)]
-    changed = {
-        name: str(value).lower() if isinstance(value, bool) else str(value) for name, value in (options or {}).items()
-    }
+    changed = {name: option_text(value) for name, value in (options or {}).items()}
     fixtures = [
         _Fixture(number, (teams[0], teams[1]), home_expanded(folder).absolute(), changed)
         for number in range(1, matches + 1)

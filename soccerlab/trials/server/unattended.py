@@ -19,6 +19,11 @@ _PATIENCE = 900  # seconds for a match
 _POLL_SECONDS = 0.5
 
 
+def option_text(value: object) -> str:
+    """An option's value as the server reads it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def start_server(sandbox: Sandbox, program: str, options: Sequence[str]) -> None:
     """With a folder of its own for its settings, so that the user's are neither read nor changed."""
     sandbox.start("server", [program, *options], sandbox.folder, {"RCSS_CONF_DIR": str(sandbox.folder)})
@@ -27,7 +32,7 @@ def start_server(sandbox: Sandbox, program: str, options: Sequence[str]) -> None
 def start_match(sandbox: Sandbox, server: StrPath, **options: object) -> None:
     """Start a server that kicks off once the teams have joined, and logs the match in the sandbox's folder."""
     settings = [
-        f"{name if '::' in name else f'server::{name}'}={str(value).lower() if isinstance(value, bool) else value}"
+        f"{name if '::' in name else f'server::{name}'}={option_text(value)}"
         for name, value in (_OPTIONS | options).items()
     ]
     start_server(sandbox, find_server(server), settings)
