@@ -5,6 +5,7 @@
     jitable   the same, with the options of its caller; for formulas that Python uses too
 
 A kernel or a jitable function stays plain Python when Python calls it. With NUMBA_DISABLE_JIT=1 all three do.
+Compiled code is loops over numbers, arrays and records: it has no closures, comprehensions or `with` blocks.
 """
 
 import ctypes
@@ -20,7 +21,7 @@ from numba.extending import overload, register_jitable
 from numpy.typing import NDArray
 
 from soccerlab.world.compile_cache import ContentCache
-from soccerlab.world.compile_once import WholeProgramCompiler
+from soccerlab.world.compile_once import KernelCompiler, WholeProgramCompiler
 
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
@@ -57,13 +58,13 @@ def kernel(function: Any = None, *, fastmath: bool = False, allocates: bool = Fa
     if function is None:
         return partial(kernel, fastmath=fastmath, allocates=allocates)
     function.compile_options = _options(fastmath, allocates)  # The cache's fingerprint finds them here.
-    return register_jitable(**function.compile_options)(function)
+    return register_jitable(pipeline_class=KernelCompiler, **function.compile_options)(function)
 
 
 def jitable(function: _Function) -> _Function:
     """Leave a function as plain Python, and let numba compile it into its callers too."""
-    register_jitable(function)
-    return function
+    # numba compiles a function again for each set of options among its callers, so these are the same as a kernel's.
+    return register_jitable(pipeline_class=KernelCompiler, no_cfunc_wrapper=True)(function)
 
 
 def compiled_as(replacement: Callable[..., Any]) -> Callable[[_Function], _Function]:
@@ -71,7 +72,8 @@ def compiled_as(replacement: Callable[..., Any]) -> Callable[[_Function], _Funct
 
     def decorate(function: _Function) -> _Function:
         vars(function)["replacement"] = replacement  # The cache's fingerprint finds it here.
-        overload(function, strict=False)(lambda *_: lambda *arguments: replacement(*arguments))
+        options = {"pipeline_class": KernelCompiler, "no_cfunc_wrapper": True}
+        overload(function, options, strict=False)(lambda *_: lambda *arguments: replacement(*arguments))
         return function
 
     return decorate
