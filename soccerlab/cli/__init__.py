@@ -1,5 +1,7 @@
 """The `soccerlab` command: a thin shell over the package."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -34,9 +36,19 @@ for command in (
 ):
     app.command()(command)
 
+_BRIEF = {command.__name__ for command in (moments.demo, moments.plan, moments.forecast)}
+
+
+def _spare_the_collector(*, brief: bool) -> None:
+    """Importing and compiling make objects that stay. Searching them for garbage takes a quarter of a short run."""
+    gc.set_threshold(0 if brief else 20_000)
+    atexit.register(gc.freeze)
+
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _spare_the_collector(brief=bool(_BRIEF.intersection(arguments[:1])))
     if not sys.stderr.isatty():
         os.environ.setdefault("TQDM_DISABLE", "1")  # In a script's log, progress bars would bury the errors.
     with warnings.catch_warnings():

@@ -124,7 +124,7 @@ class Match(Tracking):
                                   players at once; or the referee's call
         end_frame, end_x, end_y   the next touch, or the last frame before play stopped
         """
-        return _table(events.find_passes(self, self._touches, self._control))
+        return _table(self._passes)
 
     @cached_property
     def possessions(self) -> "pd.DataFrame":
@@ -149,6 +149,10 @@ class Match(Tracking):
         return find_control(self, self._touches)
 
     @cached_property
+    def _passes(self) -> events.Columns:
+        return events.find_passes(self, self._touches, self._control)
+
+    @cached_property
     def _actions_and_losses(self) -> tuple[events.Columns, events.Columns]:
         return find_actions(self, self._touches, self._control)
 
@@ -156,9 +160,13 @@ class Match(Tracking):
         """How many kicks, passes and possessions there are, without the wait for pandas that the tables need."""
         return {
             "kicks": int((self._touches.kind == "kick").sum()),
-            "passes": len(events.find_passes(self, self._touches, self._control)["frame"]),
+            "passes": len(self._passes["frame"]),
             "possessions": len(events.find_possessions(self, self._touches, self._control)["side"]),
         }
+
+    def pass_kicks(self) -> tuple[Ints, Ints]:
+        """The frame and the player of each row of `passes`, likewise without pandas."""
+        return self._passes["frame"].copy(), self._passes["player"].copy()
 
     def until(self, frame: int) -> "Match":
         """The match as it was known at a frame, which is its last: no later frame, touch or goal is in it.
