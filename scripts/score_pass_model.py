@@ -19,7 +19,8 @@ def main(logs: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
     sources |= {log.name: log for log in logs or []}
     rated = {"drill": rate_trials(stored_trials("test"))}
     for name, matches in sources.items():
-        rated[name] = rate_logged_passes(matches)
+        rated[name] = passes = rate_logged_passes(matches)
+        rated[f"{name}, with form"] = passes.assign(stated=passes.with_form)
     print("| Kicks | Count | Kept | Stated | AUC | Brier | Brier of a constant | Calibration error |")
     print("| --- " * 8 + "|")
     for row in probability_table(rated).itertuples():

@@ -4,6 +4,7 @@ The columns are those of `passing.default.chances.find_chances`, and `source`, w
 """
 
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from soccerlab.world.scene import Scene
 from soccerlab.world.vision import FELT_WITHIN, believed_scene
 
 _OLDEST = 30  # cycles
+_USUAL_SPEEDS = {"pass": 2.2, "shot": 2.8}  # m/cycle
 
 
 def drilled_kicks(trials: pd.DataFrame) -> pd.DataFrame:
@@ -41,37 +43,66 @@ def drilled_kicks(trials: pd.DataFrame) -> pd.DataFrame:
 
 def logged_kicks(match: Match) -> pd.DataFrame:
     """A match's passes, and the fast kicks that do not count as passes: goals, and those that are cut short."""
-    touches = match.touches
-    frames, passes = touches.frame.to_numpy(), match.passes.set_index("frame")
+    touches, passes = match.touches, set(match.passes.frame)
     fast = np.hypot(touches.vx, touches.vy) >= SLOWEST_PASS
+    chosen = fast & (touches.kind == "kick") & ~touches.contested & match.play_on[touches.frame.to_numpy()]
     rows = []
-    for kick in touches[fast & (touches.kind == "kick") & ~touches.contested & match.play_on[frames]].itertuples():
-        later = frames[frames > kick.frame]
-        end = min(match.play_ends[kick.frame], later[0] if len(later) else len(match))
-        takers = touches.player.to_numpy()[frames == end] if end > kick.frame else np.array([], int)
-        rivals = takers[takers // TEAM_SIZE != kick.side]
-        first = rivals[0] if len(rivals) else takers[0] if len(takers) else NOBODY
-        goal = first == NOBODY and match.play_mode[min(end + 1, len(match) - 1)] == modes.GOALS[kick.side]
-        is_pass = kick.frame in passes.index
-        if kick.player in takers or not (is_pass or goal or len(takers)):
-            continue
-        vx, vy, end_x, end_y = facing_right(np.array([kick.vx, kick.vy, *match.ball[end, :2]]), kick.side)
-        rows.append(
-            {
-                "scene": match.scene(kick.frame, kicker=kick.player).attacking_right(),
-                "vx": vx,
-                "vy": vy,
-                "called": True,
-                "kept": passes.kept[kick.frame] if is_pass else len(takers) == 1 and not len(rivals),
-                "goal": goal,
-                "first": first if kick.side == LEFT or first == NOBODY else swap_player(first),
-                "cycles": end - kick.frame,
-                "end_x": end_x,
-                "end_y": end_y,
-                "source": "pass" if is_pass else "goal" if goal else "short",
-            }
-        )
+    for kick in touches[chosen].itertuples():
+        end = _end_of(match, kick.frame, kick.player)
+        if end and (kick.frame in passes or end["goal"] or end["first"] != NOBODY):
+            vx, vy = facing_right(np.array([kick.vx, kick.vy]), kick.side)
+            source = "pass" if kick.frame in passes else "goal" if end["goal"] else "short"
+            scene = match.scene(kick.frame, kicker=kick.player).attacking_right()
+            rows.append({"scene": scene, "vx": vx, "vy": vy, "called": True, **end, "source": source})
     return pd.DataFrame(rows)
+
+
+def believed_kicks(match: Match, decisions: pd.DataFrame) -> pd.DataFrame:
+    """The passes and shots among `soccerlab.team.load_decisions`: what the kicker believed and meant, and what came
+    of it. `truth` is the true scene. A kick that an opponent disturbed is among them, and is given again in its true
+    scene, because a log alone does not say what such a kick was meant to be.
+    """
+    touches = match.touches
+    made = decisions[decisions.kind.isin(["pass", "shot"])].merge(
+        touches.loc[match.play_on[touches.frame.to_numpy()], ["cycle", "player", "frame", "vx", "vy", "contested"]]
+    )
+    rows = []
+    for kick in made.itertuples():
+        end, belief = _end_of(match, kick.frame, kick.player), kick.scene.attacking_right()
+        if not end or kick.scene.mode != modes.PLAY_ON:
+            continue
+        way = facing_right(np.array([kick.target_x, kick.target_y]), kick.scene.side) - belief.ball[:2]
+        # The log has his speed only if he kicked alone.
+        speed = _USUAL_SPEEDS[kick.kind] if kick.contested or np.isnan(kick.vx) else np.hypot(kick.vx, kick.vy)
+        vx, vy = way * speed / max(np.hypot(*way), 1e-9)
+        with suppress(ValueError):  # The server let him kick a ball that the log has just out of his reach.
+            truth = match.scene(kick.frame, kicker=kick.player).attacking_right()
+            row = {"vx": vx, "vy": vy, "called": True, **end}
+            rows.append(row | {"scene": belief, "truth": truth, "source": f"believed {kick.kind}"})
+            rows += [row | {"scene": truth, "source": "disturbed"}] * kick.contested
+    return pd.DataFrame(rows)
+
+
+def _end_of(match: Match, frame: int, kicker: int) -> dict[str, Any] | None:
+    """How the kick in this frame ended, as its own team sees the pitch; None if the kicker fetched it himself."""
+    frames, side = match.touches.frame.to_numpy(), kicker // TEAM_SIZE
+    later = frames[frames > frame]
+    end = min(match.play_ends[frame], later[0] if len(later) else len(match))
+    takers = match.touches.player.to_numpy()[frames == end] if end > frame else np.array([], int)
+    if kicker in takers:
+        return None
+    rivals = takers[takers // TEAM_SIZE != side]
+    first = rivals[0] if len(rivals) else takers[0] if len(takers) else NOBODY
+    as_pass = match.passes.kept.to_numpy()[match.passes.frame.to_numpy() == frame]
+    end_x, end_y = facing_right(match.ball[end, :2], side)
+    return {
+        "kept": as_pass[0] if len(as_pass) else len(takers) == 1 and not len(rivals),
+        "goal": first == NOBODY and match.play_mode[min(end + 1, len(match) - 1)] == modes.GOALS[side],
+        "first": first if side == LEFT or first == NOBODY else swap_player(first),
+        "cycles": end - frame,
+        "end_x": end_x,
+        "end_y": end_y,
+    }
 
 
 def made_up_beliefs(match: Match, count: int, seed: int = 0) -> list[tuple[Scene, Scene]]:
@@ -108,6 +139,7 @@ def real_beliefs(match: Match, decisions: pd.DataFrame) -> list[tuple[Scene, Sce
         with suppress(ValueError):  # He only thought that he could kick.
             belief, scene = decision.scene, match.scene(cycle=decision.cycle, kicker=decision.player)
             belief.require_kickable()
+            scene.require_kickable()
             if scene.mode == belief.mode == modes.PLAY_ON:
                 pairs.append((scene, belief))
     return pairs

@@ -12,14 +12,14 @@ from hypothesis import given
 import soccerlab as sl
 from soccerlab.experiments.pass_scores import rate_logged_passes, rate_trials
 from soccerlab.experiments.statistics import auc, calibration_error
-from soccerlab.passing import PassModel
+from soccerlab.passing import PassingForm, PassModel
 from soccerlab.passing.default import fitting
 from soccerlab.passing.default.chances import find_chances
 from soccerlab.passing.default.model import SHIPPED, shipped_model
 from soccerlab.passing.default.network import log_odds, network, packed
 from soccerlab.passing.default.race_state import FEATURE_COUNT
 from soccerlab.trials import records
-from soccerlab.trials.known_kicks import drilled_kicks, logged_kicks, made_up_beliefs
+from soccerlab.trials.known_kicks import believed_kicks, drilled_kicks, logged_kicks, made_up_beliefs
 from soccerlab.value import places
 from soccerlab.world import Physics, PlayerType
 from soccerlab.world.geometry import from_polar
@@ -169,6 +169,44 @@ def test_scores_on_the_2012_final(final_2012):
     assert rated.stated.mean() > rate_logged_passes(final_2012, called=False).stated.mean()
 
 
+def test_form_learns_that_a_team_loses_safe_passes_and_leaves_a_sound_team_alone():
+    generator = np.random.default_rng(0)
+    stated = generator.beta(3, 0.6, 150)
+    for share, expected in ((1.0, 0.95), (0.75, 0.71)):
+        form = PassingForm()
+        assert form.corrected(0.95) == pytest.approx(0.95, abs=0.03)
+        for chance in stated:
+            form.add(chance, generator.random() < share * chance)
+        assert form.corrected([0.0, 0.95]) == pytest.approx([0.0, expected], abs=0.06)
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        form.add(95, True)
+
+
+def test_form_uses_only_the_passes_before(sample):
+    firsts = sample.passes.drop_duplicates("side").index
+    rated = rate_logged_passes(sample)
+    np.testing.assert_allclose(rated.with_form[firsts], PassingForm().corrected(rated.stated[firsts]))
+    assert not np.allclose(rated.with_form, PassingForm().corrected(rated.stated))
+
+
+def test_kicks_on_beliefs_end_as_the_log_says_for_either_side(sample):
+    passes = sample.passes.groupby("side").head(5)
+    scenes = [believed_scene(sample.scene(kick.frame, kicker=kick.player)) for kick in passes.itertuples()]
+    decisions = passes[["cycle", "player"]].assign(
+        scene=scenes, kind="pass", target_x=passes.x + 5 * passes.vx, target_y=passes.y + 5 * passes.vy
+    )
+    kicks = believed_kicks(sample, decisions)
+    np.testing.assert_array_equal(kicks.kept, passes.kept)
+    np.testing.assert_allclose(kicks.vx, passes.vx * (1 - 2 * passes.side), atol=1e-3)
+    assert all(belief.ages.any() and not true.ages.any() for belief, true in zip(kicks.scene, kicks.truth, strict=True))
+
+
+def test_a_shot_is_less_likely_if_the_goalkeeper_has_not_been_seen():
+    scene = scene_with((39, 0), r1=(49, -1))
+    shot = from_polar(2.9, 23)
+    assert chance(scene.replace(ages=only("r1", 10)), shot, called=True) < chance(scene, shot, called=True) - 0.1
+
+
 def test_the_vector_code_computes_the_network():
     layers = shipped_model().layers
     features = np.random.default_rng(0).uniform(-1, 1, (20, FEATURE_COUNT)).astype(np.float32)
@@ -178,7 +216,7 @@ def test_the_vector_code_computes_the_network():
 
 
 def test_training_and_rating_agree(sample):
-    kicks = logged_kicks(sample).query("source == 'pass' and end_x < 40")
+    kicks = logged_kicks(sample)
     slow = kicks.assign(vx=-kicks.vx / 8, vy=-kicks.vy / 8)  # Many of these hit the kicker.
     believed = kicks.assign(scene=[believed_scene(scene) for scene in kicks.scene])
     kicks, model = pd.concat([kicks, slow, believed]), shipped_model()

@@ -34,7 +34,9 @@ class Rows(NamedTuple):
 
     features: Singles  # (rows, FEATURE_COUNT)
     opens: Singles  # 1 for the first chance of a cycle
-    keeps: Singles  # the chance that the ball is still in play, if the player is an onside team-mate; else 0
+    # What his taking adds to the kick's success: the chance that the ball is still in play, if he is an onside
+    # team-mate, less the chance that it would have gone into the goal later.
+    keeps: Singles
     blocked_later: Singles  # the chance that a ball which nobody takes hits the kicker after this cycle
     at_risk: Singles  # 1 if the ball is known to have been free as the cycle began
     taken: Singles  # 1 if he took it
@@ -46,7 +48,8 @@ class Kicks(NamedTuple):
     rows: Ints  # the number of its chances
     scramble: Singles  # (kicks, SCRAMBLE_COUNT)
     blocked: Singles  # the chance that a ball which nobody takes hits the kicker; 0 if no team-mate could collect it
-    kept: Singles  # 1 or 0, or a probability
+    scored: Singles  # the chance that a ball which nobody takes goes into the goal
+    kept: Singles  # 1 if it was kept or scored, else 0; or a probability
     weight: Singles  # of `kept`, beside who took the ball and when
 
 
@@ -95,7 +98,8 @@ def verdict(logits: Array, rebound: Array, chances: Chances, layout: Layout, xp:
     free, hazard = xp.exp(before[layout.first] - before), xp.exp(logits - missed)
     collected = 0.5 + 0.5 * xp.tanh(0.5 * kicks.scramble @ rebound)
     takings = free * hazard * (rows.keeps - collected[layout.kick] * rows.blocked_later)
-    kept = xp.clip(_sums(takings, layout.kick, len(collected), xp) + collected * kicks.blocked, 0.0, 1.0)
+    untaken = collected * kicks.blocked + kicks.scored
+    kept = xp.clip(_sums(takings, layout.kick, len(collected), xp) + untaken, 0.0, 1.0)
     return Verdict(kept, free, hazard, rows.at_risk * rows.opens * missed - rows.taken * logits)
 
 
@@ -112,13 +116,15 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
     cycles, end_x, end_y  when and where it was taken, or play stopped
     """
     most, known = (HORIZON + 1) * PLAYERS, "kept" in kicks
-    features, details = np.empty((most, FEATURE_COUNT), np.float32), np.empty((most, 4))
+    features, details = np.empty((most, FEATURE_COUNT), np.float32), np.empty((most, 5))
     found, scrambles = [], np.empty((len(kicks), SCRAMBLE_COUNT), np.float32)
-    blocked, taken, free_until = np.zeros(len(kicks)), np.full(len(kicks), -1), np.full(len(kicks), -1)
+    (blocked, scored), (taken, free_until) = np.zeros((2, len(kicks))), np.full((2, len(kicks)), -1)
     named = features.view(FEATURES)[:, 0]
     for number, kick in enumerate(tqdm(kicks.itertuples(), "Racing", len(kicks), leave=False, delay=2)):
         race = new_race(kick.scene, bool(kick.called))
-        count, blocked[number] = _list_chances(race, kick.vx, kick.vy, named, details, scrambles[number])
+        count, blocked[number], scored[number] = _list_chances(
+            race, kick.vx, kick.vy, named, details, scrambles[number]
+        )
         found.append((features[:count].copy(), details[:count].copy()))
         if known and _stayed_on_path(kick):
             taken[number] = _taker(details[:count], features[:count], kick.cycles, kick.first)
@@ -127,13 +133,14 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
     counts = np.array([len(each) for each, _ in found])
     owner = np.repeat(np.arange(len(kicks)), counts)
     place = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
-    cycle, _, keeps, blocked_so_far = np.concatenate([each for _, each in found]).T
+    cycle, _, keeps, blocked_so_far, scored_so_far = np.concatenate([each for _, each in found]).T
+    keeps = keeps - (scored[owner] - scored_so_far)
     opens = (place == 0) | (cycle != np.roll(cycle, 1))
     columns = opens, keeps, blocked[owner] - blocked_so_far, cycle <= free_until[owner], place == taken[owner]
     rows = Rows(np.concatenate([each for each, _ in found]), *np.array(columns, np.float32))
-    # A goal says nothing of what becomes of a ball that stays in play.
-    kept, weight = (kicks.kept, ~kicks.goal.to_numpy(bool)) if known else np.zeros((2, len(kicks)))
-    return Chances(rows, Kicks(counts, scrambles, *np.array([blocked, kept, weight], np.float32)))
+    kept = kicks.kept.to_numpy(bool) | kicks.goal.to_numpy(bool) if known else np.zeros(len(kicks))
+    weight = np.full(len(kicks), known)
+    return Chances(rows, Kicks(counts, scrambles, *np.array([blocked, scored, kept, weight], np.float32)))
 
 
 def _stayed_on_path(kick: Record) -> bool:
@@ -152,23 +159,25 @@ def _taker(details: Floats, features: Singles, cycle: int, player: int) -> int:
 @compiled(allocates=False)
 def _list_chances(
     races: NDArray[np.void], vx: float, vy: float, features: NDArray[np.void], details: Floats, scramble: Singles
-) -> tuple[int, float]:
-    """Fill in a row for each chance. Its `details` are the cycle, the player, `keeps`, and `blocked` so far."""
+) -> tuple[int, float, float]:
+    """Fill in a row for each chance. Its `details` are the cycle, the player, `keeps`, and two sums so far:
+    those that this returns after the count, of the chances that the ball is `blocked` and that it is `scored`."""
     race = races[0]
     set_scene(race, False)
     start_kick(race, vx, vy)
     for index in range(SCRAMBLE_COUNT):
         scramble[index] = race.scramble[index]
-    count, cycle, in_play, blocked = 0, 0, 1.0, 0.0
+    count, cycle, in_play, blocked, scored = 0, 0, 1.0, 0.0, 0.0
     while not race.over:
         chances = next_cycle(race, cycle)
         blocked += in_play * race.blocked * (race.collector != NOBODY)
+        scored += in_play * race.scored
         in_play *= 1.0 - race.stopped
         for row in range(chances):
             player = race.who[row]
             features[count] = race.features[row]
-            details[count, 0], details[count, 1], details[count, 3] = cycle, player, blocked
+            details[count, 0], details[count, 1], details[count, 3], details[count, 4] = cycle, player, blocked, scored
             details[count, 2] = in_play if player < TEAM_SIZE and not race.offside[player] else 0.0
             count += 1
         cycle += 1
-    return count, blocked
+    return count, blocked, scored
