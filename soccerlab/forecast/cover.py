@@ -1,10 +1,12 @@
 """From any forecaster's maps to the zones that a defence should cover, and to who goes where (SPPM, section 2.7)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
@@ -13,6 +15,9 @@ from soccerlab.forecast.base import HORIZONS, checked_horizons
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, LEFT, RIGHT, facing_right
 from soccerlab.world.zones import ZONES, ZoneGrid
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LIKELY_SHARE = 0.5  # a zone is likely if it has this share of the likeliest zone's probability
 ZONES_PER_HORIZON = 3
@@ -46,6 +51,8 @@ def cover_zones(
     zone, x, y   its index and its centre
     weight       the probability of the likely zones that it shields
     """
+    import pandas as pd
+
     steps, maps = checked_horizons(horizons), np.asarray(maps, dtype=float)
     if maps.shape != (len(steps), *grid.shape):
         raise ValueError(f"maps for {len(steps)} horizons must have shape {len(steps), *grid.shape}, not {maps.shape}")
@@ -89,6 +96,8 @@ def send_defenders(
     only those count who can enter the zone in time when they set off `delay` cycles late. A zone is given once.
     The rows of `cover` that found somebody come back with `player` and his `distance` to the centre, in metres.
     """
+    import pandas as pd
+
     defenders = np.array(list(dict.fromkeys(np.asarray(defenders, dtype=int).tolist())), dtype=int)
     columns = {name: column.to_numpy() for name, column in cover.items()}
     spots, zones = np.asarray(players, dtype=float)[defenders, :2], columns["zone"]

@@ -1,11 +1,13 @@
 """The past plays that passed through a moment most like the present one."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from soccerlab.files import StrPath
@@ -17,6 +19,9 @@ from soccerlab.forecast.storage import checked_array
 from soccerlab.world.numeric import Floats
 from soccerlab.world.physics import DEFAULT_PHYSICS
 from soccerlab.world.pitch import TEAM_SIZE, facing_right
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FLIGHT = 4.0  # cycles; a gap in the ball's velocity counts as the metres that it makes in this time
 FEWEST_LEFT = 5  # cycles that a play must go on for after the moment
@@ -34,6 +39,8 @@ class Plays:
         self._starts = np.cumsum([0, *map(len, moments)])
 
     def similar(self, situation: Situations, side: int, count: int, teams: str | Sequence[str] | None) -> pd.DataFrame:
+        import pandas as pd
+
         if not isinstance(count, int | np.integer) or count < 1:
             raise ValueError(f"count must be a whole number from 1, not {count!r}")
         wanted = self._of_teams(teams)

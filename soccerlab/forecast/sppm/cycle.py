@@ -3,11 +3,12 @@
 The players move as logged: the replay shows what they would have been told, not what would have come of it.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from soccerlab.forecast.base import checked_frames
 from soccerlab.forecast.cover import cover_zones, send_defenders
@@ -29,6 +30,9 @@ from soccerlab.world.motion import top_speed
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, facing_right, in_right_penalty_area, player_name
 from soccerlab.world.vision import View
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORECAST_HORIZONS = tuple(range(SAMPLE_STEP, LONGEST_HORIZON + 1, SAMPLE_STEP))
 PATIENCE = 5  # cycles; by then the first map would be out of date
@@ -151,6 +155,8 @@ class _Defence:
         return until if goes_on else None
 
     def finish(self) -> Replay:
+        import pandas as pd
+
         grown = self.model.retain([self.play])
         self._note(self.end, "end", f"the play ends after {self.play.cycles} cycles: {self.play.outcome}", who="")
         is_new = len(grown.patterns) > len(self.model.patterns)

@@ -1,15 +1,16 @@
 """The knowledge base with its search: retrieve, reuse and retain."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
 from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
@@ -27,6 +28,9 @@ from soccerlab.world.pitch import LEFT, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE, facing
 from soccerlab.world.rules import attack_side
 from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.zones import ZONES, ZoneGrid
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SHIPPED_KNOWLEDGE_BASE = DATA / "sppm.xml.xz"
 K = 50  # patterns kept by a search; see `experiments.sppm_sensitivity.choose_k`

@@ -1,19 +1,23 @@
 """Patterns: the plays that the knowledge base holds (section 2.3 of the paper)."""
 
+from __future__ import annotations
+
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import facing_right, shirt_number
 from soccerlab.world.zones import ZONES, ZoneGrid
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SHORTEST_PLAY = 10  # cycles
 CENTIMETRES = 100.0  # in a metre; patterns keep positions to the centimetre
@@ -70,7 +74,7 @@ class Pattern:
         """The `paper_key` of the first kick."""
         return paper_key(self.start, grid)
 
-    def from_touch(self, number: int) -> "Pattern":
+    def from_touch(self, number: int) -> Pattern:
         """The rest of the play from one of its `touches`, counted from 0, with the players who still take part."""
         if not 0 <= number < len(self.touches) or self.touches[number, 0] >= self.cycles:
             raise ValueError(f"{self}: no play follows touch {number}; the touches count from 0")

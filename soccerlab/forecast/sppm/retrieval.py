@@ -1,15 +1,20 @@
 """What a search finds, and the maps that follow from it (section 2.7)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from soccerlab.forecast.sppm.patterns import Moment, Pattern
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, facing_right
 from soccerlab.world.zones import ZoneGrid, turn_maps
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SAMPLE_STEP = 5  # cycles between the paper's maps
 
@@ -67,6 +72,8 @@ class Retrieval:
 
 
 def pattern_table(patterns: Sequence[Pattern], ids: Ints) -> pd.DataFrame:
+    import pandas as pd
+
     columns = ["match", "team", "frame", "cycle", "cycles", "shirts", "outcome"]
     rows = [[getattr(pattern, name) for name in columns] for pattern in patterns]
     return pd.DataFrame(rows, columns=columns, index=pd.Index(ids, name="pattern"))

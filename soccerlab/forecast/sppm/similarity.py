@@ -1,12 +1,17 @@
 """The paper's similarity measure (section 2.7). It is a distance in metres: lower is more alike."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.optimize import linear_sum_assignment
 
 from soccerlab.forecast.sppm.patterns import Moment, Pattern
 from soccerlab.world.numeric import Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ALPHA = 1.5  # the paper's weight of the ball
 
@@ -27,6 +32,8 @@ def similarities(
 
     `pattern_starts` is (patterns, 11, 2), of which the first `counts` rows of each are players.
     """
+    from scipy.optimize import linear_sum_assignment
+
     distances = _distances(pattern_starts[:, : counts.max(), None], attackers)
     paired = [
         own[linear_sum_assignment(own)].sum() if len(own) <= len(attackers) else np.inf
@@ -40,6 +47,9 @@ def similarity_terms(ball: ArrayLike, attackers: ArrayLike, pattern: Pattern, al
 
     The ball (2,) and the attackers (players, 2) are turned, like the pattern, to attack +x.
     """
+    import pandas as pd
+    from scipy.optimize import linear_sum_assignment
+
     ball, attackers = np.asarray(ball, dtype=float)[:2], np.asarray(attackers, dtype=float)[:, :2]
     count = len(pattern.shirts)
     if len(attackers) < count:

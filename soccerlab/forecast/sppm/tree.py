@@ -1,10 +1,10 @@
 """The search tree (section 2.4): the ball's zone first, then the players' zones in ascending order."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
-
-import pandas as pd
+from typing import TYPE_CHECKING, NamedTuple
 
 from soccerlab.files import StrPath
 from soccerlab.forecast.sppm import xml_files
@@ -13,6 +13,9 @@ from soccerlab.stored import StoredFormat
 from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.zones import ZONES, ZoneGrid
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Key = tuple[int, ...]
 FORMAT = StoredFormat("SPPM search tree")
 _ROOT = "sppm-tree"
@@ -20,7 +23,7 @@ _CHILDREN = {None: (_ROOT,), _ROOT: ("ball",), "ball": ("player",), "player": ("
 
 
 class Node(NamedTuple):
-    children: dict[int, "Node"]  # by zone index
+    children: dict[int, Node]  # by zone index
     patterns: list[int]  # the ids of those whose key ends here
 
 
@@ -35,7 +38,7 @@ class SearchTree:
     def __repr__(self) -> str:
         return f"<SearchTree: {self.size:,} patterns under {len(self.root.children)} zones of the ball>"
 
-    def grown(self, keys: Sequence[Key]) -> "SearchTree":
+    def grown(self, keys: Sequence[Key]) -> SearchTree:
         """A tree that holds these keys too, under the next ids. Branches that they do not touch are shared."""
         return SearchTree(self.grid, _grown(self.root, list(enumerate(keys, self.size)), 0), self.size + len(keys))
 
@@ -66,6 +69,8 @@ class SearchTree:
 
     def table(self) -> pd.DataFrame:
         """One row a key: `ball_zone`, `player_zones` (numbered from 1) and the ids of its `patterns`."""
+        import pandas as pd
+
         rows = [
             (key[0] + 1, tuple(zone + 1 for zone in key[1:]), tuple(node.patterns))
             for key, node in self.nodes()
@@ -92,7 +97,7 @@ class SearchTree:
         xml_files.write_xml(path, [tag(_ROOT, about), *branches, f"</{_ROOT}>"])
 
     @classmethod
-    def load(cls, path: StrPath) -> "SearchTree":
+    def load(cls, path: StrPath) -> SearchTree:
         reader = _TreeReader()
         xml_files.read_xml(path, FORMAT, _CHILDREN, reader.opened, reader.closed)
         return cls(reader.grid).grown([reader.keys[number] for number in range(reader.size)])
