@@ -72,9 +72,10 @@ def _views(rows: Floats) -> Columns:
 _BOUNDS = {name: view.reshape(2, -1) for name, view in _views(np.stack([_LOWEST, _HIGHEST])).items()}
 
 
-def as_columns(rows: Floats) -> Columns:
-    """Copies of rows that hold only possible values."""
-    return {name: view.astype(_COUNT_TYPES.get(name, float), order="C") for name, view in _views(rows).items()}
+def copy_rows(rows: Floats, columns: Columns) -> None:
+    """Fill columns from rows that hold only possible values."""
+    for name, view in _views(rows).items():
+        columns[name][:] = view
 
 
 def blank_columns(count: int) -> Columns:
@@ -91,16 +92,14 @@ def possible_values(rows: Floats) -> Bools:
     return possible
 
 
-def possible_frames(columns: Columns) -> Bools:
-    """The same for whole frames, of columns whose counts are whole numbers."""
-    possible = np.ones(len(columns["ball"]), bool)
-    for name, values in columns.items():
-        values, (low, high) = values.reshape(len(values), -1), _BOUNDS[name]
-        # Nearly every log passes on its extremes alone, which are quickest to find where all cells share one bound.
-        axis = 0 if name in ("ball", "players") else None
-        if not ((values.min(axis) >= low) & (values.max(axis) <= high)).all():
-            possible &= ((values >= low) & (values <= high)).all(axis=1)
-    return possible
+def possible_cells(name: str, values: NDArray[Any], scale: Floats | float = 1.0) -> Bools | bool:
+    """The same for each frame of one column, which is given as whole numbers that count `scale` each."""
+    values, (low, high) = values.reshape(len(values), -1), _BOUNDS[name] / scale
+    # Nearly every log passes on its extremes alone, which are quickest to find where all cells share one bound.
+    axis = 0 if name in ("ball", "players") else None
+    if ((values.min(axis) >= low) & (values.max(axis) <= high)).all():
+        return True
+    return np.asarray(((values >= low) & (values <= high)).all(axis=1))
 
 
 def stray_places(columns: Columns) -> list[tuple[int, str, float]]:

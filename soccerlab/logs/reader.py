@@ -76,7 +76,8 @@ def _within_limits(chunks: Iterable[bytes], stream: Stream, found: Format, recor
         size += len(chunk)
         limits.check_size(recording.frames, size // found.padding)
         inflates = size > _USUAL_INFLATION * stream.stored_bytes
-        too_long = recording.frames * stored_size > limits.MAX_FRAMES * stream.stored_bytes
+        recording.store.expected = recording.frames * stored_size // max(stream.stored_bytes, 1)
+        too_long = recording.store.expected > limits.MAX_FRAMES
         if not surveyed and size > _SURVEY_AFTER and (inflates or too_long):
             _survey(stream.path, found)
             surveyed = True

@@ -12,8 +12,9 @@ from soccerlab.logs import frames, limits
 from soccerlab.logs.derive import complete
 from soccerlab.logs.errors import LogError
 from soccerlab.logs.match import Match
+from soccerlab.logs.store import Store
 from soccerlab.world import modes
-from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import PARAMETERS, Physics
 
 NO_TEAM = "null"
@@ -37,10 +38,6 @@ def impossible(cell: str, value: float) -> str:
     )
 
 
-def _joined(parts: list[np.ndarray]) -> np.ndarray:
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-
 def _is_count(value: object) -> bool:
     return isinstance(value, int | float) and 0 <= value < 2**31 and value == int(value)
 
@@ -51,6 +48,7 @@ class Recording:
     def __init__(self) -> None:
         self.unit = "line"
         self.frames = 0
+        self.store = Store()  # the values of announced frames
         self.is_table = False  # People edit tables, so a wrong value in one is an error and not a frame to drop.
         self.lacks: set[str] = set()  # what the format does not hold, in the words of `Match.derived`
         self.derived: set[str] = set()  # what it holds, but was derived before it was written
@@ -69,8 +67,6 @@ class Recording:
         self._labels: list[tuple[int, int, int]] = []  # its mode and score
         self._pending: list[Floats] = []
         self._pending_frames = 0
-        self._blocks: list[frames.Columns] = []
-        self._sound: list[Bools] = []
 
     def count_record(self) -> None:
         """Call this for each record that is not a frame."""
@@ -156,16 +152,13 @@ class Recording:
         if self._pending_frames >= _BLOCK:
             self._split_pending()
 
-    def add_columns(self, columns: frames.Columns, sound: Bools) -> None:
-        """Take over the values of announced frames. Those that are not sound are dropped."""
-        self._blocks.append(columns)
-        self._sound.append(sound)
-
     def _split_pending(self) -> None:
         rows, self._pending, self._pending_frames = np.concatenate(self._pending), [], 0
         sound = np.asarray(frames.possible_values(rows).all(axis=1))
         rows[~sound] = 0
-        self.add_columns(frames.as_columns(rows), sound)
+        columns = self.store.extended(len(rows))
+        frames.copy_rows(rows, columns)
+        columns["sound"][:] = sound
 
     def _sound_frames(self) -> tuple[frames.Columns, Ints]:
         """The frames' values, and their place, mode and score."""
@@ -175,8 +168,8 @@ class Recording:
             return {}, np.empty((0, 4), np.int64)
         places = np.fromiter(chain.from_iterable(self._places), np.int64, self.frames)
         labels = np.column_stack([places, np.repeat(self._labels, list(map(len, self._places)), axis=0)])
-        arrays = {name: _joined([block.pop(name) for block in self._blocks]) for name in list(self._blocks[0])}
-        sound = np.concatenate(self._sound)
+        arrays = self.store.emptied()
+        sound = arrays.pop("sound")
         for frame, cell, value in frames.stray_places(arrays):
             if self.is_table:
                 raise LogError(f"{self.unit} {places[frame]}: {impossible(cell, value)}")

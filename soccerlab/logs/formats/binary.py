@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -29,11 +30,12 @@ _LONGEST_RUN = 1024  # frames whose kinds are looked at together
 
 # Each layout starts with the two bytes that name the record.
 _FINE_FRAME = np.dtype([("", "V2"), ("ball", ">i4", 4), ("players", ">i4", (PLAYERS, 16)), ("time", ">u2"), ("", "V2")])
-_STATE_AND_TYPE, _MOTION, _BODY, _NECK, _VIEW_WIDTH, _STAMINA = 0, 1, 5, 6, 7, 9  # among a player's 16 numbers
+_STATE_AND_TYPE, _MOTION, _NECK, _VIEW_WIDTH, _STAMINA = 0, slice(1, 6), 6, 7, 9  # among a player's 16 numbers
 _COARSE_OBJECT = np.dtype([("state", ">u2"), ("who", ">i2", 2), ("body", ">i2"), ("place", ">i2", 2)])
 _COARSE_FIELDS = [("", "V40"), ("ball", _COARSE_OBJECT), ("players", _COARSE_OBJECT, PLAYERS), ("time", ">u2")]
 _LAYOUTS = {1: np.dtype([*_COARSE_FIELDS, ("", "V1734")]), 2: np.dtype(_COARSE_FIELDS), 3: _FINE_FRAME}
-_CHECKED = ("ball", "players", "neck", "view_width", "types")  # Any bits are a possible clock, state or stamina.
+_METRES, _DEGREES = 1 / _FINE_SCALE, np.degrees(1 / _FINE_SCALE)
+_MOTION_SCALES = np.tile([*[_METRES] * 4, _DEGREES], PLAYERS)
 _COARSE_MODE, _COARSE_TEAMS = 2, slice(4, 40)
 _ROSTER = np.c_[1 - 2 * SIDE_OF_PLAYER, shirt_number(np.arange(PLAYERS))]
 
@@ -69,12 +71,16 @@ def read(chunks: Iterable[bytes], recording: Recording, *, version: int) -> None
                 recording.announce(places)
             else:
                 _announce_coarse(data, places, recording)
+            if (recording.frames - recording.store.count) * size >= _BATCH_BYTES:
+                _convert(runs, recording, version)
         else:
             recording.count_record()
             if version == 3:
                 _read_other(kind, bytes(data[2:]), place, recording)
     if runs:
-        recording.add_columns(*_columns(runs, recording.frames, version))
+        _convert(runs, recording, version)
+    columns = recording.store.since(0)
+    columns["cycle"][:] = _unwrapped(columns["cycle"], columns["sound"])
 
 
 Record = tuple[int, memoryview, int]  # its kind, bytes and place; frames that follow each other come as one
@@ -147,42 +153,33 @@ def _announce_coarse(data: memoryview, places: range, recording: Recording) -> N
         recording.announce(places[first:stop])
 
 
-def _columns(runs: list[memoryview], count: int, version: int) -> tuple[frames.Columns, Bools]:
-    """The values of all frames, and which frames are sound. The runs are used up."""
-    columns, sound, first = frames.blank_columns(count), np.ones(count, bool), 0
-    runs.reverse()
-    while runs:
-        batch, size = [], 0
-        while runs and size < _BATCH_BYTES:
-            batch.append(runs.pop())
-            size += len(batch[-1])
-        given = np.frombuffer(b"".join(batch), _LAYOUTS[version])
-        part = {name: values[first : first + len(given)] for name, values in columns.items()}
-        part["cycle"][:] = given["time"]
-        if version == 3:  # The older versions have no room for an impossible value.
-            _fill_fine(given, part)
-            sound[first : first + len(given)] = frames.possible_frames({name: part[name] for name in _CHECKED})
-        else:
-            sound[first : first + len(given)] = _fill_coarse(given, part)
-        first += len(given)
-    columns["cycle"] = _unwrapped(columns["cycle"], sound)
-    return columns, sound
+def _convert(runs: list[memoryview], recording: Recording, version: int) -> None:
+    """Store the values of these frames. The runs are used up."""
+    given = np.frombuffer(b"".join(runs), _LAYOUTS[version])
+    runs.clear()
+    part = recording.store.extended(len(given))
+    part["cycle"][:] = given["time"]
+    part["sound"][:] = _fill_fine(given, part) if version == 3 else _fill_coarse(given, part)
 
 
-def _fill_fine(given: np.ndarray, part: frames.Columns) -> None:
-    part["ball"][:] = given["ball"] / _FINE_SCALE
-    numbers, players = given["players"].astype(np.int32).reshape(-1, 16), part["players"].reshape(-1, 5)
-    metres, degrees = 1 / _FINE_SCALE, np.degrees(1 / _FINE_SCALE)
-    for column, scale, values in (
-        *((_MOTION + axis, metres, players[:, axis]) for axis in range(4)),
-        (_BODY, degrees, players[:, 4]),
-        (_NECK, degrees, part["neck"]),
-        (_VIEW_WIDTH, degrees, part["view_width"]),
-        (_STAMINA, metres, part["stamina"]),
+def _fill_fine(given: np.ndarray, part: frames.Columns) -> Bools:
+    """Also tell which frames hold only possible values. Any bits are a possible clock, state or stamina."""
+    players, sound = given["players"], np.ones(len(given), bool)
+    # As one item for each player: NumPy would start a loop for each five numbers.
+    motion = players[..., _MOTION].view("V20").copy().view(players.dtype).reshape(len(given), -1)
+    for name, stored, scale in (
+        ("ball", given["ball"], _METRES),
+        ("players", motion, _MOTION_SCALES),
+        ("neck", players[..., _NECK], _DEGREES),
+        ("view_width", players[..., _VIEW_WIDTH], _DEGREES),
     ):
-        np.multiply(numbers[:, column], scale, out=values.reshape(-1))
-    both = numbers[:, _STATE_AND_TYPE].reshape(-1, PLAYERS)
+        numbers = stored.astype(np.int32)
+        np.multiply(numbers, scale, out=part[name].reshape(numbers.shape))
+        sound &= frames.possible_cells(name, numbers, scale)
+    np.multiply(players[..., _STAMINA], _METRES, out=part["stamina"])
+    both = players[..., _STATE_AND_TYPE].astype(np.int32)
     part["state"][:], part["types"][:] = both >> 16 & 0xFFFF, both.astype(np.int16)
+    return sound & frames.possible_cells("types", part["types"])
 
 
 def _fill_coarse(given: np.ndarray, part: frames.Columns) -> Bools:
@@ -229,10 +226,11 @@ def _read_teams(body: bytes, place: int, recording: Recording) -> None:
 
 
 def _parameters(body: bytes, offsets: dict[str, int]) -> dict[str, float]:
-    """Each value as the shortest decimal that is stored as the same integer: 0.94, not 0.93999."""
-    values = {}
-    for name, offset in offsets.items():
-        stored = struct.unpack_from(">i", body, offset)[0]
-        guesses = (round(stored / _FINE_SCALE, digits) for digits in range(6))
-        values[name] = next(guess for guess in guesses if abs(guess * _FINE_SCALE - stored) < 1)
-    return values
+    return {name: _decimal(struct.unpack_from(">i", body, offset)[0]) for name, offset in offsets.items()}
+
+
+@lru_cache(maxsize=512)
+def _decimal(stored: int) -> float:
+    """The shortest decimal that is stored as this integer: 0.94, not 0.93999."""
+    guesses = (round(stored / _FINE_SCALE, digits) for digits in range(6))
+    return next(guess for guess in guesses if abs(guess * _FINE_SCALE - stored) < 1)
