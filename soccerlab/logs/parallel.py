@@ -4,7 +4,7 @@ import os
 import socket
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -13,10 +13,10 @@ from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.reader import read_quietly
 from soccerlab.logs.sources import MatchSources, find_matches
+from soccerlab.progress import with_progress
 
 Result = TypeVar("Result")
 Warned = list[tuple[str, type[Warning]]]
-_QUIET_SECONDS = 2.0  # Quick work shows no progress bar.
 _MOST_ERRORS_SHOWN = 3
 
 
@@ -41,8 +41,7 @@ def map_matches(
     jobs = [(function, item.absolute(), str(item), _process()) for item in items if not isinstance(item, Match)]
     outcomes = _run(jobs)
     results, errors = [], []
-    # A bar of one step says nothing, and would nest in that of a caller who works through many matches.
-    for item in items if len(items) == 1 else _with_progress(items, description):
+    for item in with_progress(items, description, "match"):
         outcome = _Outcome(_apply(function, item), []) if isinstance(item, Match) else next(outcomes)
         for message, category in outcome.warned:
             warnings.warn(message, category, stacklevel=2)
@@ -58,12 +57,6 @@ def map_matches(
     for error in errors:
         warnings.warn(f"skipped {error}", LogWarning, stacklevel=2)
     return results
-
-
-def _with_progress(items: list[Match | Path], description: str) -> Iterable[Match | Path]:
-    from tqdm import tqdm
-
-    return tqdm(items, description, unit="match", leave=False, delay=_QUIET_SECONDS)
 
 
 def _run(jobs: list[tuple[Any, ...]]) -> Iterator[_Outcome]:

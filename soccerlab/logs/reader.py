@@ -13,6 +13,7 @@ from soccerlab.logs.formats.detect import CSV, PARQUET, Format, detect
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording
 from soccerlab.logs.stream import Stream
+from soccerlab.progress import with_progress
 
 _CUT = "the compressed data breaks off, and whatever followed is lost"
 _SURVEY_AFTER = 2**20  # bytes
@@ -72,7 +73,7 @@ def format_of(path: StrPath) -> str | None:
 def _within_limits(chunks: Iterable[bytes], stream: Stream, found: Format, recording: Recording) -> Iterator[bytes]:
     """A file that seems bound to break a limit is counted through first, so that it is refused quickly."""
     size, surveyed, stored_size = 0, not stream.is_file, stream.path.stat().st_size
-    for chunk in chunks:
+    for chunk in with_progress(chunks, "Reading a log", " blocks"):
         size += len(chunk)
         limits.check_size(recording.frames, size // found.padding)
         inflates = size > _USUAL_INFLATION * stream.stored_bytes

@@ -16,8 +16,10 @@ from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_tabl
 from soccerlab.logs.match import Match
 from soccerlab.logs.tables import to_tables
 from soccerlab.logs.xml_writer import xml_records
+from soccerlab.progress import with_progress
 
 _ENDING = re.compile(r"\.(?:(csv|xml)(?:\.(gz|xz|bz2))?|parquet)$", re.IGNORECASE)
+_CELLS_AT_ONCE = 200_000
 
 
 def write_match(match: Match, path: StrPath) -> None:
@@ -92,7 +94,9 @@ def _write_csv(table: pd.DataFrame, path: Path, compression: str | None = None) 
         if any(text != cell for text, cell in safe.items()):
             table[column] = table[column].astype(object).map(lambda value, safe=safe: safe.get(value, value))
     with _text_file(path, compression) as file:
-        table.to_csv(file, index=False, lineterminator="\n")
+        rows = max(_CELLS_AT_ONCE // max(table.shape[1], 1), 1)
+        for first in with_progress(range(0, max(len(table), 1), rows), "Writing CSV", "block"):
+            table.iloc[first : first + rows].to_csv(file, header=not first, index=False, lineterminator="\n")
 
 
 def _text_file(path: Path, compression: str | None) -> TextIO:

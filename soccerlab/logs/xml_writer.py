@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from soccerlab.logs import flags
 from soccerlab.logs.match import Match
+from soccerlab.progress import with_progress
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, shirt_number
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -32,7 +33,7 @@ def xml_records(match: Match) -> Iterator[str]:
     player = _MOTION + "".join(f"<{element}>{{}}</{element}>\n" for element in ("BodyAng", *dict(held)))
 
     mode, score = None, None
-    for frame in range(len(match)):
+    for frame in with_progress(range(len(match)), "Writing XML", "frame"):
         if match.play_mode[frame] != mode:
             mode = match.play_mode[frame]
             yield f"<PlayMode>{_text(mode)}</PlayMode>\n"

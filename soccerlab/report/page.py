@@ -25,6 +25,7 @@ from soccerlab.plots import pitch, style, teams
 from soccerlab.plots import scouting as pictures
 from soccerlab.plots.notebook import palette_png
 from soccerlab.plots.planner import draw_explained_plan
+from soccerlab.progress import with_progress
 from soccerlab.world import pitch as field
 
 PAGE_ENDINGS = (".html", ".htm")
@@ -70,6 +71,16 @@ def _templates() -> jinja2.Environment:
 def _content(study: TeamStudy) -> dict[str, Any]:
     profile, players = study.profile, study.players
     links = profile.pass_network()
+    drawings = {
+        "shots": lambda ax: teams.draw_shots(ax, study.shots),
+        "with_ball": lambda ax: teams.draw_shape(ax, players),
+        "without_ball": lambda ax: teams.draw_shape(ax, players, with_ball=False),
+        "routes": lambda ax: pictures.draw_routes(ax, study.routes),
+        "posts": lambda ax: pictures.draw_guard_posts(ax, study.guard_posts, profile.attacks),
+        "network": lambda ax: pictures.draw_pass_network(ax, profile.passers(), links),
+        "losses": lambda ax: pictures.draw_losses(ax, profile.losses, profile.loss_map()),
+    }
+    drawn = {name: _picture(draw) for name, draw in with_progress(drawings.items(), "Drawing the report", "picture")}
     return {
         "study": study,
         "findings": findings(study),
@@ -81,15 +92,7 @@ def _content(study: TeamStudy) -> dict[str, Any]:
         "set_play_frames": SET_PLAY_FRAMES,
         "outline": _outline,
         "miss_pictures": [_picture(_draw_miss, miss) for miss in study.misses],
-        "pictures": {
-            "shots": _picture(teams.draw_shots, study.shots),
-            "with_ball": _picture(teams.draw_shape, players),
-            "without_ball": _picture(teams.draw_shape, players, with_ball=False),
-            "routes": _picture(pictures.draw_routes, study.routes),
-            "posts": _picture(pictures.draw_guard_posts, study.guard_posts, profile.attacks),
-            "network": _picture(pictures.draw_pass_network, profile.passers(), links),
-            "losses": _picture(pictures.draw_losses, profile.losses, profile.loss_map()),
-        },
+        "pictures": drawn,
     }
 
 
@@ -116,7 +119,7 @@ def _draw_miss(ax: Axes, miss: dict[str, Any]) -> None:
     pitch.zoom_to(ax, [scene.ball[:2], end, best.meeting_point])
 
 
-def _picture(draw: Callable[..., Any], *data: Any, **options: Any) -> str:
+def _picture(draw: Callable[..., Any], *data: Any) -> str:
     figure = Figure(figsize=(4.4, 2.95), dpi=180)  # Small, so that its labels can be read on a phone.
-    draw(figure.add_axes((0.0, 0.0, 1.0, 1.0)), *data, **options)
+    draw(figure.add_axes((0.0, 0.0, 1.0, 1.0)), *data)
     return "data:image/png;base64," + base64.b64encode(palette_png(figure)).decode()

@@ -6,6 +6,7 @@ that. Nor do plain loops over numbers need the passes for closures, `with` block
 """
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -118,12 +119,13 @@ class WholeProgramCompiler(KernelCompiler):
         from tqdm import tqdm
 
         notice = f"Compiling {function.__name__.strip('_')} for this machine; later runs skip this"
+        where: Any = {} if "ipykernel" in sys.modules else {"disable": None}  # In a notebook or a terminal only.
         collecting = gc.isenabled()
         gc.disable()  # Compiling makes millions of objects that stay alive; looking through them takes a sixth of it.
         try:
             # numba holds its compiler lock here, so no other compilation meets what is replaced.
             with (
-                tqdm(desc=notice, bar_format="{desc}", leave=False, disable=None),
+                tqdm(desc=notice, bar_format="{desc}", leave=False, **where),
                 _replaced(self.state.targetctx.codegen(), "_library_class", _library),
                 _replaced(types.Function, "get_call_type", _signature),
                 _replaced(types.Record, "__repr__", cache(types.Record.__repr__)),  # Each pass spells out its types.

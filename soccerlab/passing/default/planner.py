@@ -15,6 +15,7 @@ from soccerlab.passing.default.race_state import new_race
 from soccerlab.passing.default.rating import RATING, SHOT, TALLY, rate_kicks
 from soccerlab.passing.default.search import OPTIONS, SEARCH, search_scene
 from soccerlab.passing.plan import Budget, checked_budget, with_options
+from soccerlab.progress import with_progress
 from soccerlab.world.numeric import is_number
 from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene, checked_scene
@@ -73,7 +74,7 @@ class DefaultPlanner:
                 checked_scene(scene).require_kickable()
             except ValueError as error:
                 raise ValueError(f"scene {number}: {str(error).removeprefix('scene: ')}") from None
-        return [self(scene, budget) for scene in scenes]
+        return [self(scene, budget) for scene in with_progress(scenes, "Planning", "scene")]
 
     def rate(self, scene: Scene, velocity: ArrayLike) -> ExplainedPlan:
         """Any one kick, explained; a ValueError if one command cannot make it."""

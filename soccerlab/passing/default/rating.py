@@ -1,6 +1,8 @@
 """The probability and the value of a kick: the race, with the network's word on each chance."""
 
 import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +12,7 @@ from soccerlab.passing.default.network import log_odds
 from soccerlab.passing.default.race import next_cycle, start_kick
 from soccerlab.passing.default.race_state import SCRAMBLE_COUNT, Record, kernel, new_race, record_type, set_scene
 from soccerlab.passing.plan import Plan
+from soccerlab.progress import with_progress
 from soccerlab.value.places import COLUMNS, GOAL_WORTH, worth_at
 from soccerlab.world.geometry import capped
 from soccerlab.world.numeric import Floats, compiled
@@ -44,6 +47,7 @@ _DECIDED = 0.015  # a ball less likely than this to be free goes to those who ar
 _RETREAT = 15.0  # m back, and out to the touch line
 _FAINTEST_SHOT = 0.01
 _LARGEST_SPEED = 1e4
+_BLOCK = 1000  # kicks that a thread rates in one go: some milliseconds
 
 
 def pass_probability(
@@ -78,9 +82,24 @@ def rate_kicks(
         raise ValueError(f"velocities: row {row} must hold ordinary numbers, not {rows[row].tolist()}")
     ratings = np.empty(len(rows), RATING)
     race, record = new_race(scene, bool(called)), checked_model(model).record_for(scene)
-    rows = facing_right(rows, scene.attack_side)
-    _rate_all(race, np.empty(1, TALLY), record, float(caution), bool(shots), rows, ratings)
+    rows, stakes = facing_right(rows, scene.attack_side), (float(caution), bool(shots))
+
+    def rate(block: slice, own_race: NDArray[np.void]) -> None:
+        _rate_all(own_race, np.empty(1, TALLY), record, *stakes, rows[block], ratings[block])
+
+    if len(rows) <= 2 * _BLOCK:
+        rate(slice(None), race)
+    else:
+        _on_all_cores(lambda first: rate(slice(first, first + _BLOCK), race.copy()), range(0, len(rows), _BLOCK))
     return ratings.reshape(steps.shape[:-1])
+
+
+def _on_all_cores(work: Callable[[int], None], blocks: range) -> None:
+    from joblib.parallel import effective_n_jobs, get_active_backend  # A few kicks should not wait for this import.
+
+    # Not joblib's own threads: it looks for their results only every 10 ms.
+    with ThreadPoolExecutor(effective_n_jobs(get_active_backend()[1] or -1)) as threads:
+        list(with_progress(threads.map(work, blocks), "Rating kicks", "block", len(blocks)))
 
 
 @compiled(allocates=False)
