@@ -13,15 +13,17 @@ from soccerlab.team.marking import Mark
 from soccerlab.team.on_ball import OnBall
 from soccerlab.team.orders import Policy
 from soccerlab.team.plugged import PassWith
+from soccerlab.team.restarts import quick_restart
 from soccerlab.team.support import Support
+from soccerlab.team.tackles import tackle
 from soccerlab.team.tactics import Tactics
 
 ARMS: dict[str, Callable[[], Tactics]] = {
-    "full": lambda: Tactics(OnBall(), Block(load_forecaster()), Mark(), Support()),
+    "full": lambda: Tactics(OnBall(), Block(load_forecaster()), Mark(), Support(), tackle, quick_restart),
     "plain": lambda: Tactics(None, Block(), Mark(use_model=False), Support(use_model=False)),
     "host": Tactics,
-    "on-ball": lambda: Tactics(OnBall()),
-    "off-ball": lambda: replace(ARMS["full"](), on_ball=None),
+    "on-ball": lambda: Tactics(OnBall(), restart=quick_restart),
+    "off-ball": lambda: replace(ARMS["full"](), on_ball=None, restart=None),
     "by-worth": lambda: replace(ARMS["full"](), on_ball=OnBall(use_value=False)),
     "block-fixed": lambda: Tactics(block=Block()),
     "block-markov": lambda: Tactics(block=Block(load_forecaster(method="markov"))),

@@ -1,5 +1,6 @@
 """What one player believes in one cycle."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -40,6 +41,7 @@ class Belief:
     # His own from cycle to cycle, for a policy to use as it likes. Players share nothing but what they say.
     memory: dict[str, Any] = field(default_factory=dict)
     earlier: Sequence["Belief"] = ()  # his last few, oldest first
+    stamina_capacity: float = math.inf  # how much stamina he may still regain in this half
 
     def __repr__(self) -> str:
         return f"<Belief of number {self.me + 1} at cycle {self.cycle}, {self.mode}>"

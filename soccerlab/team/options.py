@@ -38,12 +38,12 @@ def joined(*parts: Options) -> Options:
     return Options(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def rated(scene: Scene, velocities: Floats) -> Options:
-    """Those of the kicks that reach somebody or the goal, in a scene whose kicker is on the left."""
+def rated(scene: Scene, velocities: Floats, everyone: bool = False) -> Options:
+    """Those of the kicks that reach somebody or the goal, or all, in a scene whose kicker is on the left."""
     found = _RATER.ratings(scene, velocities)
     meeting = np.column_stack([found["meeting_x"], found["meeting_y"]])
     options = Options(velocities, found["probability"], found["receiver"], meeting, found["meeting_cycles"])
-    return options.rows(options.receiver != NOBODY)
+    return options if everyone else options.rows(options.receiver != NOBODY)
 
 
 def passes_to_feet(scene: Scene, places: Floats) -> Floats:

@@ -93,6 +93,7 @@ class Senses:
             offside_line=world.offside_line,
             memory=self._memory,
             earlier=tuple(self._earlier),
+            stamina_capacity=me.stamina_capacity,
         )
         self._earlier.append(replace(belief, earlier=()))  # A chain of beliefs would never be freed.
         return belief

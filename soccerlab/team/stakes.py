@@ -17,10 +17,12 @@ from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE
 
 _GOAL = 1.25
 _POSSESSION = 0.08
-_OWN_GOAL_LINE, _METRES_PER_GOAL = 55.0, 450.0  # of the worth of places
+_OWN_GOAL_LINE, _METRES_PER_GOAL = 55.0, 330.0  # of the worth of places
 _REGAINED = 0.3  # the share of a place's worth that is left when the ball is lost there
 _DISTRUST = 2.0  # power on a pass's chance: the best of hundreds of estimates is too high
 _PER_CYCLE = 0.9985  # while we take our time, the defence gets back
+_SHORTEST_WAIT = 9.0  # cycles that any option is charged, or he would put off each real step for a small one
+_KEEPER_SPEED = 0.6  # m/cycle
 _REACTION, _CHASE_SPEED, _SHIFT_SPEED = 2.0, 0.85, 0.6  # cycles; m/cycle of the nearest opponent, and of the others
 _SHIFT = np.array([0.6, 0.25])  # how far a formation follows the ball, along and across the pitch
 
@@ -37,10 +39,21 @@ def positions_after(players: Floats, ball: Floats, receivers: Ints, meetings: Fl
     chasers, gap = TEAM_SIZE + gaps.argmin(axis=1), gaps.min(axis=1, keepdims=True)
     chased = np.clip(np.minimum(_CHASE_SPEED * running, gap - 2.0) / np.maximum(gap, 1e-9), 0.0, 1.0)
     after[rows, chasers, :2] = players[chasers, :2] + (meetings - players[chasers, :2]) * chased
+    keeper = TEAM_SIZE + int(np.fmax(players[TEAM_SIZE:, 0], -np.inf).argmax())
+    if players[keeper, 0] > HALF_LENGTH - 8.0:
+        posts = np.column_stack([np.full(len(rows), HALF_LENGTH - 2.5), _keeper_y(meetings)]) - players[keeper, :2]
+        moved = np.minimum(_KEEPER_SPEED * running / np.maximum(np.hypot(posts[:, :1], posts[:, 1:]), 1e-9), 1.0)
+        stays = chasers != keeper
+        after[stays, keeper, :2] = (players[keeper, :2] + posts * moved)[stays]
     after[rows, receivers, :2] = meetings - (0.45, 0.0)
     after[..., 2:4] *= 0.0
     after[rows, receivers, 4] = 0.0
     return after
+
+
+def _keeper_y(balls: Floats) -> Floats:
+    """A goalkeeper stands on the line from the ball to a point behind his goal."""
+    return np.clip(balls[:, 1] * 9.7 / (HALF_LENGTH + 7.0 - balls[:, 0]), -6.5, 6.5)
 
 
 def place_utility(places: Floats) -> Floats:
@@ -64,8 +77,9 @@ def expected_utility(options: Options, ball: Floats, if_kept: Floats) -> Floats:
     at_our_goal = np.exp(-np.linalg.norm(lost_at - OUR_GOAL, axis=1) / 14.0)
     if_lost = _REGAINED * place_utility(lost_at) - place_utility(-lost_at) - 0.5 * at_our_goal
     shots = is_shot(options)
+    waits = np.maximum(options.cycles, _SHORTEST_WAIT)
     chance = options.probability ** np.where(shots, 1.0, _DISTRUST)
-    return chance * np.where(shots, _GOAL, if_kept * _PER_CYCLE**options.cycles) + (1.0 - chance) * if_lost
+    return chance * np.where(shots, _GOAL, if_kept * _PER_CYCLE**waits) + (1.0 - chance) * if_lost
 
 
 @compiled

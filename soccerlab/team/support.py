@@ -10,6 +10,7 @@ from soccerlab.team.belief import Belief
 from soccerlab.team.blocking import BACKS
 from soccerlab.team.options import passes_to_feet
 from soccerlab.team.orders import Orders, run_to
+from soccerlab.team.shape import attacking_place
 from soccerlab.team.stakes import position_utility, positions_after
 from soccerlab.team.stamina import paced, urgent
 from soccerlab.world.numeric import Floats
@@ -34,10 +35,9 @@ class Support:
     use_model: bool = True
 
     def __call__(self, belief: Belief) -> Orders | None:
-        home, is_forward = belief.homes[belief.me].copy(), belief.me >= _FIRST_FORWARD
+        home, is_forward = attacking_place(belief), belief.me >= _FIRST_FORWARD
         limit = max(belief.offside_line, belief.next_touch[0]) - _ONSIDE
-        if is_forward and belief.next_touch[0] > -25.0:
-            home[0] = min(max(home[0], min(limit, 44.0)), home[0] + 12.0)
+        home[0] = min(home[0], limit)
         near = math.dist(home, belief.next_touch) < _FROM_BALL
         joins_in = near and belief.me >= BACKS.stop
         if joins_in and self.use_model:

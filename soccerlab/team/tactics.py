@@ -1,37 +1,50 @@
 """A policy made of separate decisions, any of which can be replaced."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from soccerlab.team.belief import Belief
 from soccerlab.team.orders import Orders, Policy, chase_ball
 from soccerlab.world.modes import PLAY_ON
 
+RESTARTS = frozenset(f"{name}_l" for name in ("kick_off", "kick_in", "free_kick", "indirect_free_kick", "corner_kick"))
 _ALWAYS_CHASE = 3  # cycles to the ball
 _WORTH_A_RACE = 3  # cycles behind an opponent
 
 
 @dataclass(frozen=True)
 class Tactics:
-    """Each decision is a policy for one situation of open play. Where it is None or gives None, the host plays.
+    """Each decision is a policy for one situation. Where it is None or gives None, the host plays.
 
     on_ball  he can kick
     block    the opponents have the ball: is it he who gets in its way?
     mark     they have it, and it is not
     support  a team-mate has it
+    tackle   he cannot kick: does he tackle? With one of these, the host's own tackles are left out of all orders.
+    restart  he stands at the ball for a kick-off, kick-in, corner or free kick
 
-    The goalkeeper, set plays and the race for a loose ball are the host's.
+    The goalkeeper, the places at set plays and the race for a loose ball are the host's.
     """
 
     on_ball: Policy | None = None
     block: Policy | None = None
     mark: Policy | None = None
     support: Policy | None = None
+    tackle: Policy | None = None
+    restart: Policy | None = None
 
     def __call__(self, belief: Belief) -> Orders | None:
-        if belief.mode != PLAY_ON or belief.me in belief.goalkeepers:
+        if belief.me in belief.goalkeepers:
             return None
+        if belief.mode != PLAY_ON:
+            return self.restart(belief) if self.restart and belief.can_kick and belief.mode in RESTARTS else None
         if belief.can_kick:
             return self.on_ball and self.on_ball(belief)
+        if self.tackle is None:
+            return self._move(belief)
+        orders = self.tackle(belief) or self._move(belief)
+        return orders and replace(orders, actions=tuple(each for each in orders.actions if "host_tackle" not in each))
+
+    def _move(self, belief: Belief) -> Orders | None:
         own, mate, opponent = belief.own_cycles, belief.mate_cycles, belief.opponent_cycles
         if not belief.mate_can_kick and (own <= _ALWAYS_CHASE or (own <= mate and own < opponent + _WORTH_A_RACE)):
             if self.block is None:

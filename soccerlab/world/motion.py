@@ -102,6 +102,12 @@ def tackle_probability(ball_dx: float, ball_dy: float, body: float, server: Serv
 
 
 @jitable
+def tackle_push(aim: Real, ball_off: float, server: ServerParams) -> Real:
+    """What a tackle adds to the ball's velocity, by how many degrees its aim and the ball are off the body."""
+    return server.ball_accel_max * (1.0 - aim / 180.0) * (1.0 - ball_off / 360.0)
+
+
+@jitable
 def catch_radii(kind: PlayerType, server: ServerParams) -> tuple[float, float]:
     """How far a goalkeeper catches for sure, and at all: to the corners of his two catch rectangles."""
     half_width = server.catchable_area_w / 2.0

@@ -43,7 +43,7 @@ def tackle(player: Record, ball: Record, game: Record, dice: Record) -> None:
         return
     aim = min(max(wrap_angle(180.0 - player.body), -90.0), 90.0)
     off = abs(wrap_angle(direction_of(dx, dy) - player.body))
-    push_x, push_y = from_polar(game.ball_accel_max * (1.0 - abs(aim) / 180.0) * (1.0 - off / 360.0), player.body + aim)
+    push_x, push_y = from_polar(motion.tackle_push(abs(aim), off, game), player.body + aim)
     haste = math.sqrt(ball.vx**2 + ball.vy**2) / (game.ball_speed_max * game.ball_decay)
     _push_ball(ball, push_x, push_y, player.kind.kick_rand * (2.0 + chance + haste), dice)
     ball.touched = True

@@ -1,0 +1,29 @@
+"""Taking a restart as soon as there is a good pass, before the opponents have settled."""
+
+import numpy as np
+
+from soccerlab.team.belief import Belief
+from soccerlab.team.on_ball import OnBall
+from soccerlab.team.options import is_shot
+from soccerlab.team.orders import Orders, kick_to
+
+_LOOK_ABOUT = 3  # cycles at the ball before he kicks
+_SAFE = 0.88
+_LEAST_SPEED = 1.3  # m/cycle, so that the ball leaves him: he may not touch it twice
+
+
+def quick_restart(belief: Belief) -> Orders | None:
+    """The best of the safe kicks. Until there is one, the host prepares the restart in its own way."""
+    waited = [each for each in belief.earlier if each.can_kick and each.mode == belief.mode]
+    if len(waited) < _LOOK_ABOUT:
+        return None
+    options, utilities = OnBall(look_ahead=False).weigh(belief)
+    pushes = np.linalg.norm(options.velocity, axis=1)
+    good = (options.receiver != belief.me) & (options.probability > _SAFE) & (pushes > _LEAST_SPEED)
+    good &= pushes < belief.scene.kick_rate * belief.physics.server.maxpower
+    if not good.any():
+        return None
+    best = int(np.where(good, utilities, -np.inf).argmax())
+    receiver = None if is_shot(options)[best] else int(options.receiver[best])
+    chance = options.probability[best]
+    return kick_to(belief, options.velocity[best], receiver, options.meeting[best], probability=chance)
