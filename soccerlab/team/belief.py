@@ -99,6 +99,10 @@ class Belief:
         cycles = min(self.our_cycles, self.opponent_cycles)
         return self.ball[:2] + roll_distance(self.ball[2:], cycles, self.physics.server.ball_decay)
 
+    def is_due(self, last: float, every: int) -> bool:
+        """Whether it is his turn to renew a choice of cycle `last`. Players take turns, to spread the work."""
+        return (self.cycle + self.me) % every == 0 or not 0 <= self.cycle - last < 2 * every
+
     def distances_to(self, point: Floats) -> Floats:
         """(22,): each player's distance in metres; infinite for the unknown."""
         return np.fmin(np.hypot(self.players[:, 0] - point[0], self.players[:, 1] - point[1]), np.inf)

@@ -23,7 +23,7 @@ _DRIBBLE_SPEED, _RUN_SPEED = 0.7, 0.95  # m/cycle
 _REACH = 0.9  # m
 _TURN_CYCLES = 1.0
 _FARTHEST = 28.0  # m from the ball, beyond which a player leaves the forecast to others
-_KEEP_FORECAST = 2  # cycles
+_KEEP_FORECAST, _NEAR = (2, 6), 11.0  # cycles, when he is within so many metres of the ball and when he is not
 _LEAVE_LINE = 9.0  # m; a defender steps out no farther than this, while his goal is not yet near
 _DANGER_X = -30.0
 _COMMITMENT = 1.5  # cycles by which a team-mate must be better to take the job over
@@ -64,7 +64,8 @@ class Block:
         """(cycles, 2): the ball from the opponent's next touch on."""
         start = belief.next_touch
         made, moves = belief.memory.get("forecast", (-math.inf, None))
-        if not 0 <= belief.cycle - made <= _KEEP_FORECAST:
+        keep = _KEEP_FORECAST[math.dist(belief.place, start) > _NEAR]
+        if not 0 <= belief.cycle - made <= keep:
             places = None if self.forecaster is None else _expected_places(self.forecaster, belief)
             moves = _dribble_at_goal(start) if places is None else places - start
             belief.memory["forecast"] = belief.cycle, moves

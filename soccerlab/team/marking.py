@@ -35,7 +35,7 @@ class Mark:
     def __call__(self, belief: Belief) -> Orders | None:
         home = belief.homes[belief.me]
         chosen, man = belief.memory.get("marking", (-math.inf, None))
-        if not 0 <= belief.cycle - chosen < _KEEP_MAN or (man is not None and not belief.known[man]):
+        if belief.is_due(chosen, _KEEP_MAN) or (man is not None and not belief.known[man]):
             man = self._choose(belief)
             belief.memory["marking"] = belief.cycle, man
         is_back = BACKS.start <= belief.me < BACKS.stop

@@ -16,9 +16,11 @@ from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 
 _FOR_EACH_RECEIVER, _DRIBBLES = 8, 24  # options whose positions are valued
 _FINALISTS, _NEXT_KICKS = 5, 4  # those for which the next kick is planned, and how many of those kicks are valued
+_FORESEE_FROM = 12.0  # x; farther back, the next kick adds little to what the position says
 _FORESIGHT = 0.6  # the share of the next kick's gain that counts
-_STALE_RECEIVER = 0.985  # factor on a pass's chance for each cycle since its receiver was seen
+_STALE_RECEIVER = 0.995  # factor on a pass's chance for each cycle since its receiver was seen
 _HOLD_CYCLES = 12.0  # holding gains nothing, so it is charged as this long a wait
+_IMPATIENCE, _SAME_SPOT, _SAME_SPELL = 0.002, 7.0, 10  # utility for each cycle; m; cycles without the ball
 _SAME_PLAN = 0.004  # utility in favour of what he set out to do in the last cycle
 
 
@@ -65,7 +67,7 @@ class OnBall:
         if self.look_ahead:
             ranks = _ranks(options.receiver, utilities)
             leads = np.flatnonzero((ranks < np.where(options.receiver == belief.me, 2, 1)) & ~is_shot(options))
-            leads = leads[leads < len(utilities) - 1]
+            leads = leads[(leads < len(utilities) - 1) & (options.meeting[leads, 0] > _FORESEE_FROM)]
             leads = leads[np.argsort(-utilities[leads])[:_FINALISTS]]
             gains = self._next_kicks(belief, options.rows(leads), positions[leads]) - if_kept[leads]
             if_kept[leads] += _FORESIGHT * np.maximum(gains, 0.0)
@@ -73,7 +75,7 @@ class OnBall:
         planned, meeting = belief.memory.get("plan", (-math.inf, ball))
         if planned == belief.cycle - 1:
             utilities[:-1] += _SAME_PLAN * (np.linalg.norm(options.meeting[:-1] - meeting, axis=1) < 1.5)
-        return options, utilities
+        return options, utilities - _impatience(belief, options)
 
     def _next_kicks(self, belief: Belief, firsts: Options, positions: Floats) -> Floats:
         """For each first option, the utility of its receiver's best kick; -1 if he has none."""
@@ -112,6 +114,19 @@ def _kicks(belief: Belief) -> Options:
     # The defence gets another cycle too, which costs most where the chance is already doubtful.
     chances = np.where(needs_two, kicks.probability**1.6 * _holding_chance(belief), kicks.probability)
     return kicks._replace(probability=chances * _STALE_RECEIVER**ages, cycles=kicks.cycles + needs_two)
+
+
+def _impatience(belief: Belief, options: Options) -> Floats:
+    """A cost on staying where he is, which grows with the time that he has been there.
+
+    Before a defender who only waits, each small step looks better than a real one, for ever.
+    """
+    since, last, spot = belief.memory.get("lingering", (0, -math.inf, belief.ball[:2]))
+    if not 0 <= belief.cycle - last < _SAME_SPELL or math.dist(spot, belief.ball[:2]) > _SAME_SPOT:
+        since, spot = belief.cycle, belief.ball[:2]
+    belief.memory["lingering"] = since, belief.cycle, spot
+    stays = (options.receiver == belief.me) & (options.meeting[:, 0] < spot[0] + _SAME_SPOT / 2.0)
+    return stays * _IMPATIENCE * (belief.cycle - since)
 
 
 def _hold(belief: Belief) -> Options:

@@ -13,7 +13,7 @@ from soccerlab.world.scene import Scene
 
 _RATER = DefaultPlanner(called=True)
 _ARRIVAL_SPEED = 1.55  # m/cycle at which a pass to the feet can be stopped at once
-_SHOOTING_RANGE = 24.0  # m
+_SHOOTING_RANGE = 27.0  # m
 _AIMS = np.array([-0.9, -0.8, -0.65, -0.45, -0.2, 0.2, 0.45, 0.65, 0.8, 0.9])  # shares of half the goal's width
 _HEADINGS = np.concatenate([np.arange(-96.0, 100.0, 6.0), np.arange(105.0, 260.0, 10.0)])
 _SPEEDS = np.array([0.8, 1.1, 1.4, 1.7, 2.0, 2.3, 2.65, 3.0])

@@ -24,7 +24,7 @@ HOST_KICK: Action = {
 }
 # With no kind of kick to try, the proxy skips the search that it otherwise makes for every player in every cycle.
 _NO_SEARCH: Action = {"host_planner": {}}
-_NEAR_GOAL = 22.0  # m, within which the goalkeeper's place matters most
+_NEAR_GOAL = 27.0  # m, within which the goalkeeper's place matters most
 _WATCH_BALL = 12.0  # m, within which a defender keeps his eyes on a ball that an opponent has
 _SURE_TACKLE, _RISKY_TACKLE, _LAST_DITCH = 0.8, 0.65, 14.0  # chances; m from our goal
 
@@ -110,7 +110,7 @@ def run_to(
     actions: tuple[Action, ...] = (
         _tackle(belief),
         {"go_to": {"target": point(target), "within": within, "power": power}},
-        {"face": {"target": point(belief.ball + np.roll(belief.ball, 2) if face is None else face), "cycles": 1}},
+        {"face": {"target": point(belief.ball[:2] + belief.ball[2:] if face is None else face), "cycles": 1}},
         {"look_at_ball": {}} if close else {"look_at_ball_or_scan": {"if_older_than": 0}},
         {"host_move": {}},
         _NO_SEARCH,

@@ -1,8 +1,9 @@
 """From the proxy's messages to one player's beliefs."""
 
 from collections import deque
-from dataclasses import replace
+from copy import copy
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ _OLDEST = 30  # cycles; the proxy's own limit for a place to mean anything
 _MOST_MISSES = 2  # looks at a player's place that did not find him
 _HALF_A_FALL = 4.0  # cycles; the proxy says that a player is down, but not for how long
 _KEEPER_AT_HOME = (HALF_LENGTH - 2.5, 0.0, 0.0, 0.0, 180.0, _OLDEST, 0, 0.0)
+_IN_GOAL = HALF_LENGTH - 4.0  # x
+_SHIRT = attrgetter("shirt")
 _UNKNOWN = (np.nan,) * 5 + (0, 0, 0.0)
 
 
@@ -44,9 +47,9 @@ class Senses:
         rows, keepers = [_UNKNOWN] * PLAYERS, []
         for first, entries in ((0, world.ours), (TEAM_SIZE, world.theirs)):
             # Those whose numbers he has not read come last, and take the free slots from the top.
-            for entry in sorted(entries, key=lambda entry: -entry.shirt):
+            for entry in sorted(entries, key=_SHIRT, reverse=True):
                 player, slot = entry.player, first + entry.shirt - 1
-                if player.age >= _OLDEST or player.times_missed > _MOST_MISSES:
+                if (age := player.age) >= _OLDEST or player.times_missed > _MOST_MISSES:
                     continue
                 if not first <= slot < first + TEAM_SIZE:
                     free = [each for each in range(first + 1, first + TEAM_SIZE) if rows[each] is _UNKNOWN]
@@ -57,15 +60,12 @@ class Senses:
                 place, velocity = player.place, player.velocity
                 rows[slot] = (
                     place.x, place.y, velocity.x, velocity.y, player.body,
-                    player.age, player.type, _HALF_A_FALL * player.on_the_ground,
+                    age, player.type, _HALF_A_FALL * player.on_the_ground,
                 )  # fmt: skip
                 if player.goalkeeper:
                     keepers.append(slot)
-        # Without their goalkeeper, the goal would seem empty and the offside line too deep.
-        keeper = TEAM_SIZE + world.their_goalkeeper - 1
-        if TEAM_SIZE <= keeper < PLAYERS and rows[keeper] is _UNKNOWN and max(keepers, default=0) < TEAM_SIZE:
-            rows[keeper] = _KEEPER_AT_HOME
-            keepers.append(keeper)
+        if max(keepers, default=0) < TEAM_SIZE:
+            keepers += _guess_their_keeper(rows, TEAM_SIZE + world.their_goalkeeper - 1)
 
         table, homes = np.array(rows), [(0.0, 0.0)] * TEAM_SIZE
         for entry in world.homes:
@@ -95,8 +95,21 @@ class Senses:
             earlier=tuple(self._earlier),
             stamina_capacity=me.stamina_capacity,
         )
-        self._earlier.append(replace(belief, earlier=()))  # A chain of beliefs would never be freed.
+        remembered = copy(belief)
+        vars(remembered)["earlier"] = ()  # A chain of beliefs would never be freed.
+        self._earlier.append(remembered)
         return belief
+
+
+def _guess_their_keeper(rows: list[Any], announced: int) -> list[int]:
+    """Without him, the goal would seem empty and the offside line too deep. An unseen one is added to `rows`."""
+    slot = announced if TEAM_SIZE <= announced < PLAYERS else TEAM_SIZE
+    if rows[slot] is _UNKNOWN:
+        in_goal = [each for each in range(TEAM_SIZE, PLAYERS) if rows[each][0] > _IN_GOAL and abs(rows[each][1]) < 8.0]
+        if in_goal:
+            return [max(in_goal, key=lambda each: rows[each][0])]
+        rows[slot] = _KEEPER_AT_HOME
+    return [slot]
 
 
 def mode_of(world: Any) -> str:

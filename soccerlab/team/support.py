@@ -42,7 +42,7 @@ class Support:
         joins_in = near and belief.me >= BACKS.stop
         if joins_in and self.use_model:
             chosen, offset = belief.memory.get("support", (-math.inf, _RING[0]))
-            if not 0 <= belief.cycle - chosen < _KEEP_SPOT:
+            if belief.is_due(chosen, _KEEP_SPOT):
                 offset = _best_offset(belief, home, offset, limit)
                 belief.memory["support"] = belief.cycle, offset
             home += offset

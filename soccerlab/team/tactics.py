@@ -42,7 +42,7 @@ class Tactics:
         if self.tackle is None:
             return self._move(belief)
         orders = self.tackle(belief) or self._move(belief)
-        return orders and replace(orders, actions=tuple(each for each in orders.actions if "host_tackle" not in each))
+        return replace(orders, actions=orders.actions[1:]) if orders and "host_tackle" in orders.actions[0] else orders
 
     def _move(self, belief: Belief) -> Orders | None:
         own, mate, opponent = belief.own_cycles, belief.mate_cycles, belief.opponent_cycles
