@@ -1,12 +1,17 @@
 """Seeded lists of real scenes, so that every planner meets the same ones."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world.pitch import SIDE_OF_PLAYER
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CLEAR_RADIUS = 1.3  # m around the ball that hold nobody but the kicker
 _OPEN_PLAY = 50  # frames around an opening frame: as far as forecasts look
@@ -20,12 +25,16 @@ def logged_pass_scenes(matches: MatchSources, count: int | None = None, seed: in
     Each row has the columns of `Match.passes` (vx, vy is the team's own kick), the log's name in `match`,
     and the `scene`, in the log's frame. A smaller `count` gives the first rows of a larger one.
     """
+    import pandas as pd
+
     table = pd.concat(map_matches(_clear_passes, matches, description="Finding passes"), ignore_index=True)
     order = np.random.default_rng(seed).permutation(len(table))
     return table.iloc[order[:count]].reset_index(drop=True)
 
 
 def _clear_passes(match: Match) -> pd.DataFrame:
+    import pandas as pd
+
     passes = match.passes
     frames, kickers = passes.frame.to_numpy(), passes.player.to_numpy()
     distances = np.linalg.norm(match.players[frames, :, :2] - match.ball[frames, None, :2], axis=-1)
@@ -42,17 +51,18 @@ def opening_frame(match: Match) -> int:
     players are farthest apart and no team-mate is near the ball, so that no player and no pass is hidden in a picture.
     In a log without passes it is the first frame in which somebody can kick, else the first frame.
     """
-    passes = match.passes[match.can_kick[match.passes.frame, match.passes.player]]
-    if not len(passes):
+    frames, kickers = match.pass_kicks()
+    in_reach = match.can_kick[frames, kickers]
+    frames, kickers = frames[in_reach], kickers[in_reach, None]
+    if not len(frames):
         can_kick = match.can_kick.any(axis=1)
         return int(np.argmax(can_kick * (1 + match.play_on)))
-    frames = passes.frame.to_numpy()
     near_a_stop = match.play_ends[np.maximum(frames - _OPEN_PLAY, 0)] < frames + _OPEN_PLAY
     spots = np.where(match.active[frames], match.players[frames, :, 0] + 1j * match.players[frames, :, 1], np.nan)
     first, second = np.triu_indices(spots.shape[1], 1)
     closest = np.nan_to_num(np.abs(spots[:, first] - spots[:, second]), nan=np.inf).min(axis=1)
-    players, kickers = np.arange(spots.shape[1]), passes.player.to_numpy()[:, None]
-    mates = match.active[frames] & (players != kickers) & (passes.side.to_numpy()[:, None] == SIDE_OF_PLAYER)
-    to_ball = np.abs(spots - (passes.x + 1j * passes.y).to_numpy()[:, None])
+    players, (x, y) = np.arange(spots.shape[1]), match.ball[frames, :2].T
+    mates = match.active[frames] & (players != kickers) & (SIDE_OF_PLAYER[kickers] == SIDE_OF_PLAYER)
+    to_ball = np.abs(spots - (x + 1j * y)[:, None])
     room = np.minimum(closest, np.where(mates, to_ball, np.inf).min(axis=1) / _PASS_LENGTHS)
-    return int(frames[np.lexsort((-room, np.hypot(passes.x, passes.y) > _MIDFIELD, near_a_stop))[0]])
+    return int(frames[np.lexsort((-room, np.hypot(x, y) > _MIDFIELD, near_a_stop))[0]])

@@ -1,16 +1,18 @@
 """The pass graph (the pass paper's Figures 3, 5, 6 and 8), and what its utilities are made of."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
 from soccerlab.passing.paper.graph import Interceptor, PassGraph, Receiver, Trajectory
 from soccerlab.plots import style
 from soccerlab.world.pitch import player_name
 from soccerlab.world.polygon import Point
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ROW_INCHES = 0.2  # the height that keeps a row of the graph legible
 LEGEND_BESIDE: dict[str, Any] = {"fontsize": 8, "loc": "upper left", "bbox_to_anchor": (1.0, 1.0), "frameon": False}
@@ -51,7 +53,7 @@ def draw_pass_graph(ax: Axes, graph: PassGraph, *, shown: int = 2) -> Axes:
     return ax
 
 
-def draw_utility_terms(ax: Axes, terms: pd.DataFrame) -> Axes:
+def draw_utility_terms(ax: Axes, terms: "pd.DataFrame") -> Axes:
     """Equation 5 as stacked bars, from `utility_terms`: one bar a vertex, one colour a criterion."""
     if terms.empty:
         return ax
@@ -67,7 +69,7 @@ def draw_utility_terms(ax: Axes, terms: pd.DataFrame) -> Axes:
     return ax
 
 
-def draw_weight_sweep(ax: Axes, sweep: pd.DataFrame, *, most: int = 8) -> Axes:
+def draw_weight_sweep(ax: Axes, sweep: "pd.DataFrame", *, most: int = 8) -> Axes:
     """From `weight_sweep`: each vertex's utility against one weight. Of many vertices, `most` are drawn."""
     if sweep.empty:
         return ax
