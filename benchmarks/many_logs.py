@@ -1,72 +1,73 @@
-"""A folder of logs against ten copies of it: python benchmarks/many_logs.py [LOGS]
+"""Work on 200 matches against 20, each job in a new process, with its workers on all cores.
 
-Each job runs in a new process, on all cores. --job read|fit|score picks one. Without a folder it takes two copies
-of the sample match. It needs psutil, which comes with the dask extra.
+The matches are the sample log with the opponent renamed, since a match that is given twice would count once.
 """
 
-import shutil
-import subprocess
+import gzip
+import lzma
+import re
+import resource
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import psutil
-import typer
-from reading import Row, print_rows, row
+from measure import NotInstalledError, Row
 
 from soccerlab.data import SAMPLE_LOG
-from soccerlab.logs import find_matches
 
+FEW, MANY = 20, 200
+TEAM = "Cyrus2D_base"
 JOBS = {
-    "read": ("Read, and find the actions", "sl.logs.map_matches(lambda match: len(match.actions), folder)"),
-    "fit": ("Fit SPPM", "sl.fit_forecaster(folder, method='sppm')"),
-    "score": ("Score the baselines", "score_forecasters({}, folder)"),
+    "`soccerlab info`": ("info", "{}"),
+    "`soccerlab compare`": ("compare", "{}/*-0.*", "{}/*-1.*", "--team", TEAM),
+    "`soccerlab report`": ("report", "{}", "--team", TEAM, "--out", "{}.html"),
 }
-PRELUDE = """
-import sys, soccerlab as sl, soccerlab.logs
-from soccerlab.experiments.forecast_scores import score_forecasters
-folder = sys.argv[1]
-"""
 
 
-def measure(code: str, folder: Path) -> tuple[float, float]:
-    """Seconds of wall clock, and the peak of the megabytes that the process and its workers hold together."""
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen([sys.executable, "-c", PRELUDE + code, folder], stderr=subprocess.DEVNULL) as process:
+def write_logs(folder: Path, count: int) -> None:
+    """A gzip file may be several joined, so all but the lines that name the teams are compressed only once."""
+    parts = re.split(rb"(\(team .*\n)", lzma.decompress(SAMPLE_LOG.read_bytes()))
+    packed = [gzip.compress(part, 6) for part in parts]
+    for size in (count, FEW, 1):
+        (folder / str(size)).mkdir()
+    for number in range(count):
+        packed[1::2] = [gzip.compress(line.replace(b"HELIOS_base", b"Team%d" % number)) for line in parts[1::2]]
+        (path := folder / str(count) / f"{number:03}-{number % 2}.rcg.gz").write_bytes(b"".join(packed))
+        for size in (size for size in (FEW, 1) if number < size):
+            (folder / str(size) / path.name).hardlink_to(path)
+
+
+def cost(arguments: tuple[str, ...], logs: Path) -> tuple[float, float]:
+    """The processor seconds of a command and its workers, and the peak of the megabytes that they hold together."""
+    try:
+        import psutil
+    except ImportError:
+        raise NotInstalledError("psutil") from None
+    command = [sys.executable, "-m", "soccerlab", *(argument.format(logs) for argument in arguments)]
+    start, peak = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), 0
+    with tempfile.TemporaryFile("w+") as said, psutil.Popen(command, stdout=said, stderr=said) as process:
         while process.poll() is None:
-            try:
+            with suppress(psutil.NoSuchProcess):
                 peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
-            except psutil.NoSuchProcess:
-                continue
-            time.sleep(0.05)
-    if process.returncode:
-        raise RuntimeError(f"{code} failed")
-    return time.perf_counter() - start, peak / 1e6
+            time.sleep(0.2)
+        if process.returncode:
+            said.seek(0)
+            raise RuntimeError(f"{command} failed: {said.read()}")
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start, peak / 1e6
 
 
-def rows(logs: Path | None = None, jobs: Iterable[str] = ("read",)) -> list[Row]:
-    paths = [Path(str(path)) for path in find_matches(logs)] if logs else [SAMPLE_LOG] * 2
-    measured = []
-    with tempfile.TemporaryDirectory() as few, tempfile.TemporaryDirectory() as many:
-        for folder, copies in ((few, 1), (many, 10)):
-            for number, path in enumerate(paths * copies):
-                shutil.copyfile(path, Path(folder, f"{number}-{path.name}"))
-        for title, code in (JOBS[name] for name in jobs):
-            results = zip(("s", "peak MB"), measure(code, Path(many)), measure(code, Path(few)), strict=True)
-            measured += [
-                row(f"{title}: {10 * len(paths)} matches / {len(paths)} ({unit})", *pair) for unit, *pair in results
-            ]
-    return measured
+def commands_on_many_matches() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        write_logs(folder, MANY)
+        cost(JOBS["`soccerlab report`"], folder / "1")  # Compiles what all the jobs need.
+        for name, arguments in JOBS.items():
+            many, few = (cost(arguments, folder / str(size)) for size in (MANY, FEW))
+            yield Row(f"{name} on {MANY} matches", f"on {FEW}", many[0], few[0])
+            yield Row("Its memory", f"on {FEW}", many[1], few[1], "MB")
 
 
-def main(
-    logs: Annotated[Path | None, typer.Argument()] = None, job: Annotated[list[str] | None, typer.Option()] = None
-) -> None:
-    print_rows(rows(logs, job or JOBS))
-
-
-if __name__ == "__main__":
-    typer.run(main)
+MEASURES = [commands_on_many_matches]

@@ -1,4 +1,4 @@
-"""What is derived where a format lacks it, against what text logs state: python benchmarks/derived_values.py LOGS/seen
+"""What is derived where a format lacks it, against what text logs state: python scripts/score_derived_values.py LOGS
 
 Each log is cut down to what the tracking CSV, XML or binary v2 would hold, and completed as the readers do it.
 """

@@ -1,20 +1,24 @@
-"""From a pointer move to the new picture, in JupyterLab and Chromium: python benchmarks/widget_latency.py
+"""From a pointer move to the new picture, in JupyterLab and Chromium.
 
-The clock runs in the page, from the pointer event until the browser has painted the kernel's answer. The peer is
-Matplotlib drawing the same state in the kernel, which is the least that a view built on it would take.
+The clock runs in the page, from the pointer event until the browser has painted the kernel's answer. The baseline
+is what Jupyter and the browser take by themselves.
 """
 
+from __future__ import annotations
+
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from playwright.sync_api import Locator, Page
+from measure import NotInstalledError, Row
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "widgets"))
-from lab import Lab, Shown, open_lab
+if TYPE_CHECKING:
+    from lab import Shown
 
-MOVES, WARM_UP = 50, 5
-PEER_RUNS = 3
+MOVES, WARM_UP = 20, 5
 # Resolves after the frame that shows the answer: a task queued from requestAnimationFrame runs once it is painted.
 STOPWATCH = """root => {
     let began;
@@ -29,7 +33,7 @@ STOPWATCH = """root => {
     });
 }"""
 
-# What Jupyter and the browser take by themselves: a slider whose value goes to the kernel and back into a label.
+# A slider whose value goes to the kernel and back into a label.
 ECHO = '''
 import anywidget
 class Echo(anywidget.AnyWidget):
@@ -42,11 +46,6 @@ class Echo(anywidget.AnyWidget):
 echo = Echo()
 echo.on_msg(lambda _, value, __: echo.send(value))
 echo'''
-
-
-class Bare(Shown):
-    def __init__(self, page: Page, root: Locator) -> None:
-        self.page, self.root = page, root
 
 
 def time_drag(view: Shown, start: list[float], points: np.ndarray) -> np.ndarray:
@@ -83,34 +82,27 @@ def drag_slider(view: Shown, name: str) -> np.ndarray:
     return time_drag(view, points[0].tolist(), points[1:])
 
 
-def report(lab: Lab, action: str, name: str, times: np.ndarray) -> None:
-    peer = 1000 * lab.ask(f"min(timeit.repeat(lambda: redraw({name}), number=1, repeat={PEER_RUNS}))")
-    median, slow = np.percentile(times, [50, 95])
-    print(f"| {action} | {median:.0f} | {slow:.0f} | {peer:.0f} | {peer / median:.1f}× |", flush=True)
-
-
-def main() -> None:
-    print(
-        "| Action | Median, ms | 95th percentile, ms | Matplotlib alone, ms | Ratio |\n| --- | --: | --: | --: | --: |"
-    )
+def pointer_to_picture() -> Iterator[Row]:
+    try:
+        import jupyterlab  # noqa: F401
+        from lab import Shown, find_chromium, open_lab
+    except ImportError as error:
+        raise NotInstalledError(error.name) from None
+    if not find_chromium():
+        raise NotInstalledError("Chromium on the PATH")
     with open_lab(watch_network=False) as lab:
         lab.new_notebook("latency.ipynb")
-        lab.run_cell(
-            "import io, timeit\nfrom matplotlib.figure import Figure\nfrom soccerlab.widgets import *\n"
-            "def redraw(view): view.draw(Figure((8, 5.5)).add_axes((0, 0, 1, 1))).figure.savefig(io.BytesIO())"
-        )
-        board = lab.show("board = pass_board()\nboard")
-        report(lab, "Pass board: drag a player", "board", drag_mark(board, "[data-player=l9]"))
-        report(lab, "Pass board: drag the ball", "board", drag_mark(board, ".sl-ball"))
-        report(lab, "Pass board: a weight slider", "board", drag_slider(board, "goal distance"))
-        report(lab, "Pass board: the budget slider", "board", drag_slider(board, "Budget"))
-        viewer = lab.show("viewer = match_viewer()\nviewer")
-        report(lab, "Match viewer: scrub", "viewer", drag_slider(viewer, "Frame"))
-        browser = lab.show("browser = pattern_browser()\nbrowser")
-        report(lab, "Pattern browser: scrub", "browser", drag_slider(browser, "Frame"))
-        times = drag_slider(Bare(lab.page, lab.run_cell(ECHO).locator(".echo")), "Echo")
-        print("| A bare slider that the kernel echoes | {:.0f} | {:.0f} | | |".format(*np.percentile(times, [50, 95])))
+        lab.run_cell("from soccerlab.widgets import *")
+        board = lab.show("pass_board()")
+        times = {"Board: drag a player": drag_mark(board, "[data-player=l9]")}
+        times["Board: drag the budget"] = drag_slider(board, "Budget")
+        times["Viewer: scrub"] = drag_slider(lab.show("match_viewer()"), "Frame")
+        times["Browser: scrub"] = drag_slider(lab.show("pattern_browser()"), "Frame")
+        bare = object.__new__(Shown)  # It has no pitch to wait for.
+        bare.page, bare.root = lab.page, lab.run_cell(ECHO).locator(".echo")
+        echo = np.median(drag_slider(bare, "Echo"))
+    for name, each in times.items():
+        yield Row(f"{name} (wall clock)", "a bare slider that the kernel echoes", np.median(each) / 1000, echo / 1000)
 
 
-if __name__ == "__main__":
-    main()
+MEASURES = [pointer_to_picture]
