@@ -3,6 +3,7 @@
 Run as `team NAME`, it joins as a team. The file that STAND_IN_FAULTS names holds a word for each server
 that is to fail at its second kick: "miss" (a cycle, and with it the kick), "die" or "leave". With "tackle",
 defenders near the ball take turns at tackling, and the server dies if the kick finds one of them on the ground.
+With "tackle-at-once" they are never seen to get up in between.
 """
 
 import cmath
@@ -70,13 +71,14 @@ class StandIn:
 
     def tackle(self):
         for (team, number), (x, y, _) in self.players.items():
-            if team == "B" and abs(complex(float(x), float(y)) - self.ball) < 2 and not self.down.get((team, number)):
+            ready = self.down.get((team, number), 0) <= (self.fault == "tackle-at-once")
+            if team == "B" and abs(complex(float(x), float(y)) - self.ball) < 2 and ready:
                 self.down[team, number] = 10
                 break
         self.down = {player: max(cycles - 1, 0) for player, cycles in self.down.items()}
 
     def step(self):
-        if self.fault == "tackle":
+        if self.fault in ("tackle", "tackle-at-once"):
             self.tackle()
         self.ball, self.velocity = self.ball + self.velocity, 0.94 * self.velocity
         if abs(self.ball.imag) > 34.085:

@@ -100,8 +100,9 @@ def test_a_disturbed_trial_is_replayed(server, faults, each_server):
     assert not faults.read_text()
 
 
-def test_those_who_tackle_during_the_hold_are_up_for_the_kick(server, faults):
-    faults.write_text("tackle")
+@pytest.mark.parametrize("habit", ["tackle", "tackle-at-once"])
+def test_those_who_tackle_during_the_hold_are_up_for_the_kick(server, faults, habit):
+    faults.write_text(habit)
     scene = scene_with(l7=(10, 0, -180), r4=(0.6, 1.5, -90), r5=(0.6, -1.5, 90))
     assert play_kicks(kicks(TO_MATE, scene=scene), *TEAMS, server=server).outcome.tolist() == ["kept"]
 

@@ -30,6 +30,7 @@ HOLD_CYCLES = 8
 
 _TRIALS_PER_SERVER = 400  # yellow cards add up, and make players shy of tackling
 _LONGEST_HOLD = 100  # cycles
+_ONE_FALL = 12  # cycles on the ground, beyond which a player has tackled again without being seen to get up
 _OUT_OF_RANGE = 4.0  # m from the ball
 _DISTURBANCES_IN_A_ROW = 5
 _NO_STOPPAGE = re.compile(r"play_on|(yellow|red)_card_.*")
@@ -162,14 +163,16 @@ def _hold(server: Server, scene: Scene) -> None:
     """Show the scene until everybody has seen it and nobody is on the ground."""
     server.resume_play()
     got_up = down = np.zeros(PLAYERS, dtype=bool)
+    cycles_down = np.zeros(PLAYERS, dtype=int)
     for cycle in range(1, _LONGEST_HOLD + 1):
         # Whoever waits for another to get up stands back, or they could take turns at tackling for ever.
-        waiting = got_up & (cycle > HOLD_CYCLES)
+        waiting = (got_up | (cycles_down > _ONE_FALL)) & (cycle > HOLD_CYCLES)
         server.place(scene.ball, _stood_back(scene, waiting))
         sight = server.step()
         if _stoppages(sight):
             server.resume_play()
         got_up, down = got_up | (down & ~sight.down), sight.down
+        cycles_down += down
         if cycle >= HOLD_CYCLES and not down.any():
             break
     else:
