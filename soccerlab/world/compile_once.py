@@ -108,8 +108,14 @@ def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
 
 class KernelCompiler(Compiler):
     def define_pipelines(self) -> list[Any]:
+        from soccerlab.world.compile_indexing import ShortLowering  # Loading compiled code does not need its imports.
+
         [pipeline] = super().define_pipelines()
-        pipeline.passes = [step for step in pipeline.passes if step[0] not in _NEEDLESS_PASSES]
+        pipeline.passes = [
+            (ShortLowering if step is typed_passes.NativeLowering else step, title)
+            for step, title in pipeline.passes
+            if step not in _NEEDLESS_PASSES
+        ]
         pipeline.finalize()
         return [pipeline]
 

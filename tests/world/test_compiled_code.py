@@ -114,6 +114,35 @@ def test_numbas_private_options_and_hooks_still_work(run):
     assert numba.njit(lambda values: _first(values))(np.ones(1)) == 1  # A user's own code can link to ours.
 
 
+def _shuffle(records, table, row, column):
+    record = records[0]
+    record.grid[row, column] += table[column, row]
+    record.counts[np.uint8(1)] = table[row, column] * 10
+    table[row, 0] = record.grid[row][column] + record.counts[column] + len(record.grid) + record.grid.shape[1]
+    for value in record.grid[row, 1:]:
+        table[0, 0] += value
+
+
+@pytest.mark.parametrize(("row", "column"), [(1, 2), (-1, 0), (-2, -3)])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_compiled_indexing_does_what_numpys_does(run, row, column, order):
+    kind = np.dtype([("flag", np.bool_), ("grid", np.float32, (2, 3)), ("counts", np.int16, (3,))], align=True)
+    results = []
+    for function in (_shuffle, compiled(_shuffle)):
+        records = np.array([(True, [[1, 2, 3], [4, 5, 6]], [7, 8, 9])], (np.record, kind))
+        table = np.arange(12.0).reshape(3, 4).copy(order) / 4
+        function(records, table, row, column)
+        results.append([records["grid"].tolist(), records["counts"].tolist(), table.tolist()])
+    assert results[0] == results[1]
+
+
+def test_numbas_bounds_check_can_still_be_turned_on(run, monkeypatch):
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    numba.config.reload_config()
+    with pytest.raises(IndexError):
+        compiled(lambda values: values[len(values)])(np.zeros(4)[:2])
+
+
 def test_only_one_module_compiles():
     package = Path(sl.__file__).parent
     users = [
