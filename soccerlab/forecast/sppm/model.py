@@ -23,6 +23,7 @@ from soccerlab.forecast.sppm.stages import KeyRule, PatternRule, Similarity, Sta
 from soccerlab.forecast.sppm.storage import Stored, read_knowledge_base, write_knowledge_base
 from soccerlab.forecast.sppm.tree import SearchTree
 from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.progress import with_progress
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import LEFT, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE, facing_right
 from soccerlab.world.rules import attack_side
@@ -272,7 +273,8 @@ class SPPM:
 
     def _search_frames(self, match: Match, frames: Ints) -> Iterator[Retrieval]:
         occupied(match, frames)  # Among other frames, an empty one has no attacker and so finds nothing.
-        return (self._search_frame(match, frame, int(match.attacking_side[frame])) for frame in frames.tolist())
+        asked = with_progress(frames.tolist(), "Searching patterns", "frame")
+        return (self._search_frame(match, frame, int(match.attacking_side[frame])) for frame in asked)
 
     def _search_frame(self, match: Match, frame: int, side: int) -> Retrieval:
         attackers = match.players[frame, match.active[frame] & (side == SIDE_OF_PLAYER), :2]

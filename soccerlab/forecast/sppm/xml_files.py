@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 from xml.parsers import expat
@@ -11,6 +12,7 @@ from xopen import xopen
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.forecast.base import checked_grid
+from soccerlab.progress import with_progress
 from soccerlab.stored import StoredFormat
 from soccerlab.world.zones import ZoneGrid
 
@@ -67,7 +69,7 @@ def write_xml(path: StrPath, lines: Iterable[str]) -> None:
     try:
         with replacing(path) as draft, xopen(draft, "wb", threads=0) as stream:
             size = stream.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
-            for line in lines:
+            for line in with_progress(lines, "Saving patterns", " records"):
                 size += stream.write(f"{line}\n".encode())
                 if size > LARGEST_FILE:
                     raise ValueError(f"{path}: not saved: files over {LARGEST_FILE >> 20} MB cannot be read back")
@@ -117,7 +119,7 @@ def read_xml(
     size = 0
     try:
         with xopen(home_expanded(path), "rb", threads=0) as stream:
-            while chunk := stream.read(_CHUNK):
+            for chunk in with_progress(iter(partial(stream.read, _CHUNK), b""), "Loading patterns", " blocks"):
                 size += len(chunk)
                 if size > LARGEST_FILE:
                     raise _RefusedError(f"too large: the limit is {LARGEST_FILE >> 20} MB once decompressed")
