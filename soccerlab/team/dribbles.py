@@ -1,6 +1,7 @@
 """Dribbles: a soft kick, a turn if need be, and some dashes to the ball, raced against each opponent."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,7 +56,16 @@ def dribbles(belief: Belief) -> Options:
 
     rolled, when = _roll_ends(belief, runs)
     steps = np.concatenate([steps, np.tile(belief.ball[2:], (len(when), 1))])
-    ends, cycles = np.concatenate([ends, rolled]), np.concatenate([cycles, when]).astype(float)
+    return _rated(belief, steps, np.concatenate([ends, rolled]), np.concatenate([cycles, when]).astype(float))
+
+
+def rolling_on(belief: Belief) -> Options:
+    """Only the dribble that needs no kick, if there is one."""
+    rolled, when = _roll_ends(belief, _runs(belief.kind, belief.physics.server))
+    return _rated(belief, np.tile(belief.ball[2:], (len(when), 1)), rolled, when)
+
+
+def _rated(belief: Belief, steps: Floats, ends: Floats, cycles: Floats) -> Options:
     options = Options(steps, _safety(belief, steps, cycles), np.full(len(steps), belief.me), ends, cycles)
     return options.rows((np.abs(ends) < _INSIDE).all(axis=1))
 
@@ -113,6 +123,7 @@ def _safety(belief: Belief, steps: Floats, cycles: Floats) -> Floats:
     return np.prod(1.0 / (1.0 + np.exp(np.minimum((worst + _MARGIN) / _BLUR, 30.0))), axis=1) * 0.998**cycles
 
 
+@lru_cache(maxsize=64)
 def _runs(kind: PlayerType, server: ServerParams) -> Floats:
     """(_LONGEST + 1,): how far so many dashes take a player from rest."""
     push = dash_acceleration(server.max_dash_power, 0.0, kind, server)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.dribbles import dribbles, next_command
+from soccerlab.team.dribbles import dribbles, next_command, rolling_on
 from soccerlab.team.options import Options, all_kicks, is_shot, joined, plain_kicks, rated
 from soccerlab.team.orders import Orders, hold_ball, kick_to, run_with_ball
 from soccerlab.team.stakes import expected_utility, position_utility, positions_after
@@ -19,6 +19,8 @@ _FINALISTS, _NEXT_KICKS = 5, 4  # those for which the next kick is planned, and 
 _FORESEE_FROM = 12.0  # x; farther back, the next kick adds little to what the position says
 _FORESIGHT = 0.6  # the share of the next kick's gain that counts
 _STALE_RECEIVER = 0.995  # factor on a pass's chance for each cycle since its receiver was seen
+_SHORTEST_PASS = 3.5  # m; any nearer, and both players kick at once
+_CARRY_ON, _CARRY_UNTIL = 0.985, 30.0  # the safety, and the x, up to which he follows a dribble without a new look
 _HOLD_CYCLES = 12.0  # holding gains nothing, so it is charged as this long a wait
 _IMPATIENCE, _SAME_SPOT, _SAME_SPELL = 0.002, 7.0, 10  # utility for each cycle; m; cycles without the ball
 _SAME_PLAN = 0.004  # utility in favour of what he set out to do in the last cycle
@@ -38,6 +40,8 @@ class OnBall:
     def __call__(self, belief: Belief) -> Orders | None:
         if abs(belief.ball[0]) > HALF_LENGTH or abs(belief.ball[1]) > HALF_WIDTH:
             return None
+        if orders := _carry_on(belief):
+            return orders
         options, utilities = self.weigh(belief)
         best = int(utilities.argmax())
         velocity, probability, receiver, meeting, cycles = (column[best] for column in options)
@@ -48,6 +52,7 @@ class OnBall:
             return kick_to(belief, velocity, int(receiver), meeting, probability=probability)
         if not velocity.any():
             return hold_ball(belief)
+        belief.memory["dribbled"] = belief.cycle
         if np.array_equal(velocity, belief.ball[2:]):
             return run_with_ball(belief, next_command(belief, meeting, cycles), meeting, probability)
         return kick_to(belief, velocity, None, meeting, kind="dribble", probability=probability)
@@ -73,7 +78,7 @@ class OnBall:
             if_kept[leads] += _FORESIGHT * np.maximum(gains, 0.0)
             utilities = expected_utility(options, ball, if_kept)
         planned, meeting = belief.memory.get("plan", (-math.inf, ball))
-        if planned == belief.cycle - 1:
+        if 0 < belief.cycle - planned <= 2:
             utilities[:-1] += _SAME_PLAN * (np.linalg.norm(options.meeting[:-1] - meeting, axis=1) < 1.5)
         return options, utilities - _impatience(belief, options)
 
@@ -103,11 +108,22 @@ class OnBall:
         return positions_after(players, ball, receivers, options.meeting, options.cycles)
 
 
+def _carry_on(belief: Belief) -> Orders | None:
+    """The step after a dribble's kick, if that is safe. It halves the work of a long run."""
+    if belief.memory.get("dribbled") != belief.cycle - 1 or belief.ball[0] > _CARRY_UNTIL:
+        return None
+    for _, chance, _, meeting, cycles in zip(*rolling_on(belief), strict=True):
+        if chance > _CARRY_ON and cycles > 1:
+            return run_with_ball(belief, next_command(belief, meeting, cycles), meeting, chance)
+    return None
+
+
 def _kicks(belief: Belief) -> Options:
     """Passes and shots, less likely if the ball must first be set up, or the receiver has not been seen of late."""
     scene = belief.scene
     kicks = rated(scene, all_kicks(scene))
     kicks = kicks.rows(~np.isin(kicks.receiver, [keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE]))
+    kicks = kicks.rows(is_shot(kicks) | (np.hypot(*(kicks.meeting - belief.ball[:2]).T) > _SHORTEST_PASS))
     push = np.linalg.norm(kicks.velocity - belief.ball[2:], axis=1)
     needs_two = push > strongest_push(scene.kick_rate, belief.physics.server)
     ages = np.where(is_shot(kicks), 0.0, belief.ages[kicks.receiver])
@@ -125,7 +141,9 @@ def _impatience(belief: Belief, options: Options) -> Floats:
     if not 0 <= belief.cycle - last < _SAME_SPELL or math.dist(spot, belief.ball[:2]) > _SAME_SPOT:
         since, spot = belief.cycle, belief.ball[:2]
     belief.memory["lingering"] = since, belief.cycle, spot
-    stays = (options.receiver == belief.me) & (options.meeting[:, 0] < spot[0] + _SAME_SPOT / 2.0)
+    moves = options.meeting - spot
+    stays = (moves[:, 0] < _SAME_SPOT / 2.0) & ((options.receiver == belief.me) | (np.hypot(*moves.T) < _SAME_SPOT))
+    stays &= ~is_shot(options)
     return stays * _IMPATIENCE * (belief.cycle - since)
 
 
