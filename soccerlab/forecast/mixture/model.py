@@ -26,6 +26,7 @@ from soccerlab.forecast.sppm.patterns import Pattern, find_patterns
 from soccerlab.forecast.truth import reachable_horizons
 from soccerlab.learning import Schedule, Weights
 from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.progress import with_progress
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import RIGHT, facing_right
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 
 NETWORKS = 1
 ENOUGH_FRAMES = 90_000  # about twenty matches; a model fitted on fewer falls behind the shipped one
-_CHUNK = 192  # frames at a time on the 60 zones, so that the layers stay in the processor's cache
+_CHUNK = 384  # frames at a time on the 60 zones, so that the layers stay in the processor's cache
 _CHUNK_CELLS = 2**20  # and fewer where their maps would have more cells than this
 
 
@@ -157,7 +158,7 @@ class MixtureForecaster:
         size = min(max(_CHUNK_CELLS // (len(horizons) * grid.size), 1), _CHUNK)
         if self.is_live and len(answered) > size:
             self._correction.evidence(match, int(frames.max()) // BLOCK)  # At once is quicker than bit by bit.
-        for first in range(0, len(answered), size):
+        for first in with_progress(range(0, len(answered), size), "Forecasting", "batch"):
             rows = answered[first : first + size]
             forecasts = Forecasts(self.networks, situations_of(match, frames[rows], self.is_live), horizons)
             yield rows, forecasts, self._correction.maps(forecasts, match, frames[rows]) if self.is_live else None

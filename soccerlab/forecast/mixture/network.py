@@ -41,8 +41,7 @@ def encoded(
         result = dense(weights[name], values)
         if addend is not None:
             result += addend
-        result *= result > 0.0
-        return result
+        return xp.maximum(result, 0.0)
 
     middle = layer("player_mid", layer("player_in", players, dense(weights["scene_in"], scene)))
     if weights["attention_out"].shape[0] > 1:  # A network of version 1 has no attention.
