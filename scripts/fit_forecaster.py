@@ -20,12 +20,14 @@ app = typer.Typer()
 
 
 @app.command()
-def network(logs: list[Path], without: str | None = None, output: Path = MixtureForecaster.SHIPPED) -> None:
+def network(
+    logs: list[Path], without: str | None = None, steps: int | None = None, output: Path = MixtureForecaster.SHIPPED
+) -> None:
     """Train the default model, leaving out the matches of any team whose name starts with WITHOUT."""
     started, matches = time.process_time(), [read_match(path) for source in logs for path in find_matches(source)]
     if without is not None:
         matches = [each for each in matches if not any(team.lower().startswith(without.lower()) for team in each.teams)]
-    model = MixtureForecaster.fit(matches)
+    model = MixtureForecaster.fit(matches, steps=steps)
     # Without its own plays, the model shows those of SPPM's knowledge base.
     replace(model, own_plays=None).save(output)
     print(f"{model} of {len(matches)} matches, in {time.process_time() - started:.0f} s of processor time")

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 import typer
 
+from soccerlab.experiments.pass_scores import decisions_beside
 from soccerlab.logs import Match, map_matches
 from soccerlab.passing.default.fitting import fit_pass_model
 from soccerlab.passing.default.model import SHIPPED
-from soccerlab.team import load_decisions
 from soccerlab.trials import records
 from soccerlab.trials.known_kicks import believed_kicks, drilled_kicks, logged_kicks, made_up_beliefs, real_beliefs
 from soccerlab.value.places import attack_records
@@ -24,10 +24,8 @@ from soccerlab.world import Scene
 from soccerlab.world.numeric import Floats
 
 FRAMES_PER_BELIEF = 30
-RARE_SOURCES = [
-    "disputed",
-    "believed shot",
-]  # These kicks are few, and of kinds that the others lack, so they count twice.
+# These kicks are few, and of kinds that the others lack, so they count twice.
+RARE_SOURCES = ["disputed", "believed shot"]
 DECISIONS_PER_BELIEF = 4  # Those of a dribble are much alike.
 
 
@@ -39,17 +37,14 @@ class Material(NamedTuple):
 
 
 def material_of(match: Match) -> Material:
-    log = Path(match.source)
+    teams = " ".join([Path(match.source).name, *match.teams])
     kicks, live = [logged_kicks(match)], []
-    for path in sorted((log.parent / "details" / log.name.partition(".")[0]).glob("*/decisions.npz")):
-        decisions = load_decisions(path, match.physics)
+    for decisions in decisions_beside(match):
         kicks.append(believed_kicks(match, decisions))
         telling = decisions.kind.str.contains("pass|shot") | (decisions.index % DECISIONS_PER_BELIEF == 0)
         live += real_beliefs(match, decisions[telling])
     made_up = [] if live else made_up_beliefs(match, len(match) // FRAMES_PER_BELIEF)
-    return Material(
-        pd.concat(kicks).assign(teams=" ".join([log.name, *match.teams])), attack_records(match), made_up, live
-    )
+    return Material(pd.concat(kicks).assign(teams=teams), attack_records(match), made_up, live)
 
 
 def all_kicks(material: list[Material], without: str | None) -> pd.DataFrame:

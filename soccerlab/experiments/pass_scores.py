@@ -1,6 +1,7 @@
 """Scores of the pass probability, and what planners' kicks are worth by it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,9 @@ from soccerlab.experiments.statistics import probability_report
 from soccerlab.intervals import RESAMPLES
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, PassingForm, Planner, pass_probability
+from soccerlab.team import load_decisions
 from soccerlab.trials import records
+from soccerlab.trials.known_kicks import believed_kicks
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import facing_right
 from soccerlab.world.scene import Scene
@@ -43,6 +46,29 @@ def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater 
 
     table = pd.concat(map_matches(rate, matches, description="Rating passes"), ignore_index=True)
     return table.assign(scene=table.index)
+
+
+def decisions_beside(match: Match) -> list[pd.DataFrame]:
+    """The decisions of each of soccerlab's own teams in a match, where `soccerlab play` has kept them by its log."""
+    log = Path(match.source)
+    paths = (log.parent / "details" / log.name.partition(".")[0]).glob("*/decisions.npz")
+    return [load_decisions(path, match.physics) for path in sorted(paths)]
+
+
+def rate_live_kicks(matches: MatchSources, rater: Rater = pass_probability) -> pd.DataFrame:
+    """The columns of `rate_trials`, and `shot`, for the passes and shots of soccerlab's own team. Each is rated on
+    what its kicker believed. A goal counts as kept."""
+
+    def kicks_of(match: Match) -> list[pd.DataFrame]:
+        return [believed_kicks(match, decisions) for decisions in decisions_beside(match)]
+
+    parts = [part for parts in map_matches(kicks_of, matches, description="Reading") for part in parts if len(part)]
+    if not parts:
+        raise ValueError("no kick of soccerlab's own team is recorded beside these logs; `soccerlab play` keeps them")
+    kicks = pd.concat(parts).dropna(subset="truth", ignore_index=True)
+    stated = [rater(kick.scene, np.array([[kick.vx, kick.vy]]), True)[0] for kick in kicks.itertuples()]
+    shot = kicks.source == "believed shot"
+    return pd.DataFrame({"stated": stated, "kept": kicks.kept | kicks.goal, "scene": kicks.index, "shot": shot})
 
 
 def probability_table(rated: Mapping[str, pd.DataFrame], resamples: int = RESAMPLES) -> pd.DataFrame:
