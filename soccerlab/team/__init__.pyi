@@ -10,7 +10,9 @@ from .orders import kick_to as kick_to
 from .orders import run_to as run_to
 from .plugged import PassWith as PassWith
 from .records import load_decisions as load_decisions
+from .restarts import quick_restart as quick_restart
 from .service import replay as replay
 from .service import serve as serve
 from .support import Support as Support
+from .tackles import tackle as tackle
 from .tactics import Tactics as Tactics

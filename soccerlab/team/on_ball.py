@@ -12,7 +12,7 @@ from soccerlab.team.orders import Orders, hold_ball, kick_to, run_with_ball
 from soccerlab.team.stakes import expected_utility, position_utility, positions_after
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, TEAM_SIZE
 
 _FOR_EACH_RECEIVER, _DRIBBLES = 8, 24  # options whose positions are valued
 _FINALISTS, _NEXT_KICKS = 5, 4  # those for which the next kick is planned, and how many of those kicks are valued
@@ -122,8 +122,9 @@ def _kicks(belief: Belief) -> Options:
     """Passes and shots, less likely if the ball must first be set up, or the receiver has not been seen of late."""
     scene = belief.scene
     kicks = rated(scene, all_kicks(scene))
-    kicks = kicks.rows(~np.isin(kicks.receiver, [keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE]))
-    kicks = kicks.rows(is_shot(kicks) | (np.hypot(*(kicks.meeting - belief.ball[:2]).T) > _SHORTEST_PASS))
+    wanted = is_shot(kicks) | (np.hypot(*(kicks.meeting - belief.ball[:2]).T) > _SHORTEST_PASS)
+    our_keeper = next((keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE), NOBODY)
+    kicks = kicks.rows(wanted & (kicks.receiver != our_keeper))
     push = np.linalg.norm(kicks.velocity - belief.ball[2:], axis=1)
     needs_two = push > strongest_push(scene.kick_rate, belief.physics.server)
     ages = np.where(is_shot(kicks), 0.0, belief.ages[kicks.receiver])

@@ -11,6 +11,7 @@ import numpy as np
 from soccerlab.team.belief import Belief
 from soccerlab.team.protocol import MODES
 from soccerlab.world import modes
+from soccerlab.world.numeric import Floats
 from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
 
@@ -44,34 +45,10 @@ class Senses:
         return _shared(Physics.from_parameters(self._server, [self._types[each] for each in sorted(self._types)]))
 
     def believe(self, world: Any) -> Belief:
-        rows, keepers = [_UNKNOWN] * PLAYERS, []
-        for first, entries in ((0, world.ours), (TEAM_SIZE, world.theirs)):
-            # Those whose numbers he has not read come last, and take the free slots from the top.
-            for entry in sorted(entries, key=_SHIRT, reverse=True):
-                player, slot = entry.player, first + entry.shirt - 1
-                if (age := player.age) >= _OLDEST or player.times_missed > _MOST_MISSES:
-                    continue
-                if not first <= slot < first + TEAM_SIZE:
-                    free = [each for each in range(first + 1, first + TEAM_SIZE) if rows[each] is _UNKNOWN]
-                    # A team-mate without a number cannot be called, nor given a job.
-                    if not (first and free):
-                        continue
-                    slot = free[-1]
-                place, velocity = player.place, player.velocity
-                rows[slot] = (
-                    place.x, place.y, velocity.x, velocity.y, player.body,
-                    age, player.type, _HALF_A_FALL * player.on_the_ground,
-                )  # fmt: skip
-                if player.goalkeeper:
-                    keepers.append(slot)
-        if max(keepers, default=0) < TEAM_SIZE:
-            keepers += _guess_their_keeper(rows, TEAM_SIZE + world.their_goalkeeper - 1)
-
-        table, homes = np.array(rows), [(0.0, 0.0)] * TEAM_SIZE
-        for entry in world.homes:
-            homes[entry.shirt - 1] = (entry.place.x, entry.place.y)
-        me, ball, race = world.me, world.ball, world.race
+        (table, keepers), me, ball, race = _sightings(world), world.me, world.ball, world.race
         table[me.shirt - 1, 5] = 0.0  # Between his looks he knows his own steps.
+        types = table[:, 6].astype(int)
+        types[(types < 0) | (types >= len(self.physics.types))] = 0
         belief = Belief(
             cycle=world.cycle,
             me=me.shirt - 1,
@@ -79,9 +56,9 @@ class Senses:
             ball=np.array([ball.place.x, ball.place.y, ball.velocity.x, ball.velocity.y]),
             players=table[:, :5],
             ages=table[:, 5],
-            types=np.where((table[:, 6] > 0) & (table[:, 6] < len(self.physics.types)), table[:, 6], 0).astype(int),
+            types=types,
             grounded=table[:, 7],
-            goalkeepers=tuple(keepers),
+            goalkeepers=keepers,
             physics=self.physics,
             stamina=me.stamina,
             can_kick=me.can_kick,
@@ -89,7 +66,7 @@ class Senses:
             own_cycles=race.own_cycles,
             mate_cycles=race.mate_cycles,
             opponent_cycles=race.opponent_cycles,
-            homes=np.array(homes),
+            homes=_homes(world),
             offside_line=world.offside_line,
             memory=self._memory,
             earlier=tuple(self._earlier),
@@ -99,6 +76,41 @@ class Senses:
         vars(remembered)["earlier"] = ()  # A chain of beliefs would never be freed.
         self._earlier.append(remembered)
         return belief
+
+
+def _sightings(world: Any) -> tuple[Floats, tuple[int, ...]]:
+    """(22, 8): x y vx vy body, age, type and cycles on the ground; and the goalkeepers."""
+    rows, keepers = [_UNKNOWN] * PLAYERS, []
+    for first, entries in ((0, world.ours), (TEAM_SIZE, world.theirs)):
+        # Those whose numbers he has not read come last, and take the free slots from the top.
+        for entry in sorted(entries, key=_SHIRT, reverse=True):
+            player, slot = entry.player, first + entry.shirt - 1
+            if (age := player.age) >= _OLDEST or player.times_missed > _MOST_MISSES:
+                continue
+            if not first <= slot < first + TEAM_SIZE:
+                free = [each for each in range(first + 1, first + TEAM_SIZE) if rows[each] is _UNKNOWN]
+                # A team-mate without a number cannot be called, nor given a job.
+                if not (first and free):
+                    continue
+                slot = free[-1]
+            place, velocity = player.place, player.velocity
+            rows[slot] = (
+                place.x, place.y, velocity.x, velocity.y, player.body,
+                age, player.type, _HALF_A_FALL * player.on_the_ground,
+            )  # fmt: skip
+            if player.goalkeeper:
+                keepers.append(slot)
+    if max(keepers, default=0) < TEAM_SIZE:
+        keepers += _guess_their_keeper(rows, TEAM_SIZE + world.their_goalkeeper - 1)
+    return np.array(rows), tuple(keepers)
+
+
+def _homes(world: Any) -> Floats:
+    homes = [(0.0, 0.0)] * TEAM_SIZE
+    for entry in world.homes:
+        place = entry.place
+        homes[entry.shirt - 1] = (place.x, place.y)
+    return np.array(homes)
 
 
 def _guess_their_keeper(rows: list[Any], announced: int) -> list[int]:

@@ -1,14 +1,16 @@
 """The simulator's kick rule and its inverse. `ball_dx, ball_dy` is the ball's offset from the kicker.
 
 A kick adds to the ball's velocity, so the first steps that one kick can give form a disc around that
-velocity, cut off at the ball's top speed. Every function also works in compiled code.
+velocity, cut off at the ball's top speed. The formulas also work in compiled code.
 """
 
 import math
 
+import numpy as np
+
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.motion import next_step
-from soccerlab.world.numeric import jitable
+from soccerlab.world.numeric import Floats, compiled, jitable
 from soccerlab.world.physics import PlayerType, ServerParams
 
 
@@ -86,3 +88,16 @@ def speed_range(
     if spare < 0.0:
         return math.inf, 0.0
     return max(0.0, along - math.sqrt(spare)), min(server.ball_speed_max, along + math.sqrt(spare))
+
+
+def speed_ranges(headings: Floats, ball: Floats, rate: float, server: ServerParams) -> Floats:
+    """(2, n): `speed_range` along each heading, for a ball (x y vx vy)."""
+    ranges = np.empty((2, len(headings)))
+    _fill_ranges(ranges, np.array(headings, float), float(ball[2]), float(ball[3]), float(rate), server)
+    return ranges
+
+
+@compiled(allocates=False)
+def _fill_ranges(ranges: Floats, headings: Floats, vx: float, vy: float, rate: float, server: ServerParams) -> None:
+    for row in range(len(headings)):
+        ranges[0, row], ranges[1, row] = speed_range(headings[row], vx, vy, rate, server)

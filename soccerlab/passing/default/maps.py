@@ -8,7 +8,7 @@ import numpy as np
 from soccerlab.passing.default.planner import DefaultPlanner
 from soccerlab.passing.default.rating import SHOT
 from soccerlab.passing.plan import with_options
-from soccerlab.world.kick import speed_range
+from soccerlab.world.kick import speed_ranges
 from soccerlab.world.numeric import Floats, Ints, is_number
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE
 from soccerlab.world.scene import Scene, checked_scene
@@ -42,9 +42,8 @@ def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.0
     speeds: Floats = speed_step * np.arange(1.0, int(server.ball_speed_max / speed_step + 1e-9) + 1)
     directions = np.column_stack([np.cos(np.radians(headings)), np.sin(np.radians(headings))])
     velocities = directions[:, None] * speeds[:, None]
-    (ball_vx, ball_vy), rate = scene.ball[2:].tolist(), scene.kick_rate
-    limits = np.array([speed_range(heading, ball_vx, ball_vy, rate, server) for heading in headings.tolist()])
-    possible = (speeds >= limits[:, :1]) & (speeds <= limits[:, 1:] + 1e-9)
+    slowest, fastest = speed_ranges(headings, scene.ball, scene.kick_rate, server)[..., None]
+    possible = (speeds >= slowest) & (speeds <= fastest + 1e-9)
 
     ratings = with_options(DefaultPlanner, options).ratings(scene, velocities[possible])
     probability, value = np.full((2, *possible.shape), np.nan)
