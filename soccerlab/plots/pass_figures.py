@@ -11,7 +11,6 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.transforms import offset_copy
 
 from soccerlab.experiments import paper_results as results
 from soccerlab.experiments.efficiency import WITH
@@ -22,7 +21,6 @@ from soccerlab.plots import paper_stages, pass_graph, style
 from soccerlab.plots.efficiency import efficiency_figure
 from soccerlab.plots.pitch import draw_ball, draw_pitch, draw_players
 from soccerlab.plots.printing import ONE_COLUMN, TWO_COLUMNS, PaperFigure, blank_figure, for_print
-from soccerlab.world.geometry import from_polar
 from soccerlab.world.pitch import player_name
 from soccerlab.world.scene import Scene
 
@@ -176,9 +174,7 @@ def _pitch(graph: PassGraph) -> tuple[Figure, Axes]:
     figure.set_layout_engine("none")  # With a fixed aspect, the automatic layout needs two drawings to settle.
     ax, scene = draw_pitch(figure.add_axes((0.08, 0.12, 0.64, 0.87))), graph.scene
     draw_players(ax, scene.players, scene.active, size=_PLAYER_SIZE)
-    # At the rim of the kicker's disc, which is far larger than he is, so that it does not hide his number.
-    x, y = from_polar(0.55 * _PLAYER_SIZE, graph.runners[scene.kicker].bearing + 180.0)
-    draw_ball(ax, scene.players[scene.kicker]).set_transform(offset_copy(ax.transData, figure, x, -y, "points"))
+    draw_ball(ax, scene.ball, beside=scene.players, disc_size=_PLAYER_SIZE)
     paper_stages.draw_cells(ax, graph)
     ax.set(xticks=range(-50, 51, 25), yticks=range(-30, 31, 15), xlabel="x, m", ylabel="y, m")
     return figure, ax

@@ -107,7 +107,7 @@ def _draw_branches(ax: Axes, graph: PassGraph, receiver: Receiver, origin: Point
         hidden = len(receiver.trajectories) - len(trajectories) if trajectory is trajectories[-1] else 0
         _vertex(ax, place, "T", f"T {trajectory.heading:.0f}°", hidden)
         if power := trajectory.power:
-            _edge(ax, place, end, trajectory.power_utility, chosen, label_at=0.5)
+            _edge(ax, place, end, trajectory.power_utility, chosen, label_at=0.33)
             for run in trajectory.interceptions:
                 if run.player in places:
                     _edge(ax, places[run.player], end, math.nan, linestyle=":")

@@ -11,6 +11,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
 from matplotlib.text import Annotation
+from matplotlib.transforms import Transform
 from numpy.typing import ArrayLike
 
 from soccerlab.passing.plan import Plan
@@ -91,16 +92,39 @@ def draw_players(
     return ax.scatter(players[shown, 0], players[shown, 1], **(look | kwargs))
 
 
-def draw_ball(ax: Axes, ball: ArrayLike, *, size: float = 5.0) -> Line2D:
-    x, y = np.asarray(ball)[:2]
-    return ax.plot(x, y, "o", ms=size, mfc=style.BALL, mec=style.INK, mew=0.8, zorder=BALL_LAYER)[0]
+def draw_ball(
+    ax: Axes, ball: ArrayLike, *, size: float = 5.0, beside: Floats | None = None, disc_size: float = 11.0
+) -> Line2D:
+    """With the players as `beside`, a ball on a disc moves to its rim, where it does not hide the number."""
+    place = np.asarray(ball)[:2]
+    (mark,) = ax.plot(*place, "o", ms=size, mfc=style.BALL, mec=style.INK, mew=0.8, zorder=BALL_LAYER)
+    if beside is not None and np.isfinite(gaps := np.hypot(*(beside[:, :2] - place).T)).any():
+        mark.set_transform(_OffDisc(ax, beside[np.nanargmin(gaps), :2], 0.55 * disc_size))
+    return mark
+
+
+class _OffDisc(Transform):
+    """From the pitch to the picture, but no nearer to a centre than so many points, at whatever size it is drawn."""
+
+    input_dims = output_dims = 2
+
+    def __init__(self, ax: Axes, centre: Floats, radius: float) -> None:
+        super().__init__()
+        self._ax, self._centre, self._radius = ax, centre, radius
+        self.set_children(ax.transData)
+
+    def transform_non_affine(self, values: ArrayLike) -> Floats:
+        centre = self._ax.transData.transform(self._centre)
+        offsets = self._ax.transData.transform(values) - centre + (1e-6, 0.0)
+        least = self._radius * self._ax.figure.dpi / 72.0
+        return centre + offsets * np.maximum(least / np.linalg.norm(offsets, axis=-1, keepdims=True), 1.0)
 
 
 def draw_scene(ax: Axes, scene: Scene, *, size: float = 11.0, numbers: bool = True) -> Axes:
     """The pitch with a scene's players and ball."""
     draw_pitch(ax, scene.physics.server)
     draw_players(ax, scene.players, scene.active, size=size, numbers=numbers)
-    draw_ball(ax, scene.ball, size=0.45 * size)
+    draw_ball(ax, scene.ball, size=0.45 * size, beside=scene.players if numbers else None, disc_size=size)
     return ax
 
 

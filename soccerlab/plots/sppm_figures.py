@@ -193,7 +193,7 @@ def search_figure(model: SPPM | None = None, match: Match | None = None, frame: 
     ax, beside = _pitch_and_legend(figure)
     marks = {
         "retrieved routes": pitch.draw_paths(ax, found.routes, linewidths=0.9, alpha=0.8),
-        "ball": pitch.draw_ball(ax, match.ball[play.frame]),
+        "ball": pitch.draw_ball(ax, match.ball[play.frame], beside=match.players[play.frame], disc_size=12.1),
     }
     pitch.draw_players(ax, match.players[play.frame], match.active[play.frame], size=12.1)
     roles = {"attackers": style.TEAM_COLOURS[play.side], "defenders": style.TEAM_COLOURS[1 - play.side]}

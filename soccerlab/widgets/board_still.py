@@ -25,10 +25,13 @@ def draw_board(ax: Axes, scene: Scene, work: SideBySide, lineup: Lineup, layers:
         ax.fill([], [], color=style.LINES, alpha=0.5, label="kicks that are likely to succeed")
     if work.graph and "cells" in layers:
         paper_stages.draw_cells(ax, work.graph, alpha=0.08, linewidths=0.4)
+        ax.plot([], [], color=style.INK, linewidth=0.6, label="Voronoi cell")
     if work.graph and "reach" in layers:
         paper_stages.draw_reach(ax, work.graph, label=False)
+        ax.plot([], [], ":", color=style.LINES, label="reach area")
     if work.graph and "cones" in layers:
         paper_stages.draw_trajectories(ax, work.graph, linewidths=0.4, alpha=0.45, array=None, colors=style.SECOND_PLAN)
+        ax.plot([], [], color=style.SECOND_PLAN, linewidth=0.6, label="the paper's trajectories")
     for name, (colour, dashes) in zip(lineup.planners, cycle(LOOKS)):
         if plan := work.plans.get(name):
             line = (0, dashes) if dashes else "-"

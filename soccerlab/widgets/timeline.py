@@ -131,7 +131,7 @@ class TimelineView(View):
             ax.fill([], [], color=colormaps[style.HEAT](0.25), label="forecast, in %")
         marks = np.array([mark or [np.nan] * 3 for mark in picture["players"]], dtype=float)
         pitch.draw_players(ax, marks[:, [0, 1, 2, 2, 2]], ~np.isnan(marks[:, 0]))
-        pitch.draw_ball(ax, picture["ball"])
+        pitch.draw_ball(ax, picture["ball"], beside=marks)
         if len(picture["path"]) > 1:
             pitch.draw_path(ax, picture["path"], label="true path")
         (left, right), score = self.match.teams, picture["score"]

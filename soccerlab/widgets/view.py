@@ -162,7 +162,9 @@ def draw_key(ax: Axes, teams: tuple[str, str]) -> Axes:
     for name, colour in zip(teams, style.TEAM_COLOURS, strict=True):
         ax.plot([], [], "o", color=colour, markeredgecolor=style.INK, label=style.as_text(f" {name[:30]}"))
     look: dict[str, Any] = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1, "edgecolor": "none"}
-    ax.legend(loc="upper left", bbox_to_anchor=(0, 0), ncols=2, fontsize=8, borderaxespad=0.3, **look)
+    ax.legend(
+        loc="upper left", bbox_to_anchor=(0, 0), ncols=2, fontsize=8, borderaxespad=0.3, labelspacing=0.25, **look
+    )
     return ax
 
 

@@ -1,10 +1,13 @@
 """The shipped decisions, in drawn situations whose right answer is plain."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from soccerlab.team import Belief, Block, Mark, OnBall, Support, Tactics
+from soccerlab.team import Belief, Block, Mark, OnBall, Support, Tactics, quick_restart, tackle
 from soccerlab.team.dribbles import dribbles
+from soccerlab.team.stamina import paced
 from soccerlab.world import Physics, player_index
 from soccerlab.world.motion import roll_distance
 
@@ -69,3 +72,53 @@ def test_a_forward_steps_out_of_a_shadow_and_stays_onside():
 
 def test_the_goalkeeper_is_the_hosts():
     assert Tactics(OnBall())(belief_of("l1", (-49.5, 0))) is None
+
+
+def test_he_tackles_a_ball_before_him_towards_a_mate_but_not_one_behind_him():
+    places = {"l6": (0, 0), "l7": (4, 12), "r9": (1.9, 0), "r10": (8, -8)}
+    orders = tackle(belief_of("l6", (1.2, 0), (4, 12, 0), **places))
+    assert orders.kind == "tackle" and 40 < orders.actions[0]["tackle"]["direction"] < 100
+    assert tackle(belief_of("l6", (-1.2, 0), (4, 12, 0), **places | {"r9": (-1.9, 0)})) is None
+
+
+def test_he_does_not_tackle_a_ball_that_he_will_have_first():
+    assert tackle(belief_of("l6", (1.2, 0), (1, 12, 8), l6=(0, 0), r9=(9, 0))) is None
+
+
+def test_with_a_tackle_of_its_own_a_policy_leaves_out_the_hosts():
+    belief = belief_of("l6", (0, 0), (12, 20, 0), l6=(-12, 4), r9=(0.5, 0))
+    assert "host_tackle" in Tactics(block=Block())(belief).actions[0]
+    assert not any("host_tackle" in action for action in Tactics(block=Block(), tackle=tackle)(belief).actions)
+
+
+def test_a_restart_is_taken_after_a_look_about_and_only_to_a_free_mate():
+    def waited(**places):
+        belief = replace(belief_of("l6", (0.4, 0), l6=(0, 0), **places), mode="free_kick_l")
+        return replace(belief, earlier=[belief] * 3)
+
+    free = waited(l7=(12, 6), r2=(30, -20))
+    assert quick_restart(replace(free, earlier=())) is None
+    assert quick_restart(free).receiver == player_index("l7")
+    assert quick_restart(waited(l7=(25, 0), r2=(12, 0), r3=(24, 2), r4=(24, -2), r5=(28, 0))) is None
+    assert Tactics(restart=quick_restart)(replace(free, mode="free_kick_r")) is None
+
+
+def test_a_player_walks_while_his_capacity_would_not_last_the_half():
+    def power(cycle, capacity):
+        return paced(replace(belief_of("l7", (0, 0), l7=(9, 9)), cycle=cycle, stamina_capacity=capacity), 90.0)
+
+    assert power(1000, 100_000) == power(2900, 20_000) == 90 > 45 > power(1000, 20_000)
+
+
+def test_staying_on_the_spot_loses_its_appeal():
+    belief, policy = belief_of("l9", (10.5, 0), l9=(10, 0), l7=(-2, 8), r2=(16, 0)), OnBall()
+    holding = [policy.weigh(replace(belief, cycle=cycle))[1][-1] for cycle in (100, 108, 116, 200)]
+    assert holding[0] > holding[1] > holding[2] and holding[3] == pytest.approx(holding[0])
+
+
+def test_after_a_dribbles_kick_he_runs_on_unless_a_defender_is_in_the_way():
+    def next_orders(**opponent):
+        belief = belief_of("l9", (0.8, 0), l9=(0, 0), l7=(-3, 12), **opponent)
+        return OnBall()(replace(belief, ball=np.array([0.8, 0.0, 0.9, 0.0]), memory={"dribbled": 99}))
+
+    assert next_orders(r2=(30, 20)).kind == "carry" != next_orders(r2=(4, 0)).kind

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from soccerlab import team
+from soccerlab.team.answers import Answers
 from soccerlab.team.protocol import COACH_CALL, PLAYER_CALL, SERVICE, messages
 from soccerlab.team.records import load_messages
 from soccerlab.team.service import SAMPLE_MESSAGES
@@ -120,3 +121,17 @@ def test_the_manuals_policy_loads_from_a_file_and_plays(tmp_path):
     for name, cause in [("best", "no policy 'best'"), ("no.py:x", "no such file"), (f"{tmp_path}/mine.py:x", "'x'")]:
         with pytest.raises(ValueError, match=cause):
             team.load_policy(name)
+
+
+def test_an_unseen_goalkeeper_is_put_before_his_goal():
+    state, seen = messages.State.FromString(ON_BALL), []
+    del state.world.theirs[:]
+    answers = Answers(seen.append, deadline_ms=None)
+    for call, request in [
+        *(each for each in HEARD if each[0] != PLAYER_CALL),
+        (PLAYER_CALL, state.SerializeToString()),
+    ]:
+        answers(call, request)
+    [belief], keeper = seen, seen[0].goalkeepers[-1]
+    assert np.flatnonzero(belief.known[11:]).tolist() == [keeper - 11]
+    assert belief.players[keeper, 0] > 48 and belief.ages[keeper] > 10
