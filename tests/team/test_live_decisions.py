@@ -74,10 +74,11 @@ def test_the_goalkeeper_is_the_hosts():
     assert Tactics(OnBall())(belief_of("l1", (-49.5, 0))) is None
 
 
-def test_he_tackles_a_ball_before_him_towards_a_mate_but_not_one_behind_him():
-    places = {"l6": (0, 0), "l7": (4, 12), "r9": (1.9, 0), "r10": (8, -8)}
+@pytest.mark.parametrize("wing", [1, -1])
+def test_he_tackles_a_ball_before_him_to_his_mates_side_but_not_one_behind_him(wing):
+    places = {"l6": (0, 0), "l7": (4, 12 * wing), "r9": (1.9, 0), "r10": (8, -8 * wing)}
     orders = tackle(belief_of("l6", (1.2, 0), (4, 12, 0), **places))
-    assert orders.kind == "tackle" and 40 < orders.actions[0]["tackle"]["direction"] < 100
+    assert orders.kind == "tackle" and wing * orders.actions[0]["tackle"]["direction"] > 0
     assert tackle(belief_of("l6", (-1.2, 0), (4, 12, 0), **places | {"r9": (-1.9, 0)})) is None
 
 

@@ -45,7 +45,8 @@ def first_action(answer):
 def test_beliefs_agree_with_the_server_and_with_each_other(beliefs):
     assert {belief.me for belief in beliefs} == set(range(11))
     for belief in beliefs:
-        assert belief.physics.server == Physics().server and belief.physics.types[0] == Physics().types[0]
+        assert belief.physics.server == Physics().server._replace(half_time=40)  # The recorded match was a short one.
+        assert belief.physics.types[0] == Physics().types[0]
         assert len(belief.physics.types) == 18 and not belief.physics.unsupported
         assert belief.scene.kicker == belief.me and belief.scene.ages[belief.me] == 0
         assert belief.scene.can_kick[belief.me] == belief.can_kick

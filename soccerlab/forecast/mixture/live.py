@@ -7,8 +7,7 @@ from the control point. Each side's tilt starts at zero and takes one Newton ste
 
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -21,7 +20,7 @@ from soccerlab.forecast.mixture.situations import Vectors, situations_of
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.learning import Weights
 from soccerlab.logs import Match
-from soccerlab.world.numeric import Bools, Floats, Ints, Singles, compiled
+from soccerlab.world.numeric import Floats, Ints, Singles, compiled
 from soccerlab.world.zones import ZONES
 
 BLOCK = 200  # frames between steps
@@ -30,7 +29,6 @@ KINDS = 7  # of terms; each counts once as it is, and once times the horizon's l
 TERMS = 2 * KINDS
 PRIOR = 40.0  # the precision of each weight before anything is seen; lower follows a match faster
 OTHER_SIDE = 0.5  # how much the other side's play says about this one's
-_BLOCKS_AT_ONCE = 20  # whose forecasts are made in one call, when catching up
 _SOFTEN = 0.002  # added to a chance before its logarithm is taken
 _X, _Y = ZONES.centres.T.astype(np.float32, order="C")
 
@@ -69,9 +67,10 @@ class Correction:
         """The maps for these frames, each tilted by the blocks that ended before it."""
         blocks = frames // BLOCK
         known, sides = self.evidence(match, int(blocks.max())), _holding_sides(match, frames, forecasts)
-        tilts = np.array([each.tilts for each in known[blocks.min() : blocks.max() + 1]])[blocks - blocks.min(), sides]
-        tilted = _tilted(forecasts.maps, _lateness(forecasts.horizons), _terms(forecasts), tilts)
-        return tilted.reshape(forecasts.maps.shape)
+        tilts = np.array(
+            [known[block].tilts[side] for block, side in zip(blocks.tolist(), sides.tolist(), strict=True)]
+        )
+        return _tilted(forecasts, _terms(forecasts), tilts).reshape(forecasts.maps.shape)
 
     def evidence(self, match: Match, block: int) -> tuple[Evidence, ...]:
         """The evidence at the start of each block, up to this one at least."""
@@ -82,49 +81,36 @@ class Correction:
             if key != _content(match, len(known)):
                 known = (NO_EVIDENCE,)
         if len(known) <= block:
-            for first in range(len(known), block + 1, _BLOCKS_AT_ONCE):
-                known += tuple(self._after_blocks(known[-1], match, first, min(first + _BLOCKS_AT_ONCE - 1, block)))
+            for number in range(len(known), block + 1):
+                known += (self._after_block(known[-1], match, number * BLOCK),)
             self._latest = _content(match, len(known)), known
         self._known[match] = known
         return known
 
-    def _after_blocks(self, evidence: Evidence, match: Match, first: int, last: int) -> Iterator[Evidence]:
-        """The evidence at the start of each of these blocks. Each adds the forecasts whose longest horizon falls in
-        the block before it."""
-        ends = np.arange(first, last + 1) * BLOCK - LONGEST_HORIZON
-        frames = np.arange(max(ends[0] - BLOCK, 0), ends[-1], STRIDE)
+    def _after_block(self, evidence: Evidence, match: Match, end: int) -> Evidence:
+        """Add the forecasts whose longest horizon falls in the block that ends before the frame `end`."""
+        frames = np.arange(max(end - BLOCK - LONGEST_HORIZON, 0), end - LONGEST_HORIZON, STRIDE)
         frames, horizons = frames[match.play_on[frames] & match.active[frames].any(axis=1)], np.array(HORIZONS)
-        if len(frames):
-            forecasts = Forecasts(self._networks, situations_of(match, frames), horizons)
-            positions, counted = ball_ahead(match, frames, horizons)
-            zones = ZONES.zone_of(positions * attack_signs(match, frames)[:, None, None])
-            sides, kinds = _holding_sides(match, frames, forecasts), _terms(forecasts)
-        for start, stop in pairwise([0, *np.searchsorted(frames, ends)]):
-            if start < stop:
-                rows = slice(start, stop)
-                checked = forecasts.maps[rows], kinds[:, rows], zones[rows], counted[rows], sides[rows]
-                evidence = _with_checked(evidence, *checked)
-            yield evidence
+        if not len(frames):
+            return evidence
+        forecasts = Forecasts(self._networks, situations_of(match, frames), horizons)
+        positions, counted = ball_ahead(match, frames, horizons)
+        zones = ZONES.zone_of(positions * attack_signs(match, frames)[:, None, None])
+        sides, kinds = _holding_sides(match, frames, forecasts), _terms(forecasts)
 
-
-def _with_checked(
-    evidence: Evidence, maps: Floats, kinds: Singles, zones: Ints, counted: Bools, sides: Ints
-) -> Evidence:
-    """One Newton step, for forecasts at the usual horizons and the zones in which the ball then was."""
-    lateness = _lateness(np.array(HORIZONS, np.float32))
-    chances = (0.99 * _tilted(maps, lateness, kinds, evidence.tilts[sides]) + 0.01 / ZONES.size).astype(np.float32)
-    kinds = kinds - np.einsum("tnkz,nkz->tnk", kinds, chances)[..., None]
-    terms = np.concatenate([kinds, kinds * lateness[:, None]])
-    precision, pull = evidence.precision.copy(), evidence.pull.copy()
-    for side in range(2):
-        case, step = np.nonzero(counted & (sides == side)[:, None])
-        scaled = (np.sqrt(chances[case, step]) * terms[:, case, step]).reshape(TERMS, -1)
-        curvature = scaled @ scaled.T
-        precision[side] += curvature
-        pull[side] += terms[:, case, step, zones[case, step]].sum(axis=1) + curvature @ evidence.tilts[side]
-    shared = PRIOR * np.eye(TERMS) + precision + OTHER_SIDE * precision[::-1]
-    tilts = np.linalg.solve(shared, (pull + OTHER_SIDE * pull[::-1])[..., None])[..., 0]
-    return Evidence(precision, pull, tilts.astype(float))
+        chances = (0.99 * _tilted(forecasts, kinds, evidence.tilts[sides]) + 0.01 / ZONES.size).astype(np.float32)
+        kinds -= np.einsum("tnkz,nkz->tnk", kinds, chances)[..., None]
+        terms = np.concatenate([kinds, kinds * _lateness(forecasts.horizons)[:, None]])
+        precision, pull = evidence.precision.copy(), evidence.pull.copy()
+        for side in range(2):
+            case, step = np.nonzero(counted & (sides == side)[:, None])
+            scaled = (np.sqrt(chances[case, step]) * terms[:, case, step]).reshape(TERMS, -1)
+            curvature = scaled @ scaled.T
+            precision[side] += curvature
+            pull[side] += terms[:, case, step, zones[case, step]].sum(axis=1) + curvature @ evidence.tilts[side]
+        shared = PRIOR * np.eye(TERMS) + precision + OTHER_SIDE * precision[::-1]
+        tilts = np.linalg.solve(shared, (pull + OTHER_SIDE * pull[::-1])[..., None])[..., 0]
+        return Evidence(precision, pull, tilts.astype(float))
 
 
 def _content(match: Match, blocks: int) -> object:
@@ -144,11 +130,11 @@ def _lateness(horizons: np.ndarray) -> np.ndarray:
     return 0.7 * np.log(np.maximum(horizons, 5.0) / 18.0)
 
 
-def _tilted(maps: Floats, lateness: Singles, kinds: Singles, tilts: Floats) -> Floats:
+def _tilted(forecasts: Forecasts, kinds: Singles, tilts: Floats) -> Floats:
     """(n, k, zones)"""
-    slopes = tilts[:, None, :KINDS] + lateness[:, None] * tilts[:, None, KINDS:]
+    slopes = tilts[:, None, :KINDS] + _lateness(forecasts.horizons)[:, None] * tilts[:, None, KINDS:]
     exponents = (slopes.astype(np.float32)[:, :, None] @ kinds.transpose(1, 2, 0, 3))[:, :, 0]
-    maps = maps.reshape(exponents.shape) * np.exp(exponents.clip(-30.0, 30.0))
+    maps = forecasts.maps.reshape(exponents.shape) * np.exp(exponents.clip(-30.0, 30.0))
     maps /= maps.sum(axis=-1, keepdims=True)
     return maps
 
