@@ -48,9 +48,7 @@ class Batch(NamedTuple):
 
 
 def fitting_schedule(frames: int) -> Schedule:
-    """Each frame is drawn about nine times, and more often if there are few."""
-    share = frames / 1e5
-    return Schedule(steps=round(3400 * max(share, share**0.6)) + 20, rate=0.02, head_rate=0.002, decay=0.25)
+    return Schedule(steps=round(3400 * (frames / 1e5) ** 0.6) + 20, rate=0.02, head_rate=0.002, decay=0.25)
 
 
 def adapting_schedule(frames: int) -> Schedule:
