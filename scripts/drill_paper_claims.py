@@ -4,11 +4,12 @@ python scripts/drill_paper_claims.py [--attackers cyrus] [--defenders helios] [-
 
 Three kicks are played in every scene: that of no budget, and those of the two finished planners. The other ends of
 Figure 10 are played in the first `--all-arms` scenes. The server and the teams are those of soccerlab.toml.
-An interrupted run resumes from its journal.
+`--arm NAME` plays that arm alone, and keeps the stored trials of the others. An interrupted run resumes from its journal.
 """
 
 from pathlib import Path
 
+import pandas as pd
 import typer
 
 from soccerlab.data import GROUPS, held_out_matches, write_result
@@ -29,6 +30,7 @@ def main(
     defenders: str = "helios",
     scenes: int = 150,
     all_arms: int = 150,
+    arm: str | None = None,
     journal: Path = Path("paper_claims.jsonl"),
 ) -> None:
     settings = load_settings()
@@ -37,7 +39,13 @@ def main(
     # The arms take turns, so that a change in the teams during the run touches all alike.
     kicks = plan_arm_kicks(staged).sort_index(kind="stable")
     kicks = kicks[(kicks.index < all_arms) | kicks.chosen_by.isin([DRILL_START, DRILL_PAPER, DRILL_REPAIRED])]
+    if arm is not None and arm not in set(kicks.chosen_by):
+        raise typer.BadParameter(f"choose from {', '.join(map(repr, kicks.chosen_by.unique()))}", param_hint="--arm")
+    kicks = kicks if arm is None else kicks[kicks.chosen_by == arm]
     trials = play_kicks(kicks, *teams, server=settings.server, journal=journal).round(records.DECIMALS)
+    if arm is not None:
+        stored = pd.read_csv(STORED_DRILL)
+        trials = pd.concat([stored[stored.chosen_by != arm], trials], ignore_index=True)
     write_result(trials, STORED_DRILL.name, digits=None)
     print(drill_verdicts(trials).round(1).to_string())
 
