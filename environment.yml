@@ -10,7 +10,7 @@ dependencies:
   - ipython>=8.12
   - ipywidgets>=8.1
   - jax>=0.4.38
-  - jinja2>=3.1
+  - jinja2>=3.1.5
   - joblib>=1.4
   - jupyterlab>=4.2
   - lazy-loader>=0.4
