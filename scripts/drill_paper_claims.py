@@ -46,6 +46,7 @@ def main(
     if arm is not None:
         stored = pd.read_csv(STORED_DRILL)
         trials = pd.concat([stored[stored.chosen_by != arm], trials], ignore_index=True)
+        trials = trials.iloc[trials.groupby("chosen_by").cumcount().argsort(kind="stable")]  # scene by scene again
     write_result(trials, STORED_DRILL.name, digits=None)
     print(drill_verdicts(trials).round(1).to_string())
 

@@ -26,7 +26,9 @@ def find_actions(match: Tracking, touches: Touches, control: Control) -> tuple[C
     losses = _losses(match, touches, control, actions)
 
     def column(name: str, kind: type) -> np.ndarray:
-        return np.array([getattr(action, name) for action in actions], kind)
+        values = (getattr(action, name) for action in actions)
+        # As NaN, what is missing looks the same under pandas 2 and 3.
+        return np.array([np.nan if value is None else value for value in values], kind)
 
     frame, end = column("frame", int), column("end_frame", int)
     vx, vy = column("step", float).reshape(-1, 2).T
