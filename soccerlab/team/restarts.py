@@ -6,6 +6,7 @@ from soccerlab.team.belief import Belief
 from soccerlab.team.on_ball import OnBall
 from soccerlab.team.options import is_shot
 from soccerlab.team.orders import Orders, kick_to
+from soccerlab.world.rules import ball_is_out
 
 _LOOK_ABOUT = 3  # cycles at the ball before he kicks
 _SAFE = 0.88
@@ -15,7 +16,8 @@ _LEAST_SPEED = 1.3  # m/cycle, so that the ball leaves him: he may not touch it 
 def quick_restart(belief: Belief) -> Orders | None:
     """The best of the safe kicks. Until there is one, the host prepares the restart in its own way."""
     waited = [each for each in belief.earlier if each.can_kick and each.mode == belief.mode]
-    if len(waited) < _LOOK_ABOUT:
+    # At a kick-in he may believe the ball just over the line, where no kick can be rated.
+    if len(waited) < _LOOK_ABOUT or ball_is_out(belief.ball[0], belief.ball[1], belief.physics.server):
         return None
     options, utilities = OnBall(look_ahead=False).weigh(belief)
     pushes = np.linalg.norm(options.velocity, axis=1)

@@ -101,6 +101,7 @@ def test_a_restart_is_taken_after_a_look_about_and_only_to_a_free_mate():
     assert quick_restart(replace(free, earlier=())) is None
     assert quick_restart(free).receiver == player_index("l7")
     assert quick_restart(waited(l7=(25, 0), r2=(12, 0), r3=(24, 2), r4=(24, -2), r5=(28, 0))) is None
+    assert quick_restart(replace(free, ball=np.array([0.0, 34.15, 0.0, 0.0]))) is None
     assert Tactics(restart=quick_restart)(replace(free, mode="free_kick_r")) is None
 
 
