@@ -1,6 +1,7 @@
 """The gRPC service that the proxy's players call."""
 
 import contextlib
+import gc
 import subprocess
 import threading
 import time
@@ -90,12 +91,14 @@ def serve(
         port = server.add_insecure_port(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
     except RuntimeError as error:
         raise ValueError(f"cannot listen on {host}, port {port}; is another program using it?") from error
+    gc.freeze()  # A look for garbage among all that has been imported would take most of a cycle.
     server.start()
     try:
         yield Service(host, port, answers.records)
     finally:
         server.stop(grace=1.0).wait()
         answers.close()
+        gc.unfreeze()
         if folder:
             answers.records.save(folder)
             if heard:
