@@ -4,7 +4,8 @@ python scripts/drill_paper_claims.py [--attackers cyrus] [--defenders helios] [-
 
 Three kicks are played in every scene: that of no budget, and those of the two finished planners. The other ends of
 Figure 10 are played in the first `--all-arms` scenes. The server and the teams are those of soccerlab.toml.
-`--arm NAME` plays that arm alone, and keeps the stored trials of the others. An interrupted run resumes from its journal.
+`--arm NAME` plays that arm alone, and keeps the stored trials of the others.
+An interrupted run resumes from its journal.
 """
 
 from pathlib import Path

@@ -67,7 +67,7 @@ def rolling_on(belief: Belief) -> Options:
 
 def _rated(belief: Belief, steps: Floats, ends: Floats, cycles: Floats) -> Options:
     options = Options(steps, _safety(belief, steps, cycles), np.full(len(steps), belief.me), ends, cycles)
-    return options.rows((np.abs(ends) < _INSIDE).all(axis=1))
+    return options.rows(np.flatnonzero((np.abs(ends) < _INSIDE).all(axis=1)))
 
 
 def next_command(belief: Belief, target: Floats, cycles: float) -> Action:

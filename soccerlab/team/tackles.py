@@ -6,7 +6,7 @@ import numpy as np
 
 from soccerlab.team.belief import Belief
 from soccerlab.team.options import rated
-from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Orders
+from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Action, Orders
 from soccerlab.team.stakes import expected_utility, position_utility
 from soccerlab.world.geometry import direction_of, wrap_angle
 from soccerlab.world.motion import tackle_probability, tackle_push
@@ -37,5 +37,5 @@ def tackle(belief: Belief) -> Orders | None:
     utilities = expected_utility(options, ball, position_utility(belief, options.meeting, None))
     # A soft tackle leaves the ball with the opponent, whose own kick adds to it.
     best = int((utilities + 0.02 * pushes).argmax())
-    actions = ({"tackle": {"direction": _AIMS[best]}}, {"look_at_ball": {}})
+    actions: tuple[Action, ...] = ({"tackle": {"direction": _AIMS[best]}}, {"look_at_ball": {}})
     return Orders(actions, "tackle", options.meeting[best], None, chance * options.probability[best])
