@@ -1,13 +1,13 @@
 """Does a method win matches? The series that soccerlab's own team has played, and one of its decisions."""
 
 import json
-from pathlib import Path
 
 import pandas as pd
 
 from soccerlab.data import DATA, read_result
 from soccerlab.intervals import student_interval
 from soccerlab.trials import Series
+from soccerlab.trials.server.series import details_of
 
 SERIES_FILE = "live/series.csv"
 SAMPLE_DECISIONS, SAMPLE_TRUTH = DATA / "live" / "decisions.npz", DATA / "live" / "truth.json"
@@ -23,8 +23,7 @@ def with_tallies(matches: pd.DataFrame) -> pd.DataFrame:
     from soccerlab.team.records import TALLY, TALLY_FILE
 
     rows = []
-    for log in map(Path, matches.log):
-        details = log.parent / "details" / log.name.removesuffix(".rcg.gz")
+    for details in map(details_of, matches.log):
         tally = TALLY.opened(json.loads(next(details.glob(f"*/{TALLY_FILE}")).read_bytes()))
         answers = tally["answers"]
         rows.append((sum(answers.values()), answers.get("late", 0) + answers.get("raised", 0), tally["p99_ms"]))

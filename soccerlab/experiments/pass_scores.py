@@ -1,7 +1,6 @@
 """Scores of the pass probability, and what planners' kicks are worth by it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,9 +10,10 @@ from soccerlab.experiments.statistics import probability_report
 from soccerlab.intervals import RESAMPLES
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, PassingForm, Planner, pass_probability
-from soccerlab.team import load_decisions
+from soccerlab.team.records import DECISIONS_FILE, load_decisions
 from soccerlab.trials import records
 from soccerlab.trials.known_kicks import believed_kicks
+from soccerlab.trials.server.series import details_of
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import facing_right
 from soccerlab.world.scene import Scene
@@ -50,8 +50,7 @@ def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater 
 
 def decisions_beside(match: Match) -> list[pd.DataFrame]:
     """The decisions of each of soccerlab's own teams in a match, where `soccerlab play` has kept them by its log."""
-    log = Path(match.source)
-    paths = (log.parent / "details" / log.name.partition(".")[0]).glob("*/decisions.npz")
+    paths = details_of(match.source).glob(f"*/{DECISIONS_FILE}")
     return [load_decisions(path, match.physics) for path in sorted(paths)]
 
 

@@ -14,7 +14,7 @@ from soccerlab.passing.paper.graph import PassGraph, Trajectory
 from soccerlab.passing.paper.method import Batch, Powers, cell_spans, paper_selection
 from soccerlab.passing.paper.planner import PaperPlanner
 from soccerlab.passing.paper.selection import Select
-from soccerlab.world.kick import speed_range
+from soccerlab.world.kick import speed_ranges
 
 SAFE_CHANCE = 0.97  # from which a kick counts as safe; scripts/tune_pass_paper.py compares others
 SPEEDS = 5  # rated on each trajectory, at one counted step each
@@ -47,8 +47,7 @@ def rated_powers(graph: PassGraph, batch: Batch, safe_chance: float = SAFE_CHANC
     from soccerlab.passing.default.rating import pass_probability  # The paper's own planner needs no compiled code.
 
     scene, headings, directions = graph.scene, batch.headings, stages.directions_of(batch.headings)
-    (_, _, vx, vy), rate, server = scene.ball.tolist(), scene.kick_rate, scene.physics.server
-    softest, hardest = np.array([speed_range(heading, vx, vy, rate, server) for heading in headings.tolist()]).T
+    softest, hardest = speed_ranges(headings, scene.ball, scene.kick_rate, scene.physics.server)
     possible = softest < hardest
     enters, _ = cell_spans(graph, batch, directions)
     to_reach_him = np.maximum(equations.speed_to_stop_at(enters, graph.reach.decay), _SOFTEST)

@@ -115,6 +115,11 @@ def play_matches(
     return Series(pd.DataFrame([rows[number] for number in sorted(rows)]))
 
 
+def details_of(log: StrPath) -> Path:
+    """The folder beside a series' log that holds the match's record, and a folder of kept files for each team."""
+    return Path(log).parent / "details" / Path(log).name.partition(".")[0]
+
+
 @dataclass(frozen=True)
 class _Fixture:
     number: int
@@ -140,7 +145,7 @@ class _Fixture:
 
     @property
     def details(self) -> Path:
-        return self.folder / "details" / self.name
+        return details_of(self.log)
 
     def store(self, played: Played, faults: list[str]) -> None:
         """The log comes last, so a match that has one has everything."""
