@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from soccerlab.team import Belief, Block, Mark, OnBall, Support, Tactics, quick_restart, tackle
-from soccerlab.team.dribbles import dribbles
-from soccerlab.team.stamina import paced
+from soccerlab.team.decisions.dribbles import dribbles
+from soccerlab.team.decisions.stamina import paced
 from soccerlab.world import Physics, player_index
 from soccerlab.world.motion import roll_distance
 

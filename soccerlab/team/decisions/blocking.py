@@ -9,8 +9,8 @@ import numpy as np
 from soccerlab.forecast.asking import blind_maps, checked_scene_maps
 from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
 from soccerlab.team.belief import Belief
+from soccerlab.team.decisions.stamina import urgent
 from soccerlab.team.orders import OUR_GOAL, Orders, run_to
-from soccerlab.team.stamina import urgent
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import RIGHT, TEAM_SIZE
 from soccerlab.world.scene import Scene

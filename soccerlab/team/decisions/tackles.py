@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.options import rated
+from soccerlab.team.decisions.options import rated
+from soccerlab.team.decisions.stakes import expected_utility, position_utility
 from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Action, Orders
-from soccerlab.team.stakes import expected_utility, position_utility
 from soccerlab.world.geometry import direction_of, wrap_angle
 from soccerlab.world.motion import tackle_probability, tackle_push
 from soccerlab.world.rules import ball_is_out

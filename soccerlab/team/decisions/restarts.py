@@ -3,8 +3,8 @@
 import numpy as np
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.on_ball import OnBall
-from soccerlab.team.options import is_shot
+from soccerlab.team.decisions.on_ball import OnBall
+from soccerlab.team.decisions.options import is_shot
 from soccerlab.team.orders import Orders, kick_to
 from soccerlab.world.rules import ball_is_out
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.dribbles import dribbles, next_command, rolling_on
-from soccerlab.team.options import Options, all_kicks, is_shot, joined, plain_kicks, rated
+from soccerlab.team.decisions.dribbles import dribbles, next_command, rolling_on
+from soccerlab.team.decisions.options import Options, all_kicks, is_shot, joined, plain_kicks, rated
+from soccerlab.team.decisions.stakes import expected_utility, position_utility, positions_after
 from soccerlab.team.orders import Orders, hold_ball, kick_to, run_with_ball
-from soccerlab.team.stakes import expected_utility, position_utility, positions_after
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, TEAM_SIZE

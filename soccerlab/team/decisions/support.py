@@ -7,12 +7,12 @@ import numpy as np
 
 from soccerlab.passing import pass_probability
 from soccerlab.team.belief import Belief
-from soccerlab.team.blocking import BACKS
-from soccerlab.team.options import passes_to_feet
+from soccerlab.team.decisions.blocking import BACKS
+from soccerlab.team.decisions.options import passes_to_feet
+from soccerlab.team.decisions.shape import attacking_place
+from soccerlab.team.decisions.stakes import position_utility, positions_after
+from soccerlab.team.decisions.stamina import paced, urgent
 from soccerlab.team.orders import Orders, run_to
-from soccerlab.team.shape import attacking_place
-from soccerlab.team.stakes import position_utility, positions_after
-from soccerlab.team.stamina import paced, urgent
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 

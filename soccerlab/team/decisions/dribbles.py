@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.options import Options
+from soccerlab.team.decisions.options import Options
 from soccerlab.team.orders import Action
 from soccerlab.world.geometry import direction_of, wrap_angle
 from soccerlab.world.kick import kickable_radius, strongest_push

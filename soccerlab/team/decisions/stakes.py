@@ -8,7 +8,7 @@ import numpy as np
 
 from soccerlab.passing import shipped_model
 from soccerlab.team.belief import Belief
-from soccerlab.team.options import Options, is_shot
+from soccerlab.team.decisions.options import Options, is_shot
 from soccerlab.team.orders import OUR_GOAL
 from soccerlab.value import rate_positions
 from soccerlab.value.places import worth_at

@@ -7,10 +7,10 @@ import numpy as np
 
 from soccerlab.passing import pass_probability
 from soccerlab.team.belief import Belief
-from soccerlab.team.blocking import BACKS, outfield_mates, their_next_touch
-from soccerlab.team.options import passes_to_feet
+from soccerlab.team.decisions.blocking import BACKS, outfield_mates, their_next_touch
+from soccerlab.team.decisions.options import passes_to_feet
+from soccerlab.team.decisions.stamina import paced, urgent
 from soccerlab.team.orders import OUR_GOAL, Orders, run_to
-from soccerlab.team.stamina import paced, urgent
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 
