@@ -9,8 +9,8 @@ import typer
 
 from soccerlab import read_match
 from soccerlab.data import write_result
-from soccerlab.experiments.sppm_sensitivity import choose_k
-from soccerlab.experiments.sppm_verdict import evaluate
+from soccerlab.experiments.sppm.evaluation import evaluate
+from soccerlab.experiments.sppm.sensitivity import choose_k
 from soccerlab.forecast.sppm import SHIPPED_KNOWLEDGE_BASE, SPPM
 from soccerlab.logs import find_matches
 

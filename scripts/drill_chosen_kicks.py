@@ -15,7 +15,7 @@ import typer
 
 from soccerlab.data import DATA
 from soccerlab.experiments.drill import drill_scenes
-from soccerlab.experiments.judge_agreement import chances_and_tallies, kickable_scenes
+from soccerlab.experiments.judge.agreement import chances_and_tallies, kickable_scenes
 from soccerlab.passing import DEFAULT_AMBITION, DefaultPlanner
 from soccerlab.trials import load_settings, plan_kicks, play_kicks, records
 

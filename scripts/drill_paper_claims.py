@@ -15,7 +15,7 @@ import typer
 
 from soccerlab.data import GROUPS, held_out_matches, write_result
 from soccerlab.experiments.drill import drill_scenes
-from soccerlab.experiments.paper_claims import (
+from soccerlab.experiments.pass_paper.claims import (
     DRILL_PAPER,
     DRILL_REPAIRED,
     DRILL_START,

@@ -14,9 +14,9 @@ import typer
 import soccerlab as sl
 from soccerlab.data import held_out_matches
 from soccerlab.data.results import write_result
-from soccerlab.experiments.adaptation import adaptation_curve
 from soccerlab.experiments.forecast_results import DEFAULT, FRAME_ONLY, with_intervals
 from soccerlab.experiments.forecast_scores import MEAN, score_forecasters
+from soccerlab.experiments.forecaster.adaptation import adaptation_curve
 
 
 def main(without_team: Path, logs: list[Path]) -> None:

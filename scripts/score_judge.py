@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from soccerlab.data import held_out_matches
-from soccerlab.experiments.judge_agreement import (
+from soccerlab.experiments.judge.agreement import (
     chances_and_tallies,
     disagreement_table,
     judge_agreement,

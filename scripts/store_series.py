@@ -14,7 +14,7 @@ import typer
 
 import soccerlab as sl
 from soccerlab.data import DATA, write_result
-from soccerlab.experiments import live
+from soccerlab.experiments.team import series as live
 from soccerlab.forecast.storage import read_arrays, write_arrays
 from soccerlab.team.records import DECISIONS, DECISIONS_FILE
 from soccerlab.trials import play_matches

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from soccerlab.experiments.team_versions import store_versions
+from soccerlab.experiments.team.versions import store_versions
 
 
 def main(before: Path, after: Path, team: Annotated[list[str], typer.Option()]) -> None:

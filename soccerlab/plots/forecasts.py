@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from soccerlab.experiments.adaptation import UNADAPTED
 from soccerlab.experiments.cover_measure import PERFECT, Chase
 from soccerlab.experiments.forecast_results import FRAME_ONLY
 from soccerlab.experiments.forecast_scores import MEAN, SCORES
+from soccerlab.experiments.forecaster.adaptation import UNADAPTED
 from soccerlab.plots import style
 from soccerlab.plots.pitch import PATH_LAYER, PLAYER_LAYER, draw_path, draw_pitch, draw_scene, draw_zone_map, zoom_to
 from soccerlab.world.numeric import Floats

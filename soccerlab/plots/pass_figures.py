@@ -14,7 +14,7 @@ from matplotlib.patches import Patch
 
 from soccerlab.experiments import paper_results as results
 from soccerlab.experiments.efficiency import WITH
-from soccerlab.experiments.paper_utilities import utility_terms, weight_sweep
+from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
 from soccerlab.passing.paper import PaperPlanner, PassGraph, teaching_scene
 from soccerlab.passing.paper.graph import Trajectory
 from soccerlab.plots import paper_stages, pass_graph, style

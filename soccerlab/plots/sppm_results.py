@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from soccerlab.experiments.sppm.evaluation import CLAIMED_SUCCESS
 from soccerlab.experiments.sppm_plays import BANDS, DISTANCES
-from soccerlab.experiments.sppm_verdict import CLAIMED_SUCCESS
 from soccerlab.plots import style
 from soccerlab.plots.printing import TWO_COLUMNS, PaperFigure, blank_figure, for_print
 

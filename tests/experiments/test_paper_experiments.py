@@ -15,9 +15,9 @@ from soccerlab.experiments.efficiency import (
     full_time,
     one_situation_trials,
 )
-from soccerlab.experiments.paper_ladder import PAPER, RUNGS, assumption_ladder, readable_ladder
-from soccerlab.experiments.paper_results import ONE_SITUATION, pass_paper_result
-from soccerlab.experiments.paper_utilities import utility_terms, weight_sweep
+from soccerlab.experiments.pass_paper.ladder import PAPER, RUNGS, assumption_ladder, readable_ladder
+from soccerlab.experiments.pass_paper.tables import ONE_SITUATION, pass_paper_result
+from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
 from soccerlab.experiments.planner_scores import readable_scores, score_planners
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing.paper import PaperPlanner, teaching_scene

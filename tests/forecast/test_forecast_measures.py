@@ -12,8 +12,8 @@ from sppm_builders import Oracle
 import soccerlab as sl
 from soccerlab.experiments import cover_measure as cover
 from soccerlab.experiments import forecast_scores as scores
-from soccerlab.experiments.adaptation import adaptation_curve
 from soccerlab.experiments.forecast_results import DEFAULT, shortfalls, stored_result
+from soccerlab.experiments.forecaster.adaptation import adaptation_curve
 from soccerlab.forecast import Markov, Roll, Stay
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.plots import forecasts as plots

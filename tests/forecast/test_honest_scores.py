@@ -9,14 +9,14 @@ import pytest
 from builders import excerpt
 
 import soccerlab as sl
-from soccerlab.experiments.adaptation import adaptation_curve
 from soccerlab.experiments.cover_measure import chase_play, cover_records, cover_table
 from soccerlab.experiments.forecast_results import compare_forecasters, with_intervals
 from soccerlab.experiments.forecast_scores import forecast_records, score_differences, score_forecasters
+from soccerlab.experiments.forecaster.adaptation import adaptation_curve
+from soccerlab.experiments.sppm.evaluation import evaluate
+from soccerlab.experiments.sppm.in_a_team import Retaining, retention_gain, vision_cost
+from soccerlab.experiments.sppm.sensitivity import sensitivity, zone_trade
 from soccerlab.experiments.sppm_plays import play_lead, play_records
-from soccerlab.experiments.sppm_sensitivity import sensitivity, zone_trade
-from soccerlab.experiments.sppm_team import Retaining, retention_gain, vision_cost
-from soccerlab.experiments.sppm_verdict import evaluate
 from soccerlab.forecast import METHODS, Markov, Roll, Stay
 from soccerlab.forecast.asking import blind_maps, checked_maps, checked_scene_maps
 from soccerlab.forecast.cover import cover_zones

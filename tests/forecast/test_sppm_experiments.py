@@ -9,10 +9,10 @@ from PIL import Image
 from sppm_builders import Oracle
 
 from soccerlab.data import held_out_matches
-from soccerlab.experiments import sppm_verdict
+from soccerlab.experiments.sppm import evaluation as sppm_verdict
+from soccerlab.experiments.sppm.in_a_team import Retaining, retention_gain, vision_cost
+from soccerlab.experiments.sppm.sensitivity import choose_k, first_matches, sensitivity, zone_trade
 from soccerlab.experiments.sppm_plays import BANDS, play_records, play_table, with_play_sides
-from soccerlab.experiments.sppm_sensitivity import choose_k, first_matches, sensitivity, zone_trade
-from soccerlab.experiments.sppm_team import Retaining, retention_gain, vision_cost
 from soccerlab.forecast.sppm import SPPM, find_plays, reasoning_cycle
 from soccerlab.logs import LogWarning, write_match
 from soccerlab.plots import sppm_figures, sppm_results

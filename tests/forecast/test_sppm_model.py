@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sppm_builders import straight_pattern
 
 import soccerlab as sl
-from soccerlab.experiments.sppm_verdict import stored_choice_of_k
+from soccerlab.experiments.sppm.evaluation import stored_choice_of_k
 from soccerlab.forecast.sppm import SPPM, SearchTree, find_patterns, pattern_of, similarity_terms
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.world import ZONES, ZoneGrid

@@ -4,7 +4,7 @@ from builders import random_scene
 from PIL import Image
 
 from soccerlab.cli import main
-from soccerlab.experiments.paper_results import pass_paper_result
+from soccerlab.experiments.pass_paper.tables import pass_paper_result
 from soccerlab.passing.paper import PaperPlanner, teaching_scene
 from soccerlab.plots import paper_figures
 from soccerlab.plots.efficiency import ladder_figure, planner_scores_figure

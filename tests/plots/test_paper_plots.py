@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from soccerlab.experiments.efficiency import efficiency_curves, efficiency_trials
-from soccerlab.experiments.paper_utilities import utility_terms, weight_sweep
+from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing.paper import PaperPlanner, teaching_scene
 from soccerlab.passing.plan import Budget

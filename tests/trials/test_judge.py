@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from staging import scene_with
 
 from soccerlab import Physics, Plan
-from soccerlab.experiments.judge_agreement import (
+from soccerlab.experiments.judge.agreement import (
     chances_and_tallies,
     disagreement_table,
     judge_agreement,

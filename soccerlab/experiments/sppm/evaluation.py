@@ -12,8 +12,8 @@ import pandas as pd
 from soccerlab.data import held_out_matches, read_result
 from soccerlab.experiments.forecast_protocol import difference, distinct_matches, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_table
+from soccerlab.experiments.sppm.in_a_team import FUSED, TRUE_STATE
 from soccerlab.experiments.sppm_plays import LIKELIEST, NEAREST, SUCCESSES, play_records, play_table
-from soccerlab.experiments.sppm_team import FUSED, TRUE_STATE
 from soccerlab.forecast.baselines import baselines
 from soccerlab.forecast.sppm import SPPM, find_plays
 from soccerlab.forecast.truth import scored_frames

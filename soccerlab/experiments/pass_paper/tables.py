@@ -19,7 +19,7 @@ from soccerlab.experiments.efficiency import (
     full_steps,
     one_situation_trials,
 )
-from soccerlab.experiments.paper_ladder import AT_ONCE, PAPER, REPAIRED, assumption_ladder
+from soccerlab.experiments.pass_paper.ladder import AT_ONCE, PAPER, REPAIRED, assumption_ladder
 from soccerlab.experiments.planner_scores import score_planners
 from soccerlab.passing.paper import REPAIRED_CRITERIA, teaching_scene
 from soccerlab.trials import play_out

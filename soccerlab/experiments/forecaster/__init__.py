@@ -1,0 +1,1 @@
+"""The study `forecaster`: how good is the default forecaster?"""

@@ -1,0 +1,1 @@
+"""The study `pass-paper`: does the pass paper reproduce?"""

@@ -1,0 +1,1 @@
+"""The study `sppm`: does the SPPM paper reproduce?"""

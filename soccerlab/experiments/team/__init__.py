@@ -1,0 +1,1 @@
+"""The study `team`: does the live team win matches?"""
