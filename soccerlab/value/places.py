@@ -6,9 +6,10 @@ Worth is in metres from the team's own goal line, and a goal counts as `GOAL_WOR
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerlab.compiler import jitable
 from soccerlab.logs import Match
 from soccerlab.world import modes
-from soccerlab.world.numeric import Floats, jitable
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, facing_right
 
 GOAL_WORTH = 3.0 * HALF_LENGTH  # m: the whole pitch and half as much again

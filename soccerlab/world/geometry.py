@@ -2,7 +2,8 @@
 
 import math
 
-from soccerlab.world.numeric import Real, jitable
+from soccerlab.compiler import jitable
+from soccerlab.world.numeric import Real
 
 
 @jitable

@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 
+from soccerlab.compiler import compiled, jitable
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.motion import next_step
-from soccerlab.world.numeric import Floats, compiled, jitable
+from soccerlab.world.numeric import Floats
 from soccerlab.world.physics import PlayerType, ServerParams
 
 

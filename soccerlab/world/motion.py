@@ -5,8 +5,9 @@ A logged velocity is already decayed: it is the next displacement, before noise 
 
 import math
 
+from soccerlab.compiler import jitable
 from soccerlab.world.geometry import capped, from_polar, in_body_frame, wrap_angle
-from soccerlab.world.numeric import Real, jitable
+from soccerlab.world.numeric import Real
 from soccerlab.world.physics import PlayerType, ServerParams
 
 COLLISION_REBOUND = -0.1  # factor on the velocity of whatever collides

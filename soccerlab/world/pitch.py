@@ -7,8 +7,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerlab.compiler import jitable
 from soccerlab.world.geometry import wrap_angle
-from soccerlab.world.numeric import Floats, jitable
+from soccerlab.world.numeric import Floats
 
 HALF_LENGTH = 52.5
 HALF_WIDTH = 34.0

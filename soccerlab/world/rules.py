@@ -5,8 +5,9 @@ The facts are those of rcssserver's referee.cpp and player.cpp. docs/scenes.md h
 
 import numpy as np
 
+from soccerlab.compiler import jitable
 from soccerlab.world import modes
-from soccerlab.world.numeric import Bools, Floats, jitable
+from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.physics import Physics, ServerParams
 from soccerlab.world.pitch import (
     HALF_LENGTH,

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.world.numeric import Real, jitable
+from soccerlab.compiler import jitable
+from soccerlab.world.numeric import Real
 from soccerlab.world.scene import Scene
 
 _TIRED = 2400.0  # the stamina below which the server lowers a player's effort

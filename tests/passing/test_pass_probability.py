@@ -10,6 +10,7 @@ from builders import any_scene
 from hypothesis import given
 
 import soccerlab as sl
+from soccerlab.compiler import compiled
 from soccerlab.experiments.pass_scores import rate_logged_passes, rate_trials
 from soccerlab.experiments.statistics import auc, calibration_error
 from soccerlab.passing import PassingForm, PassModel
@@ -23,7 +24,6 @@ from soccerlab.trials.known_kicks import believed_kicks, drilled_kicks, logged_k
 from soccerlab.value import places
 from soccerlab.world import Physics, PlayerType
 from soccerlab.world.geometry import from_polar
-from soccerlab.world.numeric import compiled
 from soccerlab.world.pitch import player_index
 from soccerlab.world.vision import believed_scene
 

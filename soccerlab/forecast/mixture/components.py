@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.compiler import compiled, jitable
 from soccerlab.forecast.mixture.race import roll
 from soccerlab.forecast.mixture.routes import ROUTES, SLOTS, Routes
 from soccerlab.forecast.mixture.situations import Vectors
 from soccerlab.forecast.mixture.view import Ball
 from soccerlab.learning import Array, Namespace
-from soccerlab.world.numeric import Singles, compiled, jitable
+from soccerlab.world.numeric import Singles
 
 KNOTS = np.array([-8.0, 0.0, 4.0, 9.0, 16.0, 28.0, 50.0], np.float32)  # cycles since the holder got the ball
 NUMBERS = 6  # of a blob: its logit, how far its route is stretched, and its offset and width in x and in y

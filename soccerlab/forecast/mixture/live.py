@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from soccerlab.compiler import compiled
 from soccerlab.forecast.base import HORIZONS
 from soccerlab.forecast.mixture.forecasts import Forecasts
 from soccerlab.forecast.mixture.race import roll
@@ -20,7 +21,7 @@ from soccerlab.forecast.mixture.situations import Vectors, situations_of
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead
 from soccerlab.learning import Weights
 from soccerlab.logs import Match
-from soccerlab.world.numeric import Floats, Ints, Singles, compiled
+from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.zones import ZONES
 
 BLOCK = 200  # frames between steps

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from soccerlab.compiler import compiled, kernel
 from soccerlab.forecast.mixture.situations import (
     ACTIVE,
     BODY,
@@ -18,7 +19,7 @@ from soccerlab.forecast.mixture.situations import (
     Vectors,
 )
 from soccerlab.world.motion import roll_distance
-from soccerlab.world.numeric import Singles, compiled, kernel
+from soccerlab.world.numeric import Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
 
 LONGEST_RACE = 50  # cycles

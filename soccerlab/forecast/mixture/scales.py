@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.compiler import compiled
 from soccerlab.forecast.mixture.habits import HABITS
 from soccerlab.forecast.mixture.routes import DESCRIBED
-from soccerlab.world.numeric import Singles, compiled
+from soccerlab.world.numeric import Singles
 from soccerlab.world.pitch import TEAM_SIZE
 
 _EVERYONE, _ATTACKERS, _MATES = slice(None), slice(TEAM_SIZE), slice(1, TEAM_SIZE)

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerlab.compiler import compiled
 from soccerlab.forecast.mixture.habits import HABITS, habits_of
 from soccerlab.logs import Match, flags
 from soccerlab.world.kick import kickable_radius
 from soccerlab.world.modes import PLAY_ON
 from soccerlab.world.motion import top_speed
-from soccerlab.world.numeric import Bools, Floats, Ints, Singles, compiled
+from soccerlab.world.numeric import Bools, Floats, Ints, Singles
 from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import PLAYERS, RIGHT, swap_teams
 from soccerlab.world.rules import attack_side

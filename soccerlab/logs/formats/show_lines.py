@@ -8,8 +8,9 @@ line feed, where every later step fails too: only the end of a line needs a chec
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerlab.compiler import compiled, kernel
 from soccerlab.logs.frames import FIRST_PLAYER, PLAYER_COLUMNS, STAMINA, STATE, TACKLES, TYPE, VIEW_WIDTH, X
-from soccerlab.world.numeric import Floats, compiled, kernel
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 Bytes = NDArray[np.uint8]

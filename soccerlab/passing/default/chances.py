@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from soccerlab.compiler import compiled
 from soccerlab.learning import Array, Namespace
 from soccerlab.passing.default.race import next_cycle, start_kick
 from soccerlab.passing.default.race_state import (
@@ -22,7 +23,7 @@ from soccerlab.passing.default.race_state import (
     set_scene,
 )
 from soccerlab.world.motion import roll_distance
-from soccerlab.world.numeric import Floats, Ints, Singles, compiled
+from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
 
 _STRAYED = 0.8, 0.15  # m, and m per m rolled, beyond which something has deflected the ball

@@ -9,9 +9,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
+from soccerlab.compiler import compiled_as
 from soccerlab.learning import Array, Namespace, dense
 from soccerlab.passing.default.race_state import FEATURE_COUNT
-from soccerlab.world.numeric import Singles, compiled_as
+from soccerlab.world.numeric import Singles
 
 Layers = list[Singles]  # each (inputs + 1, outputs), with its biases as the last row
 

@@ -10,10 +10,10 @@ import math
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from soccerlab.compiler import compiled_as
 from soccerlab.passing.default.flight import launch_ball, roll_ball
 from soccerlab.passing.default.race_state import HORIZON, LANES, Record, extend_tables, kernel, squash
 from soccerlab.world import motion, rules
-from soccerlab.world.numeric import compiled_as
 from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE, in_right_penalty_area
 
 _NO_SLACK = -2.5  # m; stands for everyone who is farther off

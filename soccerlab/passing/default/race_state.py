@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.world import kick, motion, numeric, rules
+from soccerlab import compiler
+from soccerlab.world import kick, motion, rules
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.physics import PLAYER_TYPE_DTYPE, ServerParams
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE, offside_line
@@ -14,7 +15,7 @@ from soccerlab.world.scene import Scene
 from soccerlab.world.stamina import fitness
 
 Record = Any  # one element of a structured array
-kernel = numeric.kernel(fastmath=True)
+kernel = compiler.kernel(fastmath=True)
 
 HORIZON = 50  # cycles, as in the drill
 EARLY_CYCLES = 5  # in the tables from the start; later ones are added as a kick needs them

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from soccerlab.compiler import compiled
 from soccerlab.passing.default.model import PassModel, checked_model
 from soccerlab.passing.default.network import log_odds
 from soccerlab.passing.default.race import next_cycle, start_kick
@@ -15,7 +16,7 @@ from soccerlab.passing.plan import Plan
 from soccerlab.progress import with_progress
 from soccerlab.value.places import COLUMNS, GOAL_WORTH, worth_at
 from soccerlab.world.geometry import capped
-from soccerlab.world.numeric import Floats, compiled
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, facing_right
 from soccerlab.world.scene import Scene, checked_scene
 

@@ -10,12 +10,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerlab.compiler import clock, compiled
 from soccerlab.passing.default.guesses import GUESSES, make_guesses, take_guess
 from soccerlab.passing.default.race_state import Record, kernel, record_type, set_scene
 from soccerlab.passing.default.rating import SHOT, WORST, cost_of_loss, explain_kick, rate_kick, receiver_of, set_stakes
 from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import speed_range
-from soccerlab.world.numeric import clock, compiled
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
 OPTIONS = TEAM_SIZE + 2  # the best kick to each team-mate, the best shot, and the best kick that reaches nobody

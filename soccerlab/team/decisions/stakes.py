@@ -6,13 +6,14 @@ flat; there the planner's worth of places, and a premium on possession, keep the
 
 import numpy as np
 
+from soccerlab.compiler import compiled
 from soccerlab.passing import shipped_model
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.options import Options, is_shot
 from soccerlab.team.orders import OUR_GOAL
 from soccerlab.value import rate_positions
 from soccerlab.value.places import worth_at
-from soccerlab.world.numeric import Floats, Ints, compiled
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE
 
 _GOAL = 1.25

@@ -5,13 +5,13 @@ Nothing here is shared with a planner, so that the judge does not inherit a plan
 
 import math
 
+from soccerlab.compiler import kernel
 from soccerlab.trials.judge.dice import draw
 from soccerlab.trials.judge.mechanics import clear_ball, drift, obey, tackle
 from soccerlab.trials.judge.running import in_the_race, interception
 from soccerlab.trials.judge.state import Record, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.motion import tackle_probability
-from soccerlab.world.numeric import kernel
 from soccerlab.world.pitch import PLAYERS
 
 _DISTRACTED_ALERTNESS = 0.15  # share of his chance to notice that a distracted player keeps

@@ -6,8 +6,8 @@ the compiler cannot see through.
 
 import numpy as np
 
+from soccerlab.compiler import kernel
 from soccerlab.trials.judge.state import Record
-from soccerlab.world.numeric import kernel
 
 _FIRST, _SECOND, _THIRD, _SPARE_BITS = np.uint64(13), np.uint64(7), np.uint64(17), np.uint64(11)
 

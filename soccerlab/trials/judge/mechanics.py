@@ -2,11 +2,11 @@
 
 import math
 
+from soccerlab.compiler import kernel
 from soccerlab.trials.judge.dice import draw
 from soccerlab.trials.judge.state import CAUGHT, FAR, GOAL, KEPT, LOST, OFFSIDE, OPEN, OUT, OWN_GOAL, Record, Records
 from soccerlab.world import kick, motion, rules
 from soccerlab.world.geometry import capped, direction_of, from_polar, wrap_angle
-from soccerlab.world.numeric import kernel
 from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PLAYERS, POST_RADIUS, in_right_penalty_area
 
 _CATCH_COSINE = math.cos(math.radians(112.0))  # from the body: 90° for the command, and the rest for the area's corner

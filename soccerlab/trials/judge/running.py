@@ -5,10 +5,10 @@ Nothing here is shared with a planner, so that the judge does not inherit a plan
 
 import math
 
+from soccerlab.compiler import kernel
 from soccerlab.trials.judge.state import NEVER, SIDESTEP_ANGLE, Record, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.motion import dash_acceleration, running_step, top_speed, turn_angle
-from soccerlab.world.numeric import kernel
 from soccerlab.world.pitch import HALF_LENGTH, PENALTY_AREA_LENGTH, TEAM_SIZE
 
 Rolling = tuple[float, float, float, float]  # a ball's x y vx vy

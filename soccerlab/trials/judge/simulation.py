@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from soccerlab.compiler import compiled, kernel
 from soccerlab.trials.judge.behaviour import contest_kick, form_habits, move_players
 from soccerlab.trials.judge.dice import draw
 from soccerlab.trials.judge.mechanics import collide, kick_ball, move_ball, referee
@@ -12,7 +13,7 @@ from soccerlab.trials.judge.state import BALL, DICE, FAR, NEVER, OPEN, PLAYER, T
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.kick import kickable_radius
-from soccerlab.world.numeric import Floats, Ints, compiled, kernel
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PENALTY_AREA_LENGTH, PLAYERS, TEAM_SIZE
 
 Work = tuple[Records, Records, Records, Records]

@@ -108,7 +108,7 @@ def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
 
 class KernelCompiler(Compiler):
     def define_pipelines(self) -> list[Any]:
-        from soccerlab.world.compile_indexing import ShortLowering  # Loading compiled code does not need its imports.
+        from soccerlab.compiler.indexing import ShortLowering  # Loading compiled code does not need its imports.
 
         [pipeline] = super().define_pipelines()
         pipeline.passes = [

@@ -14,12 +14,12 @@ import numpy as np
 import pytest
 
 import soccerlab as sl
+from soccerlab.compiler import clock, compiled, kernel
 from soccerlab.passing.paper import teaching_scene
-from soccerlab.world.numeric import clock, compiled, kernel
 
 RULE = """
 from typing import NamedTuple
-from soccerlab.world.numeric import jitable
+from soccerlab.compiler import jitable
 LINE = 2.0
 UNUSED = 1
 class Pair(NamedTuple):
@@ -31,7 +31,7 @@ def line():
 """
 USER = """
 import the_rule
-from soccerlab.world.numeric import compiled
+from soccerlab.compiler import compiled
 @compiled
 def answer(pair):
     return the_rule.line() + pair.first
@@ -150,7 +150,7 @@ def test_only_one_module_compiles():
         for path in package.rglob("*.py")
         if re.search(r"\bnjit\b|numba\.jit|import jit\b|register_jitable", path.read_text("utf-8"))
     ]
-    assert users == [package / "world" / "numeric.py"]
+    assert users == [package / "compiler" / "__init__.py"]
 
 
 def test_the_planner_gives_the_same_plan_without_compiling():
