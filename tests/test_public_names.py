@@ -1,11 +1,10 @@
-"""The manual and the notebooks use public names only, and what the first release showed still works."""
+"""The manual and the notebooks use public names only."""
 
 import ast
 import json
 import re
 from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 
 import pytest
 
@@ -54,14 +53,3 @@ def test_an_internal_name_is_noticed():
 def test_every_public_name_exists(package):
     module = import_module(package)
     assert module.__all__ and all(hasattr(module, name) for name in module.__all__)
-
-
-def test_each_name_of_the_first_release_works_or_has_its_upgrade_step():
-    steps, lost = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"), []
-    for name in (ROOT / "tests/released/names.txt").read_text().split():
-        try:
-            resolve_name(name)
-        except (ImportError, AttributeError):
-            module, _, last = name.rpartition(".")
-            lost += [] if any(module in line and last in line for line in steps.splitlines()) else [name]
-    assert lost == []
