@@ -10,8 +10,8 @@ import pandas as pd
 import typer
 
 from soccerlab.data import write_result
-from soccerlab.experiments import paper_claims as claims
 from soccerlab.experiments.drill import readable_drill_table
+from soccerlab.experiments.pass_paper import claims
 from soccerlab.experiments.pass_paper.ladder import readable_ladder
 from soccerlab.experiments.pass_paper.tables import measure_pass_paper, pass_paper_result, result_file
 from soccerlab.experiments.planner_scores import held_out_scenes, readable_scores

@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from soccerlab.experiments import paper_results as results
 from soccerlab.experiments.efficiency import WITH
+from soccerlab.experiments.pass_paper import tables as results
 from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
 from soccerlab.passing.paper import PaperPlanner, PassGraph, teaching_scene
 from soccerlab.passing.paper.graph import Trajectory

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from soccerlab.experiments import paper_claims as claims
 from soccerlab.experiments.efficiency import (
     PAPER_ARMS,
     PAPER_SHARES,
@@ -15,6 +14,7 @@ from soccerlab.experiments.efficiency import (
     full_time,
     one_situation_trials,
 )
+from soccerlab.experiments.pass_paper import claims
 from soccerlab.experiments.pass_paper.ladder import PAPER, RUNGS, assumption_ladder, readable_ladder
 from soccerlab.experiments.pass_paper.tables import ONE_SITUATION, pass_paper_result
 from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep

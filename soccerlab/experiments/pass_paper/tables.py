@@ -6,7 +6,6 @@ from dataclasses import replace
 import pandas as pd
 
 from soccerlab.data import read_result
-from soccerlab.experiments import paper_claims as claims
 from soccerlab.experiments.efficiency import (
     FINE_SHARES,
     PAPER_ARMS,
@@ -19,6 +18,7 @@ from soccerlab.experiments.efficiency import (
     full_steps,
     one_situation_trials,
 )
+from soccerlab.experiments.pass_paper import claims
 from soccerlab.experiments.pass_paper.ladder import AT_ONCE, PAPER, REPAIRED, assumption_ladder
 from soccerlab.experiments.planner_scores import score_planners
 from soccerlab.passing.paper import REPAIRED_CRITERIA, teaching_scene
