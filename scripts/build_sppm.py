@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 
 from soccerlab import read_match
-from soccerlab.data import write_result
+from soccerlab.experiments.results import write_result
 from soccerlab.experiments.sppm.evaluation import evaluate
 from soccerlab.experiments.sppm.sensitivity import choose_k
 from soccerlab.forecast.sppm import SHIPPED_KNOWLEDGE_BASE, SPPM
@@ -23,9 +23,9 @@ def main(train: Path, final: Path) -> None:
     evaluation = evaluate(model, {"OT": other_teams})
 
     model.save(SHIPPED_KNOWLEDGE_BASE)
-    write_result(choice, "sppm_results/choice_of_k.csv")
+    write_result(choice, "sppm/results/choice_of_k.csv")
     for name, table in evaluation._asdict().items():
-        write_result(table, f"sppm_results/final_{name}.csv")
+        write_result(table, f"sppm/results/final_{name}.csv")
     print(model, choice.round(3).to_string(index=False), sep="\n")
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 import typer
 
-from soccerlab.data import GROUPS, held_out_matches, write_result
+from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments.drill import drill_scenes
 from soccerlab.experiments.pass_paper.claims import (
     DRILL_PAPER,
@@ -23,6 +23,7 @@ from soccerlab.experiments.pass_paper.claims import (
     drill_verdicts,
     plan_arm_kicks,
 )
+from soccerlab.experiments.results import write_result
 from soccerlab.trials import load_settings, play_kicks, records
 
 
@@ -48,7 +49,7 @@ def main(
         stored = pd.read_csv(STORED_DRILL)
         trials = pd.concat([stored[stored.chosen_by != arm], trials], ignore_index=True)
         trials = trials.iloc[trials.groupby("chosen_by").cumcount().argsort(kind="stable")]  # scene by scene again
-    write_result(trials, STORED_DRILL.name, digits=None)
+    write_result(trials, str(STORED_DRILL), digits=None)
     print(drill_verdicts(trials).round(1).to_string())
 
 

@@ -13,16 +13,16 @@ import typer
 
 import soccerlab as sl
 from soccerlab.data import held_out_matches
-from soccerlab.data.results import write_result
 from soccerlab.experiments.forecast_results import DEFAULT, FRAME_ONLY, with_intervals
 from soccerlab.experiments.forecast_scores import MEAN, score_forecasters
 from soccerlab.experiments.forecaster.adaptation import adaptation_curve
+from soccerlab.experiments.results import write_result
 
 
 def main(without_team: Path, logs: list[Path]) -> None:
     stranger, matches = sl.load_forecaster(without_team), [sl.read_match(path) for path in logs]
     scores = score_forecasters({DEFAULT: stranger, FRAME_ONLY: stranger.frame_only()}, matches)
-    write_result(scores, "forecast_results/left_out_scores.csv")
+    write_result(scores, "forecaster/results/left_out_scores.csv")
     print(with_intervals(scores[scores.horizon == MEAN]).to_string(index=False))
 
     unseen = held_out_matches("unseen")
@@ -31,7 +31,7 @@ def main(without_team: Path, logs: list[Path]) -> None:
         "shipped model meets WEBase": adaptation_curve(sl.load_forecaster(), unseen[:2], unseen[2]),
     }
     table = pd.concat(curves, names=["case"]).reset_index(level="case")
-    write_result(table, "forecast_results/adaptation.csv")
+    write_result(table, "forecaster/results/adaptation.csv")
     print(with_intervals(table).to_string(index=False))
 
 

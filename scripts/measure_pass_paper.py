@@ -9,12 +9,12 @@ drill_paper_claims.py.
 import pandas as pd
 import typer
 
-from soccerlab.data import write_result
 from soccerlab.experiments.drill import readable_drill_table
 from soccerlab.experiments.pass_paper import claims
 from soccerlab.experiments.pass_paper.ladder import readable_ladder
 from soccerlab.experiments.pass_paper.tables import measure_pass_paper, pass_paper_result, result_file
 from soccerlab.experiments.planner_scores import held_out_scenes, readable_scores
+from soccerlab.experiments.results import write_result
 
 
 def print_markdown(table: pd.DataFrame) -> None:

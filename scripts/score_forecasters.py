@@ -12,7 +12,6 @@ import typer
 
 from soccerlab import Match, Physics, load_forecaster, read_match
 from soccerlab.data import GROUPS, held_out_matches
-from soccerlab.data.results import write_result
 from soccerlab.experiments import cover_measure, forecast_scores
 from soccerlab.experiments.forecast_results import (
     DEFAULT,
@@ -21,6 +20,7 @@ from soccerlab.experiments.forecast_results import (
     shortfalls,
     with_intervals,
 )
+from soccerlab.experiments.results import write_result
 from soccerlab.logs.derive import complete
 
 
@@ -66,7 +66,7 @@ def main(final: Path) -> None:
             print(cover_measure.cover_verdict(defended, DEFAULT))
         if group == "final":
             for name, table in tables.items():
-                write_result(table, f"forecast_results/final_{name}.csv")
+                write_result(table, f"forecaster/results/final_{name}.csv")
     show_stripped()
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 import typer
 
 import soccerlab as sl
-from soccerlab.data import DATA, write_result
+from soccerlab.experiments.results import FOLDER, write_result
 from soccerlab.experiments.team import series as live
 from soccerlab.forecast.storage import read_arrays, write_arrays
 from soccerlab.team.records import DECISIONS, DECISIONS_FILE
@@ -34,7 +34,7 @@ def main(team: str, opponent: str, matches: int, folder: Path, sample: bool = Fa
     for count in [*range(2, matches, 2), matches]:
         series = play_matches(team, opponent, count, folder)
         rows = live.with_tallies(series.matches).drop(columns="log")
-        if (DATA / live.SERIES_FILE).exists():
+        if (FOLDER / live.SERIES_FILE).exists():
             old = live.stored_series()
             rows = pd.concat([old[(old.team != rows.team[0]) | (old.opponent != rows.opponent[0])], rows])
         write_result(rows, live.SERIES_FILE)

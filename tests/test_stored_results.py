@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from soccerlab.data import results
+from soccerlab.experiments import results
 
 
 @pytest.mark.parametrize("name", ["new/scores.csv", "scores.csv.xz"])
@@ -14,5 +14,5 @@ def test_a_table_comes_back_as_it_was_stored(name, tmp_path, monkeypatch):
 
 
 def test_an_unknown_result_names_those_that_exist():
-    with pytest.raises(ValueError, match=r"no stored result 'k\.csv'.*sppm_results/"):
+    with pytest.raises(ValueError, match=r"no stored result 'k\.csv'.*sppm/results/"):
         results.read_result("k.csv")

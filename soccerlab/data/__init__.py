@@ -1,19 +1,11 @@
 """What ships with the package: a sample match, the test matches, the drill's trials and the fitted models."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-import lazy_loader
 
 from soccerlab.logs import Match
 from soccerlab.logs.packed import read_packed
 
-if TYPE_CHECKING:
-    from soccerlab.data.results import read_result, write_result
-else:  # They need pandas, which a match does not.
-    __getattr__ = lazy_loader.attach(__name__, submod_attrs={"results": ["read_result", "write_result"]})[0]
-
-__all__ = ["SAMPLE_LOG", "held_out_matches", "read_result", "sample_match", "write_result"]
+__all__ = ["SAMPLE_LOG", "held_out_matches", "sample_match"]
 
 DATA = Path(__file__).parent
 SAMPLE_LOG = DATA / "sample.rcg.xz"

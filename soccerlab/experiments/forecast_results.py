@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from soccerlab.data import GROUPS, held_out_matches, read_result
+from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments.forecast_protocol import Forecasters, by_name, difference, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records
+from soccerlab.experiments.results import read_result
 from soccerlab.experiments.sppm_plays import SUCCESSES, play_records
 from soccerlab.forecast import load_forecaster
 from soccerlab.forecast.baselines import baselines
@@ -78,7 +79,7 @@ def _scores(records: pd.DataFrame, scores: tuple[str, ...], name: str, leader: s
 
 def stored_result(name: str) -> pd.DataFrame:
     """The default forecaster's stored results: "final_scores", "final_leads", ... or "adaptation"."""
-    return read_result(f"forecast_results/{name}.csv")
+    return read_result(f"forecaster/results/{name}.csv")
 
 
 def with_intervals(table: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from soccerlab.data import DATA, read_result
 from soccerlab.experiments.drill import drill_table
 from soccerlab.experiments.efficiency import (
     PAPER_ARMS,
@@ -20,6 +19,7 @@ from soccerlab.experiments.efficiency import (
     WITHOUT,
     stopped_at,
 )
+from soccerlab.experiments.results import FOLDER, read_result
 from soccerlab.intervals import Estimate, mean_interval
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, PassGraph
 from soccerlab.passing.paper.criteria import GROUPS
@@ -28,7 +28,7 @@ from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 
-STORED_DRILL = DATA / "paper_claims.csv.xz"
+STORED_DRILL = FOLDER / "pass_paper/results/server_trials.csv.xz"
 RISES, WINS_EARLY, WINS_AGAIN = "Efficiency rises with the budget", "Assessment wins early", "Assessment wins again"
 DRILL_START, DRILL_PAPER, DRILL_REPAIRED = "stopped at once", f"{WITH}, {PAPER_FULL_MS:g} ms", "repaired, finished"
 _ROUNDING = 1e-9
@@ -119,12 +119,12 @@ def plan_arm_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
 
 def drill_ends() -> pd.DataFrame:
     """The `drill_table` of the stored trials of `plan_arm_kicks`, with leads over the kick of no budget."""
-    return drill_table(read_result(STORED_DRILL.name), baseline=DRILL_START)
+    return drill_table(read_result(str(STORED_DRILL)), baseline=DRILL_START)
 
 
 def drill_verdicts(trials: pd.DataFrame | None = None) -> pd.DataFrame:
     """The claims that `plan_arm_kicks` can decide, with no judge involved; by default from the stored trials."""
-    trials = read_result(STORED_DRILL.name) if trials is None else trials.reset_index(drop=True)
+    trials = read_result(str(STORED_DRILL)) if trials is None else trials.reset_index(drop=True)
     kept = (100.0 * records.kept(trials)).groupby([records.scene_numbers(trials), trials.chosen_by]).mean().unstack()
     first, last, first_without, last_without = (
         kept[_drill_arm(name, share)] for name in (WITH, WITHOUT) for share in (EARLY[0], LATE[-1])

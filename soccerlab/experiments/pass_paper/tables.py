@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from soccerlab.data import read_result
 from soccerlab.experiments.efficiency import (
     FINE_SHARES,
     PAPER_ARMS,
@@ -21,6 +20,7 @@ from soccerlab.experiments.efficiency import (
 from soccerlab.experiments.pass_paper import claims
 from soccerlab.experiments.pass_paper.ladder import AT_ONCE, PAPER, REPAIRED, assumption_ladder
 from soccerlab.experiments.planner_scores import score_planners
+from soccerlab.experiments.results import read_result
 from soccerlab.passing.paper import REPAIRED_CRITERIA, teaching_scene
 from soccerlab.trials import play_out
 from soccerlab.trials.judge.paper_world import paper_world
@@ -48,7 +48,7 @@ def pass_paper_result(name: str) -> pd.DataFrame:
 
 
 def result_file(name: str) -> str:
-    return f"paper_results/{name}.csv"
+    return f"pass_paper/results/{name}.csv"
 
 
 def measure_pass_paper(scenes: Iterable[Scene]) -> dict[str, pd.DataFrame]:

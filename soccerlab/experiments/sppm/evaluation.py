@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from soccerlab.data import held_out_matches, read_result
+from soccerlab.data import held_out_matches
 from soccerlab.experiments.forecast_protocol import difference, distinct_matches, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_table
+from soccerlab.experiments.results import read_result
 from soccerlab.experiments.sppm.in_a_team import FUSED, TRUE_STATE
 from soccerlab.experiments.sppm_plays import LIKELIEST, NEAREST, SUCCESSES, play_records, play_table
 from soccerlab.forecast.baselines import baselines
@@ -152,13 +153,13 @@ def split_logs(sources: MatchSources) -> tuple[SPPM, list[Match | Path]]:
 
 def stored_final() -> Evaluation:
     """The shipped model's scores on the 2012 final, as the group "OT". The log itself is not ours to ship."""
-    stored = Evaluation(*(read_result(f"sppm_results/final_{name}.csv") for name in Evaluation._fields))
+    stored = Evaluation(*(read_result(f"sppm/results/final_{name}.csv") for name in Evaluation._fields))
     return stored._replace(scores=stored.scores.astype({"horizon": str}))
 
 
 def stored_choice_of_k() -> pd.DataFrame:
     """`choose_k` on the 22 training matches."""
-    return read_result("sppm_results/choice_of_k.csv")
+    return read_result("sppm/results/choice_of_k.csv")
 
 
 def verdict(

@@ -4,13 +4,13 @@ import json
 
 import pandas as pd
 
-from soccerlab.data import DATA, read_result
+from soccerlab.experiments.results import FOLDER, read_result
 from soccerlab.intervals import student_interval
 from soccerlab.trials import Series
 from soccerlab.trials.server.series import details_of
 
-SERIES_FILE = "live/series.csv"
-SAMPLE_DECISIONS, SAMPLE_TRUTH = DATA / "live" / "decisions.npz", DATA / "live" / "truth.json"
+SERIES_FILE = "team/results/series.csv"
+SAMPLE_DECISIONS, SAMPLE_TRUTH = FOLDER / "team/results/decisions.npz", FOLDER / "team/results/truth.json"
 
 
 def stored_series() -> pd.DataFrame:

@@ -9,13 +9,14 @@ import pandas as pd
 from soccerlab.analysis.distinct import map_distinct, require_teams, team_names
 from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, team_table
 from soccerlab.analysis.tally import tally
-from soccerlab.data import DATA
-from soccerlab.data.results import read_result, write_result
+from soccerlab.experiments.results import FOLDER, read_result, write_result
 from soccerlab.files import StrPath
 from soccerlab.logs import Match, find_matches, read_match
 from soccerlab.logs.packed import read_packed, write_packed
 
-_STATS, _PLAYERS, _MATCH = (f"team_versions/{name}" for name in ("stats.csv.xz", "players.csv.xz", "match.npz.xz"))
+_STATS, _PLAYERS, _MATCH = (
+    f"team/results/versions_{name}" for name in ("stats.csv.xz", "players.csv.xz", "match.npz.xz")
+)
 
 
 class Versions(NamedTuple):
@@ -29,7 +30,7 @@ class Versions(NamedTuple):
 def stored_versions() -> Versions:
     stats = read_result(_STATS)
     before, after = (stats[stats.version == name].drop(columns="version") for name in ("before", "after"))
-    return Versions(before, after, stats.team.unique().tolist(), read_result(_PLAYERS), read_packed(DATA / _MATCH))
+    return Versions(before, after, stats.team.unique().tolist(), read_result(_PLAYERS), read_packed(FOLDER / _MATCH))
 
 
 def store_versions(before: StrPath, after: StrPath, team: str | Iterable[str]) -> None:
@@ -47,4 +48,4 @@ def store_versions(before: StrPath, after: StrPath, team: str | Iterable[str]) -
     for tables, name in ((stats, _STATS), (players, _PLAYERS)):
         write_result(pd.concat(table[table.team.isin(names)] for table in tables), name)
     path = next(path for path in find_matches(after) if isinstance(path, Path) and path.name == typical)
-    write_packed(read_match(path), DATA / _MATCH)
+    write_packed(read_match(path), FOLDER / _MATCH)

@@ -10,7 +10,7 @@ FOLDER = Path(__file__).parent
 
 
 def read_result(name: str) -> pd.DataFrame:
-    """A stored table, by its path under soccerlab/data, such as "sppm_results/choice_of_k.csv".
+    """A stored table, by its path under soccerlab/experiments, such as "sppm/results/choice_of_k.csv".
 
     Only an empty cell is a missing value, so a team may be called "NA".
     """
