@@ -9,8 +9,8 @@ import pandas as pd
 import typer
 from scipy.linalg import hadamard
 from scipy.optimize import lsq_linear
-from tqdm import trange
 
+from soccerlab.progress import with_progress
 from soccerlab.trials import Behaviour, records
 from soccerlab.trials.judge.batches import Batch
 from soccerlab.trials.judge.state import GOAL, KEPT
@@ -73,7 +73,7 @@ def main(rounds: int = 6, seed: int = 0) -> None:
         return np.concatenate([success, TIME_WEIGHT * np.log(results["cycles"])]).mean(axis=1)
 
     place = (np.array(Behaviour()) - LOW) / (HIGH - LOW)
-    for number in trange(rounds, desc="Fitting"):
+    for number in with_progress(range(rounds), "Fitting", "round"):
         spread = np.interp(number, [0, rounds - 1], [FIRST_SPREAD, LAST_SPREAD])
         centre = np.clip(place, spread, 1.0 - spread)
         signs = generator.choice([-1, 1], len(RANGES)) * CHANGES[:, generator.permutation(len(RANGES))]

@@ -17,7 +17,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import typer
-from tqdm import tqdm
 
 from soccerlab import Budget, Scene
 from soccerlab.experiments.efficiency import (
@@ -34,6 +33,7 @@ from soccerlab.experiments.efficiency import (
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, RepairedPlanner, rated_powers
 from soccerlab.passing.paper.criteria import GROUPS
+from soccerlab.progress import with_progress
 from soccerlab.trials import play_out
 from soccerlab.trials.judge.paper_world import paper_world
 from soccerlab.world.numeric import Floats
@@ -84,7 +84,7 @@ def tuned_weights(aim: Aim, scenes: Sequence[Scene], seed: int = 0) -> Criteria:
     """An evolution strategy from equal weights: each scene tries one random step, forwards and backwards."""
     generator, logarithms = np.random.default_rng(seed), np.zeros(sum(SIZES))
     budgets = [Budget(steps=aim.arms[WITHOUT].graph_as_planned(scene).steps) for scene in scenes]
-    for _ in tqdm(range(aim.rounds), "Tuning"):
+    for _ in with_progress(range(aim.rounds), "Tuning", "round"):
         steps, scores = SPREAD * generator.standard_normal((len(scenes), len(logarithms))), []
         for scene, full, step in zip(scenes, budgets, steps, strict=True):
             scores.append([efficiency(aim, criteria_of(logarithms + way * step), scene, full) for way in (1, -1)])

@@ -23,6 +23,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from soccerlab.progress import with_progress
 from soccerlab.world.numeric import Singles
 
 Weights = dict[str, Singles]
@@ -79,17 +80,13 @@ def train(
     A batch is any nest of tuples and dicts of arrays, with the same shapes every time; it is computed on in
     single precision. `loss` is compiled once for each process, so pass the same function to train several networks.
     """
-    from tqdm import tqdm
-
-    with tqdm(total=schedule.steps, desc=description, unit="step", delay=2, leave=False) as progress:
-        by_adam = frozenset(name for name, array in start.items() if name in heads or array.ndim != 2)
-        first_state, step = _compiled(loss, by_adam)
-        weights, state = start, first_state(start)
-        for done in range(schedule.steps):
-            warmth = min((done + 1) / min(_WARM_UP, schedule.steps / 4), 1.0 - done / schedule.steps)
-            rates = np.float32(warmth * schedule.rate), np.float32(warmth * schedule.head_rate)
-            weights, state = step(weights, state, next_batch(), *rates, np.float32(schedule.decay))
-            progress.update()
+    by_adam = frozenset(name for name, array in start.items() if name in heads or array.ndim != 2)
+    first_state, step = _compiled(loss, by_adam)
+    weights, state = start, first_state(start)
+    for done in with_progress(range(schedule.steps), description, "step"):
+        warmth = min((done + 1) / min(_WARM_UP, schedule.steps / 4), 1.0 - done / schedule.steps)
+        rates = np.float32(warmth * schedule.rate), np.float32(warmth * schedule.head_rate)
+        weights, state = step(weights, state, next_batch(), *rates, np.float32(schedule.decay))
     trained = {name: np.array(weights[name]) for name in start}
     if not all(np.isfinite(array).all() for array in trained.values()):
         raise ValueError("training gave weights that are not finite: the examples hold a NaN, or the rate is too high")

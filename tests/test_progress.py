@@ -2,9 +2,11 @@
 
 import math
 
+import nbformat
 import numpy as np
 import pytest
-import tqdm
+import tqdm  # noqa: TID251
+from nbclient import NotebookClient
 
 import soccerlab as sl
 from soccerlab import progress
@@ -19,9 +21,9 @@ def shown(monkeypatch):
     descriptions = []
 
     class Bar(tqdm.tqdm):
-        def __init__(self, items=None, desc=None, *arguments, **options):
+        def __init__(self, iterable=None, desc=None, *arguments, **options):
             descriptions.append(desc)
-            super().__init__(items, desc, *arguments, **options | {"disable": True})
+            super().__init__(iterable, desc, *arguments, **options | {"disable": True})
 
     monkeypatch.setattr(tqdm, "tqdm", Bar)
     return descriptions
@@ -43,6 +45,33 @@ def test_work_that_grows_with_its_input_says_what_it_is(shown, monkeypatch, tmp_
     kick_map(teaching_scene())
     wanted = {"Reading a log", "Writing CSV", "Writing XML", "Planning", "Rating kicks"}
     assert wanted <= set(shown)
+
+
+WAITS = """
+from soccerlab import progress
+progress.QUIET_SECONDS = -1.0
+with progress.notice("Compiling"), progress.progress_bar("Playing", "match", 2) as advance:
+    for number in progress.with_progress(range(3), "Counting", "number"):
+        advance()
+        if number == 1:
+            raise KeyError
+"""
+
+
+def test_a_notebook_shows_a_wait_as_plain_output_and_keeps_none_of_it_even_after_an_error(monkeypatch):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    seen = []
+
+    class Watcher(NotebookClient):
+        def process_message(self, message, *place):
+            seen.append(message["content"].get("data", {}).get("text/plain", ""))
+            return super().process_message(message, *place)
+
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(WAITS)])
+    *waits, error = Watcher(notebook, allow_errors=True).execute().cells[0].outputs
+    assert {line.partition(":")[0] for line in seen if line} == {"Compiling", "Playing", "Counting"}
+    assert [(output.output_type, output.get("data")) for output in waits] == [("display_data", {})] * 3
+    assert error.ename == "KeyError"
 
 
 def test_kicks_rated_in_blocks_on_threads_get_the_answers_that_they_get_alone():

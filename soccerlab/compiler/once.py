@@ -6,7 +6,6 @@ that. Nor do plain loops over numbers need the passes for closures, `with` block
 """
 
 import gc
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -18,6 +17,8 @@ from numba.core import typed_passes, types, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.targetconfig import ConfigStack
+
+from soccerlab.progress import notice
 
 _NEEDLESS_PASSES = {
     untyped_passes.WithLifting,
@@ -122,16 +123,13 @@ class KernelCompiler(Compiler):
 
 class WholeProgramCompiler(KernelCompiler):
     def compile_extra(self, function: Any) -> Any:
-        from tqdm import tqdm
-
-        notice = f"Compiling {function.__name__.strip('_')} for this machine; later runs skip this"
-        where: Any = {} if "ipykernel" in sys.modules else {"disable": None}  # In a notebook or a terminal only.
+        waiting = f"Compiling {function.__name__.strip('_')} for this machine; later runs skip this"
         collecting = gc.isenabled()
         gc.disable()  # Compiling makes millions of objects that stay alive; looking through them takes a sixth of it.
         try:
             # numba holds its compiler lock here, so no other compilation meets what is replaced.
             with (
-                tqdm(desc=notice, bar_format="{desc}", leave=False, **where),
+                notice(waiting),
                 _replaced(self.state.targetctx.codegen(), "_library_class", _library),
                 _replaced(types.Function, "get_call_type", _signature),
                 _replaced(types.Record, "__repr__", cache(types.Record.__repr__)),  # Each pass spells out its types.

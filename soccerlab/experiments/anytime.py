@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from soccerlab.intervals import mean_interval
 from soccerlab.passing import Budget, DefaultPlanner, Planner, kick_map
+from soccerlab.progress import with_progress
 from soccerlab.world.scene import Scene
 
 
@@ -27,12 +27,12 @@ def anytime_records(
     """
     scenes, rater = list(scenes), rater or DefaultPlanner()
     planner = planner or rater
-    grids = (kick_map(scene, **vars(rater)).value for scene in tqdm(scenes, desc="Rating every kick", leave=False))
+    grids = (kick_map(scene, **vars(rater)).value for scene in with_progress(scenes, "Rating every kick", "scene"))
     marks = [np.nanpercentile(values, [50, 100]) for values in grids]
     if scenes:
         planner(scenes[0], Budget(steps=1))  # Compiling is not planning.
     rows = []
-    for budget in tqdm(list(budgets) * rounds, desc="Planning", leave=False):
+    for budget in with_progress(list(budgets) * rounds, "Planning", "budget"):
         for number, (scene, (median, best)) in enumerate(zip(scenes, marks, strict=True)):
             start = time.perf_counter()
             plan = planner(scene, budget)

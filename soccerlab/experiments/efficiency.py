@@ -14,11 +14,11 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from tqdm import tqdm
 
 from soccerlab.intervals import mean_interval, wilson_interval
 from soccerlab.passing.paper import PaperPlanner, RepairedPlanner
 from soccerlab.passing.plan import Budget, Plan, Planner, checked_plan
+from soccerlab.progress import with_progress
 from soccerlab.trials import PlayOuts, play_out
 from soccerlab.world.numeric import is_number
 from soccerlab.world.scene import Scene, checked_scene
@@ -89,7 +89,7 @@ def efficiency_trials(
     if not isinstance(full_budget, Budget) and not callable(full_budget):
         raise ValueError(f"full_budget must be a Budget, such as Budget(ms=50), or a function, not {full_budget!r}")
     rows = []
-    for number, scene in enumerate(tqdm(checked_scenes(scenes), "Passing", leave=False)):
+    for number, scene in enumerate(with_progress(checked_scenes(scenes), "Passing", "scene")):
         full = full_budget if isinstance(full_budget, Budget) else full_budget(scene)
         budgets = [share_of(full, share) for share in shares] * rounds
         trials = [Trial(scene, number, judge, attempts, [seed, number, repeat]) for repeat in range(rounds)]

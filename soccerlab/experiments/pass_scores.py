@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from soccerlab.experiments.statistics import probability_report
 from soccerlab.intervals import RESAMPLES
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, PassingForm, Planner, pass_probability
+from soccerlab.progress import with_progress
 from soccerlab.team.records import DECISIONS_FILE, load_decisions
 from soccerlab.trials import records
 from soccerlab.trials.known_kicks import believed_kicks
@@ -25,7 +25,7 @@ Rater = Callable[[Scene, Floats, bool], Floats]
 def rate_trials(trials: pd.DataFrame, rater: Rater = pass_probability) -> pd.DataFrame:
     """For each of the drill's trials: the `stated` probability, whether it was `kept`, and its `scene` number."""
     kicks = zip(records.scenes_of(trials), trials[records.KICK_COLUMNS].to_numpy(), strict=True)
-    stated = [rater(scene, step[None], False)[0] for scene, step in tqdm(kicks, "Rating", len(trials), leave=False)]
+    stated = [rater(scene, step[None], False)[0] for scene, step in with_progress(kicks, "Rating", "kick", len(trials))]
     return pd.DataFrame({"stated": stated, "kept": records.kept(trials), "scene": records.scene_numbers(trials)})
 
 
@@ -91,7 +91,7 @@ def expected_results(
     """
     rater = DefaultPlanner(shots=False)
     rows: list[tuple[object, ...]] = []
-    for number, scene in enumerate(tqdm(list(scenes), desc="Planning", leave=False)):
+    for number, scene in enumerate(with_progress(list(scenes), "Planning", "scene")):
         for name, planner in planners.items():
             plan = planner(scene, budget or Budget())
             if plan is None:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from time import process_time
 
 import pandas as pd
-from tqdm import tqdm
 
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments.efficiency import Judge, Trial, check_experiment, checked_scenes, efficiency
@@ -13,6 +12,7 @@ from soccerlab.intervals import estimates_in, mean_interval, paired_difference
 from soccerlab.passing import DefaultPlanner
 from soccerlab.passing.paper import PaperPlanner, RepairedPlanner
 from soccerlab.passing.plan import Budget, Planner, checked_budget
+from soccerlab.progress import with_progress
 from soccerlab.trials import play_out
 from soccerlab.world.scene import Scene
 
@@ -66,7 +66,7 @@ def score_planners(
     listed = checked_scenes(held_out_scenes() if scenes is None else scenes)
     for planner in everyone.values():
         planner(listed[0], Budget())  # Whatever a first call loads or compiles stays off the clock.
-    for number, scene in enumerate(tqdm(listed, "Scoring planners", leave=False)):
+    for number, scene in enumerate(with_progress(listed, "Scoring planners", "scene")):
         trial = Trial(scene, number, judge, attempts, [seed, number, 0])
         for name, planner in everyone.items():
             start, plan = process_time(), planner(scene, budget)

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tqdm import tqdm
-
 from soccerlab.files import StrPath, check_replaceable, home_expanded, replacing
 from soccerlab.plots.pass_figures import PASS_FIGURES
 from soccerlab.plots.printing import PaperFigure
 from soccerlab.plots.sppm_figures import SPPM_FIGURES
+from soccerlab.progress import with_progress
 
 FORMATS = ("pdf", "svg", "png")
 PAPERS: dict[str, dict[int, Callable[[], PaperFigure]]] = {"pass": PASS_FIGURES, "sppm": SPPM_FIGURES}
@@ -27,7 +26,7 @@ def write_figures(folder: StrPath, format: str = "pdf") -> list[Path]:
     for name in FIGURES:
         check_replaceable(place / f"{name}.{format}")
         check_replaceable(place / f"{name}.csv")
-    for name, draw in tqdm(FIGURES.items(), "Drawing figures", leave=False):
+    for name, draw in with_progress(FIGURES.items(), "Drawing figures", "figure"):
         drawn, picture, table = draw(), place / f"{name}.{format}", place / f"{name}.csv"
         drawn.save(picture)
         with replacing(table) as draft:

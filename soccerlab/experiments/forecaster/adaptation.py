@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from tqdm import tqdm
 
 from soccerlab.experiments.forecast_protocol import distinct_matches, refuse_learned
 from soccerlab.experiments.forecast_scores import MEAN, forecast_records, score_differences, score_table
 from soccerlab.forecast import WeakModelWarning
 from soccerlab.logs import MatchSources, map_matches
+from soccerlab.progress import with_progress
 
 UNADAPTED = "as given"
 _LOSS = ["log_loss", "log_loss_low", "log_loss_high"]
@@ -49,7 +49,7 @@ def adaptation_curve(
     if not len(counts) or not all(1 <= count <= len(lessons) for count in counts):
         raise ValueError(f"counts must run from 1 to the {len(lessons)} matches to learn from, not {list(counts)}")
     models = {(UNADAPTED, 0): model}
-    for count in tqdm(counts, desc="Adapting", delay=2, leave=False):
+    for count in with_progress(counts, "Adapting", "model"):
         models["adapted", count] = model.adapt(lessons[:count], **options)
         if fit_alone:
             with warnings.catch_warnings():

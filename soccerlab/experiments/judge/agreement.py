@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from soccerlab.experiments.statistics import probability_report
 from soccerlab.intervals import mean_interval
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, Planner, pass_probability, plan_pass
+from soccerlab.progress import with_progress
 from soccerlab.trials import Behaviour, play_out_all, records
 from soccerlab.trials.judge.play_outs import FITTED
 from soccerlab.world import rules
@@ -82,7 +82,7 @@ def chances_and_tallies(
     """
     scenes = list(scenes)
     rows = []
-    for number, scene in enumerate(tqdm(scenes, desc="Planning", leave=False)):
+    for number, scene in enumerate(with_progress(scenes, "Planning", "scene")):
         for name, planner in (planners or {method: _shipped(method) for method in ("default", "paper")}).items():
             if (plan := planner(scene, Budget())) is not None:
                 stated = pass_probability(scene, plan.velocity) if plan.probability is None else plan.probability

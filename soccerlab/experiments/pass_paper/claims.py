@@ -6,7 +6,6 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from soccerlab.experiments.drill import drill_table
 from soccerlab.experiments.efficiency import (
@@ -23,6 +22,7 @@ from soccerlab.experiments.results import FOLDER, read_result
 from soccerlab.intervals import Estimate, mean_interval
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, PassGraph
 from soccerlab.passing.paper.criteria import GROUPS
+from soccerlab.progress import with_progress
 from soccerlab.trials import plan_kicks, play_out, records
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats
@@ -83,7 +83,7 @@ def pass_fates(
 ) -> pd.DataFrame:
     """A row a scene: the finished plan's `speed`, and the percentage of its play-outs that met each of `FATES`."""
     rows = {}
-    for number, scene in enumerate(tqdm(scenes, "Following passes", leave=False)):
+    for number, scene in enumerate(with_progress(scenes, "Following passes", "scene")):
         graph = planner.graph(scene)
         if graph.plan is not None:
             played = play_out(scene, graph.plan.velocity, repeats=attempts, seed=np.random.default_rng([seed, number]))

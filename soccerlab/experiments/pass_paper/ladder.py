@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 
 import pandas as pd
-from tqdm import tqdm
 
 from soccerlab.experiments.efficiency import (
     PAPER_ARMS,
@@ -18,6 +17,7 @@ from soccerlab.experiments.efficiency import (
 )
 from soccerlab.intervals import estimates_in, mean_interval, paired_difference
 from soccerlab.passing.plan import Budget, Planner
+from soccerlab.progress import with_progress
 from soccerlab.trials import play_out
 from soccerlab.trials.judge.paper_world import ASSUMPTIONS, PaperWorld
 from soccerlab.world.scene import Scene
@@ -45,7 +45,7 @@ def assumption_ladder(
     """
     check_experiment(planners, play_out, attempts=attempts)
     listed, rows = checked_scenes(scenes), []
-    for number, scene in enumerate(tqdm(listed, "Dropping assumptions", leave=False)):
+    for number, scene in enumerate(with_progress(listed, "Dropping assumptions", "scene")):
         plans = {name: planner(scene, Budget()) for name, planner in planners.items()}
         for rung, judge in RUNGS.items():
             trial = Trial(scene, number, judge, attempts, [seed, number])

@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from soccerlab.compiler import compiled
 from soccerlab.learning import Array, Namespace
@@ -22,6 +21,7 @@ from soccerlab.passing.default.race_state import (
     new_race,
     set_scene,
 )
+from soccerlab.progress import with_progress
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
@@ -121,7 +121,7 @@ def find_chances(kicks: pd.DataFrame) -> Chances:
     found, scrambles = [], np.empty((len(kicks), SCRAMBLE_COUNT), np.float32)
     (blocked, scored), (taken, free_until) = np.zeros((2, len(kicks))), np.full((2, len(kicks)), -1)
     named = features.view(FEATURES)[:, 0]
-    for number, kick in enumerate(tqdm(kicks.itertuples(), "Racing", len(kicks), leave=False, delay=2)):
+    for number, kick in enumerate(with_progress(kicks.itertuples(), "Racing", "kick", len(kicks))):
         race = new_race(kick.scene, bool(kick.called))
         count, blocked[number], scored[number] = _list_chances(
             race, kick.vx, kick.vy, named, details, scrambles[number]

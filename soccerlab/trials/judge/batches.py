@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Self
 
 import numpy as np
-from tqdm import tqdm
 
+from soccerlab.progress import with_progress
 from soccerlab.trials.judge.simulation import Paths, simulate, workspace
 from soccerlab.trials.judge.state import BEHAVIOUR, FAR, GAME, RESULT, SEAT, SIDESTEP_ANGLE, Behaviour, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
@@ -21,7 +21,6 @@ from soccerlab.world.stamina import tired_types
 
 _BLOCK = 5000  # play-outs that share a stream of random numbers and a thread: about 40 ms
 _NO_PATHS = np.empty((0, 4)), np.empty((0, PLAYERS, 5))
-_SILENT_SECONDS = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +68,7 @@ class Batch:
 
             parallel = Parallel(get_active_backend()[1] or -1, backend="threading", return_as="generator")
             done = parallel(delayed(play_block)(*block, seed) for block, seed in zip(blocks, seeds, strict=True))
-            list(tqdm(done, "Playing out", len(blocks), leave=False, delay=_SILENT_SECONDS))
+            list(with_progress(done, "Playing out", "block", len(blocks)))
         return results
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from soccerlab.files import StrPath
 from soccerlab.passing.plan import Budget, Planner
+from soccerlab.progress import progress_bar, with_progress
 from soccerlab.trials import records
 from soccerlab.trials.records import DECIMALS, KICK_COLUMNS, KICKER, RESULT_COLUMNS, SCENE_COLUMNS
 from soccerlab.trials.rules import LONGEST_TRIAL
@@ -68,7 +68,7 @@ def plan_kicks(
     `probability` is what the plan claims. Where there is no plan, it and the kick are NaN.
     """
     stages = [_staged(scene, f"scene {number}") for number, scene in enumerate(scenes)]
-    plans = [planner(scene, budget or Budget()) for scene in tqdm(stages, desc="Planning", leave=False)]
+    plans = [planner(scene, budget or Budget()) for scene in with_progress(stages, "Planning", "scene")]
     velocities = np.array([(math.nan, math.nan) if plan is None else plan.velocity for plan in plans])
     probabilities = [None if plan is None else plan.probability for plan in plans]
     return records.kick_table(stages, velocities, name, probabilities)
@@ -98,7 +98,7 @@ def play_kicks(
     waiting = deque(row for row in planned if keys[row] not in notes.results)
     disturbances = 0
     title = f"Drill against {defenders.name}"
-    with tqdm(desc=title, total=len(planned), initial=len(planned) - len(waiting), leave=False) as progress:
+    with progress_bar(title, "trial", len(planned), done=len(planned) - len(waiting)) as advance:
         while waiting:
             try:
                 with running_server(server, attackers, defenders, patience) as running:
@@ -106,7 +106,7 @@ def play_kicks(
                         row = waiting[0]
                         notes.add(keys[row], list(play_trial(running, scenes[row], velocities[row])))
                         waiting.popleft()
-                        progress.update()
+                        advance()
                         disturbances = 0
             except DisturbedError as error:
                 disturbances += 1

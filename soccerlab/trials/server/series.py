@@ -13,11 +13,11 @@ import joblib
 import numpy as np
 import pandas as pd
 from joblib.parallel import get_active_backend
-from tqdm import tqdm
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.intervals import Estimate, student_interval
 from soccerlab.logs import read_match
+from soccerlab.progress import progress_bar
 from soccerlab.stored import StoredFormat
 from soccerlab.trials.server.one_match import Played, SpoiltError, play_match
 from soccerlab.trials.server.sandbox import DrillError
@@ -106,12 +106,12 @@ def play_matches(
         server = find_server(settings.server)
         waiting[0].details.parent.mkdir(parents=True, exist_ok=True)
         title = " - ".join(each.plain_name for each in teams)
-        with _stoppable() as run, tqdm(desc=title, total=matches, initial=len(rows), unit="match") as progress:
+        with _stoppable() as run, progress_bar(title, "match", matches, done=len(rows)) as advance:
             jobs = (joblib.delayed(_play)(fixture, server, seed, patience, run) for fixture in waiting)
             for fixture, played, faults in _parallel()(jobs):
                 fixture.store(played, faults)
                 rows[fixture.number] = fixture.row()
-                progress.update()
+                advance()
     return Series(pd.DataFrame([rows[number] for number in sorted(rows)]))
 
 
