@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import sem
+from scipy.stats import sem, ttest_ind
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
@@ -48,7 +48,22 @@ def test_strata_count_equally():
 
 def test_students_interval_follows_the_table():
     assert intervals.student_interval([1, 2, 3]) == pytest.approx((2, 2 - 4.303 / 3**0.5, 2 + 4.303 / 3**0.5), abs=1e-3)
-    half = 2.776 * (2 / 3) ** 0.5
-    assert intervals.student_interval([1, 2, 3], [0, 1, 2]) == pytest.approx((1, 1 - half, 1 + half), abs=1e-3)
-    assert intervals.student_interval([2, 2]) == (2, 2, 2)
+    assert intervals.student_interval([2, 2]).high == pytest.approx(2 + 12.706 / 24**0.5, abs=1e-3)
     assert np.isnan(intervals.student_interval([2]).low)
+
+
+def test_the_difference_of_two_series_is_welchs_at_98_percent_but_for_rounding():
+    first, second = 100 * RNG.poisson(3, 12), 100 * RNG.poisson(2, 12)
+    welch = ttest_ind(first, second, equal_var=False).confidence_interval(0.98)
+    expected = (first.mean() - second.mean(), *welch)
+    assert intervals.series_difference(first, second) == pytest.approx(expected, abs=0.01)
+    assert intervals.series_difference([2, 2], [1, 1]).low < 0
+    assert np.isnan(intervals.series_difference([2], [1, 3]).low)
+
+
+def test_an_interval_is_written_in_one_way():
+    estimate = intervals.Estimate.of({"gain": 0.02, "gain_low": -0.01, "gain_high": 0.05}, "gain", -100)
+    assert estimate.text("+.1f", "points") == "-2.0 points (-5.0 to +1.0)"
+    assert intervals.Estimate(2, np.nan, np.nan).text(".1f") == "2.0" and not intervals.Estimate(*[np.nan] * 3).text(
+        "f"
+    )

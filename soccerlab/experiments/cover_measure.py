@@ -14,7 +14,7 @@ from soccerlab.forecast.base import Forecaster
 from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
 from soccerlab.forecast.sppm import find_plays
 from soccerlab.forecast.truth import LONGEST_HORIZON, ball_ahead
-from soccerlab.intervals import mean_interval
+from soccerlab.intervals import Estimate, mean_interval
 from soccerlab.logs import Match, MatchSources
 from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.motion import roll_distance, top_speed
@@ -203,14 +203,14 @@ def cover_table(records: pd.DataFrame, against: str | None = None, seed: int = 0
 def cover_verdict(records: pd.DataFrame, forecaster: str, seed: int = 0) -> str:
     """A line for each rival: whether the forecaster covers more plays, and sooner, by the paired 95 % intervals."""
     lines = []
-    for row in cover_table(records, forecaster, seed).itertuples():
+    for _, row in cover_table(records, forecaster, seed).iterrows():
         if row.forecaster != forecaster:
-            rate = _judged(-100 * row.covered, -100 * row.covered_high, -100 * row.covered_low, "points")
-            time = _judged(-row.saved, -row.saved_high, -row.saved_low, "cycles")
+            rate = _judged(Estimate.of(row, "covered", -100), "points")
+            time = _judged(Estimate.of(row, "saved", -1), "cycles")
             lines.append(f"{forecaster} against {row.forecaster}: plays covered, {rate}; time saved, {time}.")
     return "\n".join([*lines, "The logged attackers do not react to these defenders: a match would give other rates."])
 
 
-def _judged(gain: float, low: float, high: float, unit: str) -> str:
-    word = "better" if low > 0 else "worse" if high < 0 else "no clear difference"
-    return f"{word} ({gain:+.1f} {unit}, {low:+.1f} to {high:+.1f})"
+def _judged(gain: Estimate, unit: str) -> str:
+    word = "better" if gain.low > 0 else "worse" if gain.high < 0 else "no clear difference"
+    return f"{word}, {gain.text('+.1f', unit)}"

@@ -9,7 +9,7 @@ from soccerlab import LogWarning
 from soccerlab.analysis import STATISTICS, compare, team_stats, verdict
 from soccerlab.analysis.comparison import _differences
 from soccerlab.data import held_out_matches
-from soccerlab.intervals import student_interval
+from soccerlab.intervals import series_difference
 
 
 def made_up(seed, count, lead=0.0, team="us"):
@@ -39,7 +39,7 @@ def test_a_real_change_comes_first_with_an_interval_wider_than_welchs():
     before, after = made_up(0, 30), made_up(1, 30, lead=3)
     table = compare(before, after, "us")
     assert set(table.index[:2]) == set(table.index[table.changed]) == {"goals", "goal_difference"}
-    alone, row = student_interval(after.goals, before.goals), table.loc["goals"]
+    alone, row = series_difference(after.goals, before.goals), table.loc["goals"]
     assert row.difference == pytest.approx(alone.value) and 0 < row.low < alone.low and row.high > alone.high
     assert table.changed.equals((table.low > 0) | (table.high < 0))
     assert table.loc["red_cards", ["difference", "low", "high"]].tolist() == [0, 0, 0]

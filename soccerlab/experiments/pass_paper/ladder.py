@@ -62,9 +62,9 @@ def assumption_ladder(
 
 
 def readable_ladder(ladder: pd.DataFrame) -> pd.DataFrame:
-    """A column a planner: its efficiency on each rung, and in brackets the change with its 95 % interval."""
+    """A column a planner: its efficiency on each rung, and then the change with its 95 % interval."""
     cells = []
     for now, change in zip(estimates_in(ladder, "efficiency"), estimates_in(ladder, "change"), strict=True):
-        moved = f"{now.value:.0f} % ({change.value:+.1f}: {change.low:+.1f} to {change.high:+.1f})"
+        moved = f"{now.value:.0f} %, {change.text('+.1f')}"
         cells.append(now.text(".0f", "%") if pd.isna(change.value) else moved)
     return ladder.assign(text=cells).pivot_table("text", "rung", "planner", aggfunc="first", sort=False)

@@ -208,7 +208,7 @@ def verdict(
 
 
 def _over_80(row: pd.Series, score: str, cases: str = "plays") -> list[str]:
-    share = Estimate(*row[[score, f"{score}_low", f"{score}_high"]])
+    share = Estimate.of(row, score)
     holds = _above(share.low, share.high, CLAIMED_SUCCESS) if row[cases] >= _FEWEST_PLAYS else "unclear"
     return [share.text(".1%") + (f" of {row.plays:.0f} plays" if cases == "plays" else ""), holds]
 
@@ -225,7 +225,7 @@ def _best_trade(zones: pd.DataFrame) -> list[str]:
     holds = "no" if (better & smaller).any() else "yes" if worse[smaller].all() and not better.any() else "unclear"
     best = (others[better & smaller] if holds == "no" else others).sort_values("error").iloc[0]
     changes = {
-        reading: Estimate(*best[[name, f"{name}_low", f"{name}_high"]]).text("+.1f", "m")
+        reading: Estimate.of(best, name).text("+.1f", "m")
         for reading, name in ((NEAREST, "nearest_error_change"), (LIKELIEST, "error_change"))
     }
     errors = ", ".join(f"{reading} {change}" for reading, change in changes.items())

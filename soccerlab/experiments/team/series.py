@@ -5,7 +5,7 @@ import json
 import pandas as pd
 
 from soccerlab.experiments.results import FOLDER, read_result
-from soccerlab.intervals import student_interval
+from soccerlab.intervals import series_difference
 from soccerlab.trials import Series
 from soccerlab.trials.server.series import details_of
 
@@ -33,7 +33,8 @@ def with_tallies(matches: pd.DataFrame) -> pd.DataFrame:
 def series_table(matches: pd.DataFrame | None = None, against: str | None = None) -> pd.DataFrame:
     """A row for each team and opponent: results, goals a match, and the goal difference with its 95 % interval.
 
-    With `against`, the name of one of the teams, `lead` is each row's goal difference less that team's.
+    With `against`, the name of one of the teams, `lead` is each row's goal difference less that team's, with the 98 %
+    interval that `compare` gives for it.
     """
     matches = stored_series() if matches is None else matches
     if against is not None and against not in set(matches.team):
@@ -43,7 +44,7 @@ def series_table(matches: pd.DataFrame | None = None, against: str | None = None
         row = Series(own).summary()
         other = (matches.team == against) & (matches.opponent == opponent)
         if other.any() and team != against:
-            row |= student_interval(leads[own.index], leads[other]).columns("lead")
+            row |= series_difference(leads[own.index], leads[other]).columns("lead")
         rows.append(row)
     return pd.DataFrame(rows)
 

@@ -62,12 +62,10 @@ class Series:
         }
 
     def __repr__(self) -> str:
-        difference, row = self.goal_difference, self.summary()
-        interval = "" if np.isnan(difference.low) else " (95 % interval {1:+.2f} to {2:+.2f})".format(*difference)
         return (
             "{team} against {opponent}: {wins} won, {draws} drawn, {losses} lost; {goals:.2f} to {conceded:.2f} goals "
-            "a match.\nGoal difference {difference:+.2f}{interval}. Played again after a fault: {replays}."
-        ).format(**row, interval=interval)
+            "a match.\nGoal difference {lead}. Played again after a fault: {replays}."
+        ).format(**self.summary(), lead=self.goal_difference.text("+.2f"))
 
 
 def play_matches(
