@@ -34,7 +34,7 @@ def clip():
     return sl.read_match(HERE.parent / "logs/clips/clip.v6.rcg.xz")
 
 
-def _fields(thing, *names):
+def fields(thing, *names):
     return {name: getattr(thing, name) for name in names}
 
 
@@ -48,7 +48,7 @@ def _physics(physics):
 def _patterns(patterns):
     labels = ("match", "team", "side", "frame", "cycle", "outcome")
     return {
-        "labels": [[str(value) for value in _fields(pattern, *labels).values()] for pattern in patterns],
+        "labels": [[str(value) for value in fields(pattern, *labels).values()] for pattern in patterns],
         **{
             name: np.concatenate([np.ravel(getattr(pattern, name)) for pattern in patterns])
             for name in ("shirts", "ball", "runs", "touches")
@@ -59,14 +59,17 @@ def _patterns(patterns):
 def _tree(tree):
     return {
         "keys": [str((*key, node.patterns)) for key, node in tree.nodes()],
-        **_fields(tree.grid, "inner_x", "inner_y"),
+        **fields(tree.grid, "inner_x", "inner_y"),
     }
 
 
 def scene(path):
-    read = sl.load_scene(path)
+    return scene_fields(sl.load_scene(path))
+
+
+def scene_fields(read):
     players = {"players": read.arguments()["players"]}  # with the places of those who are out of the game
-    return players | _fields(read, "ball", "kicker", "neck", "active", "types", "goalkeepers") | _physics(read.physics)
+    return players | fields(read, "ball", "kicker", "neck", "active", "types", "goalkeepers") | _physics(read.physics)
 
 
 def forecasts(path):
@@ -83,7 +86,7 @@ def default_forecaster(path):
 
 def knowledge_base(path):
     model = sl.load_forecaster(path)
-    return forecasts(path) | _patterns(model.patterns) | _tree(model.tree) | _fields(model, "k", "alpha")
+    return forecasts(path) | _patterns(model.patterns) | _tree(model.tree) | fields(model, "k", "alpha")
 
 
 def search_tree(path):
@@ -98,7 +101,7 @@ def pass_model(path):
 
 def match_table(path):
     match = sl.read_match(path)
-    return _fields(match, *MATCH_FIELDS) | _physics(match.physics) | {"notes": len(match.notes)}
+    return fields(match, *MATCH_FIELDS) | _physics(match.physics) | {"notes": len(match.notes)}
 
 
 def drill_journal(path):

@@ -4,20 +4,25 @@ import shutil
 
 import numpy as np
 import pytest
-from released_questions import HERE, QUESTIONS
+import questions_0_3_0
+import released_questions
 
+RELEASES = {"0.1.0": released_questions, "0.3.0": questions_0_3_0}
 # Networks run in single precision, whose sums differ in their last digits between processors.
-TOLERANCES = {"forecaster.npz": 1e-4, "pass-model.json": 1e-4}
+TOLERANCES = {"forecaster.npz": 1e-4, "pass-model.json": 1e-4, "value-model.json": 1e-5}
 
 
 @pytest.mark.filterwarnings("error::soccerlab.logs.LogWarning")
-@pytest.mark.parametrize("name", QUESTIONS)
-def test_a_file_of_version_1_gives_the_answers_that_it_gave(name, tmp_path):
+@pytest.mark.parametrize(("release", "name"), [(each, name) for each in RELEASES for name in RELEASES[each].QUESTIONS])
+def test_a_released_file_gives_the_answers_that_it_gave(release, name, tmp_path):
     if name.endswith(".parquet"):
         pytest.importorskip("pyarrow")
-    # A copy, because opening a journal may bring it up to date.
-    answers = QUESTIONS[name](shutil.copy(HERE / name, tmp_path / name))
-    with np.load(HERE / "answers.npz") as stored:
+    if name == "messages.npz":
+        pytest.importorskip("grpc")
+    questions = RELEASES[release]
+    # A copy, because opening a journal or a series may bring it up to date.
+    answers = questions.QUESTIONS[name](shutil.copytree(questions.HERE, tmp_path / "copy") / name)
+    with np.load(questions.HERE / "answers.npz") as stored:
         given = {key.partition(":")[2]: stored[key] for key in stored if key.startswith(f"{name}:")}
     assert answers.keys() == given.keys()
     for question, expected in given.items():
