@@ -1,11 +1,20 @@
-"""What ships with the package: a sample match, the test matches, the drill's trials and the fitted models."""
+"""What ships with the package: a sample match, the test matches, the drill's trials and the models; and the corpus."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from soccerlab.logs import Match
 from soccerlab.logs.packed import read_packed
 
-__all__ = ["SAMPLE_LOG", "held_out_matches", "sample_match"]
+if TYPE_CHECKING:
+    from soccerlab.data.corpus import corpus_match, corpus_matches, corpus_table
+else:  # They need pandas, which a match does not.
+    _CORPUS = ["corpus_match", "corpus_matches", "corpus_table"]
+    __getattr__ = lazy_loader.attach(__name__, submod_attrs={"corpus": _CORPUS})[0]
+
+__all__ = ["SAMPLE_LOG", "corpus_match", "corpus_matches", "corpus_table", "held_out_matches", "sample_match"]
 
 DATA = Path(__file__).parent
 SAMPLE_LOG = DATA / "sample.rcg.xz"
