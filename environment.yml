@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9
   - contourpy>=1.2
+  - grpcio>=1.60
   - ipython>=8.12
   - ipywidgets>=8.1
   - jax>=0.4.38
@@ -23,10 +24,11 @@ dependencies:
   - optax>=0.2.5
   - pandas>=2.2
   - pillow>=10
+  - protobuf>=5.26
   - scipy>=1.13
   - tqdm>=4.66
   - typer>=0.27.3
   - xopen>=2.0.1
   - pip
   - pip:
-      - -e .
+      - -e .[lab]

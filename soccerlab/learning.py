@@ -23,6 +23,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from soccerlab.extras import require_extra
 from soccerlab.progress import with_progress
 from soccerlab.world.numeric import Singles
 
@@ -96,6 +97,7 @@ def train(
 @lru_cache(maxsize=8)
 def _compiled(loss: Loss, by_adam: frozenset[str]) -> tuple[Callable[..., Any], Callable[..., Any]]:
     """The functions that give the optimiser's first state, and that take one step."""
+    require_extra("train")
     import jax
     import optax
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from soccerlab.extras import require_extra
 from soccerlab.logs import flags
 from soccerlab.logs import frames as columns
 from soccerlab.logs.errors import LogError, LogWarning
@@ -24,10 +25,9 @@ _BREAK = 10  # cycles skipped between two periods, so that no step is taken acro
 
 
 def _domain() -> ModuleType:
-    try:
-        from kloppy import domain
-    except ImportError as error:
-        raise ImportError("this needs kloppy: pip install kloppy") from error
+    require_extra("kloppy")
+    from kloppy import domain
+
     return domain
 
 

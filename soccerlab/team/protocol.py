@@ -5,10 +5,10 @@ Only a field's number and kind travel on the wire, so the names are ours, and fi
 
 from types import SimpleNamespace
 
-try:
-    from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
-except ImportError as error:
-    raise ImportError("live play needs the extra `team`: pip install grpcio protobuf") from error
+from soccerlab.extras import require_extra
+
+require_extra("team")
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory  # noqa: E402
 
 SERVICE = "protos.Game"
 PLAYER_CALL, COACH_CALL = "GetPlayerActions", "GetCoachActions"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerlab.extras import require_extra
 from soccerlab.learning import Array, Namespace, Schedule, Weights, dense, random_weights, train
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.value.features import Features, place_features, position_features
@@ -62,6 +63,7 @@ class _Lesson(NamedTuple):
 
 def fit_value_model(matches: MatchSources, *, seed: int = 0) -> ValueModel:
     """A model for `position_value(..., model=)`. It needs some hundreds of goals to be as good as the shipped one."""
+    require_extra("train")
     return _fit(list({lesson.fingerprint: lesson for lesson in map_matches(_lesson, matches)}.values()), seed)
 
 

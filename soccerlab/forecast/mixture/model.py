@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
+from soccerlab.extras import require_extra
 from soccerlab.files import StrPath
 from soccerlab.forecast import storage
 from soccerlab.forecast.base import HORIZONS, checked_frames, checked_grid, occupied
@@ -78,6 +79,7 @@ class MixtureForecaster:
         `steps` is the length of each network's training; by default it follows the amount of play.
         """
         _require_counts(networks=networks, steps=steps)
+        require_extra("train")
         lessons = _lessons(matches)
         count = len(lessons.examples.ball)
         if count < ENOUGH_FRAMES:
@@ -93,6 +95,7 @@ class MixtureForecaster:
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:
         """A new model that has learned these matches too, and shows their plays."""
         _require_counts(steps=steps)
+        require_extra("train")
         examples, patterns, fingerprints, real_football = _lessons(matches)
         schedule = _with_steps(adapting_schedule(len(examples.ball)), steps)
         known = () if self.own_plays is None else self.own_plays.patterns

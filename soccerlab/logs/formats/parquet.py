@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from soccerlab.extras import require_extra
 from soccerlab.logs import limits
 from soccerlab.logs.errors import LogError
 from soccerlab.logs.formats.tracking_table import ABOUT, TEXT_COLUMNS, TableReader
@@ -18,10 +19,9 @@ _BATCH = 4096  # rows
 
 
 def _pyarrow() -> ModuleType:
-    try:
-        import pyarrow.parquet
-    except ImportError as error:
-        raise LogError("Parquet needs pyarrow: pip install pyarrow") from error
+    require_extra("parquet")
+    import pyarrow.parquet
+
     return pyarrow
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 
+from soccerlab.extras import require_extra
 from soccerlab.learning import Array, Namespace, Schedule, Weights, random_weights, train
 from soccerlab.passing.default.chances import Chances, Kicks, Layout, Rows, Verdict, find_chances, verdict
 from soccerlab.passing.default.model import PassModel
@@ -53,6 +54,7 @@ def fit_pass_model(
     learns what they say of that kick in the true scene. `live_beliefs` are those of players in a match, who call their
     passes and may shoot. A kick that was really made on a belief has a `truth` too, and teaches it what came of it.
     """
+    require_extra("train")
     generator = np.random.default_rng(seed)
     on_belief = kicks["truth"].notna() if "truth" in kicks else np.zeros(len(kicks), bool)
     kicks, played = kicks[~on_belief], kicks[on_belief]

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from soccerlab.extras import require_extra
 from soccerlab.files import StrPath, home_expanded
 from soccerlab.trials.server.sandbox import DrillError
 from soccerlab.world.pitch import TEAM_SIZE
@@ -95,6 +96,7 @@ class Settings:
             raise ValueError(
                 f'the team {name} plays through soccer-simulation-proxy: add proxy = "PATH/start.sh" to {SETTINGS_FILE}'
             )
+        require_extra("team")
         serve = [sys.executable, "-m", "soccerlab", "serve", "--policy", policy, "--port", "0", *_IN_STEP, *options]
         return Team(name, [*serve, "--proxy", self.proxy, "--name", "{name}", "--keep", "{keep}"], folder)
 
