@@ -116,6 +116,30 @@ def test_a_fault_is_one_line_and_leaves_no_file(run, log, command, status, cause
     assert list(log.parent.iterdir()) == [log]
 
 
+@pytest.mark.parametrize(
+    ("command", "file"),
+    [
+        (("demo",), "soccerlab-demo.png"),
+        (("plan", "--picture", "a.svg"), "a.svg"),
+        (("forecast", "--horizon", 5, "--picture", "a.pdf"), "a.pdf"),
+        (("report", "--team", "HELIOS_base"), "soccerlab-report.html"),
+    ],
+)
+def test_a_command_replaces_its_own_picture_or_page_but_not_one_that_was_edited(run, log, command, file):
+    assert [run(*command, log)[0] for _ in range(2)] == [0, 0]
+    edited = Path(file).read_bytes().replace(b"e", b"E", 1)
+    Path(file).write_bytes(edited)
+    status, _, complaints = run(*command, log)
+    assert status == 1 and "--overwrite" in complaints and Path(file).read_bytes() == edited
+
+
+def test_a_picture_of_the_users_own_is_replaced_only_when_told(run, log):
+    Image.new("RGB", (1, 1)).save("mine.png")
+    assert run("plan", log, "--picture", "mine.png")[0] == 1 and Image.open("mine.png").width == 1
+    assert run("plan", log, "--picture", "mine.png", "--overwrite")[0] == 0 and Image.open("mine.png").width > 1
+    Image.open("mine.png").verify()
+
+
 def test_a_team_name_cannot_steer_the_terminal(run, log):
     log.write_bytes(log.read_bytes().replace(b"HELIOS_base", b"A\x1b[2J$x^$"))
     for command in ("info", "demo"):

@@ -130,13 +130,24 @@ def test_the_source_is_kept_after_the_working_folder_has_changed(tmp_path, sampl
 
 
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
-def test_tables_that_are_no_logs_are_replaced(tmp_path, sample, kind):
+def test_tables_that_are_no_logs_are_replaced_if_asked(tmp_path, sample, kind):
     for frames in (5, 6):
-        write_tables(excerpt(sample, 0, frames), tmp_path, kind)
+        write_tables(excerpt(sample, 0, frames), tmp_path, kind, overwrite=True)
         write_csv(pd.DataFrame({"outcome": "kept", "b_x": range(frames), "b_y": 0, "l1_x": 0}), tmp_path / "trials.csv")
     assert (
         len(getattr(pd, f"read_{kind}")(tmp_path / f"frames.{kind}")) == len(pd.read_csv(tmp_path / "trials.csv")) == 6
     )
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_no_table_is_written_if_one_in_the_folder_was_edited(tmp_path, sample, kind):
+    for _ in range(2):  # The same again is no loss.
+        first, *others, last = write_tables(excerpt(sample, 0, 5), tmp_path, kind)
+    first.unlink()
+    last.write_text("edited")
+    with pytest.raises(ValueError, match=rf"{last.name}: the file exists and differs"):
+        write_tables(excerpt(sample, 0, 5), tmp_path, kind)
+    assert set(tmp_path.iterdir()) == {*others, last} and last.read_text() == "edited"
 
 
 def test_a_full_disk_is_reported_with_the_files_name(tmp_path):

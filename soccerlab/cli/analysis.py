@@ -77,7 +77,7 @@ def compare(
     if csv:
         check_output(csv, first + second, overwrite=overwrite, endings=(".csv",))
     if picture:
-        check_output(picture, first + second, endings=PICTURE_ENDINGS)
+        check_output(picture, first + second, overwrite=overwrite, endings=PICTURE_ENDINGS)
     table = analysis.compare(first, second, team)
     if csv:
         write_csv(table.reset_index(), csv)
@@ -101,7 +101,7 @@ def report(
     team: Team,
     out: Annotated[Path, Option("--out", "-o", help="The page's file.")] = Path("soccerlab-report.html"),
     csv: Annotated[Path | None, Option(metavar="FOLDER", help="Also write each table into this folder.")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace the CSV files if the folder has some.")] = False,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a report on a team, as one HTML page."""
@@ -110,7 +110,7 @@ def report(
     from soccerlab.report.page import PAGE_ENDINGS, write_report
 
     paths = find_matches(logs)
-    check_output(out, paths, endings=PAGE_ENDINGS)
+    check_output(out, paths, overwrite=overwrite, endings=PAGE_ENDINGS)
     files = {name: home_expanded(csv) / f"{name}.csv" for name in TABLES} if csv else {}
     for file in files.values():
         if file.parent.is_dir():

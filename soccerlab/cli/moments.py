@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import soccerlab as sl
-from soccerlab.cli.output import PICTURE_ENDINGS, AsJson, check_output, print_json, say
+from soccerlab.cli.output import PICTURE_ENDINGS, AsJson, Overwrite, check_output, print_json, say
 
 Log = Annotated[Path | None, Argument(help="A log in any format; by default the sample match.")]
 Frame = Annotated[int | None, Option(help="The position in the log, from 0.")]
@@ -20,6 +20,7 @@ def demo(
     frame: Frame = None,
     cycle: Cycle = None,
     out: Annotated[Path, Option("--out", "-o", help="NAME.png, .svg or .pdf.")] = Path("soccerlab-demo.png"),
+    overwrite: Overwrite = False,
 ) -> None:
     """Plan a pass, forecast the play and save their picture."""
     from soccerlab.forecast import HORIZONS
@@ -27,7 +28,7 @@ def demo(
     from soccerlab.passing.paper import PaperPlanner
     from soccerlab.plots.figures import moment_figure, save_figure
 
-    check_output(out, [log], endings=PICTURE_ENDINGS)
+    check_output(out, [log], overwrite=overwrite, endings=PICTURE_ENDINGS)
     match, frame = _moment(log, frame, cycle)
     say(_heading(match, frame), "")
     scene = graph = best = None
@@ -59,6 +60,7 @@ def plan(
     budget_steps: Annotated[int | None, Option(help="Stop after this much work, which repeats exactly.")] = None,
     ambition: Annotated[float | None, Option(help="Of the default planner: 0 is safest, 1 boldest.")] = None,
     picture: Picture = None,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Plan a pass in one frame of a log, or in a saved scene."""
@@ -66,7 +68,7 @@ def plan(
     from soccerlab.world.scene_file import is_saved
 
     if picture:
-        check_output(picture, [log], endings=PICTURE_ENDINGS)
+        check_output(picture, [log], overwrite=overwrite, endings=PICTURE_ENDINGS)
     if ambition is not None and method != "default":
         raise ValueError("--ambition is a setting of the default planner alone")
     if log and is_saved(log):
@@ -103,6 +105,7 @@ def forecast(
     method: Annotated[str, Option(help="The shipped model to use: default, sppm or markov.")] = "default",
     model: Annotated[Path | None, Option(help="A model saved by `soccerlab fit`, in its place.")] = None,
     picture: Picture = None,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Forecast where the ball goes from one frame of a log."""
@@ -110,7 +113,7 @@ def forecast(
     from soccerlab.forecast.summary import forecast_summary
 
     if picture:
-        check_output(picture, [log, model], endings=PICTURE_ENDINGS)
+        check_output(picture, [log, model], overwrite=overwrite, endings=PICTURE_ENDINGS)
     horizons = horizon or HORIZONS
     forecaster = sl.load_forecaster(model, method=method)
     match, frame = _moment(log, frame, cycle)

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from soccerlab.files import check_replaceable, home_expanded
+from soccerlab.files.seal import is_sealed
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
@@ -33,8 +34,8 @@ def print_json(value: Any) -> None:
     typer.echo(json.dumps(value, default=lambda array: array.tolist(), allow_nan=False))
 
 
-def check_output(path: Path, inputs: Iterable[Any], *, overwrite: bool = True, endings: tuple[str, ...] = ()) -> None:
-    """Refuse an output before the work for it starts."""
+def check_output(path: Path, inputs: Iterable[Any], *, overwrite: bool = False, endings: tuple[str, ...] = ()) -> None:
+    """Refuse an output before the work for it starts. A picture or a page that we wrote, and nobody edited, may go."""
     path, files = home_expanded(path), [home_expanded(item) for item in inputs if isinstance(item, Path)]
     if path.exists() and any(file.exists() and file.samefile(path) for file in files):
         raise ValueError(f"{path}: this is an input; choose another name for the output")
@@ -42,9 +43,9 @@ def check_output(path: Path, inputs: Iterable[Any], *, overwrite: bool = True, e
         raise ValueError(f"{path}: the name must end in {' or '.join(endings)}")
     if path.is_dir():
         raise ValueError(f"{path}: this is a folder; name a file")
-    if path.exists() and not overwrite:
-        raise ValueError(f"{path}: the file exists; choose another name, or add --overwrite")
     if not path.parent.is_dir():
         raise ValueError(f"{path}: there is no folder {path.parent}")
     if endings:
         check_replaceable(path)
+    if path.exists() and not overwrite and not (path.is_file() and is_sealed(path)):
+        raise ValueError(f"{path}: the file exists, and may be your own work; choose another name, or add --overwrite")

@@ -4,8 +4,8 @@ import filecmp
 import os
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from soccerlab.files.contents import log_in
@@ -55,6 +55,29 @@ def replacing(path: StrPath) -> Iterator[Path]:
             draft.replace(target)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def write_into(folder: StrPath, writers: Iterable[tuple[str, Callable[[Path], object]]], overwrite: bool) -> list[Path]:
+    """Write several files, all or none. Each writer comes with its file's name, and gets the path to write to.
+
+    The user did not choose these names, so a file that differs from ours may be his work: only `overwrite` replaces it.
+    """
+    place, paths = home_expanded(folder), []
+    try:
+        place.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ValueError(f"{folder}: cannot make a folder here: {error.strerror}") from error
+    with ExitStack() as drafts:
+        for name, write in writers:
+            check_replaceable(path := place / name)
+            write(draft := drafts.enter_context(replacing(path)))
+            if not overwrite and path.exists() and not filecmp.cmp(draft, path, shallow=False):
+                raise ValueError(
+                    f"{path}: the file exists and differs from the new one, so nothing was written; "
+                    "choose another folder, or add --overwrite (in Python, overwrite=True)"
+                )
+            paths.append(path)
+    return paths
 
 
 @contextmanager

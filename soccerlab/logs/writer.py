@@ -2,14 +2,14 @@
 
 import os
 import re
-from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Literal, TextIO
 
 import pandas as pd
 from xopen import xopen
 
-from soccerlab.files import StrPath, check_replaceable, home_expanded, replacing
+from soccerlab.files import StrPath, home_expanded, replacing, write_into
 from soccerlab.logs.formats import parquet
 from soccerlab.logs.formats.tracking_csv import as_text
 from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_table
@@ -51,27 +51,19 @@ def write_match(match: Match, path: StrPath) -> None:
             _write_csv(pd.concat([tracking_table(match), about], axis=1), draft, compression)
 
 
-def write_tables(match: Match, folder: StrPath, kind: Literal["csv", "parquet"] = "csv") -> list[Path]:
-    """Write the tidy tables of `to_tables` into a folder, as frames.csv, players.csv and so on."""
+def write_tables(
+    match: Match, folder: StrPath, kind: Literal["csv", "parquet"] = "csv", *, overwrite: bool = False
+) -> list[Path]:
+    """Write the tidy tables of `to_tables` into a folder, as frames.csv, players.csv and so on.
+
+    A file there that differs from the new one is a ValueError, unless you `overwrite` it.
+    """
     if kind not in ("csv", "parquet"):
         raise ValueError(f"tables are written as 'csv' or 'parquet', not {kind!r}")
     _check_match(match)
-    tables = to_tables(match)
-    paths = [home_expanded(folder) / f"{name}.{kind}" for name in tables]
-    try:
-        paths[0].parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise ValueError(f"{folder}: cannot make this folder: {error.strerror}") from error
-    for path in paths:
-        check_replaceable(path)
-    with ExitStack() as drafts:  # No table is replaced until all are written.
-        for table, path in zip(tables.values(), paths, strict=True):
-            draft = drafts.enter_context(replacing(path))
-            if kind == "csv":
-                _write_csv(table, draft)
-            else:
-                parquet.write(table, draft)
-    return paths
+    write = _write_csv if kind == "csv" else parquet.write
+    writers = [(f"{name}.{kind}", partial(write, table)) for name, table in to_tables(match).items()]
+    return write_into(folder, writers, overwrite)
 
 
 def _check_match(match: object) -> None:

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from soccerlab.files import StrPath, replacing
+from soccerlab.files.seal import seal
 from soccerlab.forecast.base import HORIZONS
 from soccerlab.forecast.truth import true_path
 from soccerlab.logs import Match
@@ -170,3 +171,4 @@ def pitch_legend(marks: list[Artist]) -> dict[str, Any]:
 def save_figure(figure: Figure, path: StrPath) -> None:
     with replacing(path) as draft:
         figure.savefig(draft, dpi=110)
+        seal(draft)

@@ -1,9 +1,11 @@
 """All the figures of both papers, under the papers' numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
 
-from soccerlab.files import StrPath, check_replaceable, home_expanded, replacing
+from soccerlab.files import StrPath, check_replaceable, home_expanded, write_into
 from soccerlab.plots.pass_figures import PASS_FIGURES
 from soccerlab.plots.printing import PaperFigure
 from soccerlab.plots.sppm_figures import SPPM_FIGURES
@@ -14,22 +16,20 @@ PAPERS: dict[str, dict[int, Callable[[], PaperFigure]]] = {"pass": PASS_FIGURES,
 FIGURES = {f"{paper}-{number:02d}": draw for paper, figures in PAPERS.items() for number, draw in figures.items()}
 
 
-def write_figures(folder: StrPath, format: str = "pdf") -> list[Path]:
-    """Write pass-01 to pass-10 and sppm-01 to sppm-11 into a folder, each with its data as CSV; give the paths."""
+def write_figures(folder: StrPath, format: str = "pdf", *, overwrite: bool = False) -> list[Path]:
+    """Write pass-01 to pass-10 and sppm-01 to sppm-11 into a folder, each with its data as CSV; give the paths.
+
+    A file there that differs from the new one is a ValueError, unless you `overwrite` it.
+    """
     if format not in FORMATS:
         raise ValueError(f"there is no format {format!r}; choose from {', '.join(FORMATS)}")
-    place, written = home_expanded(folder), []
-    try:
-        place.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise ValueError(f"{folder}: cannot make a folder here: {error.strerror}") from error
-    for name in FIGURES:
-        check_replaceable(place / f"{name}.{format}")
-        check_replaceable(place / f"{name}.csv")
+    for name, ending in product(FIGURES, (format, "csv")):  # before the wait
+        check_replaceable(home_expanded(folder) / f"{name}.{ending}")
+    return write_into(folder, _writers(format), overwrite)
+
+
+def _writers(format: str) -> Iterator[tuple[str, Callable[[Path], object]]]:
     for name, draw in with_progress(FIGURES.items(), "Drawing figures", "figure"):
-        drawn, picture, table = draw(), place / f"{name}.{format}", place / f"{name}.csv"
-        drawn.save(picture)
-        with replacing(table) as draft:
-            drawn.data.to_csv(draft, index=False, float_format="%.6g")
-        written += [picture, table]
-    return written
+        drawn = draw()
+        yield f"{name}.{format}", drawn.save
+        yield f"{name}.csv", partial(drawn.data.to_csv, index=False, float_format="%.6g")

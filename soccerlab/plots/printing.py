@@ -43,6 +43,7 @@ _PRINT_STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "soccerlab",
 }
+_UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}  # so that a figure gives the same bytes each time
 Arguments = ParamSpec("Arguments")
 
 
@@ -56,7 +57,7 @@ class PaperFigure:
     def save(self, path: StrPath) -> None:
         """Write the picture at exactly its size, in the format that the name's ending gives."""
         with _print_style(), replacing(path) as draft:
-            self.figure.savefig(draft, dpi=PRINT_DPI)
+            self.figure.savefig(draft, dpi=PRINT_DPI, metadata=_UNDATED.get(draft.suffix.lower()))
 
     def _repr_png_(self) -> bytes:
         from PIL import Image

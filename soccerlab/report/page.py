@@ -20,6 +20,7 @@ from soccerlab.analysis.goals import in_words
 from soccerlab.analysis.passes import LONG_PASS
 from soccerlab.analysis.team_study import TeamStudy, study_team
 from soccerlab.files import StrPath, replacing
+from soccerlab.files.seal import seal
 from soccerlab.logs import MatchSources
 from soccerlab.plots import pitch, style, teams
 from soccerlab.plots import scouting as pictures
@@ -43,6 +44,7 @@ def write_report(matches: MatchSources | TeamStudy, team: str | Iterable[str], p
         study = matches if isinstance(matches, TeamStudy) else study_team(matches, team)
         with draft.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(_templates().get_template("page.html").generate(_content(study)))
+        seal(draft)
 
 
 def _templates() -> jinja2.Environment:

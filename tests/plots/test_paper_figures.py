@@ -62,6 +62,21 @@ def test_the_command_writes_pictures_and_tables(tmp_path, monkeypatch, format, s
     assert format != "png" or Image.open(folder / "pass-09.png").width == TWO_COLUMNS * PRINT_DPI
 
 
+@pytest.mark.parametrize(("format", "edited"), [("pdf", "pass-01.csv"), ("svg", "pass-01.svg"), ("png", "pass-01.png")])
+def test_the_command_runs_twice_but_replaces_an_edited_file_only_when_told(tmp_path, monkeypatch, format, edited):
+    monkeypatch.setattr(paper_figures, "FIGURES", {"pass-01": FIGURES["pass-01"]})
+    command = ["figures", str(tmp_path), "--format", format]
+    for date in ("0", "1000000"):
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", date)  # Matplotlib's clock
+        with pytest.raises(SystemExit, match="0"):
+            main(command)
+    (tmp_path / edited).write_bytes(b"mine")
+    for options, status in (([], "1"), (["--overwrite"], "0")):
+        with pytest.raises(SystemExit, match=status):
+            main(command + options)
+        assert ((tmp_path / edited).read_bytes() == b"mine") == (status == "1")
+
+
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [
