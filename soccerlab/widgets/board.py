@@ -15,11 +15,11 @@ from soccerlab.passing import Budget, Plan
 from soccerlab.passing.paper import STAGES, PassGraph
 from soccerlab.passing.side_by_side import SideBySide
 from soccerlab.trials import play_out, trace_play_out
-from soccerlab.widgets import board_cards, board_layers, pointer
+from soccerlab.widgets import board_cards, board_edits, board_layers
+from soccerlab.widgets.board_edits import History, Sheet
 from soccerlab.widgets.board_file import BoardState, board_state, is_board, save_board
+from soccerlab.widgets.board_layers import LOOKS, draw_board
 from soccerlab.widgets.board_planners import FIRST_SHOWN, Lineup, as_planners
-from soccerlab.widgets.board_scenes import History, Sheet
-from soccerlab.widgets.board_still import LOOKS, draw_board
 from soccerlab.widgets.inputs import as_match, chosen_frame
 from soccerlab.widgets.view import Json, View, draw_key, player_marks, rounded
 from soccerlab.world import edits, modes
@@ -205,9 +205,9 @@ class PassBoard(View):
     def _on_move(self, thing: int | str, x: float, y: float, alone: bool = False, gesture: str | None = None) -> None:
         start = self._history.start_of(gesture)
         if thing == "ball":
-            self._edit(pointer.drag_ball(start, (x, y), alone), gesture)
+            self._edit(board_edits.drag_ball(start, (x, y), alone), gesture)
         else:
-            self._edit(pointer.drag_player(start, player_index(thing), (x, y), alone), gesture)
+            self._edit(board_edits.drag_player(start, player_index(thing), (x, y), alone), gesture)
 
     def _on_turn(self, player: int, body: float, gesture: str | None = None) -> None:
         self._edit(edits.turn_body(self._history.start_of(gesture), player_index(player), body), gesture)
@@ -279,7 +279,7 @@ class PassBoard(View):
             "moment": sheet.moment + (", edited" if sheet.moment and sheet.edited else ""),
             "mode": scene.mode,
             "players": player_marks(scene.players, scene.active),
-            "ball": rounded(pointer.shown_ball(scene)),
+            "ball": rounded(board_edits.shown_ball(scene)),
             "kick_spot": rounded(scene.ball[:2]),
             "kicker": scene.kicker,
             "may_kick": edits.possible_kickers(scene).tolist(),

@@ -11,9 +11,9 @@ from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
 from soccerlab.passing.paper import STAGES, PaperPlanner
 from soccerlab.passing.plan import with_options
 from soccerlab.stored import StoredFormat
+from soccerlab.widgets.board_edits import Sheet
 from soccerlab.widgets.board_layers import LAYERS
 from soccerlab.widgets.board_planners import Lineup, built_in_kind, criterion_weights
-from soccerlab.widgets.board_scenes import Sheet
 from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene
 from soccerlab.world.scene_file import scene_content, scene_from_content

@@ -1,13 +1,20 @@
-"""The pass board's layers, as plain data for the browser."""
+"""The pass board's layers: as plain data for the browser, and with Matplotlib for the still picture."""
+
+from collections.abc import Collection
+from itertools import cycle
 
 import numpy as np
 from contourpy import FillType, contour_generator
+from matplotlib.axes import Axes
 
 from soccerlab.passing import DefaultPlanner
 from soccerlab.passing.paper import PassGraph
 from soccerlab.passing.paper.equations import flight_length
 from soccerlab.passing.paper.graph import Receiver
-from soccerlab.passing.side_by_side import kick_field
+from soccerlab.passing.side_by_side import SideBySide, kick_field
+from soccerlab.plots import paper_stages, pitch, style
+from soccerlab.widgets.board_cards import plan_line
+from soccerlab.widgets.board_planners import Lineup
 from soccerlab.widgets.view import Json, rounded
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
@@ -16,6 +23,8 @@ from soccerlab.world.voronoi import voronoi_cells
 LAYERS = {"cells": "Voronoi cells", "reach": "Reach area", "cones": "Cones", "kicks": "Map of kicks"}
 KICK_LEVELS = (0.25, 0.5, 0.75, 0.9)  # chances of success at which the map of kicks gets lighter
 KICK_CYCLES = 15  # the map shows each kick where the ball would be after so many cycles
+# Colour and dashes of each planner's arrow.
+LOOKS = ((style.PLAN, ()), (style.SECOND_PLAN, (3.0, 1.6)), ("#ffb3f0", (1.0, 1.4)), ("#b8ff70", (4.0, 1.3, 1.0, 1.3)))
 # Degrees and m/cycle between the kicks of the map: at rest, and in a draft that must keep up with the pointer.
 _GRID, _DRAFT_GRID = (2.0, 0.1), (6.0, 0.25)
 
@@ -89,3 +98,29 @@ def _receiver_row(graph: PassGraph, receiver: Receiver, in_focus: bool) -> Json:
             ]
         )
     return row
+
+
+def draw_board(ax: Axes, scene: Scene, work: SideBySide, lineup: Lineup, layers: Collection[str], title: str) -> Axes:
+    pitch.draw_scene(ax, scene)
+    if "kicks" in layers and not work.problem:
+        field = kick_grid(scene, lineup.planners[lineup.rater])
+        for level in KICK_LEVELS:
+            ax.contourf(*field, [level, 2.0], colors=style.LINES, alpha=0.17, zorder=pitch.HEAT_LAYER)
+        ax.fill([], [], color=style.LINES, alpha=0.5, label="kicks that are likely to succeed")
+    if work.graph and "cells" in layers:
+        paper_stages.draw_cells(ax, work.graph, alpha=0.08, linewidths=0.4)
+        ax.plot([], [], color=style.INK, linewidth=0.6, label="Voronoi cell")
+    if work.graph and "reach" in layers:
+        paper_stages.draw_reach(ax, work.graph, label=False)
+        ax.plot([], [], ":", color=style.LINES, label="reach area")
+    if work.graph and "cones" in layers:
+        paper_stages.draw_trajectories(ax, work.graph, linewidths=0.4, alpha=0.45, array=None, colors=style.SECOND_PLAN)
+        ax.plot([], [], color=style.SECOND_PLAN, linewidth=0.6, label="the paper's trajectories")
+    for name, (colour, dashes) in zip(lineup.planners, cycle(LOOKS)):
+        if plan := work.plans.get(name):
+            line = (0, dashes) if dashes else "-"
+            pitch.draw_arrow(ax, scene.ball, work.ratings[name].meeting_point, color=colour, linestyle=line)
+            label = style.as_text(f" {name}: {plan_line(plan, work.ratings[name])}")
+            ax.plot([], [], color=colour, linestyle=line, linewidth=2, label=label)
+    ax.set_title(style.as_text(title[:110]), loc="left", size=10)
+    return ax

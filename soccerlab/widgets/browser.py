@@ -15,9 +15,8 @@ from soccerlab.logs.moments import attack_scene, zone_visits
 from soccerlab.plots import style
 from soccerlab.plots.pitch import draw_paths
 from soccerlab.plots.sppm import draw_zones
-from soccerlab.widgets.forecasters import shipped
 from soccerlab.widgets.inputs import as_match, chosen_frame
-from soccerlab.widgets.timeline import TimelineView
+from soccerlab.widgets.timeline import TimelineView, shipped
 from soccerlab.widgets.view import Json, describe_error, draw_key, player_marks, rounded
 from soccerlab.world import edits, modes
 from soccerlab.world.numeric import Floats

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,15 +10,14 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from soccerlab.analysis.goals import in_words
-from soccerlab.forecast import Forecaster
+from soccerlab.forecast import Forecaster, load_forecaster
 from soccerlab.forecast.asking import checked_maps
 from soccerlab.forecast.mixture.model import MixtureForecaster
 from soccerlab.forecast.truth import LONGEST_HORIZON, true_path
 from soccerlab.logs import Match
 from soccerlab.logs.moments import find_moments, scene_at
 from soccerlab.plots import pitch, style
-from soccerlab.widgets.forecasters import as_forecasters, checked_horizon
-from soccerlab.widgets.inputs import chosen_frame
+from soccerlab.widgets.inputs import chosen_frame, named
 from soccerlab.widgets.view import Json, View, player_marks, rounded
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
@@ -143,3 +143,25 @@ class TimelineView(View):
 def _events(match: Match) -> Json:
     moments = find_moments(match).items()
     return {kind: {"name": in_words(kind), "frames": at.tolist(), "sides": by.tolist()} for kind, (at, by) in moments}
+
+
+def as_forecasters(forecasters: Any) -> dict[str, Forecaster]:
+    """By name; a string stands for the shipped model of that method."""
+    found = {name: shipped(each) if isinstance(each, str) else each for name, each in named(forecasters).items()}
+    if not found:
+        raise ValueError("give at least one forecaster")
+    for name, forecaster in found.items():
+        if not callable(getattr(forecaster, "predict", None)):
+            raise ValueError(f"{name} is no forecaster: it needs a method predict(match, frames, horizons)")
+    return found
+
+
+@cache
+def shipped(method: str) -> Any:
+    return load_forecaster(method=method)
+
+
+def checked_horizon(horizon: int) -> int:
+    if not isinstance(horizon, int | np.integer) or not 1 <= horizon <= LONGEST_HORIZON:
+        raise ValueError(f"the horizon must be a whole number of cycles from 1 to {LONGEST_HORIZON}, not {horizon!r}")
+    return int(horizon)

@@ -15,7 +15,7 @@ from soccerlab.data import held_out_matches
 from soccerlab.forecast.cover import cover_zones
 from soccerlab.value import position_value
 from soccerlab.widgets import match_viewer, pass_board, pattern_browser
-from soccerlab.widgets.forecasters import shipped
+from soccerlab.widgets.timeline import shipped
 from soccerlab.world import ZONES
 
 

@@ -18,7 +18,7 @@ from soccerlab.passing import PLANNERS, DefaultPlanner
 from soccerlab.passing.paper import PAPER_CRITERIA, STAGES, Criterion, PaperPlanner, teaching_scene
 from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.trials import play_out
-from soccerlab.widgets import pass_board, pointer
+from soccerlab.widgets import board_edits, pass_board
 from soccerlab.widgets.board import PLAY_OUTS
 from soccerlab.world import edits, modes
 
@@ -323,6 +323,6 @@ def test_any_scene_has_a_picture_at_any_budget(scene, progress):
 
 @given(any_scene, st.floats(-50, 50), st.floats(-31, 31))
 def test_a_dragged_ball_is_drawn_under_the_pointer_and_stays_in_reach(scene, x, y):
-    moved = pointer.drag_ball(scene, (x, y))
+    moved = board_edits.drag_ball(scene, (x, y))
     assert edits.has_ball(moved)
-    np.testing.assert_allclose(pointer.shown_ball(moved), (x, y), atol=1e-9)
+    np.testing.assert_allclose(board_edits.shown_ball(moved), (x, y), atol=1e-9)
