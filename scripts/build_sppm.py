@@ -10,7 +10,7 @@ import typer
 from soccerlab import read_match
 from soccerlab.experiments.results import write_result
 from soccerlab.experiments.sppm.evaluation import evaluate
-from soccerlab.experiments.sppm.sensitivity import choose_k
+from soccerlab.experiments.sppm.settings import choose_k
 from soccerlab.forecast.sppm import SHIPPED_KNOWLEDGE_BASE, SPPM
 from soccerlab.logs import find_matches
 

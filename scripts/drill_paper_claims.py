@@ -20,7 +20,7 @@ from soccerlab.experiments.pass_paper.claims import (
     DRILL_REPAIRED,
     DRILL_START,
     STORED_DRILL,
-    drill_verdicts,
+    drill_claim_tests,
     plan_arm_kicks,
 )
 from soccerlab.experiments.results import write_result
@@ -50,7 +50,7 @@ def main(
         trials = pd.concat([stored[stored.chosen_by != arm], trials], ignore_index=True)
         trials = trials.iloc[trials.groupby("chosen_by").cumcount().argsort(kind="stable")]  # scene by scene again
     write_result(trials, str(STORED_DRILL), digits=None)
-    print(drill_verdicts(trials).round(1).to_string())
+    print(drill_claim_tests(trials).round(1).to_string())
 
 
 if __name__ == "__main__":

@@ -13,9 +13,9 @@ import typer
 
 import soccerlab as sl
 from soccerlab.data import held_out_matches
-from soccerlab.experiments.forecast_results import DEFAULT, FRAME_ONLY, with_intervals
-from soccerlab.experiments.forecast_scores import MEAN, score_forecasters
+from soccerlab.experiments.forecast_scores import MEAN
 from soccerlab.experiments.forecaster.adaptation import adaptation_curve
+from soccerlab.experiments.forecaster_scores import DEFAULT, FRAME_ONLY, score_forecasters, with_intervals
 from soccerlab.experiments.results import write_result
 
 

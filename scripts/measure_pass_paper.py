@@ -38,11 +38,11 @@ def main(scenes: int = 300, measure: bool = True) -> None:
     for name, table in measure_pass_paper(held_out_scenes(scenes)).items() if measure else ():
         write_result(table, result_file(name), digits=5)
     print_markdown(by_budget(pass_paper_result("curves"), [0, 5, 10, 15, 25, 35, 50]))
-    print_markdown(claims.verdicts_side_by_side(pass_paper_result("verdicts")))
+    print_markdown(claims.claims_side_by_side(pass_paper_result("claims")))
     print_markdown(readable_ladder(pass_paper_result("ladder")))
     print_markdown(readable_scores(pass_paper_result("scores")))
     print_markdown(readable_drill_table(claims.drill_ends()))
-    print_markdown(claims.readable_verdicts(claims.drill_verdicts()))
+    print_markdown(claims.drill_claim_tests().round(1))
     print_markdown(readings(pass_paper_result("readings")))
 
 

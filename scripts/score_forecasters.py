@@ -13,9 +13,10 @@ import typer
 from soccerlab import Match, Physics, load_forecaster, read_match
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments import cover_measure, forecast_scores
-from soccerlab.experiments.forecast_results import (
+from soccerlab.experiments.forecaster_scores import (
     DEFAULT,
     FRAME_ONLY,
+    score_forecasters,
     shipped_forecasters,
     shortfalls,
     with_intervals,
@@ -38,7 +39,7 @@ def stripped(match: Match) -> Match:
 
 
 def show_stripped() -> None:
-    scores = forecast_scores.score_forecasters(load_forecaster(), map(stripped, held_out_matches("seen")))
+    scores = score_forecasters(load_forecaster(), map(stripped, held_out_matches("seen")))
     show("== seen, without velocities or flags", scores[scores.horizon == forecast_scores.MEAN])
 
 
@@ -63,7 +64,7 @@ def main(final: Path) -> None:
             defended = cover_measure.cover_records(followed, matches, rule)
             table = tables[f"cover_{rule.split()[-1]}"] = cover_measure.cover_table(defended)
             show(f"Cover by the rule {rule!r}", table)
-            print(cover_measure.cover_verdict(defended, DEFAULT))
+            print(cover_measure.cover_findings(defended, DEFAULT))
         if group == "final":
             for name, table in tables.items():
                 write_result(table, f"forecaster/results/final_{name}.csv")

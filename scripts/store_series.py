@@ -33,7 +33,7 @@ def store_sample(log: Path) -> None:
 def main(team: str, opponent: str, matches: int, folder: Path, sample: bool = False) -> None:
     for count in [*range(2, matches, 2), matches]:
         series = play_matches(team, opponent, count, folder)
-        rows = live.with_tallies(series.matches).drop(columns="log")
+        rows = live.with_answers(series.matches).drop(columns="log")
         if (FOLDER / live.SERIES_FILE).exists():
             old = live.stored_series()
             rows = pd.concat([old[(old.team != rows.team[0]) | (old.opponent != rows.opponent[0])], rows])

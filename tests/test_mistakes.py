@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 import soccerlab as sl
 from soccerlab.experiments.efficiency import efficiency_trials
-from soccerlab.experiments.forecast_scores import score_forecasters
+from soccerlab.experiments.forecaster_scores import score_forecasters
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.forecast.cover import cover_zones, send_defenders
 from soccerlab.forecast.sppm import replay_attack

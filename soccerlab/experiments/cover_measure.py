@@ -200,7 +200,7 @@ def cover_table(records: pd.DataFrame, against: str | None = None, seed: int = 0
     return pd.DataFrame(rows)
 
 
-def cover_verdict(records: pd.DataFrame, forecaster: str, seed: int = 0) -> str:
+def cover_findings(records: pd.DataFrame, forecaster: str, seed: int = 0) -> str:
     """A line for each rival: whether the forecaster covers more plays, and sooner, by the paired 95 % intervals."""
     lines = []
     for _, row in cover_table(records, forecaster, seed).iterrows():

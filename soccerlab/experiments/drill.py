@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.experiments.scenes import logged_pass_scenes
-from soccerlab.experiments.statistics import calibration_table, probability_scores
+from soccerlab.experiments.statistics import probability_scores
 from soccerlab.intervals import estimates_in, mean_interval
 from soccerlab.logs import MatchSources
 from soccerlab.passing.plan import Budget, Plan, Planner
@@ -100,24 +100,11 @@ def readable_drill_table(table: pd.DataFrame) -> pd.DataFrame:
 
 def chosen_kick_scores(trials: pd.DataFrame | None = None) -> pd.DataFrame:
     """Whether the probabilities of the chosen kicks held: the mean `stated`, the share `kept`, and the scores."""
+    trials = records.stored_trials("proof") if trials is None else trials
     rows = [
         {"defenders": defenders, "chosen_by": chosen_by, "attempts": len(arm), "stated": arm.probability.mean()}
         | mean_interval(records.kept(arm), records.scene_numbers(arm)).columns("kept")
         | probability_scores(records.kept(arm), arm.probability)
-        for (defenders, chosen_by), arm in _rated(trials).groupby(_ARM, sort=False)
+        for (defenders, chosen_by), arm in trials[trials.probability.notna()].groupby(_ARM, sort=False)
     ]
     return pd.DataFrame(rows)
-
-
-def chosen_kick_calibration(trials: pd.DataFrame | None = None, chosen_by: str = "default") -> pd.DataFrame:
-    """The `calibration_table` of one planner's chosen kicks, over all defending teams in `trials`."""
-    rated = _rated(trials)
-    arm = rated[rated.chosen_by == chosen_by]
-    if arm.empty:
-        raise ValueError(f"no kick chosen by {chosen_by!r} has a probability; try {rated.chosen_by.unique().tolist()}")
-    return calibration_table(records.kept(arm), arm.probability)
-
-
-def _rated(trials: pd.DataFrame | None) -> pd.DataFrame:
-    trials = records.stored_trials("proof") if trials is None else trials
-    return trials[trials.probability.notna()]

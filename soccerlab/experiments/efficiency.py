@@ -1,6 +1,6 @@
 """The pass paper's Figures 9 and 10: efficiency (equation 17) against the budget, for any planner.
 
-Budgets are shares of a scene's full budget: by default the work, or the time, in which the planners finish there,
+Budgets are shares of a scene's full budget: by default the work in which the planners finish there,
 with and without assessment. A share of 0.1 stands for the paper's 5 ms and a share of 1 for its 50 ms.
 """
 
@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import product
-from time import perf_counter
 from typing import Any, Protocol
 
 import numpy as np
@@ -33,7 +32,6 @@ PAPER_FULL_MS = 50.0
 PAPER_SHARES = tuple(tenth / 10 for tenth in range(11))  # stopped at once, then the paper's ten budgets
 # The first three stages are over within the first tenths, so a closer look needs more budgets there.
 FINE_SHARES = tuple(sorted((*PAPER_SHARES, 0.025, 0.05, 0.075, 0.15, 0.25)))
-_TIMINGS = 3
 
 
 class Judge(Protocol):
@@ -47,17 +45,6 @@ def full_steps(scene: Scene, planners: Iterable[Planner] = ()) -> Budget:
     staged = [planner for planner in (*PAPER_ARMS.values(), *planners) if isinstance(planner, PaperPlanner)]
     distinct = {id(planner): planner for planner in staged}.values()
     return Budget(steps=max(planner.graph_as_planned(scene).steps for planner in distinct))
-
-
-def full_time(scene: Scene) -> Budget:
-    """The time in which both arms finish on this machine: the slower one's median of three runs."""
-
-    def milliseconds(planner: PaperPlanner) -> float:
-        start = perf_counter()
-        planner(scene)
-        return 1000.0 * (perf_counter() - start)
-
-    return Budget(ms=max(float(np.median([milliseconds(arm) for _ in range(_TIMINGS)])) for arm in PAPER_ARMS.values()))
 
 
 def efficiency_trials(
@@ -74,7 +61,7 @@ def efficiency_trials(
     """Plan at each budget and let the judge play each kick out `attempts` times. No plan is a failure.
 
     judge        the built-in simulator, or `paper_world`
-    full_budget  by default `full_steps`; or `full_time`, or one Budget for all scenes, such as `Budget(ms=50)`
+    full_budget  by default `full_steps`; or one Budget for all scenes, such as `Budget(ms=50)`
     rounds       how often each plan is made afresh, which matters only by wall clock
 
     A row is a scene, a planner, a share and a round: the budget's `steps` or `ms`, the kick's `receiver`, `vx`

@@ -90,18 +90,6 @@ def score_table(records: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def score_forecasters(
-    forecasters: Forecasters,
-    matches: MatchSources,
-    horizons: Sequence[int] = HORIZONS,
-    seed: int = 0,
-    *,
-    allow_learned: bool = False,
-) -> pd.DataFrame:
-    """The `score_table` of these forecasters and the baselines on these matches."""
-    return score_table(forecast_records(forecasters, matches, horizons, allow_learned=allow_learned), seed)
-
-
 def score_differences(records: pd.DataFrame, forecaster: str, seed: int = 0) -> pd.DataFrame:
     """A `score_table` of one forecaster's scores minus each other's, paired by match, frame and horizon."""
     own, rows = keyed(records, forecaster), []

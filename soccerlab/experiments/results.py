@@ -1,5 +1,6 @@
 """The tables of results that ship, because the matches or the server behind them do not."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -28,3 +29,8 @@ def write_result(table: pd.DataFrame, name: str, *, digits: int | None = 6) -> N
     (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
     with replacing(FOLDER / name) as draft:
         table.to_csv(draft, index=False, float_format=None if digits is None else f"%.{digits}g", lineterminator="\n")
+
+
+def stacked(tables: Mapping[str, pd.DataFrame], column: str) -> pd.DataFrame:
+    """Named tables as one, with their names in a first column."""
+    return pd.concat(tables, names=[column]).reset_index(0).reset_index(drop=True)

@@ -13,7 +13,7 @@ from soccerlab.experiments.forecast_scores import log_loss
 from soccerlab.forecast.asking import blind_maps, looks_as_far_as
 from soccerlab.forecast.base import Forecaster
 from soccerlab.forecast.cover import says_nothing
-from soccerlab.forecast.sppm import SPPM, Pattern, find_plays, pattern_of
+from soccerlab.forecast.sppm import SPPM, find_plays
 from soccerlab.forecast.sppm.retrieval import SAMPLE_STEP
 from soccerlab.forecast.truth import LONGEST_HORIZON
 from soccerlab.intervals import mean_interval
@@ -177,15 +177,3 @@ def play_lead(records: pd.DataFrame, forecaster: str, other: str, score: str = "
     """One forecaster's mean score minus another's, paired by play: `lead`, with its interval `low` to `high`."""
     lead = difference(keyed(records, forecaster), keyed(records, other), score)
     return dict(zip(("lead", "low", "high"), lead, strict=True))
-
-
-def example_play(match: Match, frame: int | None = None) -> Pattern:
-    """The play under way at a frame; by default a short attack from midfield, with much ground and many players."""
-    if frame is None:
-        plays = find_plays(match)
-        if plays.empty:
-            raise ValueError(f"{match.source}: the log holds no {NO_PLAY}")
-        ground_gained = (plays.end_x - plays.start_x) * (1 - 2 * plays.side)
-        interest = (ground_gained + 10 * plays.players.map(len)) * (plays.cycles <= 100) * (plays.start_x.abs() < 30)
-        frame = int(plays.start_frame[interest.idxmax()])
-    return pattern_of(match, frame)

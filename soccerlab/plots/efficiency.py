@@ -1,4 +1,4 @@
-"""The pass paper's Figures 9 and 10, the ladder of its assumptions, and planners side by side."""
+"""The pass paper's Figures 9 and 10, planners side by side, and one play-out."""
 
 from textwrap import fill
 from typing import Any
@@ -43,7 +43,7 @@ def draw_efficiency(ax: Axes, curves: pd.DataFrame, budget: str = "paper_ms") ->
 @for_print
 def efficiency_figure(curves: pd.DataFrame, budget: str = "paper_ms") -> PaperFigure:
     """`efficiency_curves` at print size. If the table has a column `experiment`, each gets a panel."""
-    _require(curves, "efficiency_curves", "planner", "efficiency", "low", "high")
+    require_table(curves, "efficiency_curves", "planner", "efficiency", "low", "high")
     panels = list(curves.groupby("experiment", sort=False)) if "experiment" in curves else [("", curves)]
     columns = min(len(panels), 2)
     rows = -(-len(panels) // columns)
@@ -61,26 +61,9 @@ def efficiency_figure(curves: pd.DataFrame, budget: str = "paper_ms") -> PaperFi
 
 
 @for_print
-def ladder_figure(ladder: pd.DataFrame) -> PaperFigure:
-    """An `assumption_ladder`: each planner's efficiency, from the paper's world at the top downwards."""
-    _require(ladder, "assumption_ladder", "rung", "planner", "efficiency_low")
-    rungs = ladder.rung.unique().tolist()
-    figure = blank_figure(TWO_COLUMNS, 0.9 + 0.26 * len(rungs))
-    ax = figure.subplots()
-    for number, (planner, steps) in enumerate(ladder.groupby("planner", sort=False)):
-        look = style.curve_look(number) | {"label": style.as_text(str(planner))}
-        _draw_estimates(ax, steps, "efficiency", steps.rung.map(rungs.index), **look)
-    ax.set_yticks(range(len(rungs)), rungs)
-    ax.set(xlabel="efficiency, %, with its 95 % interval", xlim=(0, 100), ylim=(len(rungs) - 0.5, -0.5))
-    ax.grid(alpha=0.3)
-    figure.legend(loc="outside upper right", ncols=3, handlelength=3)
-    return PaperFigure(figure, ladder)
-
-
-@for_print
 def planner_scores_figure(scores: pd.DataFrame) -> PaperFigure:
     """A table of `score_planners`: each planner's passes kept and gain, and its paired leads over the baseline."""
-    _require(scores, "score_planners", "planner", "baseline", "extra_gain")
+    require_table(scores, "score_planners", "planner", "baseline", "extra_gain")
     figure, rows = blank_figure(TWO_COLUMNS, 1.0 + 0.3 * len(scores)), np.arange(len(scores))
     labels = {
         "efficiency": "passes kept, %",
@@ -89,7 +72,7 @@ def planner_scores_figure(scores: pd.DataFrame) -> PaperFigure:
         "extra_gain": "lead in gain, m",
     }
     for ax, (name, label) in zip(figure.subplots(1, 4, sharey=True), labels.items(), strict=True):
-        _draw_estimates(ax, scores, name, rows, color=style.SERIES[0], marker="o", linestyle="none")
+        draw_estimates(ax, scores, name, rows, color=style.SERIES[0], marker="o", linestyle="none")
         if name != "efficiency":
             ax.axvline(0.0, color=style.INK, linewidth=0.6)
         ax.set(xlabel=label, ylim=(len(scores) - 0.5, -0.5))
@@ -100,12 +83,13 @@ def planner_scores_figure(scores: pd.DataFrame) -> PaperFigure:
     return PaperFigure(figure, scores)
 
 
-def _draw_estimates(ax: Axes, table: pd.DataFrame, name: str, rows: ArrayLike, **look: Any) -> None:
+def draw_estimates(ax: Axes, table: pd.DataFrame, name: str, rows: ArrayLike, **look: Any) -> None:
+    """A column's values and intervals along x, at these heights."""
     value, low, high = np.transpose(estimates_in(table, name))
     ax.errorbar(value, rows, xerr=np.abs([value - low, high - value]), capsize=2, elinewidth=0.8, **look)
 
 
-def _require(table: pd.DataFrame, maker: str, *columns: str) -> None:
+def require_table(table: pd.DataFrame, maker: str, *columns: str) -> None:
     if not isinstance(table, pd.DataFrame) or table.empty or not set(columns) <= set(table.columns):
         raise ValueError(f"this figure needs a table of {maker}, with the columns {', '.join(columns)}")
 

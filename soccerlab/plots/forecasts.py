@@ -1,29 +1,32 @@
 """Pictures of forecasters: their scores, similar plays, adaptation and the cover measure."""
 
-from collections.abc import Mapping
+import textwrap
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from soccerlab.experiments.cover_measure import PERFECT, Chase
-from soccerlab.experiments.forecast_results import FRAME_ONLY
-from soccerlab.experiments.forecast_scores import MEAN, SCORES
+from soccerlab.experiments.forecast_scores import MEAN
 from soccerlab.experiments.forecaster.adaptation import UNADAPTED
+from soccerlab.experiments.forecaster_scores import FRAME_ONLY
 from soccerlab.plots import style
-from soccerlab.plots.pitch import PATH_LAYER, PLAYER_LAYER, draw_path, draw_pitch, draw_scene, draw_zone_map, zoom_to
-from soccerlab.world.numeric import Floats
+from soccerlab.plots.pitch import PATH_LAYER, PLAYER_LAYER, draw_path
+from soccerlab.plots.printing import TWO_COLUMNS, PaperFigure, blank_figure, for_print
 from soccerlab.world.pitch import TEAM_SIZE
-from soccerlab.world.scene import Scene
-from soccerlab.world.zones import ZONES, ZoneGrid
 
 _FIXED = dict(zip(("SPPM", "stay", "roll", "Markov", PERFECT), style.SERIES[2:], strict=False))
+# For each score of `forecaster_scores_figure`: its name with the unit, and the factor to that unit.
+_PANELS = {
+    "exact": ("exact zone\n(% of frames)", 100),
+    "log_loss": ("log-loss\n(nats; lower is better)", 1),
+    "success": ("success, likeliest zone\n(% of plays)", 100),
+    "nearest_success": ("success, nearest zone\n(% of plays)", 100),
+}
 _LABELS = {
     "exact": "likeliest zone is right",
     "near": "within one zone",
@@ -117,73 +120,40 @@ def draw_chase(ax: Axes, chase: Chase) -> Axes:
     return ax
 
 
-def scenes_figure(scenes: Mapping[str, tuple[Scene, Floats, Floats]], grid: ZoneGrid = ZONES) -> Figure:
-    """Side by side, each titled scene with one map on `grid` and its expected path (points, 2)."""
-    figure = Figure(figsize=(10.5, 6.0 / len(scenes) + 0.9), layout="constrained")
-    axes, top = figure.subplots(1, len(scenes), squeeze=False)[0], max(each[1].max() for each in scenes.values())
-    for ax, (title, (scene, chances, path)) in zip(axes, scenes.items(), strict=True):
-        draw_scene(ax, scene, size=9, numbers=False).set_title(style.as_text(title))
-        mesh = draw_zone_map(ax, chances, grid=grid, label_from=None, vmax=top)
-        line = draw_path(ax, path, marker="", linewidth=1.0)
-        zoom_to(ax, np.concatenate([each[2] for each in scenes.values()]))
-    figure.colorbar(mesh, ax=axes, shrink=0.7, format=PercentFormatter(1.0, decimals=0), label="chance of each cell")
-    marks = {"left team": _disc(style.TEAM_COLOURS[0]), "right team": _disc(style.TEAM_COLOURS[1])}
-    _legend(figure, marks | {"ball": _disc(style.BALL, 5), "expected path": line})
-    return figure
-
-
-def scores_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """The `score_table` of each named group of matches as a column, with a row for each score."""
-    figure = Figure(figsize=(10.5, 8.5), layout="constrained")
-    axes = figure.subplots(len(SCORES), len(tables), sharex=True, sharey="row", squeeze=False)
-    for column, (group, table) in zip(axes.T, tables.items(), strict=True):
-        for ax, score in zip(column, SCORES, strict=True):
-            draw_scores(ax, table, score).label_outer()
-        column[0].set_title(style.as_text(group))
-    axes[-1, 0].set_ylim(0, 1.05 * max(table.log_loss_high.max() for table in tables.values()))
-    _legend(figure, _labelled(axes[0, 0]))
-    return figure
-
-
-def calibration_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """The `forecast_calibration` of each named group of matches, but for stay and roll, which always say 100 %."""
-    figure = Figure(figsize=(10.5, 4.2), layout="constrained")
-    axes = figure.subplots(1, len(tables), sharey=True, squeeze=False)[0]
-    for ax, (group, table) in zip(axes, tables.items(), strict=True):
-        draw_forecast_calibration(ax, table[~table.forecaster.isin(["stay", "roll"])]).set_title(style.as_text(group))
-        ax.label_outer()
-    _legend(figure, _labelled(axes[0]) | {"perfectly calibrated": axes[0].lines[0]})
-    return figure
-
-
-def cover_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """The `cover_table` of each named group of matches as a column: the plays covered, over the cycles saved."""
-    figure = Figure(figsize=(10.5, 5.5), layout="constrained")
-    axes = figure.subplots(2, len(tables), sharex="row", sharey=True, squeeze=False)
-    for column, (group, table) in zip(axes.T, tables.items(), strict=True):
-        draw_cover_table(column[0], table, "covered").set_title(style.as_text(f"{group}, {table.plays.iloc[0]} plays"))
-        draw_cover_table(column[1], table, "saved")
-    return figure
-
-
-def chases_figure(chases: Mapping[str, Chase]) -> Figure:
-    """Side by side, how the defenders run in one play when they follow each named guide."""
-    figure = Figure(figsize=(10.5, 7.0 / len(chases) + 0.8), layout="constrained")
-    for ax, (name, chase) in zip(figure.subplots(1, len(chases), squeeze=False)[0], chases.items(), strict=True):
-        outcome = "covered after" if chase.covered else "not covered in"
-        draw_chase(draw_pitch(ax), chase).set_title(style.as_text(f"{name}: {outcome} {len(chase.ball) - 1} cycles"))
-    _legend(figure, {"the ball, ending in a star": ax.lines[-4], "a defender, ending in a disc": ax.lines[-1]})
-    return figure
-
-
-def _disc(colour: str, size: float = 8) -> Line2D:
-    return Line2D([], [], marker="o", linestyle="", markersize=size, color=colour, markeredgecolor=style.INK)
-
-
-def _labelled(ax: Axes) -> dict[str, Artist]:
-    handles, labels = ax.get_legend_handles_labels()
-    return dict(zip(labels, handles, strict=True))
-
-
-def _legend(figure: Figure, marks: Mapping[str, Artist]) -> None:
-    figure.legend(list(marks.values()), list(marks), loc="outside lower center", ncols=len(marks), frameon=False)
+@for_print
+def forecaster_scores_figure(table: pd.DataFrame) -> PaperFigure:
+    """Each forecaster's mean scores, and under them the first one's paired leads, with 95 % intervals."""
+    if "success_lead" not in table:
+        raise ValueError("this figure needs a table of score_forecasters with rivals=True")
+    table = table[table.horizon == MEAN] if "horizon" in table else table
+    names, groups = table.forecaster.unique().tolist(), table.group.unique().tolist()
+    labels = [style.as_text(textwrap.fill(str(name), 18, max_lines=2, placeholder="…")) for name in names]
+    figure = blank_figure(TWO_COLUMNS, 1.6 + 2 * len(names) * max(0.24, 0.09 * len(groups)))
+    parts = figure.subfigures(2, 1, squeeze=False)[:, 0]
+    parts[0].suptitle("Scores, with 95 % intervals")
+    parts[1].suptitle(f"{labels[0]} minus each other forecaster, paired".replace("\n", " "))
+    for part, suffix, first in zip(parts, ("", "_lead"), (0, 1), strict=True):
+        axes = part.subplots(1, len(_PANELS), sharey=True)
+        for ax, (score, (label, factor)) in zip(axes, _PANELS.items(), strict=True):
+            for number, group in enumerate(groups):
+                rows = table[table.group == group].set_index("forecaster").reindex(names[first:])
+                value, low, high = (factor * rows[f"{score}{suffix}{end}"] for end in ("", "_low", "_high"))
+                places = np.arange(len(rows)) + 0.6 * ((number + 0.5) / len(groups) - 0.5)
+                ax.errorbar(
+                    value,
+                    places,
+                    xerr=np.abs([value - low, high - value]),
+                    **style.curve_look(number) | {"linestyle": ""},
+                )
+            if suffix:
+                ax.axvline(0, color=style.INK, lw=0.6)
+            ax.set_xlabel(label.replace("% of", "points of") if suffix else label)
+            ax.locator_params(axis="x", nbins=4)
+            ax.grid(axis="y", color="0.92")
+        axes[0].set_yticks(range(len(names) - first), labels[first:])
+        axes[0].set_ylim(len(names) - first - 0.5, -0.5)
+    entries = [style.as_text(f"{group} matches") for group in groups]
+    looks = map(style.curve_look, range(len(groups)))
+    marks = [Line2D([], [], color=look["color"], marker=look["marker"]) for look in looks]
+    figure.legend(marks, entries, loc="outside lower center", ncols=min(len(groups), 4))
+    return PaperFigure(figure, table)

@@ -3,7 +3,6 @@
 Where a function takes a `receiver`, by index or name, the default is the one that the plan goes to.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -12,14 +11,13 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import Normalize, to_rgba
 from matplotlib.patches import Circle, Wedge
 
-from soccerlab.passing.paper.equations import flight_length, kick_power, point_along
+from soccerlab.passing.paper.equations import flight_length, point_along
 from soccerlab.passing.paper.graph import PassGraph, Receiver, Trajectory
 from soccerlab.passing.paper.stages import INTERCEPTOR_MARGIN
 from soccerlab.plots import style
-from soccerlab.plots.pass_graph import LEGEND_BESIDE
 from soccerlab.plots.pitch import AREA_LAYER, BALL_LAYER, PATH_LAYER
 from soccerlab.world.geometry import from_polar
-from soccerlab.world.pitch import TEAM_SIZE, player_name
+from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.polygon import Point
 
 SAFE = style.TRUE_PATH
@@ -82,13 +80,6 @@ def draw_trajectories(ax: Axes, graph: PassGraph, receiver: int | str | None = N
     return _add_lines(ax, rays, **({"linewidths": 1.2} | colours | kwargs))
 
 
-def draw_safe_zones(ax: Axes, graph: PassGraph, receiver: int | str | None = None, **kwargs: Any) -> LineCollection:
-    """On each of a receiver's trajectories, the stretch on which the ball may come to rest."""
-    vertex = _receiver(graph, receiver)
-    zones = [_safe_zone(graph, each) for each in (vertex.trajectories if vertex else [])]
-    return _add_lines(ax, [zone for zone in zones if zone], **({"colors": SAFE, "linewidths": 2.0} | kwargs))
-
-
 def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None = None) -> Axes:
     """Figure 7: a trajectory T (by default the chosen one), each run from I to X, K_a, K_b and the safe zone."""
     trajectory = trajectory or graph.chosen
@@ -114,35 +105,6 @@ def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None
     _label(ax, end, "T", offset=(0, 10))
     for point, name in marks:
         _label(ax, point, name)
-    return ax
-
-
-def draw_power_limits(ax: Axes, graph: PassGraph, receiver: int | str | None = None) -> Axes:
-    """A chart, not a pitch: the limits on the power (equations 13 to 15) across a receiver's cone."""
-    ax.set(xlabel="heading, degrees", ylabel="power P for a ball at rest, %", ylim=(0, 140))
-    vertex = _receiver(graph, receiver)
-    if vertex is None or vertex.cone is None:
-        return ax
-    alpha, full_reach, top = vertex.cone.alpha, graph.reach.radius, graph.reach.speed
-    rows = sorted(
-        (
-            alpha + (each.heading - alpha) % 360.0,
-            100.0 * each.power.enters / full_reach,
-            100.0 * each.power.leaves / full_reach,
-            kick_power(max((run.speed for run in each.interceptions), default=math.nan), top),
-            *each.power.powers(graph.reach),
-        )
-        for each in vertex.trajectories
-        if each.power
-    )
-    headings, enters, leaves, to_beat, least, most = np.reshape(rows, (-1, 6)).T
-    ax.axhline(100, color=style.INK, linewidth=0.8, label="full power")
-    ax.plot(headings, leaves, ":", color=style.SERIES[0], label="stops at $K_b$")
-    ax.plot(headings, enters, "--", color=style.SERIES[0], label="stops at $K_a$")
-    ax.plot(headings, to_beat, ".-", color=style.SERIES[1], label="beats the interceptors")
-    ax.vlines(headings[least < most], least[least < most], most[least < most], style.SERIES[2], label="power range")
-    ax.set_title(f"Power limits for {player_name(vertex.player)}")
-    ax.legend(**LEGEND_BESIDE)
     return ax
 
 

@@ -14,7 +14,6 @@ from matplotlib.patches import Patch
 
 from soccerlab.experiments.efficiency import WITH
 from soccerlab.experiments.pass_paper import tables as results
-from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
 from soccerlab.passing.paper import PaperPlanner, PassGraph, teaching_scene
 from soccerlab.passing.paper.graph import Trajectory
 from soccerlab.plots import paper_stages, pass_graph, style
@@ -54,19 +53,6 @@ def pass_figure(number: int, scene: Scene | None = None, planner: PaperPlanner =
         raise ValueError(f"Figure {number} shows stored results; for your own, use efficiency_figure(curves)")
     curves = results.pass_paper_result("curves")
     return efficiency_figure(curves[curves.planner == WITH] if number == 9 else curves)
-
-
-@for_print
-def utility_figure(
-    group: str, criterion: str, scene: Scene | None = None, planner: PaperPlanner = _PAPER
-) -> PaperFigure:
-    """The terms of equation 5 for one group of criteria, and the utilities as one criterion's weight varies."""
-    scene = teaching_scene() if scene is None else scene
-    figure, terms = blank_figure(TWO_COLUMNS, 2.2), utility_terms(scene, group, planner=planner)
-    left, right = figure.subplots(1, 2)
-    pass_graph.draw_utility_terms(left, terms).set_xlabel("receiver" if group == "correction" else group)
-    pass_graph.draw_weight_sweep(right, weight_sweep(scene, group, criterion, planner=planner), most=6)
-    return PaperFigure(figure, terms)
 
 
 def _influence_areas(graph: PassGraph) -> PaperFigure:

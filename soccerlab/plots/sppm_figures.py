@@ -16,8 +16,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from soccerlab.data import held_out_matches
-from soccerlab.experiments.sppm.evaluation import READING_NAMES, Evaluation, shipped_evaluation
-from soccerlab.experiments.sppm_plays import BANDS, DISTANCES, example_play
+from soccerlab.experiments.sppm.evaluation import READING_NAMES, Evaluation, example_play, shipped_evaluation
+from soccerlab.experiments.sppm_plays import BANDS, DISTANCES
 from soccerlab.forecast.cover import cover_zones
 from soccerlab.forecast.sppm import SPPM, Pattern, replay_attack
 from soccerlab.logs import Match

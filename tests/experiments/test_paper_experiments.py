@@ -11,7 +11,6 @@ from soccerlab.experiments.efficiency import (
     WITHOUT,
     efficiency_curves,
     efficiency_trials,
-    full_time,
     one_situation_trials,
 )
 from soccerlab.experiments.pass_paper import claims
@@ -20,7 +19,7 @@ from soccerlab.experiments.pass_paper.tables import ONE_SITUATION, pass_paper_re
 from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
 from soccerlab.experiments.planner_scores import readable_scores, score_planners
 from soccerlab.experiments.scenes import logged_pass_scenes
-from soccerlab.passing.paper import PaperPlanner, teaching_scene
+from soccerlab.passing.paper import REPAIRED_CRITERIA, PaperPlanner, teaching_scene
 from soccerlab.passing.plan import Budget
 from soccerlab.trials.judge.paper_world import paper_world
 from soccerlab.trials.records import scenes_of
@@ -62,42 +61,22 @@ def test_a_planner_is_given_its_share_of_the_clock_and_no_plan_is_a_failure():
     assert curves[["paper_ms", "efficiency", "high"]].to_numpy() == approx(
         np.array([[5, 0, 11.35], [50, 0, 11.35]]), abs=0.01
     )
-    assert full_time(teaching_scene()).ms > 0
 
 
-def test_verdicts_tell_the_papers_curves_from_their_opposite_and_from_flat_ones():
+def test_the_findings_tell_the_papers_curves_from_their_opposite_and_from_flat_ones():
     def papers(share):
         return 20 + 50 * share + (0 if 0.35 < share < 0.75 else 10)
 
     def plain(share):
         return 20 + 50 * share
 
-    assert set(claims.verdicts(made_up_trials(papers, plain)).verdict) == {"holds"}
+    assert set(claims.claim_tests(made_up_trials(papers, plain)).finding) == {"holds"}
     upside_down = made_up_trials(lambda share: 100 - papers(share), lambda share: 100 - plain(share))
-    assert set(claims.verdicts(upside_down).verdict) == {"fails"}
-    assert claims.verdicts(upside_down).points.tolist() == approx([-45, -10, -10, -10, -6], abs=0.6)
-    flat = claims.verdicts(made_up_trials(plain, plain).assign(efficiency=50.0))
-    assert set(flat.verdict) == {"not shown"}
-    assert claims.readable_verdicts(flat).points.iloc[0] == "+0.0 (+0.0 to +0.0)"
-
-
-def test_fates_add_up_and_nobody_is_skipped_without_equation_9(scenes):
-    pruned, whole = (claims.pass_fates(scenes, PaperPlanner(pruning=pruning), attempts=10) for pruning in (True, False))
-    assert pruned[list(claims.FATES)].sum(axis=1).tolist() == approx([100] * len(scenes))
-    assert whole[claims.SKIPPED].sum() == 0 < pruned[claims.SKIPPED].sum()
-
-
-@pytest.mark.parametrize(
-    ("velocity", "hits"), [((-0.3, 0), True), ((-1.0, 0), True), ((-1.2, 0), False), ((0.3, 0), False)]
-)
-def test_only_a_soft_kick_through_the_kicker_hits_him(velocity, hits):
-    assert claims.hits_kicker(teaching_scene(), np.array(velocity)) is hits
-
-
-def test_a_kick_against_a_fast_ball_is_counted_as_clamped():
-    fates = claims.pass_fates([teaching_scene().replace(ball=(0, 0, -1.9, 0.8))], attempts=10).iloc[0]
-    assert fates.speed < 0.5
-    assert fates[claims.CLAMPED] == 100 - fates[claims.KEPT] > 0
+    assert set(claims.claim_tests(upside_down).finding) == {"fails"}
+    assert claims.claim_tests(upside_down).points.tolist() == approx([-45, -10, -10, -10, -6], abs=0.6)
+    flat = claims.claim_tests(made_up_trials(plain, plain).assign(efficiency=50.0))
+    assert set(flat.finding) == {"not shown"}
+    assert claims.claims_side_by_side(flat.assign(experiment="flat")).iloc[0, 0] == "not shown: +0.0 (+0.0 to +0.0)"
 
 
 def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
@@ -108,7 +87,7 @@ def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
     planned, played = (table[["kick_vx", "kick_vy"]].to_numpy()[papers] for table in (kicks, stored))
     assert planned == approx(played, abs=2e-3)
     always_first = stored.assign(outcome=np.tile(["kept", "lost", "lost", "lost", "lost", "lost"], 5))
-    assert claims.drill_verdicts(always_first).points.tolist() == [-100, 100, 0]
+    assert claims.drill_claim_tests(always_first).points.tolist() == [-100, 100, 0]
 
 
 def test_the_stored_figure_10_is_what_the_code_gives_today():
@@ -146,7 +125,7 @@ def test_planners_are_scored_in_pairs_beside_ours(scenes):
 
 
 def test_the_terms_add_up_to_the_planners_utilities(scenes):
-    planner = PaperPlanner(claims.random_criteria(1))
+    planner = PaperPlanner(REPAIRED_CRITERIA)
     graph = planner.graph(scenes[0])
     terms = utility_terms(scenes[0], planner=planner).groupby("vertex").term.sum()
     assert terms.to_dict() == approx({player_name(each.player): each.utilities[0] for each in graph.receivers})
@@ -175,8 +154,8 @@ def test_a_weight_of_1_leaves_one_criterion():
         (lambda: score_planners(PaperPlanner()), "by name"),
         (lambda: score_planners(baseline="best"), "no planner 'best'"),
         (lambda: pass_paper_result("curve"), "no result 'curve'"),
-        (lambda: claims.verdicts(made_up_trials(abs, abs, scene_count=1)), "two scenes"),
-        (lambda: claims.verdicts(made_up_trials(abs, abs), "mine"), "trials of 'mine'"),
+        (lambda: claims.claim_tests(made_up_trials(abs, abs, scene_count=1)), "two scenes"),
+        (lambda: claims.claim_tests(made_up_trials(abs, abs), "mine"), "trials of 'mine'"),
         (lambda: utility_terms(teaching_scene(), planner=PAPER_ARMS[WITHOUT]), "no utilities"),
     ],
 )

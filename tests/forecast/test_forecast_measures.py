@@ -12,8 +12,8 @@ from sppm_builders import Oracle
 import soccerlab as sl
 from soccerlab.experiments import cover_measure as cover
 from soccerlab.experiments import forecast_scores as scores
-from soccerlab.experiments.forecast_results import DEFAULT, shortfalls, stored_result
 from soccerlab.experiments.forecaster.adaptation import adaptation_curve
+from soccerlab.experiments.forecaster_scores import DEFAULT, score_forecasters, shortfalls, stored_result
 from soccerlab.forecast import Markov, Roll, Stay
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.plots import forecasts as plots
@@ -118,11 +118,11 @@ def test_better_knowledge_covers_more(defended):
     rates = cover.cover_table(defended).set_index("forecaster").covered
     assert rates[cover.PERFECT] > rates["oracle"] > rates["stay"] and rates[cover.PERFECT] > rates[cover.CHASE] + 0.1
     assert (defended.covered == (defended.saved > 0)).all() and (defended.saved <= defended.cycles).all()
-    assert "against run at the ball: plays covered, better" in cover.cover_verdict(defended, cover.PERFECT)
-    assert "against perfect knowledge: plays covered, worse" in cover.cover_verdict(defended, cover.CHASE)
+    assert "against run at the ball: plays covered, better" in cover.cover_findings(defended, cover.PERFECT)
+    assert "against perfect knowledge: plays covered, worse" in cover.cover_findings(defended, cover.CHASE)
     twin = defended[defended.forecaster == "stay"]
     same = pd.concat([twin.assign(forecaster="one"), twin.assign(forecaster="two")])
-    assert "no clear difference" in cover.cover_verdict(same, "one")
+    assert "no clear difference" in cover.cover_findings(same, "one")
 
 
 @pytest.mark.parametrize("rule", cover.RULES)
@@ -170,7 +170,7 @@ def test_shortfalls_name_where_a_forecaster_is_behind(records):
 
 
 def test_the_stored_scores_are_the_shipped_models(final_2012):
-    table = scores.score_forecasters({DEFAULT: sl.load_forecaster()}, final_2012)
+    table = score_forecasters({DEFAULT: sl.load_forecaster()}, final_2012)
     stored = stored_result("final_scores")
     fresh, kept = (each[each.forecaster == DEFAULT] for each in (table, stored))
     assert fresh.horizon.tolist() == kept.horizon.tolist()

@@ -10,19 +10,19 @@ from builders import excerpt
 
 import soccerlab as sl
 from soccerlab.experiments.cover_measure import chase_play, cover_records, cover_table
-from soccerlab.experiments.forecast_results import compare_forecasters, with_intervals
-from soccerlab.experiments.forecast_scores import forecast_records, score_differences, score_forecasters
+from soccerlab.experiments.forecast_scores import forecast_records, score_differences
 from soccerlab.experiments.forecaster.adaptation import adaptation_curve
+from soccerlab.experiments.forecaster_scores import score_forecasters, with_intervals
 from soccerlab.experiments.sppm.evaluation import evaluate
 from soccerlab.experiments.sppm.in_a_team import Retaining, retention_gain, vision_cost
-from soccerlab.experiments.sppm.sensitivity import sensitivity, zone_trade
+from soccerlab.experiments.sppm.settings import sensitivity, zone_trade
 from soccerlab.experiments.sppm_plays import play_lead, play_records
 from soccerlab.forecast import METHODS, Markov, Roll, Stay
 from soccerlab.forecast.asking import blind_maps, checked_maps, checked_scene_maps
 from soccerlab.forecast.cover import cover_zones
 from soccerlab.forecast.sppm import SPPM, FusedVision, find_plays
 from soccerlab.logs import LogWarning, write_match
-from soccerlab.plots.forecaster_scores import forecaster_scores_figure
+from soccerlab.plots.forecasts import forecaster_scores_figure
 from soccerlab.plots.printing import print_faults
 
 RECORDS = (forecast_records, play_records, cover_records)
@@ -78,7 +78,7 @@ def test_a_match_that_is_listed_twice_counts_once(part, records_of):
     [
         *RECORDS,
         score_forecasters,
-        compare_forecasters,
+        lambda model, matches: score_forecasters(model, matches, rivals=True),
         sensitivity,
         zone_trade,
         vision_cost,
@@ -193,7 +193,10 @@ def test_false_maps_are_named_outside_the_scorers_too(part):
 
 
 def test_one_call_sets_a_forecaster_beside_all_of_ours(part):
-    table = compare_forecasters({r"my $\roll$": Theirs(Roll().predict)}, iter([part]))
+    whole = score_forecasters({r"my $\roll$": Theirs(Roll().predict)}, iter([part]), rivals=True)
+    plain = score_forecasters({}, part)
+    pd.testing.assert_frame_equal(whole[list(plain)].tail(len(plain)).reset_index(drop=True), plain)
+    table = whole[whole.horizon == "mean"].reset_index(drop=True)
     scores = table.set_index("forecaster")
     assert scores.index.tolist()[1:] == ["default", "SPPM", "stay", "roll", "Markov"]
     assert not scores.loc["roll"].filter(like="_lead").any()
@@ -201,6 +204,8 @@ def test_one_call_sets_a_forecaster_beside_all_of_ours(part):
         np.testing.assert_allclose(table[f"{score}_lead"], table[score][0] - table[score], atol=1e-12)
     assert scores.log_loss_lead_low["default"] > 0 > scores.log_loss_lead_high["stay"]
     assert with_intervals(table).exact_lead[4] == "+0.0% (+0.0% to +0.0%)"
-    assert print_faults(forecaster_scores_figure(table).figure) == []
+    assert print_faults(forecaster_scores_figure(whole).figure) == []
+    with pytest.raises(ValueError, match="rivals=True"):
+        forecaster_scores_figure(plain)
     with pytest.raises(ValueError, match="'SPPM' is taken"):
-        compare_forecasters({"SPPM": Stay()})
+        score_forecasters({"SPPM": Stay()}, rivals=True)

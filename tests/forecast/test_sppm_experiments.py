@@ -9,15 +9,15 @@ from PIL import Image
 from sppm_builders import Oracle
 
 from soccerlab.data import held_out_matches
-from soccerlab.experiments.sppm import evaluation as sppm_verdict
+from soccerlab.experiments.sppm import evaluation
 from soccerlab.experiments.sppm.in_a_team import Retaining, retention_gain, vision_cost
-from soccerlab.experiments.sppm.sensitivity import choose_k, first_matches, sensitivity, zone_trade
+from soccerlab.experiments.sppm.settings import choose_k, first_matches, sensitivity, zone_trade
 from soccerlab.experiments.sppm_plays import BANDS, play_records, play_table, with_play_sides
 from soccerlab.forecast.sppm import SPPM, find_plays, reasoning_cycle
 from soccerlab.logs import LogWarning, write_match
-from soccerlab.plots import sppm_figures, sppm_results
+from soccerlab.plots import sppm_figures
 from soccerlab.plots.printing import print_faults
-from soccerlab.plots.sppm_animation import attack_gif
+from soccerlab.plots.studies import attack_gif, sensitivity_figure
 from soccerlab.world import ZONES
 
 
@@ -82,9 +82,9 @@ def test_the_error_in_metres_is_that_of_each_grid(parts):
     assert table.error[0] == pytest.approx(np.mean([np.hypot(*route[:, :2].T).mean() for route in routes]))
     assert table.error[2] < 0.5 < 3 < table.error[1] < 6
     np.testing.assert_allclose(table.error_change, table.error - table.error[1], atol=1e-12)
-    assert sppm_verdict._best_trade(table)[2] == "unclear"
-    assert sppm_verdict._best_trade(table[:2])[2] == "yes"
-    assert sppm_verdict._best_trade(table.assign(nodes=table.nodes[::-1].to_numpy()))[2] == "no"
+    assert evaluation._best_trade(table)[2] == "unclear"
+    assert evaluation._best_trade(table[:2])[2] == "yes"
+    assert evaluation._best_trade(table.assign(nodes=table.nodes[::-1].to_numpy()))[2] == "no"
 
 
 def test_logs_of_one_name_count_apart(parts):
@@ -131,18 +131,18 @@ def test_sensitivity_varies_one_setting_at_a_time(parts):
     assert table["matches", 1].no_answer > table["matches", 2].no_answer > 0
     assert table["matches", 2].tolist() == table["k", 50].tolist() == table["alpha", 1.5].tolist()
     assert table["baseline", "stay"].no_answer == 0
-    assert print_faults(sppm_results.sensitivity_figure(table.T.reset_index()).figure) == []
+    assert print_faults(sensitivity_figure(table.T.reset_index()).figure) == []
 
 
-def test_the_verdict_follows_the_results(parts):
-    def verdict_on(model):
-        results = sppm_verdict.evaluate(model, {"$own$": parts[0]}, allow_learned=True)
+def test_the_findings_follow_the_results(parts):
+    def claims_of(model):
+        results = evaluation.evaluate(model, {"$own$": parts[0]}, allow_learned=True)
         draw = sppm_figures.bands_figure if model.patterns else sppm_figures.distances_figure
         assert print_faults(draw(results).figure) == []
         extras = (experiment(model, parts[0], allow_learned=True) for experiment in (vision_cost, retention_gain))
-        return sppm_verdict.verdict(results, *extras, pd.Series([150.0]))
+        return evaluation.claim_tests(results, *extras, pd.Series([150.0]))
 
-    knowing, ignorant = verdict_on(SPPM.fit(parts[0], k=1)), verdict_on(SPPM())
+    knowing, ignorant = claims_of(SPPM.fit(parts[0], k=1)), claims_of(SPPM())
     assert (knowing.holds[0], knowing["beats stay"][0][:3]) == ("yes", "yes")
     assert (ignorant.holds[0], ignorant["beats stay"][0][:2]) == ("no", "no")
     assert knowing.holds.iloc[-1] == "no"
@@ -150,7 +150,7 @@ def test_the_verdict_follows_the_results(parts):
 
 def test_the_stored_scores_are_those_of_the_shipped_model(final_2012):
     for fresh, stored in zip(
-        sppm_verdict.evaluate(SPPM.load(), {"OT": final_2012}), sppm_verdict.stored_final(), strict=True
+        evaluation.evaluate(SPPM.load(), {"OT": final_2012}), evaluation.stored_final(), strict=True
     ):
         pd.testing.assert_frame_equal(fresh, stored, check_dtype=False, atol=1e-4)
 
@@ -166,5 +166,5 @@ def test_a_damaged_or_copied_log_is_not_the_one_left_to_test_on(sample, tmp_path
         write_match(excerpt(sample, start, start + 300), tmp_path / name)
     (tmp_path / "c.rcg").write_text("damaged")
     with pytest.warns(LogWarning, match=r"skipped .*c\.rcg"), pytest.warns(LogWarning, match="b2.csv: it is the same"):
-        model, rest = sppm_verdict.split_logs(tmp_path)
+        model, rest = evaluation.split_logs(tmp_path)
     assert model.patterns and rest == [tmp_path / "b.csv"]

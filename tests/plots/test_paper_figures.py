@@ -7,10 +7,11 @@ from soccerlab.cli import main
 from soccerlab.experiments.pass_paper.tables import pass_paper_result
 from soccerlab.passing.paper import PaperPlanner, teaching_scene
 from soccerlab.plots import paper_figures
-from soccerlab.plots.efficiency import ladder_figure, planner_scores_figure
+from soccerlab.plots.efficiency import planner_scores_figure
 from soccerlab.plots.paper_figures import FIGURES, write_figures
-from soccerlab.plots.pass_figures import pass_figure, utility_figure
+from soccerlab.plots.pass_figures import pass_figure
 from soccerlab.plots.printing import PRINT_DPI, TWO_COLUMNS, print_faults
+from soccerlab.plots.studies import ladder_figure, utility_figure
 
 NAMES = [f"pass-{number:02d}" for number in range(1, 11)] + [f"sppm-{number:02d}" for number in range(1, 12)]
 

@@ -43,7 +43,7 @@ def test_every_layer_draws_a_graph_of_any_age(scene, assessment, steps):
 
 def test_safe_zones_and_interceptors_are_drawn_where_the_graph_has_them():
     graph, ax = PaperPlanner(power_share=0.5).graph(teaching_scene().turned()), new_axes()
-    best = paper_stages.draw_safe_zones(ax, graph).get_segments()[0]
+    best = paper_stages.draw_interceptions(new_axes(), graph).collections[-1].get_segments()[0]
     assert best.mean(axis=0) == pytest.approx(graph.plan.velocity / 0.06)
     paper_stages.draw_cone(ax, graph, "r9")
     assert sorted(text.xy for text in ax.texts if text.get_text() == "I") == [(-8, -6), (9, 12)]
@@ -82,7 +82,7 @@ def test_charts_of_a_receiver_without_interceptors_are_empty():
 
 def test_a_compact_picture_is_smaller_and_looks_the_same():
     ax, full = new_axes(), io.BytesIO()
-    paper_stages.draw_power_limits(ax, PaperPlanner().graph(teaching_scene()))
+    draw_utility_terms(ax, utility_terms(teaching_scene()))
     ax.figure.savefig(full, bbox_inches="tight")
     compact = io.BytesIO(palette_png(ax.figure))
     assert len(compact.getvalue()) < len(full.getvalue()) / 2

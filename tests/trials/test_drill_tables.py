@@ -5,7 +5,6 @@ from staging import scene_with
 
 from soccerlab import Budget
 from soccerlab.experiments.drill import (
-    chosen_kick_calibration,
     chosen_kick_scores,
     drill_scenes,
     drill_table,
@@ -39,9 +38,6 @@ def test_leads_are_paired_by_scene_and_no_plan_is_a_loss(trials):
 def test_only_stated_probabilities_are_scored(trials):
     (scores,) = chosen_kick_scores(trials).itertuples()
     assert (scores.attempts, scores.stated, scores.kept, scores.brier) == pytest.approx((2, 0.8, 1, 0.05))
-    assert chosen_kick_calibration(trials, "ours").stated.tolist() == [0.7, 0.9]
-    with pytest.raises(ValueError, match="try \\['ours'\\]"):
-        chosen_kick_calibration(trials, "team")
 
 
 def test_logged_scenes_are_staged_like_the_stored_ones(sample):

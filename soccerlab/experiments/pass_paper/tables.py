@@ -20,8 +20,9 @@ from soccerlab.experiments.efficiency import (
 from soccerlab.experiments.pass_paper import claims
 from soccerlab.experiments.pass_paper.ladder import AT_ONCE, PAPER, REPAIRED, assumption_ladder
 from soccerlab.experiments.planner_scores import score_planners
-from soccerlab.experiments.results import read_result
-from soccerlab.passing.paper import REPAIRED_CRITERIA, teaching_scene
+from soccerlab.experiments.results import read_result, stacked
+from soccerlab.passing.paper import PAPER_CRITERIA, REPAIRED_CRITERIA, Criteria, teaching_scene
+from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.trials import play_out
 from soccerlab.trials.judge.paper_world import paper_world
 from soccerlab.world.scene import Scene
@@ -32,12 +33,12 @@ ONE_SITUATION, PAPERS_WORLD, OUR_JUDGE, REPAIRED_IN_JUDGE = (
     "our judge, paper's planner",
     "our judge, repaired planner",
 )
-RESULTS = ("curves", "verdicts", "ladder", "readings", "scores")
+RESULTS = ("curves", "claims", "ladder", "readings", "scores")
 ATTEMPTS = 10
 
 
 def pass_paper_result(name: str) -> pd.DataFrame:
-    """A table that scripts/measure_pass_paper.py has stored: "curves", "verdicts", "ladder", "readings" or "scores".
+    """A table that scripts/measure_pass_paper.py has stored: "curves", "claims", "ladder", "readings" or "scores".
 
     The ladder ends with the stored trials on the real server.
     """
@@ -61,10 +62,10 @@ def measure_pass_paper(scenes: Iterable[Scene]) -> dict[str, pd.DataFrame]:
         REPAIRED_IN_JUDGE: efficiency_trials(listed, REPAIRED_ARMS, shares=FINE_SHARES, attempts=ATTEMPTS),
     }
     curves = {name: efficiency_curves(each).assign(scenes=each.scene.nunique()) for name, each in trials.items()}
-    verdicts = {name: claims.verdicts(each) for name, each in trials.items() if name != ONE_SITUATION}
+    tests = {name: claims.claim_tests(each) for name, each in trials.items() if name != ONE_SITUATION}
     return {
-        "curves": _stacked(curves),
-        "verdicts": _stacked(verdicts),
+        "curves": stacked(curves, "experiment"),
+        "claims": stacked(tests, "experiment"),
         "ladder": assumption_ladder(listed, attempts=ATTEMPTS),
         "readings": other_readings(listed),
         "scores": score_planners(scenes=listed, attempts=ATTEMPTS).drop(columns="ms"),
@@ -77,7 +78,7 @@ def other_readings(scenes: Iterable[Scene]) -> pd.DataFrame:
     planners = {
         "as tuned": ours,
         "the middle of the power range": replace(ours, power_share=0.5),
-        "equal weights": replace(ours, criteria=claims.equal_criteria()),
+        "equal weights": replace(ours, criteria=equal_criteria()),
         "no equation 9": replace(ours, pruning=False),
         "the repaired planner's weights": replace(ours, criteria=REPAIRED_CRITERIA),
     }
@@ -92,7 +93,13 @@ def other_readings(scenes: Iterable[Scene]) -> pd.DataFrame:
             attempts=ATTEMPTS,
         )
         tables[name] = efficiency_curves(trials).drop(columns=["steps", "ms"])
-    return _stacked(tables)
+    return stacked(tables, "experiment")
+
+
+def equal_criteria() -> Criteria:
+    """The paper's criteria, with equal weights in each group."""
+    groups = {name: PAPER_CRITERIA.group(name) for name in GROUPS}
+    return Criteria(**{name: tuple(replace(each, weight=1 / len(own)) for each in own) for name, own in groups.items()})
 
 
 def _real_server_rung() -> pd.DataFrame:
@@ -100,7 +107,3 @@ def _real_server_rung() -> pd.DataFrame:
     ends = claims.drill_ends().set_index("chosen_by").loc[list(arms)]
     kept = {f"efficiency{end}": 100.0 * ends[f"kept{end}"] for end in ("", "_low", "_high")}
     return pd.DataFrame({"rung": "the real server", "planner": list(arms.values()), "scenes": ends.attempts} | kept)
-
-
-def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(tables, names=["experiment"]).reset_index(level=0).reset_index(drop=True)

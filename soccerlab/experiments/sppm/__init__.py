@@ -1,1 +1,29 @@
 """The study `sppm`: does the SPPM paper reproduce?"""
+
+from soccerlab.experiments.sppm.evaluation import (
+    Evaluation,
+    claim_tests,
+    evaluate,
+    example_play,
+    search_times,
+    split_logs,
+    stored_choice_of_k,
+    stored_final,
+)
+from soccerlab.experiments.sppm.in_a_team import retention_gain, vision_cost
+from soccerlab.experiments.sppm.settings import choose_k, sensitivity
+
+__all__ = [
+    "Evaluation",
+    "choose_k",
+    "claim_tests",
+    "evaluate",
+    "example_play",
+    "retention_gain",
+    "search_times",
+    "sensitivity",
+    "split_logs",
+    "stored_choice_of_k",
+    "stored_final",
+    "vision_cost",
+]

@@ -12,11 +12,11 @@ import pandas as pd
 from soccerlab.data import held_out_matches
 from soccerlab.experiments.forecast_protocol import difference, distinct_matches, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_table
-from soccerlab.experiments.results import read_result
+from soccerlab.experiments.results import read_result, stacked
 from soccerlab.experiments.sppm.in_a_team import FUSED, TRUE_STATE
-from soccerlab.experiments.sppm_plays import LIKELIEST, NEAREST, SUCCESSES, play_records, play_table
+from soccerlab.experiments.sppm_plays import LIKELIEST, NEAREST, NO_PLAY, SUCCESSES, play_records, play_table
 from soccerlab.forecast.baselines import baselines
-from soccerlab.forecast.sppm import SPPM, find_plays
+from soccerlab.forecast.sppm import SPPM, Pattern, find_plays, pattern_of
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.intervals import Estimate, estimates_in
 from soccerlab.logs import Match, MatchSources, map_matches
@@ -43,7 +43,7 @@ class Evaluation(NamedTuple):
     @property
     def readings(self) -> pd.DataFrame:
         """`nearest` and `plays` as one table, with the `reading` in its first column."""
-        return _stacked({NEAREST: self.nearest, LIKELIEST: self.plays}, "reading")
+        return stacked({NEAREST: self.nearest, LIKELIEST: self.plays}, "reading")
 
     def successes(self) -> pd.DataFrame:
         """For reading: the share of successes with its interval, by reading and group, a column a forecaster."""
@@ -60,7 +60,7 @@ class Evaluation(NamedTuple):
             ("log_loss", "log-loss (nats)", ".2f"),
         ):
             parts[label] = table.assign(text=[value.text(form) for value in estimates_in(table, score)])
-        return _spread(_stacked(parts, "score"), ["score", "group"], "text")
+        return _spread(stacked(parts, "score"), ["score", "group"], "text")
 
     def joined(self, other: "Evaluation") -> "Evaluation":
         return Evaluation(*(pd.concat(pair, ignore_index=True) for pair in zip(self, other, strict=True)))
@@ -69,17 +69,13 @@ class Evaluation(NamedTuple):
 def evaluate(model: SPPM, groups: Mapping[str, MatchSources], *, allow_learned: bool = False) -> Evaluation:
     """Score a model and the baselines on each named group of matches."""
     results = [_evaluate_group(model, matches, allow_learned) for matches in groups.values()]
-    return Evaluation(*(_stacked(dict(zip(groups, own, strict=True)), "group") for own in zip(*results, strict=True)))
+    return Evaluation(*(stacked(dict(zip(groups, own, strict=True)), "group") for own in zip(*results, strict=True)))
 
 
 def shipped_evaluation() -> Evaluation:
     """The shipped model on the paper's three groups: PA and NPA are scored now, and OT is read from its tables."""
     groups = {"PA": held_out_matches("seen"), "NPA": held_out_matches("unseen")}
     return evaluate(SPPM.load(), groups).joined(stored_final())
-
-
-def _stacked(tables: Mapping[str, pd.DataFrame], column: str) -> pd.DataFrame:
-    return pd.concat(tables, names=[column]).reset_index(0).reset_index(drop=True)
 
 
 def _spread(table: pd.DataFrame, rows: list[str], values: str) -> pd.DataFrame:
@@ -162,7 +158,7 @@ def stored_choice_of_k() -> pd.DataFrame:
     return read_result("sppm/results/choice_of_k.csv")
 
 
-def verdict(
+def claim_tests(
     evaluation: Evaluation,
     vision: pd.DataFrame,
     retention: pd.DataFrame,
@@ -238,3 +234,15 @@ def _above(low: float, high: float, mark: float) -> str:
 
 def _points(row: pd.Series) -> str:
     return Estimate(100 * row.lead, 100 * row.low, 100 * row.high).text("+.1f", "points")
+
+
+def example_play(match: Match, frame: int | None = None) -> Pattern:
+    """The play under way at a frame; by default a short attack from midfield, with much ground and many players."""
+    if frame is None:
+        plays = find_plays(match)
+        if plays.empty:
+            raise ValueError(f"{match.source}: the log holds no {NO_PLAY}")
+        ground_gained = (plays.end_x - plays.start_x) * (1 - 2 * plays.side)
+        interest = (ground_gained + 10 * plays.players.map(len)) * (plays.cycles <= 100) * (plays.start_x.abs() < 30)
+        frame = int(plays.start_frame[interest.idxmax()])
+    return pattern_of(match, frame)

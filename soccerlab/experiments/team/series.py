@@ -14,11 +14,11 @@ SAMPLE_DECISIONS, SAMPLE_TRUTH = FOLDER / "team/results/decisions.npz", FOLDER /
 
 
 def stored_series() -> pd.DataFrame:
-    """A row for each match of the reported series: the columns of `Series.matches`, and those of `with_tallies`."""
+    """A row for each match of the reported series: the columns of `Series.matches`, and those of `with_answers`."""
     return read_result(SERIES_FILE)
 
 
-def with_tallies(matches: pd.DataFrame) -> pd.DataFrame:
+def with_answers(matches: pd.DataFrame) -> pd.DataFrame:
     """`Series.matches` of our own team, with its number of `answers`, its `fallbacks` to the host, and `p99_ms`."""
     from soccerlab.team.records import TALLY, TALLY_FILE
 
