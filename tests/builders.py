@@ -72,3 +72,38 @@ def turned_match(match):
         play_mode=np.array([mode[:-2] + other_side.get(mode[-2:], mode[-2:]) for mode in match.play_mode]),
         **{name: swap_teams(getattr(match, name)) for name in per_player},
     )
+
+
+_OTHER_WING = np.array([1, -1, 1, -1, -1])  # the factors on x, y, vx, vy and a direction
+
+
+def mirrored_scene(scene):
+    """The scene with the wings exchanged."""
+    return scene.replace(ball=scene.ball * _OTHER_WING[:4], players=scene.players * _OTHER_WING, neck=-scene.neck)
+
+
+def mirrored_match(match):
+    return replace(match, ball=match.ball * _OTHER_WING[:4], players=match.players * _OTHER_WING, neck=-match.neck)
+
+
+def on_the_centre_line(scene):
+    """The scene shifted so that the ball rolls along y = 0."""
+    players = scene.players.copy()
+    players[:, 1] = (players[:, 1] - scene.ball[1]).clip(-33, 33)
+    return scene.replace(ball=scene.ball * (1, 0, 1, 0), players=players)
+
+
+def symmetric_scene(seed):
+    """A scene as people draw one: in whole metres, and the same on both wings but for the shirts."""
+    rng, players = np.random.default_rng(seed), np.full((22, 5), np.nan)
+    x = rng.integers(-40, 41)
+    players[[0, 1, 11]] = (-50, 0, 0, 0, 0), (x - 0.5, 0, 0, 0, 0), (50, 0, 0, 0, 180)
+    for first, body in ((2, 0), (12, 180)):
+        for pair in range(rng.integers(1, 5)):
+            row = np.array([np.clip(x + rng.integers(-15, 26), -48, 48), rng.integers(1, 25), 0, 0, body])
+            players[first + 2 * pair + rng.permutation(2)] = row, row * _OTHER_WING
+    scene = Scene([x, 0, 0, 0], players, kicker=1)
+    return scene.turned() if rng.random() < 0.5 else scene
+
+
+any_symmetric_scene = st.builds(symmetric_scene, st.integers(0, 2**32))
