@@ -1,16 +1,21 @@
-"""Every method, present and future, gives the turned answer on a turned pitch with the teams exchanged."""
+"""Every method, present and future, gives the turned answer on a turned pitch with the teams exchanged, and the
+mirrored answer with the wings exchanged."""
 
 import numpy as np
 import pytest
-from builders import any_scene, turned_match
+from builders import any_scene, any_symmetric_scene, mirrored_scene, on_the_centre_line, turned_match
 from hypothesis import given
 from hypothesis import strategies as st
 
 import soccerlab as sl
 from soccerlab.forecast import METHODS
-from soccerlab.passing import PLANNERS
+from soccerlab.passing import PLANNERS, DefaultPlanner, kick_map
+from soccerlab.trials import play_out
 from soccerlab.world.pitch import swap_player
 from soccerlab.world.zones import turn_maps
+
+FLIP = np.array([1, -1])
+scenes_to_mirror = any_scene | any_scene.map(on_the_centre_line) | any_symmetric_scene
 
 
 def assert_turned_plans(scene, method, steps):
@@ -33,6 +38,61 @@ def test_plans_turn_with_any_scene(method, scene, steps):
 def test_plans_turn_with_logged_scenes(method, sample):
     for frame in sample.passes.frame[::12]:
         assert_turned_plans(sample.scene(frame), method, None)
+
+
+@pytest.mark.parametrize("method", PLANNERS)
+def test_plans_mirror_with_logged_scenes(method, sample):
+    for frame in sample.passes.frame[::6]:
+        for scene in (sample.scene(frame), on_the_centre_line(sample.scene(frame))):
+            plan, twin = (sl.plan_pass(each, method=method) for each in (scene, mirrored_scene(scene)))
+            assert twin.receiver == plan.receiver
+            np.testing.assert_allclose(twin.velocity, FLIP * plan.velocity, atol=1e-6)
+
+
+@pytest.mark.parametrize("method", PLANNERS)
+@given(scenes_to_mirror)
+def test_a_plan_is_worth_the_same_on_both_wings(method, scene):
+    """Of two kicks that are equally good, as in a symmetric scene, a planner must choose one."""
+    plan, twin = (sl.plan_pass(each, method=method) for each in (scene, mirrored_scene(scene)))
+    assert (plan is None) == (twin is None)
+    if plan is not None:
+        assert twin.value == pytest.approx(plan.value, abs=1e-4, nan_ok=True)
+
+
+@given(scenes_to_mirror, st.sampled_from([0, 7, 60, 400]))
+def test_the_default_plan_is_what_its_rating_says_on_either_wing(scene, steps):
+    if plan := sl.plan_pass(scene, budget_steps=steps):
+        rated = DefaultPlanner().rate(scene, plan.velocity)
+        assert (rated.value, *rated.meeting_point) == pytest.approx((plan.value, *plan.meeting_point), abs=1e-3)
+
+
+@given(scenes_to_mirror, st.booleans())
+def test_the_pass_probability_mirrors(scene, called):
+    velocities = np.random.default_rng(0).uniform(-2, 2, (40, 2))
+    twin = sl.pass_probability(mirrored_scene(scene), FLIP * velocities, called)
+    np.testing.assert_allclose(twin, sl.pass_probability(scene, velocities, called), atol=1e-5)
+
+
+@given(any_symmetric_scene)
+def test_the_kick_map_of_a_symmetric_scene_leans_to_neither_wing(scene):
+    """Single kicks differ, since the race drops a player who is outrun only by a lower shirt."""
+    chances = kick_map(scene, heading_step=10, speed_step=0.45).probability[1:]  # from -170 to 170 degrees
+    assert np.nanmean(np.abs(chances - chances[::-1])) < 0.01
+
+
+def test_the_judge_favours_neither_wing(sample):
+    for kick in sample.passes[::20].itertuples():
+        scene, step = sample.scene(kick.frame, kicker=kick.player), np.array([kick.vx, kick.vy])
+        kept = play_out(scene, step, repeats=1000).kept.mean()
+        twin = play_out(mirrored_scene(scene), FLIP * step, repeats=1000).kept.mean()
+        assert twin == pytest.approx(kept, abs=0.07)  # three standard errors at worst
+
+
+@given(scenes_to_mirror)
+def test_position_value_turns_and_mirrors(scene):
+    values = sl.position_value(scene)
+    np.testing.assert_allclose(sl.position_value(scene.turned())[::-1], values, atol=1e-4)
+    np.testing.assert_allclose(sl.position_value(mirrored_scene(scene)), values, atol=1e-4)
 
 
 @pytest.fixture(scope="module", params=METHODS)

@@ -47,4 +47,5 @@ def kick_scene(match: Match, frame: int, player: int) -> Scene | None:
     x, y = match.ball[frame, :2].tolist()
     if rules.why_no_kick(str(match.play_mode[frame]), player // TEAM_SIZE, x, y, match.physics):
         return None
-    return match.scene(frame, kicker=player)
+    scene = match.scene(frame, kicker=player)
+    return None if scene.grounded[player] else scene

@@ -49,15 +49,18 @@ class Belief:
     @cached_property
     def scene(self) -> Scene:
         """The belief as a scene in which he is the kicker, whether or not he can reach the ball."""
-        return self.imagined(self.ball, self.players, self.me)
+        return self._scene(self.ball, self.players, self.me, self.grounded)
 
     def imagined(self, ball: Floats, players: Floats, kicker: int) -> Scene:
-        """A scene with other places or another kicker, and all else as he believes it."""
+        """A scene with other places or another kicker, who is on his feet by then, and all else as he believes it."""
+        return self._scene(ball, players, kicker, self.grounded * (np.arange(PLAYERS) != kicker))
+
+    def _scene(self, ball: Floats, players: Floats, kicker: int, grounded: Floats) -> Scene:
         stamina = np.full(PLAYERS, RESTED)
         stamina[self.me] = self.stamina
         return Scene(
             ball, players, kicker, types=self.types, goalkeepers=self.goalkeepers, physics=self.physics,
-            mode=self.mode, ages=self.ages, grounded=self.grounded, stamina=stamina,
+            mode=self.mode, ages=self.ages, grounded=grounded, stamina=stamina,
         )  # fmt: skip
 
     def as_match(self) -> Match:

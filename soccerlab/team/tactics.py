@@ -38,7 +38,7 @@ class Tactics:
         if belief.mode != PLAY_ON:
             return self.restart(belief) if self.restart and belief.can_kick and belief.mode in RESTARTS else None
         if belief.can_kick:
-            return self.on_ball and self.on_ball(belief)
+            return self.on_ball(belief) if self.on_ball and not belief.grounded[belief.me] else None
         if self.tackle is None:
             return self._move(belief)
         orders = self.tackle(belief) or self._move(belief)

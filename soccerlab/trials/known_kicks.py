@@ -119,6 +119,8 @@ def made_up_beliefs(match: Match, count: int, seed: int = 0) -> list[tuple[Scene
     pairs = []
     for number, frame in enumerate(frames[match.play_ends[frames] > frames].tolist()):
         scene = match.scene(frame)
+        if scene.grounded[scene.kicker]:
+            continue
         belief = believed_scene(scene, generator)
         if number % 2:
             ages = np.minimum(generator.geometric(generator.uniform(0.08, 0.4), PLAYERS), min(frame, _OLDEST))

@@ -231,11 +231,15 @@ class Scene:
         return within_reach(self.ball, self.players, self.types, self.physics)
 
     def require_playable(self) -> None:
-        """Raise a ValueError unless the rules let the kicker's team kick now, under physics that is modelled."""
+        """Raise a ValueError unless the rules let the kicker kick now, under physics that is modelled."""
         if not math.isfinite(sum(self.ball.tolist()) + sum(self.players[self.kicker].tolist())):
             self.replace(players=self.players)  # Building it again names the fault in an array edited in place.
         if cause := rules.why_no_kick(self.mode, self.side, self.ball.item(0), self.ball.item(1), self.physics):
             raise ValueError(f"scene: {cause}")
+        if (cycles := self.grounded.item(self.kicker)) > 0:
+            raise ValueError(
+                f"scene: {player_name(self.kicker)} cannot kick: he lies on the ground for {cycles:g} more cycle(s)"
+            )
 
     def require_kickable(self) -> None:
         """Raise a ValueError unless the scene is playable and the kicker can reach the ball."""

@@ -106,6 +106,7 @@ def test_a_player_on_the_ground_lets_the_ball_pass():
         (scene_of(OPEN_GOAL, "kick_in_r"), "only the right team"),
         (scene_of({"l7": (0, 34.3), "l9": (0, 20)}), "out of play"),
         (scene_of(OPEN_GOAL, keepaway=1), "keepaway area"),
+        (scene_of(OPEN_GOAL).replace(grounded=np.arange(22) == 6), "l7 cannot kick: he lies on the ground"),
         (scene_of(OPEN_GOAL, wind_force=20, wind_rand=0.1), "wind_force is 20"),
         (scene_of(OPEN_GOAL, catch_probability=0.5), "catch_probability"),
         (scene_of(OPEN_GOAL, "goal_kick_l", proper_goal_kicks=1), "proper_goal_kicks"),

@@ -1,6 +1,7 @@
 """How well the judge agrees with kicks that were played out on the real server, and with planners' stated chances."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -65,7 +66,8 @@ def _kickable_scenes(match: Match, count: int | None, seed: int) -> list[Scene]:
         if rules.is_stoppage(str(match.play_mode[frame])):
             continue
         scene = match.scene(frame)
-        if not rules.why_no_kick(scene.mode, scene.side, scene.ball[0], scene.ball[1], scene.physics):
+        with suppress(ValueError):
+            scene.require_playable()
             scenes.append(scene)
     return scenes
 

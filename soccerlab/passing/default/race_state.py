@@ -84,7 +84,7 @@ FEATURES = record_type([(name, np.float32) for name in FEATURE._fields])
 SETUP = record_type(
     [
         ("server", record_type([(name, np.float64) for name in ServerParams._fields])),
-        ("ball", [(name, np.float64) for name in ("x", "y", "vx", "vy")]),
+        ("ball", record_type([(name, np.float64) for name in ("x", "y", "vx", "vy")])),
         ("players", record_type([(name, np.float64) for name in ("x", "y", "vx", "vy", "body")]), (PLAYERS,)),
         ("kinds", np.dtype((np.record, PLAYER_TYPE_DTYPE)), (PLAYERS,)),
         *[(name, np.float64, (PLAYERS,)) for name in ("active", "offside", "ages", "grounded", "stamina")],

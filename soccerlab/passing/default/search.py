@@ -16,7 +16,7 @@ from soccerlab.passing.default.race_state import Record, kernel, record_type, se
 from soccerlab.passing.default.rating import SHOT, WORST, cost_of_loss, explain_kick, rate_kick, receiver_of, set_stakes
 from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import speed_range
-from soccerlab.world.pitch import NOBODY, TEAM_SIZE
+from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
 
 OPTIONS = TEAM_SIZE + 2  # the best kick to each team-mate, the best shot, and the best kick that reaches nobody
 
@@ -66,6 +66,7 @@ def search_scene(
 @kernel
 def _search_scene(work: Work, caution: float, shots: bool, step_limit: int, deadline: float) -> None:
     search, race, tally, model, options = work
+    y_sign = _to_lower_wing(race.setup)
     set_scene(race, model.plain)
     set_stakes(tally, race, model, caution, shots)
     search.best, search.step_limit, search.deadline = WORST, step_limit, deadline
@@ -77,6 +78,27 @@ def _search_scene(work: Work, caution: float, shots: bool, step_limit: int, dead
     if search.steps == 0:  # The ball is too fast to steer: all that is left is to let it run.
         rate_kick(race, tally, model, race.start_vx, race.start_vy, WORST)
         explain_kick(race, tally, race.start_vx, race.start_vy, options[NOBODY])
+    for option in range(OPTIONS):
+        options[option].vy *= y_sign
+        options[option].meeting_y *= y_sign
+
+
+@kernel
+def _to_lower_wing(setup: Record) -> float:
+    """Mirror a scene that leans to y < 0, and give the factor on y. Both wings are then searched in one order."""
+    ball = setup.ball
+    lean = ball.y if ball.y != 0.0 else ball.vy
+    for player in range(PLAYERS):
+        if lean == 0.0 and setup.active[player]:
+            state = setup.players[player]
+            lean = state.y + state.vy + math.sin(math.radians(state.body)) * (abs(state.body) != 180.0)
+    if lean >= 0.0:
+        return 1.0
+    ball.y, ball.vy = 0.0 - ball.y, 0.0 - ball.vy
+    for player in range(PLAYERS):
+        state = setup.players[player]
+        state.y, state.vy, state.body = 0.0 - state.y, 0.0 - state.vy, 0.0 - state.body
+    return -1.0
 
 
 @kernel
