@@ -1,17 +1,19 @@
 """Scenes and matches for tests."""
 
 from dataclasses import fields, replace
+from functools import cache
 
 import numpy as np
 from hypothesis import strategies as st
 
-from soccerlab import Scene
-from soccerlab.logs import Match
+from soccerlab import Scene, sample_match
+from soccerlab.logs import Match, flags
 from soccerlab.world.geometry import from_polar
-from soccerlab.world.pitch import swap_teams, turn_pitch
+from soccerlab.world.pitch import player_index, swap_teams, turn_pitch
 
 LAYOUTS = ("scattered", "crowded", "one line", "one spot", "on a lattice", "ball on a line")
 ABSENCES = ("nobody", "some", "no opponents")
+_sample = cache(sample_match)
 
 
 def random_scene(seed, layout="scattered", absent="nobody"):
@@ -107,3 +109,26 @@ def symmetric_scene(seed):
 
 
 any_symmetric_scene = st.builds(symmetric_scene, st.integers(0, 2**32))
+
+
+def played(*touches, then=(), card=None):
+    """A match from touches (frame, player, x, y[, flag]), between which the ball moves evenly; a player of None only
+    places it. Those who touch it are at the ball then. `then` are the modes that follow, two frames each."""
+    frames, last = [touch[0] for touch in touches], touches[-1][0]
+    count = last + 1 + 2 * len(then) if then else last + 2
+    match = excerpt(_sample(), 0, count)
+    places = np.column_stack([np.interp(range(count), frames, [touch[axis] for touch in touches]) for axis in (2, 3)])
+    match.ball[:] = np.c_[places, 0.94 * np.diff(places, axis=0, prepend=places[:1])]
+    match.players[..., :2], match.state[:], match.tackle_count[:], match.scores[:] = (0, -60), flags.IN_GAME, 0, 0
+    match.state[:, [0, 11]] |= flags.GOALKEEPER
+    for frame, name, x, y, *flag in touches:
+        if name:
+            player = player_index(name)
+            match.players[max(frame - 1, 0) : frame + 1, player, :2] = x, y
+            match.state[frame + 1, player] |= flag[0] if flag else flags.KICK
+            match.tackle_count[frame + 1 :, player] += flag == [flags.TACKLE]
+    if card:
+        match.state[last + 1 :, player_index(card[0])] |= card[1]
+    match.scores[last + 1 :] = [f"goal_{side}" in then for side in "lr"]
+    play_mode = np.array((["play_on"] * (last + 1) + [*np.repeat(then or ["play_on"], 2)])[:count])
+    return replace(match, cycle=np.arange(count), play_mode=play_mode, score=tuple(match.scores[-1]))

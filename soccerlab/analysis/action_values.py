@@ -55,7 +55,14 @@ def rated_actions(match: Match) -> pd.DataFrame:
 def possession_starts(match: Match) -> Ints:
     """(frames,): the frame since which the side in possession has had the ball."""
     changes = np.diff(match.side_in_possession, prepend=NOBODY) != 0
-    return np.maximum.accumulate(np.where(changes, np.arange(len(match)), 0))
+    return np.maximum(np.maximum.accumulate(np.where(changes, np.arange(len(match)), 0)), fresh_starts(match))
+
+
+def fresh_starts(match: Match) -> Ints:
+    """(frames,): the latest kick-off, gap or reset. Nothing before it has a part in what follows."""
+    frames, kick_offs = np.arange(len(match)), match.in_mode(modes.KICK_OFFS)
+    afresh = ~match.follows | (kick_offs & ~np.roll(kick_offs, 1))
+    return np.maximum.accumulate(np.where(afresh, frames, 0))
 
 
 def _first_frames(match: Match, actions: pd.DataFrame) -> Ints:
@@ -98,5 +105,6 @@ def _set_plays(match: Match, actions: pd.DataFrame) -> np.ndarray:
     latest = np.maximum.accumulate(np.where(is_restart, np.arange(len(frame)), 0))
     began = frame[latest]
     belongs = is_restart[latest] & (side == side[latest]) & (frame - began <= SET_PLAY_FRAMES)
+    belongs &= frame <= match.coming_play_ends[began]
     belongs &= is_restart | (possession_starts(match)[frame] <= began)
     return np.where(belongs, kind[latest], np.array(None))

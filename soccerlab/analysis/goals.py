@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.action_values import CHALLENGES, possession_starts, rated_actions, value_timeline
+from soccerlab.analysis.action_values import CHALLENGES, fresh_starts, possession_starts, rated_actions, value_timeline
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, player_name
@@ -62,7 +62,7 @@ def goal_stories(match: Match, *, better_choices: bool = True) -> list[GoalStory
 
 def tell_goals(match: Match, actions: pd.DataFrame, better_choices: bool) -> list[GoalStory]:
     stories, score, starts = [], match.scores[0].tolist(), possession_starts(match)
-    frames = actions.frame.to_numpy()
+    frames, fresh, losses = actions.frame.to_numpy(), fresh_starts(match), match.losses
     for goal in actions[actions.result.isin(["goal", "own_goal"])].itertuples():
         own_goal = goal.result == "own_goal"
         side = 1 - goal.side if own_goal else goal.side
@@ -70,8 +70,8 @@ def tell_goals(match: Match, actions: pd.DataFrame, better_choices: bool) -> lis
         since = int(starts[goal.frame])
         if match.side_in_possession[goal.frame] != side and since and match.side_in_possession[since - 1] == side:
             since = int(starts[since - 1])  # The defenders had only just got to the ball.
-        first = max(since, goal.frame - LEAD_UP_FRAMES)
-        lost = match.losses[(match.losses.side != side) & match.losses.frame.between(first - 1, goal.frame)]
+        first = max(since, goal.frame - LEAD_UP_FRAMES, fresh[goal.frame])
+        lost = losses[(losses.side != side) & losses.frame.between(max(first - 1, fresh[goal.frame]), goal.frame)]
         chosen = (frames >= first) & (frames <= goal.frame) | actions.index.isin(lost.action)
         lead_up = actions[chosen]
         frames_of_values = lead_up[["value_from", "value_to"]].to_numpy().T.ravel()
@@ -80,7 +80,8 @@ def tell_goals(match: Match, actions: pd.DataFrame, better_choices: bool) -> lis
         jump = _jump(lead_up, goal.Index)
         loss = next(actions.loc[lost.action[lost.action >= 0]].itertuples(), None)
         better = _better_choice(match, loss) if better_choices and loss else None
-        quick = ((lost.winner != NOBODY) & (lost.frame >= goal.frame - COUNTER_FRAMES)).any()
+        won_in_this_play = (lost.winner != NOBODY) & (match.play_ends[lost.frame] >= goal.frame)
+        quick = (won_in_this_play & (lost.frame >= goal.frame - COUNTER_FRAMES)).any()
         origin = "set play" if pd.notna(goal.set_play) and not own_goal else "counter-attack" if quick else "build-up"
         sentence = _sentence(goal, origin, jump, better)
         stories.append(

@@ -19,7 +19,7 @@ APPROACH_POINTS = 41
 # m: a defender's reach plus two or three steps, which is what a passing ball leaves him time for
 GUARD_RADIUS = 3.0
 _MOST_CLUSTERED = 1000  # Ward's method is quadratic, so further attacks join the nearest group
-REBOUND_FRAMES = 50  # a goal this soon after an attack still counts as its goal
+REBOUND_FRAMES = 50  # a goal this soon after an attack, in unbroken play, still counts as its goal
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +147,7 @@ def profile_side(match: Match, side: int) -> TeamProfile:
     attack_ends = [end for _, _, end in entries]
     for goal in np.flatnonzero(np.diff(match.scores[:, side]) > 0):
         latest = int(np.searchsorted(attack_ends, goal, side="right")) - 1
-        if latest >= 0 and goal - attack_ends[latest] <= REBOUND_FRAMES:
+        if latest >= 0 and goal <= min(attack_ends[latest] + REBOUND_FRAMES, match.play_ends[attack_ends[latest]]):
             attacks[latest][2] = True
 
     passes, losses = match.passes[match.passes.side == side], match.losses[match.losses.side == side]

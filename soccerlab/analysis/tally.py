@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.action_values import CHALLENGES, rated_actions, value_timeline
+from soccerlab.analysis.action_values import CHALLENGES, possession_starts, rated_actions, value_timeline
 from soccerlab.analysis.catalogue import STATISTICS, with_ratios
 from soccerlab.analysis.passes import PASS_KINDS, pass_details
 from soccerlab.analysis.scouting import area_entries
@@ -78,7 +78,7 @@ def _by_player(table: pd.DataFrame, weights: dict[str, np.ndarray], who: str = "
 
 def _of_actions(match: Match, actions: pd.DataFrame) -> dict[str, Floats]:
     kind, result, pass_kind = (actions[name].to_numpy(object) for name in ("type", "result", "kind"))
-    at_goal, expected, player = (actions[name].to_numpy() for name in ("at_goal", "expected", "player"))
+    at_goal, expected = actions.at_goal.to_numpy(), actions.expected.to_numpy()
     goal, success, set_play = result == "goal", result == "success", actions.set_play.notna().to_numpy()
     is_pass, challenge = actions.kind.notna().to_numpy(), actions.type.isin(CHALLENGES).to_numpy()
     ended = actions.result.notna().to_numpy()
@@ -88,7 +88,7 @@ def _of_actions(match: Match, actions: pd.DataFrame) -> dict[str, Floats]:
     weights = {
         "goals": goal,
         "own_goals": result == "own_goal",
-        "assists": _assists(goal, player, actions.receiver.to_numpy(), actions.lost.to_numpy(), kind),
+        "assists": _assists(match, actions),
         "shots": at_goal,
         "shots_on_target": actions.on_target.to_numpy(),
         "expected_goals": np.where(at_goal, actions.chance, 0.0),
@@ -125,12 +125,16 @@ def _of_actions(match: Match, actions: pd.DataFrame) -> dict[str, Floats]:
     return _by_player(actions, weights) | _by_player(actions, {"received": is_pass & success}, "receiver")
 
 
-def _assists(goal: Bools, player: np.ndarray, receiver: np.ndarray, lost: Bools, kind: np.ndarray) -> Bools:
-    """The last ball played to a team-mate before a goal, if he scored it and the ball was not lost in between."""
-    assists, handed_on = np.zeros(len(goal), bool), np.flatnonzero((receiver != NOBODY) | lost | (kind == "kick_off"))
-    for row in np.flatnonzero(goal & (player != NOBODY)):
-        for last in handed_on[handed_on < row][-1:]:
-            assists[last] = receiver[last] == player[row] and not lost[last]
+def _assists(match: Match, actions: pd.DataFrame) -> Bools:
+    """The last ball played to a team-mate before a goal, if he scored it with no loss or stoppage in between."""
+    frame, end, player, receiver, lost = (
+        actions[name].to_numpy() for name in ("frame", "end_frame", "player", "receiver", "lost")
+    )
+    assists, handed_on = np.zeros(len(actions), bool), np.flatnonzero((receiver != NOBODY) | lost)
+    for goal in np.flatnonzero((actions.result == "goal").to_numpy() & (player != NOBODY)):
+        for last in handed_on[handed_on < goal][-1:]:
+            unbroken = match.play_ends[end[last]] >= frame[goal]
+            assists[last] = receiver[last] == player[goal] and not lost[last] and unbroken
     return assists
 
 
@@ -147,12 +151,11 @@ def _of_movement(match: Match) -> dict[str, Floats]:
     """Sums over open play. Places are turned so that each player attacks +x."""
     playing = match.active & match.play_on[:, None]
     places = match.players[..., :2]
-    steps = np.diff(places, axis=0)
-    lengths = np.sqrt(steps[..., 0] ** 2 + steps[..., 1] ** 2)
+    in_play = match.live[1:] & match.play_on[1:] & match.play_on[:-1]
     known = np.nan if "stamina" in match.derived else 1.0
     sums = {
         "frames": playing.sum(axis=0).astype(float),
-        "distance": lengths.sum(axis=0, where=playing[1:] & playing[:-1] & match.follows[1:, None]) / 1000,
+        "distance": np.nansum(match.player_steps()[in_play], axis=0) / 1000,
         "stamina_sum": known * match.stamina.sum(axis=0, where=playing),
         "tired_frames": known * (playing & (match.stamina < TIRED)).sum(axis=0),
     }
@@ -183,7 +186,7 @@ def _of_side(match: Match, side: int) -> dict[str, float]:
     on_ball = np.flatnonzero(play_on & (holder == 1 - side) & match.can_kick[:, other].any(axis=1))
     gaps = np.linalg.norm(match.players[on_ball, own, :2] - match.ball[on_ball, None, :2], axis=2)
     theirs = np.flatnonzero(holder == 1 - side)
-    spells = np.count_nonzero(np.diff(theirs, prepend=-2) > 1)
+    spells = len(np.unique(possession_starts(match)[theirs]))
     # The referee gives restarts also to a side that has nobody on the pitch.
     held = play_on & (match.active & (holder[:, None] == SIDE_OF_PLAYER)).any(axis=1)
     figures = {

@@ -24,7 +24,7 @@ def value_records(
     matches: MatchSources, model: ValueModel | None = None, *, allow_learned: bool = False
 ) -> pd.DataFrame:
     """A row for every tenth frame of open play and each side: match (its fingerprint), play, frame, side, the chances
-    by `position` and by the ball's `place` alone, and whether it `scored` the next goal within 100 frames."""
+    by `position` and by the ball's `place` alone, and whether it `scored` within 100 frames of unbroken play."""
     record = partial(_records, model=model or default_value_model(), allow_learned=allow_learned)
     return pd.concat(map_distinct(record, matches, "Rating positions"), ignore_index=True)
 

@@ -12,7 +12,7 @@ from soccerlab.logs.control import Control
 from soccerlab.logs.events import Columns, call_after
 from soccerlab.logs.plays import Action, Play, Touch
 from soccerlab.logs.touches import Touches
-from soccerlab.logs.tracking import Tracking, last_of_run
+from soccerlab.logs.tracking import Tracking
 from soccerlab.world import modes
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
@@ -56,7 +56,7 @@ class _Finder:
         self.touches = list(map(Touch, *who, steps, touches.two_sided.tolist()))
         self.frames = [touch.frame for touch in self.touches]
         self.stands = ~control.void & ~match.shoot_out[touches.frame]
-        self.stops = last_of_run(match.live)
+        self.stops = match.play_ends
         self.restarts: dict[tuple[int, int], tuple[str, str | None]] = {}
         self.plays: dict[int, list[Action]] = {}  # by their last frame
 
@@ -108,7 +108,8 @@ class _Finder:
 
     def _offsides(self) -> Iterator[Action]:
         for first, _, _, side in self._calls(modes.OFFSIDES):
-            if own := [action for action in self.plays.get(first - 1, []) if action.side == side]:
+            play = self.plays.get(first - 1, []) if self.match.follows[first] else []
+            if own := [action for action in play if action.side == side]:
                 own[-1].result, own[-1].receiver = "offside", NOBODY
             elif first:
                 yield Action(first - 1, NOBODY, side, "pass", "offside", first - 1, touches=0)
@@ -162,6 +163,8 @@ def _credit_goal(play: list[Action], side: int) -> Action:
     for action in reversed(play):
         if action.side == side and action.on_target:
             action.result = "goal"
+            for save in (other for other in play if other.type == "save" and other.frame >= action.frame):
+                save.result = "fail"
             return action
         if action.in_possession and action.frame < play[-1].frame:
             break

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.logs import kick_types
 from soccerlab.logs.touches import Touches
 from soccerlab.logs.tracking import Tracking
 from soccerlab.world import modes, rules
 from soccerlab.world.numeric import Bools, Ints
-from soccerlab.world.pitch import LEFT, NOBODY, RIGHT
+from soccerlab.world.pitch import LEFT, NOBODY, RIGHT, facing_right
 
 _SCRAMBLE = 3  # frames within which a ball that comes straight back was never won
 _GLANCING = np.cos(np.radians(45))  # of the largest turn in a deflected ball's course
@@ -37,6 +38,7 @@ def find_control(match: Tracking, touches: Touches) -> Control:
     marks = np.maximum(restarts, match.side_of_mode(modes.GOALS))
     marks = np.where(offender == NOBODY, marks, 1 - offender)
     marks[match.follows & (match.play_on | match.in_mode(["drop_ball"]))] = _UNCHANGED
+    clean &= ~_on_the_way_in(match, touches)
     controlled = clean & ~_deflections(match, touches, clean, marks)
     marks[frame[controlled]] = touches.side[controlled]
 
@@ -49,6 +51,19 @@ def find_control(match: Tracking, touches: Touches) -> Control:
     next_side = np.append(np.where(afresh, NOBODY, marks), NOBODY)[np.append(following[1:], len(match))]
     changes = 1 + np.flatnonzero((side[:-1] + side[1:] == LEFT + RIGHT) & ~afresh[1:])
     return Control(side, next_side, void, changes)
+
+
+def _on_the_way_in(match: Tracking, touches: Touches) -> Bools:
+    """(touches,): the defenders' touches between a shot on target and its goal, if none turns the ball away."""
+    found, scorers = np.zeros(len(touches.frame), bool), match.side_of_mode(modes.GOALS)
+    steps, play_ends = np.column_stack([touches.vx, touches.vy]), match.play_ends[touches.frame]
+    for goal in match.mode_starts[(scorers != NOBODY)[match.mode_starts] & match.follows[match.mode_starts]].tolist():
+        side, play = int(scorers[goal]), np.flatnonzero(play_ends == goal - 1)
+        for shot in play[touches.side[play] == side][-1:].tolist():
+            later = play[touches.frame[play] > touches.frame[shot]]
+            _, on_target = kick_types.aim(match, int(touches.frame[shot]), side, tuple(steps[shot]))
+            found[later] = on_target and (facing_right(steps[later], side)[:, 0] > 0).all()
+    return found
 
 
 def _deflections(match: Tracking, touches: Touches, clean: Bools, marks: Ints) -> Bools:

@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from soccerlab.logs import flags
 from soccerlab.logs.control import Control
+from soccerlab.logs.kick_types import SLOWEST_PASS
 from soccerlab.logs.touches import Touches
-from soccerlab.logs.tracking import Tracking, last_of_run
+from soccerlab.logs.tracking import Tracking
 from soccerlab.world import modes
 from soccerlab.world.numeric import Ints
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
 Columns = dict[str, NDArray[Any]]
-SLOWEST_PASS = 1.2  # m/cycle
 SHORTEST_PASS = 3  # frames until the next touch
 
 
@@ -62,7 +62,7 @@ def find_possessions(match: Tracking, touches: Touches, control: Control) -> Col
     frames, sides, stops = (
         touches.frame.tolist(),
         touches.side.tolist(),
-        last_of_run(match.live)[touches.frame].tolist(),
+        match.play_ends[touches.frame].tolist(),
     )
 
     rows, players = [], []

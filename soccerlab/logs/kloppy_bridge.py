@@ -174,6 +174,8 @@ def _transformer(metadata: Any, orientation: Any) -> Any:
 def _mode_of(frame: Any) -> str:
     kloppy = _domain()
     dead = frame.ball_state == kloppy.BallState.DEAD
+    if frame.timestamp < timedelta(0):
+        return "before_kick_off"
     if frame.period.id != _SHOOT_OUT_PERIOD:
         return "pause" if dead else "play_on"
     away = frame.ball_owning_team is not None and frame.ball_owning_team.ground == kloppy.Ground.AWAY
@@ -188,13 +190,16 @@ def _record_frames(dataset: Any, orientation: Any, recording: Recording) -> dict
     turning, keeping = (_transformer(dataset.metadata, way) for way in (orientation, dataset.metadata.orientation))
     times: dict[int, float] = {}
     period: Any = None
-    period_start, cycle, no_ball, crowded, has_keeper = 0, -_BREAK, 0, 0, False
+    period_start, cycle, no_ball, backwards, crowded, has_keeper = 0, -_BREAK, 0, 0, 0, False
     for original in dataset.frames:
-        if original.period is not period:
-            period, period_start = original.period, cycle + _BREAK
-        time = period_start + round(CYCLES_PER_SECOND * original.timestamp.total_seconds(), 3)
+        clock = round(CYCLES_PER_SECOND * original.timestamp.total_seconds(), 3)
+        if period is None or original.period.id != period.id:
+            # The clock of a period counts from its kick-off, and is negative before that.
+            period, period_start = original.period, cycle + _BREAK - min(math.floor(clock), 0)
+        time = period_start + clock
         logged = original.other_data if "play_mode" in (original.other_data or {}) else {}
         if not logged and math.floor(time) <= cycle:
+            backwards += time < cycle
             continue
         if not _is_placed(original.ball_coordinates):
             no_ball += 1
@@ -219,6 +224,8 @@ def _record_frames(dataset: Any, orientation: Any, recording: Recording) -> dict
         recording.lacks.add("goalkeepers")
     if no_ball:
         recording.notes.append(f"dropped {no_ball} frame(s) in which the ball was not tracked")
+    if backwards:
+        recording.notes.append(f"dropped {backwards} frame(s) whose timestamp is before that of an earlier frame")
     if crowded:
         recording.notes.append(
             f"a team has more than {TEAM_SIZE} players in {crowded} frame(s); the latest are left out"
@@ -261,4 +268,4 @@ def _at_true_speed(match: Match, times: dict[int, float]) -> Match:
     ball[:, 2:] *= scale[:, None]
     players[..., 2:4] *= scale[:, None, None]
     players[..., 4] = np.degrees(np.arctan2(players[..., 3], players[..., 2]))
-    return replace(match, ball=ball, players=players)
+    return replace(match, ball=ball, players=players).sealed()

@@ -10,7 +10,7 @@ from soccerlab.logs import events, flags
 from soccerlab.logs.actions import find_actions
 from soccerlab.logs.control import Control, find_control
 from soccerlab.logs.touches import Touches, find_attacking_side, find_last_touch_side, find_touches, kicked
-from soccerlab.logs.tracking import Tracking
+from soccerlab.logs.tracking import Tracking, copied_table, read_only, shared_array
 from soccerlab.world import modes
 from soccerlab.world.numeric import Ints
 from soccerlab.world.scene import Scene
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _FOUL_CYCLES = 5  # for which a fouled player lies on the ground
 # Each reads nothing after its frame, so the start of a match can share the whole match's.
 _CAUSAL = (
-    *("active", "goalkeeper", "can_kick", "play_on", "shoot_out", "follows", "live"),
+    *("active", "goalkeeper", "can_kick", "play_on", "shoot_out", "follows", "frames_since_gap", "live"),
     *("last_touch_side", "attacking_side"),
 )
 
@@ -31,13 +31,13 @@ class Match(Tracking):
     """A match in the log's own frame: metres, cycles and degrees, the left team attacking +x.
 
     Arrays are indexed by frame, the position in the log, and by player, left 1-11 then right 1-11.
-    The cycle is the match clock, which repeats and skips.
+    The cycle is the match clock, which repeats and skips. The arrays are read-only, and each table is a fresh copy.
     """
 
     def __repr__(self) -> str:
         return f"<Match: {self.teams[0]} {self.score[0]}-{self.score[1]} {self.teams[1]}, {len(self):,} frames>"
 
-    @cached_property
+    @shared_array
     def last_touch_side(self) -> Ints:
         """(frames,): the side (0 left, 1 right) that touched the ball last, alone, since play resumed; else -1.
 
@@ -45,7 +45,7 @@ class Match(Tracking):
         """
         return find_last_touch_side(self, self._touches)
 
-    @cached_property
+    @shared_array
     def attacking_side(self) -> Ints:
         """(frames,): the side whose attack a forecast is about. Nothing after each frame is read.
 
@@ -59,7 +59,7 @@ class Match(Tracking):
 
         A deflection is told by what follows it, so a forecast must use `last_touch_side` instead.
         """
-        return self._control.side
+        return read_only(self._control.side)
 
     @property
     def result(self) -> str:
@@ -67,7 +67,7 @@ class Match(Tracking):
         penalties = ", {}-{} on penalties".format(*self.shoot_out_score) if any(self.shoot_out_score) else ""
         return "{}-{}".format(*self.score) + penalties
 
-    @cached_property
+    @copied_table
     def touches(self) -> "pd.DataFrame":
         """One row for each kick, tackle or catch that reached the ball, in order.
 
@@ -80,7 +80,7 @@ class Match(Tracking):
         """
         return _table(self._touches._asdict())
 
-    @cached_property
+    @copied_table
     def actions(self) -> "pd.DataFrame":
         """One row for each action on the ball, in order. docs/actions.md gives the rule for each type.
 
@@ -99,7 +99,7 @@ class Match(Tracking):
         """
         return _table(self._actions_and_losses[0])
 
-    @cached_property
+    @copied_table
     def losses(self) -> "pd.DataFrame":
         """One row each time that the opponents have the next controlled touch or the next restart.
 
@@ -111,7 +111,7 @@ class Match(Tracking):
         """
         return _table(self._actions_and_losses[1])
 
-    @cached_property
+    @copied_table
     def passes(self) -> "pd.DataFrame":
         """The clean passes that models are scored on: a kick by one player alone, in open play, of 1.2 m/cycle or
         more, that nobody touches for two cycles. Goals, kicks that the kicker collects and kicks whose end is not
@@ -126,7 +126,7 @@ class Match(Tracking):
         """
         return _table(self._passes)
 
-    @cached_property
+    @copied_table
     def possessions(self) -> "pd.DataFrame":
         """One row a possession: from a team's first kick to the other team's touch or a change of play mode.
 

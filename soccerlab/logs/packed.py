@@ -93,7 +93,7 @@ def read_packed(path: Path) -> Match:
         types=running["types"].astype(np.int16),
         state=columns["state"],
         tackle_count=running["tackle_count"].astype(np.int32),
-    )
+    ).sealed()
 
 
 def _whole(values: Floats) -> Ints:

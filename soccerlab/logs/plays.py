@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from soccerlab.logs import kick_types
 from soccerlab.logs.control import Control
-from soccerlab.logs.events import SLOWEST_PASS
 from soccerlab.logs.tracking import Tracking
 from soccerlab.world import modes
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
@@ -58,6 +57,8 @@ class Play:
 
     def actions(self) -> list[Action]:
         self.next_touch = dict(pairwise([*dict.fromkeys(touch.frame for touch in self.touches), self.stop]))
+        self.touched = {(touch.frame, touch.side) for touch in self.touches}
+        self.to_save: set[tuple[int, int]] = set()  # the frame and side of the touch that follows a shot on target
         spells, challenges = self._spells()
         latest: dict[tuple[int, int], Action] = {}
         for touch in challenges:
@@ -84,11 +85,19 @@ class Play:
             settled = not touch.two_sided or touch.player == holder or self.control.next_side[frame] == side
             if (frame, side) not in self.restarts and (self.control.side[frame] != side or not settled):
                 challenges.append(touch)
-            elif last and touch.player == holder and touch.kind == last.kind == "kick":
+            elif last and touch.player == holder and touch.kind == last.kind == "kick" and not self._comes_back(last):
                 spells[-1].append(touch)
             else:
                 spells.append([touch])
         return spells, challenges
+
+    def _comes_back(self, touch: Touch) -> bool:
+        """Whether this is a shot that a post or an opponent stops, so that his side can only have the rebound."""
+        frame, end, side = touch.frame, self.next_touch[touch.frame], touch.side
+        if kick_types.hits_post(self.match, frame, end, side):
+            return True
+        at_goal, _ = kick_types.aim(self.match, frame, side, touch.step)
+        return at_goal and ((end, side) not in self.touched or kick_types.hits_opponent(self.match, frame, end, side))
 
     def _of_spell(self, spell: list[Touch], following: Touch | None) -> Iterator[Action]:
         first, last = spell[0], spell[-1]
@@ -105,6 +114,12 @@ class Play:
             return
         if first.kind != "kick":
             yield self._challenge(first, in_possession=True)
+            return
+        if self._saves(first.frame, first.player):
+            # The kick that stops a shot is no pass, wherever the ball goes. What he does next is a spell of its own.
+            yield Action(first.frame, first.player, first.side, "save", None, self.next_touch[first.frame], first.step)
+            if spell[1:]:
+                yield from self._of_spell(spell[1:], following)
             return
         if self.control.side[first.frame - 1] == 1 - first.side:
             way = self._way_of_winning(first)
@@ -125,7 +140,7 @@ class Play:
         frame, player, side = touch.frame, touch.player, touch.side
         action = Action(frame, player, side, "pass", "fail", self.next_touch[frame], touch.step)
         receiver, received_at = self._receiver(side, following)
-        if receiver == NOBODY or received_at > action.end_frame or not following:
+        if receiver == NOBODY or received_at > action.end_frame or not following or self._comes_back(touch):
             self._aim(action)
         if action.at_goal:
             action.type = "shot"
@@ -153,13 +168,19 @@ class Play:
     def _meant_for_himself(self, touch: Touch, end_frame: int) -> bool:
         if end_frame == self.stop and self.call == modes.OFFSIDES[touch.side]:
             return False
-        soft = not math.hypot(*touch.step) >= SLOWEST_PASS
+        soft = not math.hypot(*touch.step) >= kick_types.SLOWEST_PASS
         return touch.two_sided or (soft and kick_types.nearest(self.match, end_frame, touch.side) == touch.player)
 
     def _aim(self, action: Action) -> None:
-        scores = action.frame == self.touches[-1].frame and self.call == modes.GOALS[action.side]
-        aimed = (True, True) if scores else kick_types.aim(self.match, action.frame, action.side, action.step)
-        action.at_goal, action.on_target = aimed
+        frame, side = action.frame, action.side
+        if frame == self.touches[-1].frame and self.call == modes.GOALS[side]:
+            action.at_goal = action.on_target = True
+        elif kick_types.hits_post(self.match, frame, action.end_frame, side):
+            action.at_goal, action.on_target = True, False
+        else:
+            action.at_goal, action.on_target = kick_types.aim(self.match, frame, side, action.step)
+        if action.on_target:
+            self.to_save.add((action.end_frame, 1 - side))
 
     def _challenge(self, touch: Touch, *, in_possession: bool = False) -> Action:
         """A tackle or a catch, or a kick that did not win the ball."""
@@ -169,7 +190,7 @@ class Play:
         if touch.kind == "catch":
             action.type = "keeper_pick_up"
             return action
-        if not any(other.frame == action.end_frame > frame and other.side == side for other in self.touches):
+        if action.end_frame == frame or (action.end_frame, side) not in self.touched or self._comes_back(touch):
             self._aim(action)
         goes_out = frame == self.touches[-1].frame and self.call in modes.AFTER_BALL_OUT
         if action.at_goal:
@@ -193,13 +214,15 @@ class Play:
         next_side = self.control.next_side[touch.frame]
         return None if next_side == NOBODY else "success" if next_side == touch.side else "fail"
 
+    def _saves(self, frame: int, player: int) -> bool:
+        return (frame, player // TEAM_SIZE) in self.to_save and bool(self.match.goalkeeper[frame, player])
+
     def _mark_saves(self, actions: list[Action]) -> None:
-        stopped = {(shot.end_frame, 1 - shot.side) for shot in actions if shot.on_target}
+        """Each succeeds, until its shot is credited with a goal."""
         for action in actions:
-            if (action.frame, action.side) in stopped and self.match.goalkeeper[action.frame, action.player]:
-                stopped.remove((action.frame, action.side))
-                goes_in = action.frame == self.touches[-1].frame and self.call == modes.GOALS[1 - action.side]
-                action.type, action.result = "save", "fail" if goes_in else "success"
+            if self._saves(action.frame, action.player):
+                self.to_save.remove((action.frame, action.side))
+                action.type, action.result = "save", "success"
 
     def _far_apart(self, one: Touch, other: Touch) -> bool:
         ball = self.match.ball

@@ -203,7 +203,7 @@ class Recording:
             missing=tuple(sorted(self.missing)),
             **arrays,
         )
-        return complete(match, self.lacks)
+        return complete(match, self.lacks).sealed()
 
     def _physics(self, types: Ints) -> Physics:
         given = self._parameters

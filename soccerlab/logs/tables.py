@@ -47,5 +47,5 @@ def to_tables(match: Match) -> dict[str, pd.DataFrame]:
     return {
         "frames": frame_table(match),
         "players": player_table(match),
-        **{name: getattr(match, name).copy() for name in ("touches", "actions", "losses", "passes", "possessions")},
+        **{name: getattr(match, name) for name in ("touches", "actions", "losses", "passes", "possessions")},
     }

@@ -2,24 +2,51 @@
 
 import hashlib
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.logs import flags
-from soccerlab.world import rules
-from soccerlab.world.modes import side_of
+from soccerlab.world import modes, rules
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import Physics
-from soccerlab.world.pitch import NOBODY
+from soccerlab.world.pitch import HALF_LENGTH, NOBODY
 from soccerlab.world.scene import within_reach
 
 CYCLES_PER_SECOND = 10
 _FIRST_STEP = 3.2  # m: the farthest that the ball gets in the cycle of a kick-off
 # The coarsest format keeps sixteenths of a metre. No value with four decimals lies halfway between two of them.
 _FINGERPRINT_STEPS_PER_METRE = 16
+_PUSHED = 0.7  # m: how far a collision may move the ball or a player, beyond their own step
+_NOISE = 1.1  # the most that the server's noise stretches a step
+Value = TypeVar("Value")
+
+
+class shared_array(cached_property[Value]):
+    """A cached array that refuses to be written, since later answers are computed from it."""
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        array: Any = super().__get__(instance, owner)
+        return array if instance is None else read_only(array)
+
+
+class copied_table(cached_property[Value]):
+    """A cached table of which each caller gets a copy of their own."""
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        table: Any = super().__get__(instance, owner)
+        return table if instance is None else table.copy()
+
+    def __set__(self, instance: Any, value: Any) -> None:  # Without it, Python would pass over __get__ once cached.
+        raise AttributeError(f"{self.attrname} cannot be set")
+
+
+def read_only(array: NDArray) -> NDArray:
+    array.flags.writeable = False
+    return array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,22 +79,29 @@ class Tracking:
     def __len__(self) -> int:
         return len(self.cycle)
 
-    @cached_property
+    def sealed(self) -> Self:
+        """Make the log's arrays read-only. Every reader does, since an edit would miss what is cached from them."""
+        for field in fields(self):
+            if isinstance(values := getattr(self, field.name), np.ndarray):
+                read_only(values)
+        return self
+
+    @shared_array
     def active(self) -> Bools:
         """(frames, 22): who is in the game."""
         return (self.state & flags.IN_GAME) != 0
 
-    @cached_property
+    @shared_array
     def goalkeeper(self) -> Bools:
         """(frames, 22): who keeps goal. It need not be number 1, and a team may have none."""
         return self.active & ((self.state & flags.GOALKEEPER) != 0)
 
-    @cached_property
+    @shared_array
     def can_kick(self) -> Bools:
         """(frames, 22): who has the ball within reach."""
         return self.active & within_reach(self.ball, self.players, self.types, self.physics)
 
-    @cached_property
+    @shared_array
     def mode_starts(self) -> Ints:
         """The first frame, and each in which the play mode has changed."""
         return np.flatnonzero(np.append(True, self.play_mode[1:] != self.play_mode[:-1])[: len(self)])
@@ -78,39 +112,97 @@ class Tracking:
 
     def side_of_mode(self, names: Collection[str]) -> Ints:
         """(frames,): the side that the play mode names, if it is one of these; else -1."""
-        return self.by_mode(lambda mode: side_of(mode) if mode in names else NOBODY, int)
+        return self.by_mode(lambda mode: modes.side_of(mode) if mode in names else NOBODY, int)
 
     def by_mode(self, rule: Callable[[str], object], kind: type) -> NDArray:
         """(frames,): what a rule says of each frame's play mode. It is asked once for each change of mode."""
         answers: NDArray = np.array(list(map(rule, self.play_mode[self.mode_starts].tolist())), kind)
         return np.repeat(answers, np.diff(self.mode_starts, append=len(self)))
 
-    @cached_property
+    @shared_array
     def play_on(self) -> Bools:
         """(frames,): open play."""
         return self.in_mode(["play_on"])
 
-    @cached_property
+    @shared_array
     def shoot_out(self) -> Bools:
         """(frames,): the frames of a penalty shoot-out."""
         return np.logical_or.accumulate(self.by_mode(rules.is_shoot_out, bool))
 
-    @cached_property
+    @shared_array
     def follows(self) -> Bools:
-        """(frames,): whether a frame comes one step after the one before it, with no gap in the log."""
-        steps = np.diff(self.cycle)
-        return np.concatenate([[False], (steps == 0) | (steps == 1)])
+        """(frames,): whether a frame comes one step after the one before it.
 
-    @cached_property
+        It does not after a gap in the log, as at most halves' ends, or where a trainer has set the game up anew.
+        """
+        ticks = np.diff(self.cycle)
+        return np.append(False, ((ticks == 0) | (ticks == 1)) & ~self._resets())[: len(self)]
+
+    @shared_array
+    def frames_since_gap(self) -> Ints:
+        """(frames,): how many frames before each lead up to it with no gap or reset."""
+        frames = np.arange(len(self))
+        return frames - np.maximum.accumulate(np.where(self.follows, 0, frames))
+
+    @shared_array
     def live(self) -> Bools:
-        """(frames,): play runs into this frame. A goal kick is live while its mode still holds, inside the area."""
-        goal_kick = self.by_mode(rules.is_goal_kick, bool)
-        return (self.play_on | (goal_kick & np.roll(goal_kick, 1))) & self.follows
+        """(frames,): play runs on into this frame, with no stoppage, half's end, gap or reset before it.
 
-    @cached_property
+        This is the one definition of unbroken play: all that looks from a frame to a later one goes by it.
+        """
+        return self._ball_in_play() & self.follows
+
+    @shared_array
     def play_ends(self) -> Ints:
         """(frames,): the last frame up to which play goes on unbroken from each frame."""
-        return last_of_run(self.play_on & self.follows)
+        return last_of_run(self.live)
+
+    @shared_array
+    def coming_play_ends(self) -> Ints:
+        """(frames,): `play_ends`, but a frame that waits for a restart belongs to the play that the restart begins.
+
+        The wait runs from the referee's call. One after a goal or a half's end begins with the kick-off's mode.
+        """
+        stopped, same_mode = ~self._ball_in_play(), np.ones(len(self), bool)
+        same_mode[self.mode_starts] = False
+        awarded = np.roll(self.in_mode(modes.FAULTS), 1) & self.in_mode(modes.SET_PIECES)
+        awarded &= ~self.in_mode(modes.KICK_OFFS)
+        return last_of_run(self.live | (self.follows & stopped & (same_mode | awarded)))
+
+    def player_steps(self) -> Floats:
+        """(frames - 1, 22): how far each player moved, in metres; NaN if he was absent, or was put in a new place."""
+        steps = np.hypot(*(np.diff(self.players[..., axis], axis=0) for axis in range(2)))
+        longest = _NOISE * self.physics.type_table["player_speed_max"].max() + 2 * _PUSHED
+        return np.where(self.active[1:] & self.active[:-1] & (steps <= longest), steps, np.nan)
+
+    def _ball_in_play(self) -> Bools:
+        """(frames,): a goal kick is played while its mode still holds, inside the area."""
+        goal_kick = self.by_mode(rules.is_goal_kick, bool)
+        return self.play_on | (goal_kick & np.roll(goal_kick, 1))
+
+    def _resets(self) -> Bools:
+        """(frames - 1,): the steps of play that the simulator cannot have made. A log has no other sign of a trainer.
+
+        The ball is too fast, or speeds up with nobody near, or half of the players are put in new places.
+        """
+        server = self.physics.server
+        steps = np.hypot(*np.diff(self.ball[:, :2], axis=0).T)
+        resets = steps > _NOISE * server.ball_speed_max + _PUSHED
+        open_play = self.play_on[1:] & self.play_on[:-1]
+        if "touches" not in self.missing:  # Real football's tracking is too rough for this.
+            faster = np.flatnonzero(open_play[1:] & (steps[1:] > _NOISE * steps[:-1] + _PUSHED)) + 1
+            # A post or a body may have cut the step before short.
+            off_a_post = np.abs(np.abs(self.ball[faster, 0]) - HALF_LENGTH) < server.ball_speed_max
+            resets[faster] |= self._nobody_near(faster) & self._nobody_near(faster - 1) & ~off_a_post
+        present = self.active[1:] & self.active[:-1]
+        placed = (present & np.isnan(self.player_steps())).sum(axis=1)
+        resets |= open_play & (placed > 0) & (2 * placed >= present.sum(axis=1))
+        return resets & self._ball_in_play()[1:]
+
+    def _nobody_near(self, frames: Ints) -> Bools:
+        server, offsets = self.physics.server, self.players[frames, :, :2] - self.ball[frames, None, :2]
+        near = np.linalg.norm(offsets, axis=2) <= server.tackle_dist + server.tackle_width
+        return ~(near & self.active[frames]).any(axis=1)
 
     def new_halves(self, ends: Collection[float]) -> Bools:
         """(frames,): where a half begins after one that ends at one of these cycles.

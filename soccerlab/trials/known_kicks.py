@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.logs import Match
-from soccerlab.logs.events import SLOWEST_PASS
+from soccerlab.logs.kick_types import SLOWEST_PASS
 from soccerlab.trials import records
 from soccerlab.world import modes
 from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, player_index, swap_player

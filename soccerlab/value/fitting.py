@@ -43,9 +43,9 @@ class _Examples(NamedTuple):
     defenders: NDArray[np.float16]
     shot: Singles
     ball: Floats  # x and y, as the side sees them
-    to_goal: Floats  # frames until this side scores
+    to_goal: Floats  # frames until this side scores, with no stoppage in between
     weight: Floats  # 0 where no goal can fall soon
-    ahead: Ints  # rows to the example one step later
+    ahead: Ints  # rows to the example one step later; 0 if the play ends before that
     scores: Bools  # for an attempt at goal: it went in
 
     def features(self, rows: Ints | slice) -> Features:
@@ -124,7 +124,7 @@ def _at_frames(match: Match, frames: Ints, *, imagined: bool = False) -> _Exampl
     arrays = _as_imagined(*arrays) if imagined else arrays
     whole, attackers, defenders, shot = position_features(*arrays, restarts, waiting, match.physics.server)
     weight = np.where(match.play_on[frames], 1.0, _STOPPAGE_WEIGHT) * ~(dead | match.shoot_out[frames])
-    ahead = np.minimum(_STEP // _STRIDE, np.arange(len(frames))[::-1])
+    ahead = np.where(frames + _STEP <= match.coming_play_ends[frames], _STEP // _STRIDE, 0)
     own, other = (team.transpose(1, 0, 2).astype(np.float16, order="C") for team in (attackers, defenders))
     to_goal, ball = frames_to_goal(match)[frames].T.ravel(), np.concatenate([arrays[0], -arrays[0]])[:, :2]
     return _Examples(whole, own, other, shot, ball, to_goal, np.tile(weight, 2), np.tile(ahead, 2), to_goal < 0)
@@ -162,9 +162,10 @@ def _batches(examples: _Examples, targets: Singles, drawn: Ints) -> Iterator[tup
 def _targets(examples: _Examples, values: Singles, trust: float) -> Singles:
     """(rows, horizons): the λ-returns, with `trust` as λ."""
     later, live = np.arange(len(values)) + examples.ahead, examples.weight > 0
+    goes_on = examples.ahead > 0
     targets, shorter = [], np.zeros(len(values), np.float32)
     for own in values.T:
-        targets.append(np.where(examples.to_goal <= _STEP, np.float32(1.0), shorter[later]) * live)
+        targets.append(np.where(examples.to_goal <= _STEP, np.float32(1.0), shorter[later] * goes_on) * live)
         shorter = ((1 - trust) * own + trust * targets[-1]) * live
     return np.column_stack(targets)
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from soccerlab.logs import Match
 from soccerlab.world import modes
 from soccerlab.world.numeric import Bools, Ints
-from soccerlab.world.pitch import NOBODY
+from soccerlab.world.pitch import LEFT, NOBODY, RIGHT
 
 _NO_GOAL_SOON = (*modes.GOALS, *modes.SHOOT_OUT, "before_kick_off", "time_over", "first_half_over")
 
@@ -30,12 +30,11 @@ def stoppages(play_modes: NDArray[np.str_]) -> Stoppages:
 
 
 def frames_to_goal(match: Match) -> NDArray[np.float64]:
-    """(frames, 2): in how many frames a side scores, if the next goal is its own; else infinite."""
-    called = match.in_mode(modes.GOALS) & ~match.shoot_out
-    goals = np.flatnonzero(called[1:] & (match.play_mode[1:] != match.play_mode[:-1])) + 1
-    frames = np.arange(len(match))
-    following = np.searchsorted(goals, frames, side="right")
-    scorers = np.append(match.play_mode[goals], "")[following]
-    return np.where(
-        scorers[:, None] == np.array(modes.GOALS), (np.append(goals, 0)[following] - frames)[:, None], np.inf
-    )
+    """(frames, 2): in how many frames a side scores, if its goal is what ends the play; else infinite.
+
+    The play is the one under way or, in a stoppage, the one that the restart will begin.
+    """
+    frames, calls = np.arange(len(match)), np.minimum(match.coming_play_ends + 1, len(match) - 1)
+    goal_called = np.isin(calls, match.mode_starts) & (calls > match.coming_play_ends) & match.follows[calls]
+    scorers = np.where(goal_called & ~match.shoot_out[calls], match.side_of_mode(modes.GOALS)[calls], NOBODY)
+    return np.where(scorers[:, None] == (LEFT, RIGHT), (calls - frames)[:, None], np.inf)

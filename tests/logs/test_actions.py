@@ -1,13 +1,12 @@
 """Actions and losses: against the referee in real logs, and each rule on a play made by hand."""
 
 from collections import Counter
-from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import pandas as pd
 import pytest
-from builders import excerpt, turned_match
+from builders import excerpt, played, turned_match
 from hypothesis import given
 from hypothesis import strategies as st
 from log_clips import NAMES, clip
@@ -16,7 +15,7 @@ import soccerlab as sl
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.logs import find_matches, flags
 from soccerlab.logs.actions import RESTARTS
-from soccerlab.world import modes, player_index, player_name
+from soccerlab.world import modes, player_name
 
 
 def assert_agrees_with_the_referee(match):
@@ -53,19 +52,55 @@ def assert_losses_are_true(match):
     assert match.actions.index[match.actions.lost].tolist() == losses.action[losses.action >= 0].tolist()
 
 
+def assert_nothing_reaches_across_a_break(match):
+    actions = match.actions[match.actions.type != "shoot_out"]
+    played_out = actions[(actions.touches > 0) & (actions.end_frame > actions.frame)]
+    scored = played_out.result.isin(["goal", "own_goal"])  # A goal ends in the frame of the call.
+    assert (played_out.end_frame - scored <= match.coming_play_ends[played_out.frame]).all()
+    assert (match.passes.end_frame <= match.play_ends[match.passes.frame]).all()
+    assert (match.possessions.end_frame <= match.play_ends[match.possessions.start_frame]).all()
+
+
+def assert_shots_and_saves_fit(match):
+    actions = match.actions
+    for save in actions[actions.type == "save"].itertuples():
+        (shot,) = actions[actions.on_target & (actions.side != save.side) & (actions.frame < save.frame)].result[-1:]
+        assert save.result == ("fail" if shot == "goal" else "success") and match.goalkeeper[save.frame, save.player]
+        assert ((actions.frame == save.frame) & (actions.player == save.player)).sum() == 1
+    assert actions.on_target[actions.result == "goal"].all() and actions.at_goal[actions.on_target].all()
+
+    # Told by other means than the package's: a fast ball at the goal line turns back with nobody's help.
+    x, y, vx, vy = match.ball.T
+    touches, bumped = match.touches, (match.state & flags.HIT_BY_BALL).any(axis=1)
+    turns = (np.abs(x[:-1]) > 49.5) & (np.abs(np.abs(y[:-1]) - 7) < 3) & (x[:-1] * vx[:-1] > 0) & (x[:-1] * vx[1:] < 0)
+    turns &= (np.hypot(vx, vy)[1:] > 1.2) & match.live[1:] & ~bumped[1:]
+    posts = np.setdiff1d(np.flatnonzero(turns), touches.frame)
+    kicks = touches.iloc[np.searchsorted(touches.frame, posts) - 1]
+    kicks = kicks[kicks.side == (x[posts] < 0)]
+    assert set(kicks.frame) <= set(actions.frame[actions.at_goal])
+    return len(kicks)
+
+
 @pytest.mark.parametrize("group", GROUPS)
 def test_the_shipped_matches_agree_with_the_referee(group):
+    posts = 0
     for match in held_out_matches(group):
         assert_agrees_with_the_referee(match)
         assert_losses_are_true(match)
+        assert_nothing_reaches_across_a_break(match)
+        posts += assert_shots_and_saves_fit(match)
+        assert match.cycle[~match.follows].tolist() == [1, 3001]  # Nothing in a real match is taken for a reset.
+    assert posts
 
 
 @pytest.mark.filterwarnings("ignore::soccerlab.logs.LogWarning")
-@pytest.mark.parametrize("logs", ["public/[2cdkos]*", "formats/s*", "alice/01*"])
+@pytest.mark.parametrize("logs", ["public/[2cdkos]*", "formats/s*", "alice/01*", "train/0[27]*"])
 def test_other_peoples_logs_agree_with_the_referee(shared, logs):
     for path in find_matches(shared / "logs" / logs):
         assert_agrees_with_the_referee(match := sl.read_match(path))
         assert_losses_are_true(match)
+        assert_nothing_reaches_across_a_break(match)
+        assert_shots_and_saves_fit(match)
 
 
 @given(start=st.integers(0, 7000), length=st.integers(1, 600))
@@ -98,29 +133,6 @@ def test_a_turned_match_has_the_same_actions_for_the_other_side(sample):
         each[columns].sort_values(["frame", "side", "type"], ignore_index=True) for each in (turned, sample.actions)
     )
     pd.testing.assert_frame_equal(*tables)
-
-
-def played(*touches, then=(), card=None):
-    """A match from touches (frame, player, x, y[, flag]), between which the ball moves evenly; a player of None only
-    places it. Those who touch it are at the ball then. `then` are the modes that follow, two frames each."""
-    frames, last = [touch[0] for touch in touches], touches[-1][0]
-    count = last + 1 + 2 * len(then) if then else last + 2
-    match = excerpt(clip(), 0, count)
-    places = np.column_stack([np.interp(range(count), frames, [touch[axis] for touch in touches]) for axis in (2, 3)])
-    match.ball[:] = np.c_[places, 0.94 * np.diff(places, axis=0, prepend=places[:1])]
-    match.players[..., :2], match.state[:], match.tackle_count[:], match.scores[:] = (0, -60), flags.IN_GAME, 0, 0
-    match.state[:, [0, 11]] |= flags.GOALKEEPER
-    for frame, name, x, y, *flag in touches:
-        if name:
-            player = player_index(name)
-            match.players[max(frame - 1, 0) : frame + 1, player, :2] = x, y
-            match.state[frame + 1, player] |= flag[0] if flag else flags.KICK
-            match.tackle_count[frame + 1 :, player] += flag == [flags.TACKLE]
-    if card:
-        match.state[last + 1 :, player_index(card[0])] |= card[1]
-    match.scores[last + 1 :] = [f"goal_{side}" in then for side in "lr"]
-    play_mode = np.array((["play_on"] * (last + 1) + [*np.repeat(then or ["play_on"], 2)])[:count])
-    return replace(match, cycle=np.arange(count), play_mode=play_mode, score=tuple(match.scores[-1]))
 
 
 TACKLE, CATCH, NO_TOUCH = flags.TACKLE, flags.CATCH, 0
@@ -191,6 +203,48 @@ PLAYS = {  # the play, its first actions, and its losses
         ["l9 shot fail", "r1 save success"],
         ["l9 keeper"],
     ),
+    "a parry, and the shooter's rebound": (
+        played((1, "l9", 40, 0), (5, "r1", 50, 0, TACKLE), (9, "l9", 46, 3), (12, None, 52, 3), then=["goal_l"]),
+        ["l9 shot fail", "r1 save success", "l9 shot goal"],
+        [],
+    ),
+    "a blocked shot comes back": (
+        played((1, "l9", 40, 0), (3, "r2", 45, 0, TACKLE), (7, "l9", 41, 3), (12, "l7", 35, 9)),
+        ["l9 shot fail", "r2 tackle fail", "l9 pass success l7"],
+        [],
+    ),
+    "a parry to a team-mate": (
+        played((1, "l9", 40, 0), (5, "r1", 50, 0), (12, "r3", 42, 9), (16, "r4", 36, 12)),
+        ["l9 shot fail", "r1 save success", "r3 pass success r4"],
+        ["l9 interception"],
+    ),
+    "the keeper stops a shot and then passes": (
+        played((1, "l9", 40, 0), (5, "r1", 50, 0), (7, "r1", 49.6, 0), (14, "r3", 42, 9)),
+        ["l9 shot fail", "r1 save success", "r1 pass success r3"],
+        ["l9 interception"],
+    ),
+    "a goal in spite of two touches": (
+        played((1, "l9", 40, 0), (4, "r1", 48, 0), (5, "r1", 48.8, 0), (9, None, 52, 1), then=["goal_l"]),
+        ["l9 shot goal", "r1 save fail"],
+        [],
+    ),
+    "a save, and then an own goal": (
+        played((1, "l9", 40, 0), (5, "r1", 50, 0), (12, "r3", 42, 5), (18, None, 52, 1), then=["goal_l"]),
+        ["l9 shot fail", "r1 save success", "r3 pass own_goal"],
+        ["l9 interception"],
+    ),
+    **{
+        f"off the post to {name}": (
+            played((1, "l9", 44, 3), (5, None, 52.3, 6.9), (9, name, 46, 3), (14, "l2", 38, 3)),
+            ["l9 shot fail", following],
+            losses,
+        )
+        for name, following, losses in (
+            ("l9", "l9 pass success l2", []),
+            ("l7", "l7 pass success l2", []),
+            ("r1", "r1 interception fail", []),
+        )
+    },
     "a ball picked up": (
         played((1, "l9", 40, 20), (9, "r1", 45, 19, CATCH), then=["free_kick_r"]),
         ["l9 pass fail", "r1 keeper_pick_up success"],

@@ -1,5 +1,7 @@
 """To kloppy and back, and real football from the sample files that kloppy ships."""
 
+from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +65,21 @@ def test_a_stoppage_just_before_half_time_does_not_hide_it(sample):
     match.cycle[:5] += 1  # The server logs cycle 3000 then.
     match.play_mode[4] = "free_kick_l"
     assert [frame.period.id for frame in to_kloppy(match).frames] == [1] * 5 + [2] * 5
+
+
+def test_frames_before_a_kick_off_are_kept_and_the_halves_stay_apart():
+    dataset = to_kloppy(clip())
+    periods = [replace(dataset.metadata.periods[0], id=number) for number in (1, 2)]
+    frames = [
+        replace(frame, period=period, timestamp=timedelta(seconds=count / 10 - 2), other_data={})
+        for period in periods
+        for count, frame in enumerate(dataset.frames[:40])
+    ]
+    match = from_kloppy(replace(dataset, records=frames, metadata=replace(dataset.metadata, periods=periods)))
+    assert np.flatnonzero(~match.follows).tolist() == [0, 40] and not match.notes
+    assert match.in_mode(["before_kick_off"]).tolist() == 2 * ([True] * 20 + [False] * 20)
+    with pytest.warns(LogWarning, match="1 frame.* whose timestamp is before"):
+        from_kloppy(replace(dataset, records=[*frames[:30], frames[5]]))
 
 
 def test_a_shoot_out_from_elsewhere_is_marked():

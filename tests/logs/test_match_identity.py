@@ -8,7 +8,7 @@ import pytest
 from builders import excerpt
 from log_clips import NAMES, clip, differences
 
-from soccerlab.data import GROUPS, SAMPLE_LOG, held_out_matches
+from soccerlab.data import GROUPS, SAMPLE_LOG, held_out_matches, sample_match
 from soccerlab.logs import read_match
 
 
@@ -55,3 +55,20 @@ def test_a_match_until_a_frame_has_the_score_of_that_frame(sample):
 def test_a_frame_that_is_not_there_is_named(frame):
     with pytest.raises(ValueError, match="there is no frame"):
         clip().until(frame)
+
+
+@pytest.mark.parametrize("name", ["touches", "actions", "losses", "passes", "possessions"])
+def test_a_table_is_the_users_to_edit(name):
+    match = sample_match()
+    table, untouched = getattr(match, name), getattr(match, name).copy()
+    table.loc[:, "side"] = 7
+    del table["side"]
+    assert getattr(match, name).equals(untouched)
+
+
+@pytest.mark.parametrize("read", [sample_match, clip, lambda: clip("csv"), lambda: sample_match().until(99)])
+def test_an_array_that_later_answers_rest_on_cannot_be_edited(read):
+    match = read()
+    arrays = [getattr(match, name) for name in dir(match) if not name.startswith("_")]
+    arrays = [values for values in arrays if isinstance(values, np.ndarray)]
+    assert len(arrays) > 20 and not any(values.flags.writeable for values in arrays)

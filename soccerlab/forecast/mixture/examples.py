@@ -55,12 +55,9 @@ CAUTIOUS = Shaking(angle=0.25, shift=8.0, zoom=0.12, scatter=0.15, habits=0.8, b
 
 
 def examples_of(match: Match) -> Examples:
-    """Every frame of open play, and a few of each stoppage, whose future runs on into the play that follows."""
-    every = np.arange(len(match))
-    resumes = np.minimum.accumulate(np.where(match.play_on, every, len(match) - 1)[::-1])[::-1]
-    gaps = np.append(np.flatnonzero(~match.follows), len(match))
-    ends = np.minimum(match.play_ends[resumes], gaps[np.searchsorted(gaps, every, side="right")] - 1)
-    wanted = match.play_on | ((every % STOPPED_STRIDE == 0) & match.play_on[resumes])
+    """Every frame of open play, and a few of each wait for a restart, whose future is the play that it begins."""
+    every, ends = np.arange(len(match)), match.coming_play_ends
+    wanted = match.play_on | ((every % STOPPED_STRIDE == 0) & match.play_on[ends])
     frames = np.flatnonzero(wanted & (ends > every) & ~match.shoot_out & match.active.any(axis=1))
 
     signs, seats = attack_signs(match, frames), columns.SEATS[match.attacking_side[frames]]

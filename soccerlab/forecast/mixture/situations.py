@@ -67,8 +67,7 @@ def situations_of(match: Match, frames: Ints, with_past: bool = True) -> Situati
     if with_past:
         situations.facts[:, HAS_PAST] = 1.0
         situations.habits[:] = habits_of(match)[frames[:, None], sides[:, None] ^ _BOTH_SIDES]
-        elapsed = match.cycle[frames] - match.cycle[moments[:, -1]]
-        broken = (frames < _MOMENTS[-1]) | (elapsed < 0) | (elapsed > _MOMENTS[-1] + 1)  # by the start, or by a gap
+        broken = match.frames_since_gap[frames] < _MOMENTS[-1]
         if broken.any():
             forget_past(situations, broken)
     return situations
