@@ -98,7 +98,7 @@ def default_value_model() -> ValueModel:
 
 
 def position_value(match: Match | Scene, frames: ArrayLike | None = None, *, model: ValueModel | None = None) -> Floats:
-    """The chance that the left side, and that the right side, scores the next goal within 100 frames.
+    """The chance that the left side, and that the right side, scores within 100 frames of unbroken play.
 
     For a match it is (frames, 2), of all frames unless some are given. For one frame, or for a scene, it is (2,).
     Nothing but the frame itself is read. After a goal, outside the halves and in a shoot-out both chances are 0.

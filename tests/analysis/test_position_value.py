@@ -43,7 +43,10 @@ def test_the_truth_is_the_scoreboards(sample):
     assert len(frames) == sum(sample.score)
     to_goal = frames_to_goal(sample)
     assert (to_goal[frames, sides] == 1).all() and np.isinf(to_goal[frames, 1 - sides]).all()
-    assert (to_goal <= 100).sum() == 100 * len(frames)
+    soon = np.flatnonzero((to_goal <= 100).any(axis=1) & sample.play_on)
+    assert soon.tolist() == [
+        at for goal in frames for at in range(goal - 99, goal + 1) if sample.play_on[at : goal + 1].all()
+    ]
 
 
 def test_a_scene_a_frame_and_plain_arrays_agree(sample):
