@@ -1,77 +1,167 @@
-"""The only decorators of compiled code.
+"""The only decorators of compiled code. numba is imported when a `compiled` function is first called, and no sooner.
 
     compiled  a function that Python calls. It is compiled at its first call, and kept on disk.
     kernel    a function that compiled code calls, with its own options
     jitable   the same, with the options of its caller; for formulas that Python uses too
 
 A kernel or a jitable function stays plain Python when Python calls it. With NUMBA_DISABLE_JIT=1 all three do.
-Compiled code is loops over numbers, arrays and records: it has no closures, comprehensions or `with` blocks.
+docs/development.md says what keeps compiled code fast.
 """
 
 import ctypes
+import threading
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any, TypeVar
 
-import llvmlite.binding
-import numba
-from numba.extending import overload, register_jitable
-
-from soccerlab.compiler.cache import ContentCache
-from soccerlab.compiler.once import KernelCompiler, WholeProgramCompiler
+import numpy as np
+from numpy.typing import NDArray
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-
-def _options(fastmath: bool, allocates: bool) -> dict[str, Any]:
-    # Without `_nrt`, numba counts no references to arrays, which can take most of the time of a small function.
-    return {"error_model": "numpy", "fastmath": fastmath, "_nrt": allocates, "no_cfunc_wrapper": True}
+_unregistered: list[Callable[..., Any]] = []  # what compiled code may call, and numba has not been told of yet
+_compiling = threading.RLock()
 
 
-def compiled(function: Any = None, *, fastmath: bool = False, allocates: bool = True) -> Any:
-    """Compile a function that Python calls; other threads run meanwhile. Say `allocates=False` if it makes no array."""
+def compiled(function: Any = None, *, fastmath: bool = False) -> Any:
+    """Compile a function that Python calls, with all its arguments by position. Other threads run meanwhile."""
     if function is None:
-        return partial(compiled, fastmath=fastmath, allocates=allocates)
-    options = _options(fastmath, allocates) | {"nogil": True}
-    dispatcher = numba.njit(pipeline_class=WholeProgramCompiler, **options)(function)
-    if dispatcher is not function:
-        dispatcher._cache = ContentCache(function, options)
-    return dispatcher
+        return partial(compiled, fastmath=fastmath)
+    options = _options(fastmath)
+    versions: dict[tuple, Callable[..., Any]] = {}
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        kinds = _kinds(arguments)
+        if (version := versions.get(kinds)) is None:
+            version = versions[kinds] = _machine_code(function, arguments, options | {"nogil": True})
+        return version(*arguments)
+
+    return _offered(call, options, lambda: function)
 
 
-def kernel(function: Any = None, *, fastmath: bool = False, allocates: bool = False) -> Any:
-    """Let compiled code call a function. Say `allocates=True` if it makes an array."""
+def kernel(function: Any = None, *, fastmath: bool = False, inline: bool = False) -> Any:
+    """Let compiled code call a function. With `inline`, it and all that it calls become part of each caller."""
     if function is None:
-        return partial(kernel, fastmath=fastmath, allocates=allocates)
-    function.compile_options = _options(fastmath, allocates)  # The cache's fingerprint finds them here.
-    return register_jitable(pipeline_class=KernelCompiler, **function.compile_options)(function)
+        return partial(kernel, fastmath=fastmath, inline=inline)
+    return _offered(function, _options(fastmath) | ({"forceinline": True} if inline else {}))
 
 
 def jitable(function: _Function) -> _Function:
     """Leave a function as plain Python, and let numba compile it into its callers too."""
-    # numba compiles a function again for each set of options among its callers, so these are the same as a kernel's.
-    return register_jitable(pipeline_class=KernelCompiler, no_cfunc_wrapper=True)(function)
+    return _offered(function, {})
 
 
-def compiled_as(replacement: Callable[..., Any]) -> Callable[[_Function], _Function]:
-    """Have compiled code call `replacement`, such as an intrinsic, in place of the decorated plain function."""
+def compiled_as(replacement: Callable[[], Callable[..., Any]]) -> Callable[[_Function], _Function]:
+    """Have compiled code call, in place of the decorated function, the one that `replacement()` gives.
 
-    def decorate(function: _Function) -> _Function:
-        vars(function)["replacement"] = replacement  # The cache's fingerprint finds it here.
-        options = {"pipeline_class": KernelCompiler, "no_cfunc_wrapper": True}
-        overload(function, options, strict=False)(lambda *_: lambda *arguments: replacement(*arguments))
+    That is called just before the first compilation, so it may import numba and build an intrinsic.
+    """
+    return partial(_offered, options={}, replacement=replacement)
+
+
+def _options(fastmath: bool) -> dict[str, Any]:
+    return {"error_model": "numpy", "fastmath": fastmath}
+
+
+def _offered(function: _Function, options: dict[str, Any], replacement: Callable[[], Any] | None = None) -> _Function:
+    vars(function).update(compile_options=options, replacement=replacement)  # The fingerprint finds them here too.
+    _unregistered.append(function)
+    return function
+
+
+def _kinds(values: tuple) -> tuple:
+    """Equal only for arguments to which numba gives the same types, and a hundred times as quick as asking it."""
+    return tuple(
+        [
+            (value.dtype, value.ndim, value.flags.num)
+            if isinstance(value, np.ndarray)
+            else (type(value), _kinds(value))
+            if isinstance(value, tuple)
+            else type(value)
+            if type(value) is not np.record and type(value) is not np.void
+            else value.dtype
+            for value in values
+        ]
+    )
+
+
+def _machine_code(function: Callable[..., Any], arguments: tuple, options: dict[str, Any]) -> Callable[..., Any]:
+    import numba
+
+    from soccerlab.compiler.cache import loaded_or_compiled
+
+    if numba.config.DISABLE_JIT:
         return function
+    with _compiling:
+        while _unregistered:
+            _register(_unregistered.pop())
+        return loaded_or_compiled(function, tuple(map(numba.typeof, arguments)), tuple(options.items()))
 
-    return decorate
+
+def _register(function: Any) -> None:
+    from numba.extending import overload
+
+    body = function.replacement() if function.replacement else function
+    overload(function, jit_options=function.compile_options, strict=False)(lambda *_, **__: body)
 
 
-# A named symbol is looked up when cached code is loaded; an address would be that of an earlier process.
+def _clock_by_name() -> Callable[[], float]:
+    """A named symbol is looked up when cached code is loaded; an address would be that of an earlier process."""
+    import llvmlite.binding
+    import numba
+
+    llvmlite.binding.add_symbol("soccerlab_clock", ctypes.cast(_CLOCK, ctypes.c_void_p).value)
+    read = numba.types.ExternalFunction("soccerlab_clock", numba.float64())
+    return lambda: read()
+
+
 _CLOCK = ctypes.CFUNCTYPE(ctypes.c_double)(time.perf_counter)
-llvmlite.binding.add_symbol("soccerlab_clock", ctypes.cast(_CLOCK, ctypes.c_void_p).value)
 
 
-@compiled_as(numba.types.ExternalFunction("soccerlab_clock", numba.float64()))
+@compiled_as(_clock_by_name)
 def clock() -> float:
     """`time.perf_counter`, for compiled code too."""
     return time.perf_counter()
+
+
+def _count_trailing_zeros() -> Callable[[int], int]:
+    from llvmlite import ir
+    from numba import int64
+    from numba.extending import intrinsic
+
+    def generate(_context: Any, builder: ir.IRBuilder, _signature: Any, arguments: Any) -> ir.Value:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    count = intrinsic(lambda _, bits: (int64(int64), generate))
+    return lambda bits: count(bits)
+
+
+@compiled_as(_count_trailing_zeros)
+def lowest_bit(bits: int | np.int64) -> int:
+    """The place of the lowest bit that is set. In compiled code it is one instruction."""
+    return int(bits & -bits).bit_length() - 1
+
+
+def _view_without_owner() -> Callable[[Any], Any]:
+    from numba import carray, types
+    from numba.extending import intrinsic
+
+    @intrinsic
+    def pointer_to(_typing: Any, array: Any, _data: Any) -> Any:
+        if array.layout != "C":
+            raise TypeError("only a C-contiguous array can be borrowed")
+        pointer = types.CPointer(array.dtype)
+        return pointer(array, pointer), lambda _context, _builder, _signature, arguments: arguments[1]
+
+    return lambda array: carray(pointer_to(array, array.ctypes), array.shape)
+
+
+@compiled_as(_view_without_owner)
+def borrowed(array: NDArray) -> NDArray:
+    """The same array, for which compiled code counts no references when it hands it to a kernel.
+
+    That counting can take most of a small kernel's time. Borrow only what Python has passed in, and never return it.
+    """
+    return array

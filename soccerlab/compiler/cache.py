@@ -1,143 +1,162 @@
 """Compiled code on disk. The cache saves time, and must never change an answer or stop a run.
 
 numba's own cache looks only at a function's own file, so it goes stale when a function or a constant that is used
-changes elsewhere; and it fails when a file is damaged or cannot be written. Here an entry carries a fingerprint of
-all the code and constants that went into it, and a checksum. Whatever does not match is compiled again.
+changes elsewhere; and it fails when a file is damaged or cannot be written. So numba reads and writes only a scratch
+folder of this process. That folder is kept as one file, an *entry*, with a checksum over its contents and over all the
+code and constants that went into it. An entry is replaced whole, and one that does not match is compiled again.
 """
 
 import hashlib
+import inspect
+import io
 import os
-import pickle
+import re
 import sys
+import tempfile
 import uuid
+import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from enum import EnumMeta
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
-from numba.core import config, serialize
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
-from numba.misc.appdirs import AppDirs
+from numba.core import event  # This one module of numba.core is documented, as the Event API.
 
-_LIBRARIES = {"builtins", "llvmlite", "numba", "numpy", *sys.stdlib_module_names}  # known by their versions
-_SETTINGS = ("OPT", "BOUNDSCHECK", "DEBUGINFO_DEFAULT", "LOOP_VECTORIZE", "SLP_VECTORIZE")
-_DIGEST_SIZE = 32  # bytes
+from soccerlab.compiler.fingerprint import fingerprint
+from soccerlab.progress import notice
+
+Function = Callable[..., Any]
+
+_SETTINGS = ("OPT", "BOUNDSCHECK", "DEBUGINFO_DEFAULT", "LOOP_VECTORIZE", "SLP_VECTORIZE")  # that shape the code
+_CHECKSUM_SIZE = 32  # bytes
 
 
-class ContentCache(NullCache):
-    """Stands in for the cache of one numba function. `ingredients` are the functions that shape its code."""
+@cache
+def loaded_or_compiled(function: Function, signature: tuple, options: tuple[tuple[str, Any], ...]) -> Function:
+    """The machine code of a function for exactly these types of arguments."""
+    try:
+        entry = _Entry(function, signature, options)
+        with tempfile.TemporaryDirectory(prefix="soccerlab-", ignore_cleanup_errors=True) as scratch:
+            entry.unpack(Path(scratch))
+            with _caching_in(scratch):
+                dispatcher = numba.njit(cache=True, **dict(options))(function)
+            with _Watch(function) as watch:
+                dispatcher.compile(signature)
+            if watch.compiled:
+                entry.pack(Path(scratch))
+    except OSError:  # There is no source file, or no room for a scratch folder.
+        dispatcher = numba.njit(**dict(options))(function)
+        with _Watch(function):
+            dispatcher.compile(signature)
+    return dispatcher
 
-    def __init__(self, function: Callable[..., Any], *ingredients: object) -> None:
-        self._function, self._ingredients = function, ingredients
 
-    def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
-        stamp = fingerprint(self._function, *self._ingredients)
-        for path in self._paths(signature, context.codegen()):
-            with suppress(OSError):
+class _Entry:
+    """The file of one function and signature. Its name outlasts edits and upgrades, so that files do not pile up."""
+
+    def __init__(self, function: Function, signature: tuple, options: object) -> None:
+        self._source = Path(inspect.getfile(function)).absolute()
+        settings = [repr(getattr(numba.config, name, None)) for name in _SETTINGS]
+        variant = _short_hash(repr((list(map(_outline, signature)), settings)))
+        name = re.sub(r"\W", "", function.__name__)
+        self._name = f"{self._source.stem}.{name}-{variant}.{sys.implementation.cache_tag}.compiled"
+        versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+        # numba looks at the function's own file too; what it would find outdated is not worth unpacking.
+        own_file = str(self._source), self._source.read_bytes()
+        self._stamp = fingerprint(function, options, list(map(_type_name, signature)), versions, own_file)
+
+    def unpack(self, folder: Path) -> None:
+        for path in self._paths():
+            try:
                 content = path.read_bytes()
-                checksum, payload = content[:_DIGEST_SIZE], content[_DIGEST_SIZE:]
-                if checksum == hashlib.sha256(stamp + payload).digest():
-                    # numba would also import all that it needs to compile, which takes longer than the loading.
-                    rtsys.initialize(context)
-                    return CompileResult._rebuild(context, *pickle.loads(payload))
-        return None
+            except OSError:
+                continue
+            checksum, archive = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
+            if checksum == self._checksum(archive):
+                with zipfile.ZipFile(io.BytesIO(archive)) as files:
+                    files.extractall(folder)
+                return
 
-    def save_overload(self, signature: Any, result: CompileResult) -> None:
-        if result.library.has_dynamic_globals or result.lifted:  # These hold addresses of this process.
-            return
-        payload = serialize.dumps(result._reduce())
-        checksum = hashlib.sha256(fingerprint(self._function, *self._ingredients) + payload).digest()
-        for path in self._paths(signature, result.codegen):
+    def pack(self, folder: Path) -> None:
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, "w", strict_timestamps=False) as files:
+            for file in folder.rglob("*"):
+                files.write(file, file.relative_to(folder))
+        for path in self._paths():
             draft = path.with_name(f"{uuid.uuid4().hex}.tmp")
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                draft.write_bytes(checksum + payload)
+                draft.write_bytes(self._checksum(archive.getvalue()) + archive.getvalue())
                 draft.replace(path)
                 return
             except OSError:
                 with suppress(OSError):
                     draft.unlink()
 
-    def _paths(self, signature: Any, codegen: Any) -> list[Path]:
-        """Where the entry may lie, best place first. An edit replaces it; another processor or numba gets its own."""
-        versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-        settings = [repr(getattr(config, name)) for name in _SETTINGS]
-        variant = repr((list(map(_type_name, signature)), codegen.magic_tuple(), versions, settings))
-        source = Path(self._function.__code__.co_filename).absolute()
-        name = f"{source.stem}.{self._function.__name__}-{_short_hash(variant)}.nbc"
-        own = f"{source.parent.name}-{_short_hash(str(source.parent))}"
-        if config.CACHE_DIR:
-            return [Path(config.CACHE_DIR, own, name)]
-        home = Path(AppDirs("numba", appauthor=False).user_cache_dir)
-        return [source.parent / "__pycache__" / name] + [home / own / name] * home.is_absolute()
+    def _checksum(self, archive: bytes) -> bytes:
+        return hashlib.sha256(self._stamp + archive).digest()
+
+    def _paths(self) -> Iterator[Path]:
+        """Where the entry may lie, best place first."""
+        package = self._source.parent
+        elsewhere = Path(f"{package.name}-{_short_hash(str(package))}", self._name)
+        if numba.config.CACHE_DIR:
+            yield Path(numba.config.CACHE_DIR, elsewhere)
+            return
+        yield package / "__pycache__" / self._name
+
+        from platformdirs import user_cache_path
+
+        if (home := user_cache_path("soccerlab", appauthor=False)).is_absolute():
+            yield home / elsewhere
 
 
-def fingerprint(*functions: object) -> bytes:
-    """A digest of functions, and of every function and constant that they use. Comments and layout do not count."""
-    digest, seen = hashlib.sha256(), set[int]()
-    for function in functions:
-        for part in _parts(function, seen):
-            digest.update(part if isinstance(part, bytes) else ascii(part).encode())
-    return digest.digest()
+@contextmanager
+def _caching_in(folder: str) -> Iterator[None]:
+    """numba chooses a function's folder as it is decorated, so the user's own functions keep theirs."""
+    before = numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = folder, ""
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = before
 
 
-def _parts(value: Any, seen: set[int]) -> Iterator[object]:
-    if isinstance(value, FunctionType) and str(value.__module__).partition(".")[0] not in _LIBRARIES:
-        yield value.__module__, value.__qualname__
-        if id(value) not in seen:
-            seen.add(id(value))
-            cells = [cell.cell_contents for cell in value.__closure__ or ()]
-            yield from _parts([value.__code__, value.__defaults__, cells, vars(value)], seen)
-            yield from _used_parts(value.__globals__, sorted(_names(value.__code__)), seen, ())
-    elif isinstance(value, CodeType):
-        yield value.co_code, value.co_names, value.co_varnames
-        yield from _parts(value.co_consts, seen)
-    elif isinstance(value, np.ndarray | np.generic):
-        yield value.dtype, value.shape
-        yield value.tobytes()
-    elif isinstance(value, tuple | list):
-        yield len(value), getattr(value, "_fields", None)
-        for item in value:
-            yield from _parts(item, seen)
-    elif isinstance(value, dict | EnumMeta):
-        yield from _parts(list((value if isinstance(value, dict) else value.__members__).items()), seen)
-    elif isinstance(value, set | frozenset):
-        yield sorted(map(repr, value))
-    elif hasattr(value, "py_func") or hasattr(value, "_defn"):  # a compiled function, or an intrinsic
-        yield from _parts([getattr(value, name, None) for name in ("py_func", "_defn", "targetoptions")], seen)
-    elif isinstance(value, type):
-        yield value.__qualname__, getattr(value, "_fields", None), getattr(value, "_field_defaults", None)
-    else:
-        yield value.__qualname__ if hasattr(value, "__qualname__") else repr(value).partition(" at 0x")[0]
+class _Watch(event.Listener, ExitStack):
+    """Notes whether numba compiles a function, as it does not when it loads one, and says so meanwhile."""
+
+    def __init__(self, function: Function) -> None:
+        ExitStack.__init__(self)
+        self._function, self.compiled = function, False
+        self.enter_context(event.install_listener("numba:compile", self))
+
+    def on_start(self, started: event.Event) -> None:
+        if started.data["dispatcher"].py_func is self._function and not self.compiled:
+            self.compiled = True
+            name = self._function.__name__.strip("_")
+            self.enter_context(notice(f"Compiling {name} for this machine; later runs skip this"))
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
 
 
-def _used_parts(space: dict[str, Any], names: list[str], seen: set[int], within: tuple[str, ...]) -> Iterator[object]:
-    """What these names mean in a module, and in the modules that they name, as `motion` in `motion.top_speed`."""
-    for name in filter(space.__contains__, names):
-        value = space[name]
-        if not isinstance(value, ModuleType):
-            yield from _parts((name, value), seen)
-        elif value.__name__.partition(".")[0] in _LIBRARIES or value.__name__ in within:
-            yield name, value.__name__
-        else:
-            yield from _used_parts(vars(value), names, seen, (*within, value.__name__))
-
-
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+def _outline(kind: Any) -> object:
+    """A type without the fields of its records."""
+    if isinstance(kind, numba.types.BaseTuple):
+        return list(map(_outline, kind))
+    if isinstance(kind, numba.types.Array):
+        return _outline(kind.dtype), kind.ndim, kind.layout, kind.mutable
+    return "record" if isinstance(kind, numba.types.Record) else str(kind)
 
 
 def _type_name(kind: Any) -> str:
     """numba's name of a named tuple's type leaves out the order of its fields."""
     if isinstance(kind, numba.types.BaseTuple):
-        return f"{kind}{getattr(kind, 'fields', '')}{list(map(_type_name, kind.types))}"
+        return f"{kind}{getattr(kind, 'fields', '')}{list(map(_type_name, kind))}"
     return str(kind)
 
 

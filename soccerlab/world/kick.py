@@ -6,12 +6,9 @@ velocity, cut off at the ball's top speed. The formulas also work in compiled co
 
 import math
 
-import numpy as np
-
-from soccerlab.compiler import compiled, jitable
+from soccerlab.compiler import jitable
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.motion import next_step
-from soccerlab.world.numeric import Floats
 from soccerlab.world.physics import PlayerType, ServerParams
 
 
@@ -89,16 +86,3 @@ def speed_range(
     if spare < 0.0:
         return math.inf, 0.0
     return max(0.0, along - math.sqrt(spare)), min(server.ball_speed_max, along + math.sqrt(spare))
-
-
-def speed_ranges(headings: Floats, ball: Floats, rate: float, server: ServerParams) -> Floats:
-    """(2, n): `speed_range` along each heading, for a ball (x y vx vy)."""
-    ranges = np.empty((2, len(headings)))
-    _fill_ranges(ranges, np.array(headings, float), float(ball[2]), float(ball[3]), float(rate), server)
-    return ranges
-
-
-@compiled(allocates=False)
-def _fill_ranges(ranges: Floats, headings: Floats, vx: float, vy: float, rate: float, server: ServerParams) -> None:
-    for row in range(len(headings)):
-        ranges[0, row], ranges[1, row] = speed_range(headings[row], vx, vy, rate, server)

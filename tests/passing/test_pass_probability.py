@@ -18,7 +18,7 @@ from soccerlab.passing.default import fitting
 from soccerlab.passing.default.chances import find_chances
 from soccerlab.passing.default.model import SHIPPED, shipped_model
 from soccerlab.passing.default.network import log_odds, network, packed
-from soccerlab.passing.default.race_state import FEATURE_COUNT
+from soccerlab.passing.default.race_state import FEATURE_COUNT, FEATURES
 from soccerlab.trials import records
 from soccerlab.trials.known_kicks import believed_kicks, drilled_kicks, logged_kicks, made_up_beliefs
 from soccerlab.value import places
@@ -210,8 +210,8 @@ def test_a_shot_is_less_likely_if_the_goalkeeper_has_not_been_seen():
 def test_the_vector_code_computes_the_network():
     layers = shipped_model().layers
     features = np.random.default_rng(0).uniform(-1, 1, (20, FEATURE_COUNT)).astype(np.float32)
-    in_vectors = compiled(lambda weights, row: log_odds(weights, row))
-    found = [in_vectors(packed(layers), row) for row in features]
+    in_vectors = compiled(lambda weights, rows, row: log_odds(weights, rows[row]))
+    found = [in_vectors(packed(layers), features.view(FEATURES)[:, 0], row) for row in range(len(features))]
     np.testing.assert_allclose(found, network(layers, features), atol=1e-3)
 
 

@@ -51,7 +51,7 @@ def courses_of(routes: Routes, ball: Ball, horizons: Singles) -> Courses:
     return Courses(knots, spread, ways[:2], ways[2:], (~routes.possible * _RULED_OUT).T.copy()[:, None])
 
 
-@compiled(fastmath=True, allocates=False)
+@compiled(fastmath=True)
 def _follow(
     positions: Vectors,
     velocities: Vectors,
@@ -125,7 +125,7 @@ def maps_of(blobs: Blobs, x_edges: Singles, y_edges: Singles) -> Singles:
     return rows.transpose(1, 2, 0, 3) @ columns.transpose(1, 2, 3, 0)
 
 
-@compiled(fastmath=True, allocates=False)
+@compiled(fastmath=True)
 def _share_out(edges: Singles, centres: Singles, scales: Singles, masses: Singles) -> None:
     """Fill `masses` (edges + 1, blobs), which starts as zeros, with each blob's mass between the edges."""
     so_far = masses[-1]

@@ -153,7 +153,7 @@ def _terms(forecasts: Forecasts) -> Singles:
     return terms
 
 
-@compiled(fastmath=True, allocates=False)
+@compiled(fastmath=True)
 def _place_terms(
     positions: Vectors,
     velocities: Vectors,

@@ -48,7 +48,7 @@ def rolled(positions: Vectors, velocities: Vectors, decays: Singles, cycles: Sin
     return points
 
 
-@compiled(fastmath=True, allocates=False)
+@compiled(fastmath=True)
 def _roll_each(positions: Vectors, velocities: Vectors, decays: Singles, cycles: Singles, points: Singles) -> None:
     for first in range(0, len(cycles), len(decays)):
         for case in range(len(decays)):
@@ -68,7 +68,7 @@ def race(situations: Situations, path: Vectors) -> tuple[Singles, Singles]:
     return times, misses
 
 
-@compiled(fastmath=True, allocates=False)
+@compiled(fastmath=True)
 def _race(vectors: Vectors, traits: Singles, xs: Singles, ys: Singles, times: Singles, misses: Singles) -> None:
     for case in range(len(times)):
         for player in range(PLAYERS):
@@ -113,7 +113,7 @@ def lanes(opponents: Vectors, starts: Vectors, shifts: Vectors, speeds: Singles 
     return misses
 
 
-@compiled(fastmath=True, allocates=False)
+@compiled(fastmath=True)
 def _lanes(
     xs: Singles, ys: Singles, starts: Vectors, shifts: Vectors, paces: Singles, misses: Singles, scratch: Singles
 ) -> None:

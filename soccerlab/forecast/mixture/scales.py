@@ -63,7 +63,7 @@ class Scales:
         return inputs
 
 
-@compiled(fastmath=True, allocates=False)
+@compiled(fastmath=True)
 def _scale(inputs: Singles, slopes: Singles, curbs: Singles, offsets: Singles) -> None:
     for row in range(len(inputs)):
         slope, curb, offset = slopes[row], curbs[row], offsets[row]

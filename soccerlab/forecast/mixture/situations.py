@@ -153,7 +153,7 @@ def _situations(
     return Situations(ball, facts, vectors, traits, np.zeros((count, 2, HABITS), np.float32))
 
 
-@compiled(allocates=False)
+@compiled
 def _read_players(players: Floats, necks: Floats, active: Bools, seats: Ints, signs: Floats, vectors: Singles) -> None:
     """Fill `vectors` (n, 22, 8, x and y). What is not a number counts as 0."""
     for case in range(len(players)):

@@ -8,7 +8,7 @@ line feed, where every later step fails too: only the end of a line needs a chec
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.compiler import compiled, kernel
+from soccerlab.compiler import borrowed, compiled, kernel
 from soccerlab.logs.frames import FIRST_PLAYER, PLAYER_COLUMNS, STAMINA, STATE, TACKLES, TYPE, VIEW_WIDTH, X
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
@@ -31,12 +31,12 @@ _TACKLE_COUNTER = 9  # counted from 1
 _FEWEST_COUNTERS, _MOST_COUNTERS = 11, 12
 
 
-@kernel
+@kernel(inline=True)
 def _byte(text: Bytes, at: int) -> int:
     return text[np.uint64(at)]  # An unsigned index saves the test for a negative one.
 
 
-@kernel
+@kernel(inline=True)
 def _word(text: Bytes, at: int, word: int) -> int:
     while word:
         if _byte(text, at) != word & 0xFF:
@@ -45,14 +45,14 @@ def _word(text: Bytes, at: int, word: int) -> int:
     return at
 
 
-@kernel
+@kernel(inline=True)
 def _digits(text: Bytes, at: int, value: int) -> tuple[int, int]:
     while _ZERO <= _byte(text, at) <= _ZERO + 9:
         value, at = value * 10 + (_byte(text, at) - _ZERO), at + 1
     return value, at
 
 
-@kernel
+@kernel(inline=True)
 def _number(text: Bytes, at: int) -> tuple[float, int]:
     """A space and a number."""
     failed = 0.0, len(text) - 1
@@ -82,7 +82,7 @@ def _number(text: Bytes, at: int) -> tuple[float, int]:
     return (-value if negative else value), at
 
 
-@kernel
+@kernel(inline=True)
 def _past_group(text: Bytes, at: int) -> tuple[int, int]:
     """The rest of a group whose values are not needed, and how many they are."""
     count = 0
@@ -91,7 +91,7 @@ def _past_group(text: Bytes, at: int) -> tuple[int, int]:
     return count, _word(text, at, _END)
 
 
-@kernel
+@kernel(inline=True)
 def _past_focus(text: Bytes, at: int) -> int:
     """`(fp ..)` or `(f ..)`, if one comes next."""
     if _byte(text, at) == _SPACE and _byte(text, at + 1) == _OPEN and _byte(text, at + 2) == _F:
@@ -99,7 +99,7 @@ def _past_focus(text: Bytes, at: int) -> int:
     return at
 
 
-@kernel
+@kernel(inline=True)
 def _state(text: Bytes, at: int) -> tuple[int, int]:
     """Hexadecimal, but for a bare 0."""
     at, state = _word(text, at, _NO_STATE), 0
@@ -115,7 +115,7 @@ def _state(text: Bytes, at: int) -> tuple[int, int]:
     return state, at
 
 
-@kernel
+@kernel(inline=True)
 def _counters(text: Bytes, at: int) -> tuple[int, int, int]:
     """The tackle counter, and how many counters there are."""
     at, tackles, count = _word(text, at, _COUNTERS), 0, 0
@@ -130,9 +130,10 @@ def _counters(text: Bytes, at: int) -> tuple[int, int, int]:
     return tackles, count, _word(text, at, _END)
 
 
-@compiled(allocates=False)
+@compiled
 def scan_shows(text: Bytes, start: int, rows: Floats) -> tuple[int, int]:
     """Fill rows from the whole show lines at `start`; return how many, and where the next line starts."""
+    text = borrowed(text)
     for frame in range(len(rows)):
         if start == len(text):
             return frame, start

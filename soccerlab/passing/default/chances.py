@@ -157,7 +157,7 @@ def _taker(details: Floats, features: Singles, cycle: int, player: int) -> int:
     return max(rows.tolist(), key=lambda row: (details[row, 1] == player, features[row, FEATURE.slack]), default=-1)
 
 
-@compiled(allocates=False)
+@compiled
 def _list_chances(
     races: NDArray[np.void], vx: float, vy: float, features: NDArray[np.void], details: Floats, scramble: Singles
 ) -> tuple[int, float, float]:

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from soccerlab.compiler import compiled
 from soccerlab.passing.default.planner import DefaultPlanner
 from soccerlab.passing.default.rating import SHOT
 from soccerlab.passing.plan import with_options
-from soccerlab.world.kick import speed_ranges
+from soccerlab.world.kick import speed_range
 from soccerlab.world.numeric import Floats, Ints, is_number
+from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE
 from soccerlab.world.scene import Scene, checked_scene
 
@@ -42,7 +44,7 @@ def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.0
     speeds: Floats = speed_step * np.arange(1.0, int(server.ball_speed_max / speed_step + 1e-9) + 1)
     directions = np.column_stack([np.cos(np.radians(headings)), np.sin(np.radians(headings))])
     velocities = directions[:, None] * speeds[:, None]
-    slowest, fastest = speed_ranges(headings, scene.ball, scene.kick_rate, server)[..., None]
+    slowest, fastest = speed_ranges(scene, headings)[..., None]
     possible = (speeds >= slowest) & (speeds <= fastest + 1e-9)
 
     ratings = with_options(DefaultPlanner, options).ratings(scene, velocities[possible])
@@ -52,3 +54,16 @@ def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.0
     mates = ratings["receiver"] + (0 if scene.side == LEFT else TEAM_SIZE)
     receiver[possible] = np.where(np.isin(ratings["receiver"], (NOBODY, SHOT)), NOBODY, mates)
     return KickMap(headings, speeds, velocities, probability, value, receiver)
+
+
+def speed_ranges(scene: Scene, headings: Floats) -> Floats:
+    """(2, n): the `speed_range` of the scene's kicker along each heading."""
+    ranges, (vx, vy) = np.empty((2, len(headings))), scene.ball[2:].tolist()
+    _fill_ranges(ranges, np.array(headings, float), vx, vy, float(scene.kick_rate), scene.physics.server)
+    return ranges
+
+
+@compiled
+def _fill_ranges(ranges: Floats, headings: Floats, vx: float, vy: float, rate: float, server: ServerParams) -> None:
+    for row in range(len(headings)):
+        ranges[0, row], ranges[1, row] = speed_range(headings[row], vx, vy, rate, server)

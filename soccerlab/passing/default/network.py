@@ -5,13 +5,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from soccerlab.compiler import compiled_as
 from soccerlab.learning import Array, Namespace, dense
-from soccerlab.passing.default.race_state import FEATURE_COUNT
+from soccerlab.passing.default.race_state import FEATURE_COUNT, Record
 from soccerlab.world.numeric import Singles
 
 Layers = list[Singles]  # each (inputs + 1, outputs), with its biases as the last row
@@ -34,21 +31,18 @@ def packed(layers: Layers) -> Singles:
     return np.concatenate([layer.ravel() for layer in layers]).astype(np.float32)
 
 
-@intrinsic
-def _vector_log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Callable[..., Any]]:
+def _vector_log_odds() -> Callable[..., Any]:
     """`log_odds` in compiled code.
 
     Numba does not vectorise loops as short as these, so this writes them out in LLVM's portable vector
     instructions, which is over ten times as fast.
     """
+    from llvmlite import ir
+    from numba import types
+    from numba.extending import intrinsic
 
-    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> ir.Value:
-        weights, features = (
-            builder.bitcast(argument, ir.FloatType().as_pointer())
-            if isinstance(kind, types.Record)
-            else context.make_array(kind)(context, builder, argument).data
-            for kind, argument in zip(signature.args, arguments, strict=True)
-        )
+    def generate(_context: Any, builder: ir.IRBuilder, _signature: Any, arguments: Any) -> ir.Value:
+        weights, features = (builder.bitcast(address, ir.FloatType().as_pointer()) for address in arguments)
         index, fast = ir.IntType(32), ("fast",)
 
         def load(start: ir.Value, offset: int, kind: ir.Type) -> ir.Value:
@@ -73,12 +67,13 @@ def _vector_log_odds(_typing: Any, weights: Any, features: Any) -> tuple[Any, Ca
             offset += (inputs + 1) * outputs
         return values[0]
 
-    return types.float32(weights, features), generate
+    at_addresses = intrinsic(lambda _, weights, features: (types.float32(types.voidptr, features), generate))
+    return lambda weights, features: at_addresses(weights.ctypes, features)
 
 
 @compiled_as(_vector_log_odds)
-def log_odds(weights: Singles, features: Singles) -> float:
-    """The network's output, for `packed` weights and one row of features, or a record of them."""
+def log_odds(weights: Singles, features: Record) -> float:
+    """The network's output, for `packed` weights and a record of `FEATURES`."""
     parts = np.split(weights, np.cumsum([(inputs + 1) * outputs for inputs, outputs in SIZES[:-1]]))
     layers = [part.reshape(-1, outputs) for part, (_, outputs) in zip(parts, SIZES, strict=True)]
     return float(network(layers, np.frombuffer(features.tobytes(), np.float32)))

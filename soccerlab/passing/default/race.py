@@ -8,9 +8,8 @@ the ball's place in that cycle.
 import math
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from soccerlab.compiler import compiled_as
+from soccerlab.compiler import lowest_bit
 from soccerlab.passing.default.flight import launch_ball, roll_ball
 from soccerlab.passing.default.race_state import HORIZON, LANES, Record, extend_tables, kernel, squash
 from soccerlab.world import motion, rules
@@ -62,7 +61,7 @@ def next_cycle(race: Record, cycle: int) -> int:
 
     count, remaining = 0, np.int64(near)
     while remaining:
-        player = np.int64(_lowest_bit(remaining))
+        player = lowest_bit(remaining)
         remaining &= remaining - 1
         if _describe_run(race, cycle, player, count, margin):
             race.who[count] = player
@@ -70,11 +69,6 @@ def next_cycle(race: Record, cycle: int) -> int:
     for row in range(count):
         _describe_contest(race, cycle, row)
     return count
-
-
-@compiled_as(trailing_zeros)
-def _lowest_bit(bits: np.int64) -> int:
-    return int(bits & -bits).bit_length() - 1
 
 
 @kernel

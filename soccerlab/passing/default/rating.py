@@ -103,7 +103,7 @@ def _on_all_cores(work: Callable[[int], None], blocks: range) -> None:
         list(with_progress(threads.map(work, blocks), "Rating kicks", "block", len(blocks)))
 
 
-@compiled(allocates=False)
+@compiled
 def _rate_all(
     races: NDArray[np.void],
     tallies: NDArray[np.void],

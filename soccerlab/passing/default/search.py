@@ -43,7 +43,7 @@ SEARCH = record_type(
 Work = tuple[Record, Record, Record, Record, NDArray[np.void]]
 
 
-@compiled(allocates=False)
+@compiled
 def search_scene(
     searches: NDArray[np.void],
     races: NDArray[np.void],

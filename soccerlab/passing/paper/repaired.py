@@ -8,13 +8,14 @@ from typing import ClassVar
 
 import numpy as np
 
+from soccerlab.passing.default.maps import speed_ranges
+from soccerlab.passing.default.rating import pass_probability
 from soccerlab.passing.paper import equations, search, stages
 from soccerlab.passing.paper.criteria import PAPER_CRITERIA, Criteria
 from soccerlab.passing.paper.graph import PassGraph, Trajectory
 from soccerlab.passing.paper.method import Batch, Powers, cell_spans, paper_selection
 from soccerlab.passing.paper.planner import PaperPlanner
 from soccerlab.passing.paper.selection import Select
-from soccerlab.world.kick import speed_ranges
 
 SAFE_CHANCE = 0.97  # from which a kick counts as safe; scripts/tune_pass_paper.py compares others
 SPEEDS = 5  # rated on each trajectory, at one counted step each
@@ -44,10 +45,8 @@ def rated_powers(graph: PassGraph, batch: Batch, safe_chance: float = SAFE_CHANC
 
     The model counts every player, so equation 9 has no part in it.
     """
-    from soccerlab.passing.default.rating import pass_probability  # The paper's own planner needs no compiled code.
-
     scene, headings, directions = graph.scene, batch.headings, stages.directions_of(batch.headings)
-    softest, hardest = speed_ranges(headings, scene.ball, scene.kick_rate, scene.physics.server)
+    softest, hardest = speed_ranges(scene, headings)
     possible = softest < hardest
     enters, _ = cell_spans(graph, batch, directions)
     to_reach_him = np.maximum(equations.speed_to_stop_at(enters, graph.reach.decay), _SOFTEST)

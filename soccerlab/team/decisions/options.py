@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from soccerlab.passing import DefaultPlanner
+from soccerlab.passing.default.maps import speed_ranges
 from soccerlab.passing.default.rating import SHOT
-from soccerlab.world.kick import speed_ranges
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, NOBODY
 from soccerlab.world.scene import Scene
@@ -69,7 +69,7 @@ def all_kicks(scene: Scene) -> Floats:
     plain = plain_kicks(scene)
     headings = np.concatenate([_HEADINGS, np.degrees(np.arctan2(plain[:, 1], plain[:, 0]))])
     ways = np.column_stack([np.cos(np.radians(headings)), np.sin(np.radians(headings))])
-    hardest = speed_ranges(headings, scene.ball, scene.kick_rate, scene.physics.server)[1] - 1e-6
+    hardest = speed_ranges(scene, headings)[1] - 1e-6
     grid = ways[: len(_HEADINGS), None] * _SPEEDS[:, None]
     possible = np.maximum(hardest[: len(_HEADINGS), None], _SET_UP_SPEED) >= _SPEEDS
     return np.concatenate([plain, grid[possible], (ways * hardest[:, None])[hardest > _SPEEDS[0]]])

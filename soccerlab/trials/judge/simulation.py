@@ -25,7 +25,7 @@ def workspace(seed: int) -> Work:
     return np.zeros(1, BALL), np.zeros(PLAYERS, PLAYER), np.zeros(2, TEAM), np.array([(seed | 1,)], DICE)
 
 
-@compiled(fastmath=True, allocates=False)
+@compiled(fastmath=True)
 def simulate(
     games: Records,
     seats: Records,
