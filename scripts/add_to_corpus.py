@@ -15,7 +15,7 @@ from soccerlab.data.corpus import LIST_FILE, SPLITS, corpus_folder, corpus_table
 from soccerlab.files import replacing
 from soccerlab.logs import find_matches, read_match
 from soccerlab.logs.packed import write_packed
-from soccerlab.team.records import DECISIONS_FILE
+from soccerlab.team.decision_records import DECISIONS_FILE
 from soccerlab.trials.server.series import details_of
 
 

@@ -15,17 +15,16 @@ import typer
 import soccerlab as sl
 from soccerlab.experiments.results import FOLDER, write_result
 from soccerlab.experiments.team import series as live
-from soccerlab.forecast.storage import read_arrays, write_arrays
-from soccerlab.team.records import DECISIONS, DECISIONS_FILE
+from soccerlab.team.decision_records import DECISIONS_FILE, read_columns, write_columns
 from soccerlab.trials import play_matches
 
 
 def store_sample(log: Path) -> None:
     match = sl.read_match(log)
-    stored = read_arrays(next(log.parent.glob(f"details/001-*/*/{DECISIONS_FILE}")), DECISIONS)
+    stored = read_columns(next(log.parent.glob(f"details/001-*/*/{DECISIONS_FILE}")))
     gain = stored["target"][:, 0] - stored["ball"][:, 0]
     row = np.where((stored["kind"] == "pass") & (stored["probability"] > 0.9), gain, -np.inf).argmax()
-    write_arrays(live.SAMPLE_DECISIONS, DECISIONS, {name: each[[row]] for name, each in stored.items() if each.ndim})
+    write_columns(live.SAMPLE_DECISIONS, {name: each[[row]] for name, each in stored.items()})
     kicker = int(stored["me"][row] + 11 * stored["side"][row])
     match.scene(cycle=int(stored["cycle"][row]), kicker=kicker).save(live.SAMPLE_TRUTH)
 

@@ -35,7 +35,7 @@ def play(
     if not all("=" in each for each in option or []):
         raise typer.BadParameter("--option takes NAME=VALUE, such as half_time=60.")
     options = dict(each.removeprefix("server::").split("=", 1) for each in option or [])
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the sandboxes' folders are removed.
+    _end_as_on_ctrl_c()  # So that the sandboxes' folders are removed.
     try:
         with joblib.parallel_config(n_jobs=jobs) if jobs else nullcontext():
             series = play_matches(team, opponent, matches, out, settings=settings, options=options, seed=seed)
@@ -60,7 +60,9 @@ def serve(
     deadline_ms: Annotated[float, Option(help="After this long, the host decides for a player.")] = 60.0,
     proxy: Annotated[Path | None, Option(help="The proxy's start script, to start the players too.")] = None,
     name: Annotated[str, Option(help="The team's name, with --proxy.")] = "soccerlab",
-    keep: Annotated[Path | None, Option(help="A folder for the tally and the decisions on the ball.")] = None,
+    server_host: Annotated[str, Option(help="Where rcssserver runs, with --proxy.")] = "localhost",
+    server_port: Annotated[int, Option(min=1, max=65535, help="Its port for players, with --proxy.")] = 6000,
+    keep: Annotated[Path | None, Option(help="A folder for the summary and the decisions on the ball.")] = None,
     messages_until: Annotated[int, Option(min=0, metavar="CYCLE", help="With --keep, the proxy's messages too.")] = 0,
 ) -> None:
     """Decide for the players of soccer-simulation-proxy, until Ctrl+C."""
@@ -68,18 +70,25 @@ def serve(
 
     from soccerlab import team
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the records are saved.
+    _end_as_on_ctrl_c()  # So that the records are saved.
     chosen = team.load_policy(policy)
     complain("loading the models; the first time, this compiles code for some seconds")
     options: dict[str, Any] = {"deadline_ms": deadline_ms, "keep": keep, "messages_until": messages_until}
     with team.serve(chosen, host, port, **options) as service, suppress(KeyboardInterrupt):
         say(f"Serving {policy} on {service.host}, port {service.port}")
         if proxy:
-            service.start_players(proxy, name)
+            service.start_players(proxy, name, server_host, server_port)
         threading.Event().wait()
-    tally = service.records.tally()
-    answers = tally["answers"]
+    summary = service.records.summary()
+    answers = summary["answers"]
     say(
         f"{sum(answers.values()):,} answers; the policy was late for {answers.get('late', 0):,} and raised in "
-        f"{answers.get('raised', 0):,}. 99 cycles of 100 took at most {tally['p99_ms']:.1f} ms of the processor."
+        f"{answers.get('raised', 0):,}. 99 cycles of 100 took at most {summary['p99_ms']:.1f} ms of the processor."
     )
+
+
+def _end_as_on_ctrl_c() -> None:
+    """Also when the terminal is closed, unless `nohup` says otherwise."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)

@@ -10,7 +10,7 @@ from soccerlab.intervals import RESAMPLES
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.passing import Budget, DefaultPlanner, PassingForm, Planner, pass_probability
 from soccerlab.progress import with_progress
-from soccerlab.team.records import DECISIONS_FILE, load_decisions
+from soccerlab.team.decision_records import DECISIONS_FILE, load_decisions
 from soccerlab.trials import records
 from soccerlab.trials.known_kicks import believed_kicks
 from soccerlab.trials.server.series import details_of

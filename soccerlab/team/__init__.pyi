@@ -1,6 +1,7 @@
 from .arms import ARMS as ARMS
 from .arms import load_policy as load_policy
 from .belief import Belief as Belief
+from .decision_records import load_decisions as load_decisions
 from .decisions.blocking import Block as Block
 from .decisions.marking import Mark as Mark
 from .decisions.on_ball import OnBall as OnBall
@@ -12,7 +13,6 @@ from .orders import Orders as Orders
 from .orders import hold_ball as hold_ball
 from .orders import kick_to as kick_to
 from .orders import run_to as run_to
-from .records import load_decisions as load_decisions
 from .service import replay as replay
 from .service import serve as serve
 from .tactics import Tactics as Tactics

@@ -1,11 +1,14 @@
 """The answer to each of the proxy's calls, as bytes in and bytes out."""
 
 import logging
+import math
 import time
 from collections import defaultdict
 from typing import Any
 
+from soccerlab.team.belief import Belief
 from soccerlab.team.deadline import Worker
+from soccerlab.team.decision_records import Decision
 from soccerlab.team.orders import HOST_KICK, Orders, Policy
 from soccerlab.team.protocol import COACH_CALL, PLAYER_CALL, RIGHT_SIDE, messages
 from soccerlab.team.records import Records
@@ -20,6 +23,10 @@ _HOST = {
 }
 _COACH = messages.CoachActions(actions=[{"choose_types": {}}, {"say_types": {}}]).SerializeToString()
 _PLAYER_ROLE = 0
+_NO_PARAMETERS = (
+    "the players joined before this service started, and the proxy sends the server's parameters and the player types "
+    "only once. Until the players are started again, the policy gets the default ones."
+)
 
 
 class Answers:
@@ -30,8 +37,9 @@ class Answers:
 
     def __init__(self, policy: Policy, deadline_ms: float | None) -> None:
         self.records = Records()
-        self._policy, self._deadline_ms = policy, deadline_ms
+        self._policy, self._deadline_seconds = policy, math.inf if deadline_ms is None else deadline_ms / 1000.0
         self._senses: defaultdict[tuple[str, int], Senses] = defaultdict(Senses)
+        self._unconfirmed: dict[Senses, tuple[Decision, int]] = {}  # with the stopped cycle in which it was made
         self._worker = Worker()
 
     def __call__(self, call: str, request: bytes, arrival: float | None = None) -> bytes:
@@ -63,12 +71,13 @@ class Answers:
     def _player(self, request: bytes, arrival: float) -> bytes:
         start = time.thread_time()
         state = messages.State.FromString(request)
-        world, kind, answer, spent = state.world, "host", None, 0.0
+        world, senses, kind, answer, spent = state.world, self._senses_of(state), "host", None, 0.0
+        self._confirm(senses, world)
+        if not senses.knows_parameters and self.records.is_new(_NO_PARAMETERS):
+            _LOG.warning(_NO_PARAMETERS)
         if not state.host_must_act:  # He is on the ground, has lost the ball from sight, or waits for the kick-off.
-            left = self._deadline_ms and self._deadline_ms / 1000.0 - (time.perf_counter() - arrival)
             try:
-                in_time, result = self._worker.call(lambda: self._decide(state), left)
-                kind, answer, spent = result if in_time and result else ("late", None, time.perf_counter() - arrival)
+                kind, answer, spent = self._decide(senses, world, arrival)
             except Exception as error:
                 kind = "raised"
                 if self.records.is_new(f"{type(error).__name__}: {error}"):
@@ -76,20 +85,57 @@ class Answers:
         self.records.count((world.cycle, world.stopped_cycles), kind, spent + time.thread_time() - start)
         return answer or _HOST[_host_behaviour(world)]
 
-    def _decide(self, state: Any) -> tuple[str, bytes | None, float]:
-        start = time.thread_time()
-        belief = self._senses_of(state).believe(state.world)
-        orders = self._policy(belief)
-        if not isinstance(orders, Orders | None):
-            raise TypeError(f"a policy gives Orders or None, not a {type(orders).__name__}")
-        if belief.can_kick:
-            self.records.add_decision(RIGHT if state.world.side == RIGHT_SIDE else LEFT, belief, orders)
-        if orders is None:
-            return "host", None, time.thread_time() - start
-        # An intention is what is left of the host's last dribble or run, and would override a kick of ours.
-        overrides = belief.can_kick and not orders.actions[0].get("host_planner")
-        answer = messages.Actions(actions=orders.actions, no_intention=overrides).SerializeToString()
-        return orders.kind, answer, time.thread_time() - start
+    def _decide(self, senses: Senses, world: Any, arrival: float) -> tuple[str, bytes | None, float]:
+        """The kind of answer, the answer unless it is the host's, and the seconds that the policy took."""
+        belief = senses.believe(world)
+        decision = Decision.of(RIGHT if world.side == RIGHT_SIDE else LEFT, belief) if belief.can_kick else None
+        if decision:
+            self.records.decisions.append(decision)
+            self._unconfirmed[senses] = decision, world.stopped_cycles
+        seconds_left = self._deadline_seconds - (time.perf_counter() - arrival)
+        call = self._worker.call(lambda: _timed(self._policy, belief), seconds_left)
+        if call is None:
+            return "late", None, time.perf_counter() - arrival
+        orders, spent = call.result()
+        if orders is None or (orders.host_scramble and _is_scramble(world)):
+            return "host", None, spent
+        answer = _encoded(belief, orders)
+        if decision:
+            decision.obey(belief, orders)
+        return orders.kind, answer, spent
+
+    def _confirm(self, senses: Senses, world: Any) -> None:
+        if senses in self._unconfirmed:
+            decision, stopped = self._unconfirmed.pop(senses)
+            if (world.cycle, world.stopped_cycles) in ((decision.cycle + 1, 0), (decision.cycle, stopped + 1)):
+                decision.confirm(world.me.has_kicked)
+
+
+def _timed(policy: Policy, belief: Belief) -> tuple[Orders | None, float]:
+    start = time.thread_time()
+    orders = policy(belief)
+    if not isinstance(orders, Orders | None):
+        raise TypeError(f"a policy gives Orders or None, not a {type(orders).__name__}")
+    if orders and not (orders.actions and isinstance(orders.kind, str)):
+        raise ValueError("orders need an action, and a word as their kind")
+    return orders, time.thread_time() - start
+
+
+def _is_scramble(world: Any) -> bool:
+    """Whether the proxy has a forced kick to make."""
+    return world.me.can_kick and world.opponent_can_kick and not world.me.goalkeeper and mode_of(world) == PLAY_ON
+
+
+def _encoded(belief: Belief, orders: Orders) -> bytes:
+    """On the ball, each of the proxy's own reflexes would take the place of our orders without a word."""
+    ours = belief.can_kick and not orders.actions[0].get("host_planner")
+    return messages.Actions(
+        actions=orders.actions,
+        no_intention=ours,  # what is left of the host's last dribble or run
+        no_heard_pass=ours,
+        no_host_shot=ours and not orders.host_shot,
+        no_forced_kick=not orders.host_scramble,
+    ).SerializeToString()
 
 
 def _host_behaviour(world: Any) -> str:

@@ -1,6 +1,7 @@
 """The policies that ship, by name: the full team, and arms that change one decision of the host."""
 
 import runpy
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pkgutil import resolve_name
@@ -44,6 +45,8 @@ def load_policy(name: str) -> Policy:
         raise ValueError(f"there is no policy {name!r}; choose from {', '.join(ARMS)}, or give FILE.py:NAME")
     if source.endswith(".py") and not home_expanded(source).is_file():
         raise ValueError(f"{source}: there is no such file")
+    if source.endswith(".py") and (folder := str(home_expanded(source).resolve().parent)) not in sys.path:
+        sys.path.insert(0, folder)  # As `python FILE.py` does, so that it can import its neighbours.
     try:
         policy = runpy.run_path(str(home_expanded(source)))[attribute] if source.endswith(".py") else resolve_name(name)
     except (KeyError, AttributeError) as error:

@@ -24,7 +24,7 @@ class Belief:
     me: int  # his index, 0 to 10
     mode: str  # the referee's play mode; _l is his own team
     ball: Floats  # (4,): x y vx vy
-    players: Floats  # (22, 5): x y vx vy body; NaN for those of whom he knows nothing
+    players: Floats  # (22, 5): x y vx vy body; NaN for those of whom he knows nothing, and for a body alone
     ages: Floats  # (22,): cycles since he last saw or heard of each
     types: Ints  # (22,)
     grounded: Floats  # (22,): cycles for which each is thought to stay down after a tackle
@@ -42,13 +42,21 @@ class Belief:
     memory: dict[str, Any] = field(default_factory=dict)
     earlier: Sequence["Belief"] = ()  # his last few, oldest first
     stamina_capacity: float = math.inf  # how much stamina he may still regain in this half
+    full_capacity: float = 130_600.0  # what that was at the half's start
+    halves: tuple[int, int] = (2, 2)  # how many the match has, and how many its extra time may have
+    body_ages: Floats = field(default_factory=lambda: np.zeros(PLAYERS))  # (22,): cycles since he saw each body
+    ball_age: int = 0
+    opponent_can_kick: bool = False
 
     def __repr__(self) -> str:
         return f"<Belief of number {self.me + 1} at cycle {self.cycle}, {self.mode}>"
 
     @cached_property
     def scene(self) -> Scene:
-        """The belief as a scene in which he is the kicker, whether or not he can reach the ball."""
+        """The belief as a scene in which he is the kicker, whether or not he can reach the ball.
+
+        A player whose body he does not know faces the ball in it.
+        """
         return self._scene(self.ball, self.players, self.me, self.grounded)
 
     def imagined(self, ball: Floats, players: Floats, kicker: int) -> Scene:
@@ -59,14 +67,14 @@ class Belief:
         stamina = np.full(PLAYERS, RESTED)
         stamina[self.me] = self.stamina
         return Scene(
-            ball, players, kicker, types=self.types, goalkeepers=self.goalkeepers, physics=self.physics,
-            mode=self.mode, ages=self.ages, grounded=grounded, stamina=stamina,
+            ball, with_guessed_bodies(players, ball), kicker, types=self.types, goalkeepers=self.goalkeepers,
+            physics=self.physics, mode=self.mode, ages=self.ages, grounded=grounded, stamina=stamina,
         )  # fmt: skip
 
     def as_match(self) -> Match:
         """His last few beliefs as the frames of a match, this one last, for a forecaster's `predict`."""
         frames = [*self.earlier, self]
-        players = np.array([frame.players for frame in frames])
+        players = np.array([with_guessed_bodies(frame.players, frame.ball) for frame in frames])
         state = np.where(np.isnan(players[..., 0]), 0, flags.IN_GAME)
         state[:, self.goalkeepers] |= flags.GOALKEEPER
         zeros = np.zeros(state.shape)
@@ -109,3 +117,11 @@ class Belief:
     def distances_to(self, point: Floats) -> Floats:
         """(22,): each player's distance in metres; infinite for the unknown."""
         return np.fmin(np.hypot(self.players[:, 0] - point[0], self.players[:, 1] - point[1]), np.inf)
+
+
+def with_guessed_bodies(players: Floats, ball: Floats) -> Floats:
+    """(22, 5): the players, of whom each with a body of NaN faces the ball."""
+    guessed = np.array(players, dtype=float)
+    to_ball = np.degrees(np.arctan2(ball[1] - guessed[:, 1], ball[0] - guessed[:, 0]))
+    np.copyto(guessed[:, 4], to_ball, where=np.isnan(guessed[:, 4]))
+    return guessed

@@ -1,13 +1,20 @@
 """Calling a user's code without waiting for it past a deadline."""
 
+import logging
+import math
+import sys
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+_LOG = logging.getLogger("soccerlab.team")
 _MOST_STUCK = 8  # calls that still run; with more, nothing new is started
+_SUSPICIOUS_SECONDS = 20.0
+_FRAMES_SHOWN = 3
 
 
 class Worker:
@@ -15,31 +22,43 @@ class Worker:
 
     def __init__(self) -> None:
         self._jobs: SimpleQueue[Any] | None = None
+        self._thread: threading.Thread | None = None
         self._stuck: list[Future[Any]] = []
 
-    def call(self, function: Callable[[], Result], seconds: float | None) -> tuple[bool, Result | None]:
-        """Whether the function ended in time, and its result."""
+    def call(self, function: Callable[[], Result], seconds: float = math.inf) -> Future[Result] | None:
+        """The finished call; None if it did not end in time."""
         self._stuck = [call for call in self._stuck if not call.done()]
-        if len(self._stuck) >= _MOST_STUCK or (seconds is not None and seconds <= 0.0):
-            return False, None
+        if len(self._stuck) >= _MOST_STUCK or seconds <= 0.0:
+            return None
         if self._jobs is None:
             self._jobs = SimpleQueue()
             # A daemon, unlike the threads of an executor, does not keep the program from ending.
-            threading.Thread(target=_work, args=(self._jobs,), daemon=True).start()
+            self._thread = threading.Thread(target=_work, args=(self._jobs,), daemon=True)
+            self._thread.start()
         call: Future[Result] = Future()
         self._jobs.put((function, call))
-        try:
-            call.exception(seconds)
-        except TimeoutError:
-            self._stuck.append(call)
-            self.close()
-            return False, None
-        return True, call.result()
+        wait([call], min(seconds, _SUSPICIOUS_SECONDS))
+        if not call.done() and seconds > _SUSPICIOUS_SECONDS:
+            waiting = "the policy has not returned after %g s. Unless it compiles or loads, it loops for ever in\n%s"
+            _LOG.warning(waiting, _SUSPICIOUS_SECONDS, self._whereabouts())
+            wait([call], None if math.isinf(seconds) else seconds - _SUSPICIOUS_SECONDS)
+        if call.done():
+            return call
+        self._stuck.append(call)
+        if len(self._stuck) == _MOST_STUCK:
+            stuck = "%d calls of the policy have not returned, so the host decides until one does. The last is in\n%s"
+            _LOG.warning(stuck, _MOST_STUCK, self._whereabouts())
+        self.close()
+        return None
 
     def close(self) -> None:
         if self._jobs is not None:
             self._jobs.put(None)
             self._jobs = None
+
+    def _whereabouts(self) -> str:
+        frame = sys._current_frames().get((self._thread and self._thread.ident) or 0)
+        return "".join(traceback.format_stack(frame, _FRAMES_SHOWN)).rstrip() if frame else ""
 
 
 def _work(jobs: SimpleQueue[Any]) -> None:

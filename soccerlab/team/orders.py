@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from soccerlab.team.belief import Belief
+from soccerlab.world.geometry import direction_of, from_polar
+from soccerlab.world.kick import speed_range
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, shirt_number
 
@@ -24,6 +26,9 @@ HOST_KICK: Action = {
 }
 # With no kind of kick to try, the proxy skips the search that it otherwise makes for every player in every cycle.
 _NO_SEARCH: Action = {"host_planner": {}}
+# A share of a kick's speed. The proxy's `smart_kick` lets the ball go at once, with no call, if one kick gives that
+# much. So we play such a kick ourselves, with a margin for rounding, and leave it only the setting up.
+_FAST_ENOUGH, _SPEED_TOLERANCE = 0.9, 0.105
 _NEAR_GOAL = 27.0  # m, within which the goalkeeper's place matters most
 _WATCH_BALL = 12.0  # m, within which a defender keeps his eyes on a ball that an opponent has
 _SURE_TACKLE, _RISKY_TACKLE, _LAST_DITCH = 0.8, 0.65, 14.0  # chances; m from our goal
@@ -33,10 +38,12 @@ _SURE_TACKLE, _RISKY_TACKLE, _LAST_DITCH = 0.8, 0.65, 14.0  # chances; m from ou
 class Orders:
     """The first body action that can be done is played; every action of the neck and the voice is.
 
-    kind         what the player is doing, in a word, for the records
-    target       (2,): where he runs, or where the ball is to be met
-    receiver     of a pass
-    probability  that the kick keeps the ball or scores, if the policy states one
+    kind           what the player is doing, in a word, for the records
+    target         (2,): where he runs, or where the ball is to be met
+    receiver       of a pass
+    probability    that the kick keeps the ball or scores, if the policy states one
+    host_shot      if he can kick, the host's sure shot comes first. The proxy does not tell whether it took one.
+    host_scramble  if an opponent can kick too, the host's hard kick towards the goal comes first
     """
 
     actions: tuple[Action, ...]
@@ -44,6 +51,8 @@ class Orders:
     target: Floats | None = None
     receiver: int | None = None
     probability: float | None = None
+    host_shot: bool = False
+    host_scramble: bool = True
 
 
 Policy = Callable[[Belief], Orders | None]  # None leaves the cycle to the host
@@ -60,29 +69,32 @@ def kick_to(
 ) -> Orders:
     """Give the ball this first step, and call to the receiver to meet it at `target`, by default his own place.
 
-    If one kick cannot, this sets the ball up for it, and the policy decides again in the next cycle.
+    If one kick comes within a tenth of that speed, it is played, and has no `probability`. Otherwise this sets the
+    ball up, and the policy decides again in the next cycle.
     """
-    step, scene = np.asarray(velocity, dtype=float), belief.scene
-    power, direction = scene.kick_command(step)
+    step, server = np.asarray(velocity, dtype=float), belief.physics.server
+    power, direction = belief.scene.kick_command(step)
     if target is None:
         target = belief.ball[:2] + 10.0 * step if receiver is None else belief.players[receiver, :2]
-    kind, actions = kind or ("shot" if receiver is None else "pass"), list[Action]()
-    if power <= belief.physics.server.maxpower + 1e-6:
-        actions.append({"kick": {"power": power, "direction": direction}})
-        if receiver is not None:
-            then = {"ball": point(belief.ball[:2] + step), "velocity": point(step * belief.physics.server.ball_decay)}
-            actions.append({"say": {"call": {"shirt": shirt_number(int(receiver)), "meeting": point(target), **then}}})
-    else:
-        speed, aim = math.hypot(*step), point(belief.ball[:2] + 10.0 * step)
-        actions += [{"smart_kick": {"target": aim, "speed": speed, "least_speed": 0.9 * speed, "most_kicks": 3}}]
-        kind = f"preparing a {kind}"
-    return Orders(
-        (*actions, _look_up(belief), *hold_ball(belief).actions[:1]),
-        kind,
-        np.asarray(target, float),
-        receiver,
-        probability,
-    )
+    kind, meeting = kind or ("shot" if receiver is None else "pass"), np.asarray(target, float)
+    otherwise = hold_ball(belief).actions
+    if power > server.maxpower + 1e-6:
+        speed, heading = min(math.hypot(*step), server.ball_speed_max), direction_of(*step)
+        slowest, fastest = speed_range(heading, *belief.ball[2:], belief.scene.kick_rate, server)
+        nearest = min(max(speed, slowest), fastest)
+        if slowest > fastest or abs(nearest - speed) > _SPEED_TOLERANCE * speed:
+            aim = {"target": point(belief.ball[:2] + 10.0 * step), "speed": speed, "least_speed": _FAST_ENOUGH * speed}
+            # Holding also sets up a ball that is too fast, which `smart_kick` would send off as hard as it can.
+            set_up = ({"smart_kick": aim | {"most_kicks": 3}},) if speed > max(fastest, 0.0) else ()
+            return Orders((*set_up, *otherwise), f"preparing a {kind}", meeting, receiver, probability)
+        step, probability = np.array(from_polar(nearest, heading)), None
+        power, direction = belief.scene.kick_command(step)
+    actions: list[Action] = [{"kick": {"power": power, "direction": direction}}]
+    if receiver is not None:
+        step = belief.scene.kicked_velocity(power, direction)
+        then = {"ball": point(belief.ball[:2] + step), "velocity": point(step * server.ball_decay)}
+        actions.append({"say": {"call": {"shirt": shirt_number(int(receiver)), "meeting": point(meeting), **then}}})
+    return Orders((*actions, *otherwise), kind, meeting, receiver, probability)
 
 
 def hold_ball(belief: Belief) -> Orders:

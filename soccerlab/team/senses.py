@@ -1,5 +1,6 @@
 """From the proxy's messages to one player's beliefs."""
 
+import math
 from collections import deque
 from copy import copy
 from functools import cached_property, lru_cache
@@ -17,12 +18,14 @@ from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
 
 REMEMBERED_CYCLES = 10
 _OLDEST = 30  # cycles; the proxy's own limit for a place to mean anything
+_OLDEST_BODY = 5  # cycles; after that, it is a better guess that he faces the ball
 _MOST_MISSES = 2  # looks at a player's place that did not find him
 _HALF_A_FALL = 4.0  # cycles; the proxy says that a player is down, but not for how long
-_KEEPER_AT_HOME = (HALF_LENGTH - 2.5, 0.0, 0.0, 0.0, 180.0, _OLDEST, 0, 0.0)
+_KEEPER_AT_HOME = (HALF_LENGTH - 2.5, 0.0, 0.0, 0.0, np.nan, _OLDEST, 0, 0.0, _OLDEST)
 _IN_GOAL = HALF_LENGTH - 4.0  # x
 _SHIRT = attrgetter("shirt")
-_UNKNOWN = (np.nan,) * 5 + (0, 0, 0.0)
+_UNKNOWN = (np.nan,) * 5 + (0, 0, 0.0, _OLDEST)
+_AGE, _TYPE, _GROUNDED, _BODY_AGE = range(5, 9)  # the columns of a sighting, after x y vx vy body
 
 
 class Senses:
@@ -40,14 +43,19 @@ class Senses:
     def learn_type(self, message: Any) -> None:
         self._types[message.id] = _numbers(message)
 
+    @property
+    def knows_parameters(self) -> bool:
+        return bool(self._server and self._types)
+
     @cached_property
     def physics(self) -> Physics:
         return _shared(Physics.from_parameters(self._server, [self._types[each] for each in sorted(self._types)]))
 
     def believe(self, world: Any) -> Belief:
         (table, keepers), me, ball, race = _sightings(world), world.me, world.ball, world.race
-        table[me.shirt - 1, 5] = 0.0  # Between his looks he knows his own steps.
-        types = table[:, 6].astype(int)
+        table[me.shirt - 1, [_AGE, _BODY_AGE]] = 0.0  # Between his looks he knows his own steps and turns.
+        table[table[:, _BODY_AGE] > _OLDEST_BODY, 4] = np.nan
+        types = table[:, _TYPE].astype(int)
         types[(types < 0) | (types >= len(self.physics.types))] = 0
         belief = Belief(
             cycle=world.cycle,
@@ -55,9 +63,9 @@ class Senses:
             mode=mode_of(world),
             ball=np.array([ball.place.x, ball.place.y, ball.velocity.x, ball.velocity.y]),
             players=table[:, :5],
-            ages=table[:, 5],
+            ages=table[:, _AGE],
             types=types,
-            grounded=table[:, 7],
+            grounded=table[:, _GROUNDED],
             goalkeepers=keepers,
             physics=self.physics,
             stamina=me.stamina,
@@ -70,7 +78,12 @@ class Senses:
             offside_line=world.offside_line,
             memory=self._memory,
             earlier=tuple(self._earlier),
-            stamina_capacity=me.stamina_capacity,
+            stamina_capacity=math.inf if me.stamina_capacity < 0.0 else me.stamina_capacity,  # -1 means no limit
+            full_capacity=self._server.get("stamina_capacity", Belief.full_capacity),
+            halves=(int(self._server.get("nr_normal_halfs", 2)), int(self._server.get("nr_extra_halfs", 2))),
+            body_ages=table[:, _BODY_AGE],
+            ball_age=ball.age,
+            opponent_can_kick=world.opponent_can_kick,
         )
         remembered = copy(belief)
         vars(remembered)["earlier"] = ()  # A chain of beliefs would never be freed.
@@ -79,7 +92,7 @@ class Senses:
 
 
 def _sightings(world: Any) -> tuple[Floats, tuple[int, ...]]:
-    """(22, 8): x y vx vy body, age, type and cycles on the ground; and the goalkeepers."""
+    """(22, 9): x y vx vy body, age, type, cycles on the ground and the body's age; and the goalkeepers."""
     rows, keepers = [_UNKNOWN] * PLAYERS, []
     for first, entries in ((0, world.ours), (TEAM_SIZE, world.theirs)):
         # Those whose numbers he has not read come last, and take the free slots from the top.
@@ -96,7 +109,7 @@ def _sightings(world: Any) -> tuple[Floats, tuple[int, ...]]:
             place, velocity = player.place, player.velocity
             rows[slot] = (
                 place.x, place.y, velocity.x, velocity.y, player.body,
-                age, player.type, _HALF_A_FALL * player.on_the_ground,
+                age, player.type, _HALF_A_FALL * player.on_the_ground, player.body_age,
             )  # fmt: skip
             if player.goalkeeper:
                 keepers.append(slot)

@@ -13,6 +13,7 @@ from soccerlab.logs import Match
 from soccerlab.logs.kick_types import SLOWEST_PASS
 from soccerlab.trials import records
 from soccerlab.world import modes
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, player_index, swap_player
 from soccerlab.world.scene import Scene
 from soccerlab.world.vision import FELT_WITHIN, believed_scene
@@ -63,7 +64,8 @@ def believed_kicks(match: Match, decisions: pd.DataFrame) -> pd.DataFrame:
     scene, because a log alone does not say what such a kick was meant to be.
     """
     touches = match.touches
-    made = decisions[decisions.kind.isin(["pass", "shot"])].merge(
+    meant = decisions[decisions.kind.isin(["pass", "shot"])].rename(columns={"vx": "meant_vx", "vy": "meant_vy"})
+    made = meant.merge(
         touches.loc[match.play_on[touches.frame.to_numpy()], ["cycle", "player", "frame", "vx", "vy", "contested"]]
     )
     rows = []
@@ -71,16 +73,22 @@ def believed_kicks(match: Match, decisions: pd.DataFrame) -> pd.DataFrame:
         end, belief = _end_of(match, kick.frame, kick.player), kick.scene.attacking_right()
         if not end or kick.scene.mode != modes.PLAY_ON:
             continue
-        way = facing_right(np.array([kick.target_x, kick.target_y]), kick.scene.side) - belief.ball[:2]
-        # The log has his speed only if he kicked alone.
-        speed = _USUAL_SPEEDS[kick.kind] if kick.contested or np.isnan(kick.vx) else np.hypot(kick.vx, kick.vy)
-        vx, vy = way * speed / max(np.hypot(*way), 1e-9)
+        vx, vy = facing_right(_meant_step(kick), kick.scene.side)
         with suppress(ValueError):  # The server let him kick a ball that the log has just out of his reach.
             truth = match.scene(kick.frame, kicker=kick.player).attacking_right()
-            row = {"vx": vx, "vy": vy, "called": True, **end}
+            row = {"vx": vx, "vy": vy, "called": kick.called or kick.kind == "shot", **end}
             rows.append(row | {"scene": belief, "truth": truth, "source": f"believed {kick.kind}"})
             rows += [row | {"scene": truth, "source": "disturbed"}] * kick.contested
     return pd.DataFrame(rows)
+
+
+def _meant_step(kick: Any) -> Floats:
+    if not np.isnan(kick.meant_vx):
+        return np.array([kick.meant_vx, kick.meant_vy])
+    # A file of version 1 has only his target, and the log has his speed only if he kicked alone.
+    way = np.array([kick.target_x, kick.target_y]) - kick.scene.ball[:2]
+    speed = _USUAL_SPEEDS[kick.kind] if kick.contested or np.isnan(kick.vx) else np.hypot(kick.vx, kick.vy)
+    return way * speed / max(np.hypot(*way), 1e-9)
 
 
 def _end_of(match: Match, frame: int, kicker: int) -> dict[str, Any] | None:

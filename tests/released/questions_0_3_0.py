@@ -14,8 +14,9 @@ import soccerlab as sl
 from soccerlab.logs.packed import read_packed
 from soccerlab.passing import PassModel
 from soccerlab.team import load_decisions, replay
-from soccerlab.team.records import TALLY, load_messages
+from soccerlab.team.records import load_messages
 from soccerlab.trials import Team, play_matches
+from soccerlab.trials.server.summaries import read_summary
 from soccerlab.value import load_value_model, position_value
 from soccerlab.value.model import shot_chance
 from soccerlab.widgets import pass_board
@@ -84,7 +85,7 @@ def series(path):
 
 
 def tally(path):
-    read = TALLY.opened(json.loads(path.read_bytes()))
+    read = read_summary(path.parent)
     return {name: json.dumps(read[name]) for name in ("answers", "errors", "median_ms", "p99_ms", "most_ms")}
 
 

@@ -112,6 +112,16 @@ def test_a_player_walks_while_his_capacity_would_not_last_the_half():
     assert power(1000, 100_000) == power(2900, 20_000) == 90 > 45 > power(1000, 20_000)
 
 
+def test_he_paces_himself_for_the_real_length_of_extra_time_and_of_a_long_half():
+    def walks(cycle, capacity, **server):
+        belief = replace(belief_of("l7", (0, 0), l7=(9, 9)), physics=Physics.from_parameters(server))
+        return paced(replace(belief, cycle=cycle, stamina_capacity=capacity), 90.0) < 45
+
+    assert not walks(6000, 80_000) and not walks(7900, 5000) and walks(6500, 40_000)
+    assert walks(6000, 80_000, extra_half_time=150)
+    assert not walks(10, 130_000, half_time=100_000)
+
+
 def test_staying_on_the_spot_loses_its_appeal():
     belief, policy = belief_of("l9", (10.5, 0), l9=(10, 0), l7=(-2, 8), r2=(16, 0)), OnBall()
     holding = [policy.weigh(replace(belief, cycle=cycle))[1][-1] for cycle in (100, 108, 116, 200)]

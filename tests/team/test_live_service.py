@@ -2,18 +2,20 @@
 
 import json
 import re
+import sys
 import threading
 from pathlib import Path
 
 import grpc
 import numpy as np
 import pytest
+from test_live_answers import VECTORS, passing
 
 from soccerlab import team
 from soccerlab.team.answers import Answers
 from soccerlab.team.protocol import COACH_CALL, PLAYER_CALL, SERVICE, messages
-from soccerlab.team.records import load_messages
-from soccerlab.team.service import SAMPLE_MESSAGES
+from soccerlab.team.records import Records, load_messages
+from soccerlab.team.service import SAMPLE_MESSAGES, Service
 from soccerlab.world import Physics
 
 HEARD = load_messages(SAMPLE_MESSAGES)
@@ -28,6 +30,10 @@ def beliefs():
     return seen
 
 
+def channel_to(service):
+    return grpc.insecure_channel(f"127.0.0.1:{service.port}", [("grpc.enable_http_proxy", 0)])
+
+
 def caller(channel):
     def call(name, request):
         return channel.unary_unary(f"/{SERVICE}/{name}")(request, timeout=60)
@@ -36,10 +42,6 @@ def caller(channel):
         if name != PLAYER_CALL:
             call(name, request)
     return call
-
-
-def first_action(answer):
-    return messages.Actions.FromString(answer).actions[0].ListFields()[0][0].name
 
 
 def test_beliefs_agree_with_the_server_and_with_each_other(beliefs):
@@ -63,9 +65,9 @@ def test_beliefs_agree_with_the_server_and_with_each_other(beliefs):
 
 @pytest.mark.parametrize("arm", team.ARMS)
 def test_every_arm_answers_every_message(arm):
-    tally = team.replay(team.load_policy(arm))
-    assert not tally["errors"] and sum(tally["answers"].values()) == len(STATES)
-    assert (set(tally["answers"]) == {"host"}) == (arm == "host")
+    summary = team.replay(team.load_policy(arm))
+    assert not summary["errors"] and sum(summary["answers"].values()) == len(STATES)
+    assert (set(summary["answers"]) == {"host"}) == (arm == "host")
 
 
 def test_a_forecaster_needs_only_predict():
@@ -74,25 +76,64 @@ def test_a_forecaster_needs_only_predict():
             assert frames[0] == len(match) - 1 and match.active[-1].sum() > 11
             return np.broadcast_to(np.eye(60)[0].reshape(6, 10), (len(frames), len(horizons), 6, 10))
 
-    tally = team.replay(team.Tactics(block=team.Block(InOurCorner())))
-    assert not tally["errors"] and tally["answers"]["block"]
+    summary = team.replay(team.Tactics(block=team.Block(InOurCorner())))
+    assert not summary["errors"] and summary["answers"]["block"]
 
 
-def test_the_service_answers_over_grpc_and_keeps_its_records(tmp_path):
-    policy = team.Tactics(on_ball=lambda belief: team.kick_to(belief, belief.ball[2:] + np.array([0.5, 0]), 6))
-    with team.serve(policy, port=0, deadline_ms=None, keep=tmp_path) as service:
+def test_the_service_answers_over_grpc_and_never_replaces_its_records(tmp_path):
+    with team.serve(passing, port=0, deadline_ms=None, keep=tmp_path) as service:
         assert service.host == "127.0.0.1"
-        with pytest.raises(ValueError, match="cannot listen"), team.serve(policy, port=service.port):
+        with pytest.raises(ValueError, match="cannot listen"), team.serve(passing, port=service.port):
             pass
-        with grpc.insecure_channel(f"127.0.0.1:{service.port}") as channel:
+        with team.serve(lambda _: None, port=0, keep=tmp_path) as other, channel_to(other) as channel:
+            caller(channel)(PLAYER_CALL, ON_BALL)
+        with channel_to(service) as channel:
             call = caller(channel)
-            kick, say, *_ = messages.Actions.FromString(call(PLAYER_CALL, ON_BALL)).actions
-            assert len(messages.CoachActions.FromString(call(COACH_CALL, b"")).actions) == 2
-    (decision,) = team.load_decisions(tmp_path).itertuples()
-    step = decision.scene.kicked_velocity(kick.kick.power, kick.kick.direction)
-    assert step - decision.scene.ball[2:] == pytest.approx([0.5, 0], abs=0.03)  # The file's player types are left out.
-    assert (say.say.call.shirt, decision.receiver, decision.kind) == (7, 6, "pass")
-    assert json.loads((tmp_path / "tally.json").read_text())["answers"] == {"pass": 1}
+            assert call(PLAYER_CALL, VECTORS["on the ball"]) == VECTORS["pass"]
+            assert call(COACH_CALL, b"") == VECTORS["coach"]
+    [also] = tmp_path.glob("also-*")
+    assert [team.load_decisions(folder).kind.item() for folder in (tmp_path, also)] == ["host", "pass"]
+    assert json.loads((also / "summary.json").read_text())["answers"] == {"pass": 1}
+    with pytest.raises(ValueError, match="holds the records of an earlier match"), team.serve(passing, keep=tmp_path):
+        pass
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The start script is a shell's.")
+def test_the_players_get_their_server_and_no_web_proxy_and_say_each_thing_once(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("https_proxy", "http://127.0.0.1:9")
+    alarm, complaint = "A_2 $n: [7, 0]  WARNING. no turn_neck.", "A_2 $n: lost the ball"
+    lines = ["#!/bin/sh", 'echo "$* $https_proxy"', f'for n in 1 2 3; do echo "{alarm}"; echo "{complaint}"; done >&2']
+    (script := tmp_path / "start.sh").write_text("\n".join(lines))
+    script.chmod(0o755)
+    service = Service("127.0.0.1", 50055, Records())
+    service.start_players(script, "A_2", "127.0.0.2", 6010)
+    assert capsys.readouterr().err.splitlines() == [
+        "-t A_2 --rpc-type grpc --rpc-host 127.0.0.1 --rpc-port 50055 --host 127.0.0.2 --port 6010 ",
+        "A_2 1: lost the ball",
+    ]
+    script.write_text("\r\n".join(lines))
+    with pytest.raises(ValueError, match="Windows line ends"):
+        service.start_players(script, "A")
+
+
+def test_a_policy_that_never_returns_is_named_and_refused_before_the_match(monkeypatch, caplog):
+    def loops_for_ever(_):
+        release.wait()
+
+    release = threading.Event()
+    monkeypatch.setattr("soccerlab.team.deadline._SUSPICIOUS_SECONDS", 0.5)
+    monkeypatch.setattr("soccerlab.team.service._LONGEST_FIRST_CALL_MS", 1000)
+    with pytest.raises(ValueError, match="did not return within 1 s"), team.serve(loops_for_ever, port=0):
+        pass
+    release.set()
+    assert "loops_for_ever" in caplog.text
+
+
+def test_a_policy_imports_its_neighbour(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "a_policys_neighbour.py").write_text("ANSWER = 7")
+    (tmp_path / "mine.py").write_text("def policy(_):\n    from a_policys_neighbour import ANSWER\n    return ANSWER")
+    assert team.load_policy(f"{tmp_path / 'mine.py'}:policy")(None) == 7
 
 
 def test_a_policy_that_raises_or_hangs_leaves_the_cycle_to_the_host():
@@ -104,11 +145,11 @@ def test_a_policy_that_raises_or_hangs_leaves_the_cycle_to_the_host():
 
     with team.serve(policy, port=0, deadline_ms=1500) as service:
         plan += faults
-        with grpc.insecure_channel(f"127.0.0.1:{service.port}") as channel:
+        with channel_to(service) as channel:
             call = caller(channel)
-            answers = [first_action(call(PLAYER_CALL, ON_BALL)) for _ in range(5)]
+            answers = [call(PLAYER_CALL, VECTORS["on the ball"]) for _ in range(5)]
     release.set()
-    assert answers == ["host_planner"] * 4 + ["hold"]
+    assert answers == [VECTORS["host's kick"]] * 4 + [VECTORS["hold"]]
     assert service.records.answers == {"raised": 3, "late": 1, "hold": 1}
 
 
@@ -117,8 +158,8 @@ def test_the_manuals_policy_loads_from_a_file_and_plays(tmp_path):
     code = next(code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "policy = " in code)
     assert len(code.splitlines()) < 20
     (tmp_path / "mine.py").write_text(code)
-    tally = team.replay(team.load_policy(f"{tmp_path / 'mine.py'}:policy"))
-    assert not tally["errors"] and any("pass" in kind for kind in tally["answers"])
+    summary = team.replay(team.load_policy(f"{tmp_path / 'mine.py'}:policy"))
+    assert not summary["errors"] and any("pass" in kind for kind in summary["answers"])
     for name, cause in [("best", "no policy 'best'"), ("no.py:x", "no such file"), (f"{tmp_path}/mine.py:x", "'x'")]:
         with pytest.raises(ValueError, match=cause):
             team.load_policy(name)

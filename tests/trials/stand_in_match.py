@@ -1,12 +1,13 @@
 """Prints what rcssserver prints during a match, and writes a short log in which team A scores 3 and B 1.
 
 Run as `team NAME KEEP`, it joins as a team. The file that STAND_IN_FAULTS names holds a word for each server that
-is to fail: "miss" (a cycle), "leave" or "die".
+is to fail: "miss" (a cycle), "leave" or "die"; or that is to have a "card" or a "shoot-out".
 """
 
 import gzip
 import lzma
 import os
+import re
 import signal
 import socket
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 PORT = ("127.0.0.1", 6000)
 CLIP = Path(__file__).parents[1] / "logs/clips/clip.v6.rcg.xz"
 SAYS = {"miss": "Someone missed a cycle at 20", "leave": "A player disconnected : (A 3)"}
+SAYS |= {"card": SAYS["leave"], "other-card": SAYS["leave"], "shoot-out": f"Final score: 4-5\n{SAYS['leave']}"}
 
 
 def serve(port):
@@ -37,6 +39,9 @@ def serve(port):
     lines = lzma.decompress(CLIP.read_bytes()).decode().splitlines()
     goals = [3 if name == "A" else 1 for name in teams]
     lines = [f"(team 1 {teams[0]} {teams[1]} {goals[0]} {goals[1]})" if "(team " in line else line for line in lines]
+    if fault in ("card", "other-card"):
+        side = "lr"[teams.index("A" if fault == "card" else "B")]
+        lines = [re.sub(rf"(\(\({side} 3\) \d+ )\S+", r"\g<1>0x80100", line) for line in lines]
     Path("match.rcg.gz").write_bytes(gzip.compress("\n".join([*lines, ""]).encode()))
 
 

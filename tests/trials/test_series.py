@@ -33,7 +33,9 @@ def test_sides_alternate_and_a_series_goes_on_where_it_stopped(settings, tmp_pat
     assert (folder / "001-A-B.rcg.gz").stat().st_mtime_ns == first.st_mtime_ns
     assert [Path(log).name for log in series.matches.log] == ["001-A-B.rcg.gz", "002-B-A.rcg.gz", "003-A-B.rcg.gz"]
     assert series.matches[["side", "goals", "conceded"]].to_numpy().tolist() == [[0, 3, 1], [1, 3, 1], [0, 3, 1]]
-    assert "3 won, 0 drawn, 0 lost" in str(series) and series.goal_difference == (2, 2, 2)
+    assert (
+        "3 won, 0 drawn, 0 lost" in str(series) and series.goal_difference.low < 1.5 < series.goal_difference.value == 2
+    )
     assert (folder / "details/002-B-A/B/farewell").read_text() == "B"
     assert not processes_with(str(tmp_path))
     with pytest.raises(ValueError, match=r"played with the options.*choose another folder"):
@@ -58,6 +60,12 @@ def test_a_spoilt_match_is_played_again_and_counted(settings, faults, tmp_path):
     with pytest.raises(DrillError, match=r"(?s)match 2 was spoilt 4 times.*status 1.*out of luck"):
         play_matches(A, B, 2, tmp_path / "out", settings=settings)
     assert [log.name for log in (tmp_path / "out").glob("*.gz")] == ["001-A-B.rcg.gz"]
+
+
+def test_a_red_card_or_a_shoot_out_spoils_nothing(settings, faults, tmp_path):  # noqa: F811
+    faults.write_text("shoot-out card other-card card")
+    with joblib.parallel_config(n_jobs=1):
+        assert play_matches(A, B, 3, tmp_path / "out", settings=settings).matches.replays.tolist() == [0, 0, 1]
 
 
 def test_a_missing_or_failing_program_is_named(settings, tmp_path):

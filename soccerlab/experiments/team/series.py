@@ -1,13 +1,12 @@
 """Does a method win matches? The series that soccerlab's own team has played, and one of its decisions."""
 
-import json
-
 import pandas as pd
 
 from soccerlab.experiments.results import FOLDER, read_result
 from soccerlab.intervals import series_difference
 from soccerlab.trials import Series
 from soccerlab.trials.server.series import details_of
+from soccerlab.trials.server.summaries import fallbacks, read_summary
 
 SERIES_FILE = "team/results/series.csv"
 SAMPLE_DECISIONS, SAMPLE_TRUTH = FOLDER / "team/results/decisions.npz", FOLDER / "team/results/truth.json"
@@ -20,13 +19,10 @@ def stored_series() -> pd.DataFrame:
 
 def with_answers(matches: pd.DataFrame) -> pd.DataFrame:
     """`Series.matches` of our own team, with its number of `answers`, its `fallbacks` to the host, and `p99_ms`."""
-    from soccerlab.team.records import TALLY, TALLY_FILE
-
     rows = []
     for details in map(details_of, matches.log):
-        tally = TALLY.opened(json.loads(next(details.glob(f"*/{TALLY_FILE}")).read_bytes()))
-        answers = tally["answers"]
-        rows.append((sum(answers.values()), answers.get("late", 0) + answers.get("raised", 0), tally["p99_ms"]))
+        summary = next(filter(None, map(read_summary, sorted(details.iterdir()))))
+        rows.append((sum(summary["answers"].values()), fallbacks(summary), summary["p99_ms"]))
     return matches.join(pd.DataFrame(rows, matches.index, ["answers", "fallbacks", "p99_ms"]))
 
 

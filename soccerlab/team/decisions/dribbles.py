@@ -101,7 +101,7 @@ def _safety(belief: Belief, steps: Floats, cycles: Floats) -> Floats:
     """The chance that no opponent gets to the ball before he does."""
     server, distances = belief.physics.server, belief.distances_to(belief.ball)[TEAM_SIZE:]
     near = TEAM_SIZE + np.argsort(distances)[: min(_THREATS, np.isfinite(distances).sum())]
-    them, kinds = belief.players[near], [belief.physics.types[each] for each in belief.types[near]]
+    them, kinds = belief.scene.players[near], [belief.physics.types[each] for each in belief.types[near]]
     # (dribbles, cycles, opponents), with places as complex numbers
     balls = complex(*belief.ball[:2]) + np.outer(
         steps @ (1.0, 1.0j), roll_distance(np.ones(1), _CYCLES, server.ball_decay)

@@ -1,6 +1,6 @@
 """Any pass planner as the decision of the player on the ball."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from soccerlab.passing import Budget, Planner, checked_plan
 from soccerlab.team.belief import Belief
@@ -34,5 +34,6 @@ class PassWith:
                 target[0] - belief.ball[0] > _LEAST_GAIN
                 or belief.distances_to(belief.ball)[TEAM_SIZE:].min() < _PRESSED
             ):
-                return kick_to(belief, plan.velocity, plan.receiver, target, probability=plan.probability)
+                orders = kick_to(belief, plan.velocity, plan.receiver, target, probability=plan.probability)
+                return replace(orders, host_shot=True)  # A planner of passes need not know how to shoot.
         return Orders((HOST_DRIBBLE,), "host's dribble")

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from soccerlab.files import StrPath, home_expanded
+from soccerlab.logs import Match, flags, read_match
 from soccerlab.trials.server.sandbox import DrillError, Sandbox
 from soccerlab.trials.server.settings import Team
 from soccerlab.trials.server.unattended import start_match
-from soccerlab.world.pitch import PLAYERS
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 _LOG = "match.rcg.gz"
 _OPTIONS = {
@@ -29,7 +30,9 @@ _FAREWELL_SECONDS = 30.0
 _SETTLE_SECONDS = 3.0  # for the coaches to choose player types before we kick off
 _JOINED = re.compile(rb"A new \(v[\d.]+\) player \((\S+) \d+\) connected")
 _FINAL_WHISTLE = b"Waiting after end of match"
-_FAULT = re.compile(rb"Someone missed a cycle at \d+|A player disconnected : \(.*\)")
+_DECIDED = re.compile(_FINAL_WHISTLE + rb"|Final score: ")  # Players leave once a shoot-out has its winner.
+_FAULT = re.compile(rb"Someone missed a cycle at \d+")
+_LEFT = re.compile(rb"A player disconnected : \((\S+) (\d+)\)")
 
 
 class SpoiltError(DrillError):
@@ -57,6 +60,7 @@ def play_match(
             stop.wait(_SETTLE_SECONDS)
             _kick_off(sandbox, patience)
         watch.follow()
+        watch.check_leavers(read_match(sandbox.folder / _LOG))
         watch.dismiss_teams()
         kept = sandbox.folder / "keep"
         files = {str(file.relative_to(kept)): file.read_bytes() for file in kept.glob("*/*") if file.is_file()}
@@ -126,6 +130,14 @@ class _Watch:
             ending = "rcssserver hangs" if status is None else f"rcssserver ended with status {status}"
             raise SpoiltError(f"{self._failure() or self._fault(said) or ending}.\n{self._last_words()}")
 
+    def check_leavers(self, match: Match) -> None:
+        """The server says the same of a player who is sent off as of one who quits. Only the log tells them apart."""
+        said = _DECIDED.split(self._sandbox.output("server"))[0]
+        names, sent_off = list(dict.fromkeys(_JOINED.findall(said))), (match.state & flags.RED_CARD).any(axis=0)
+        for leaver in _LEFT.finditer(said):
+            if not sent_off[TEAM_SIZE * names.index(leaver[1]) + int(leaver[2]) - 1]:
+                raise SpoiltError(f"rcssserver says: {leaver[0].decode(errors='replace')}.\n{self._last_words()}")
+
     def dismiss_teams(self) -> None:
         """Give a start command that still runs the time to write its files."""
         deadline = time.monotonic() + _FAREWELL_SECONDS
@@ -136,14 +148,14 @@ class _Watch:
 
     @staticmethod
     def _fault(said: bytes) -> str | None:
-        found = _FAULT.search(said.partition(_FINAL_WHISTLE)[0])
+        found = _FAULT.search(_DECIDED.split(said)[0])
         return found and f"rcssserver says: {found[0].decode(errors='replace')}"
 
     def _failure(self) -> str | None:
         """A start script may end well and leave its players running."""
         for side, team in self._teams.items():
             status = self._sandbox.exit_status(side)
-            if status and _FINAL_WHISTLE not in self._sandbox.output("server"):
+            if status and not _DECIDED.search(self._sandbox.output("server")):
                 return f"the start command of {team.name} ended with status {status}"
         return None
 
