@@ -58,6 +58,8 @@ def install(extras: set[str]) -> None:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "-e", f".{wanted}"], cwd=ROOT, stdout=sys.stderr, check=True)
+    if not receipts[0].exists():  # If this fails, each first call compiles for itself.
+        subprocess.call([PYTHON, "-m", "soccerlab", "compile"], cwd=ROOT, stdout=sys.stderr)
     for receipt in receipts:
         receipt.touch()
 

@@ -74,9 +74,8 @@ class _NotebookLine:
         if not (line := text.strip()):
             return
         if self._shown is None:
-            self._shown = display({"text/plain": line}, raw=True, display_id=True)
-        else:
-            self._shown.update({"text/plain": line}, raw=True)
+            self._shown = display({}, raw=True, display_id=True)  # nbval compares a display, but not its updates.
+        self._shown.update({"text/plain": line}, raw=True)
 
     def flush(self) -> None:
         pass

@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from soccerlab.cli import analysis, course, figures, logs, matches, moments
+from soccerlab.cli import analysis, compiling, course, figures, logs, matches, moments
 from soccerlab.cli.output import complain
 
 app = typer.Typer(
@@ -35,6 +35,7 @@ for command in (
     course.notebooks,
 ):
     app.command()(command)
+app.command("compile")(compiling.compile_all)
 
 _BRIEF = {command.__name__ for command in (moments.demo, moments.plan, moments.forecast)}
 

@@ -1,0 +1,27 @@
+"""The command that compiles ahead of time. Work that gains compiled code of its own gets a call here."""
+
+import soccerlab as sl
+from soccerlab.cli.output import say
+
+
+def compile_all() -> None:
+    """Compile for this machine now, so that no first call has to."""
+    from soccerlab.data import SAMPLE_LOG
+    from soccerlab.passing import kick_map
+    from soccerlab.team.decisions.stakes import place_utility
+    from soccerlab.trials import play_out
+
+    say("Compiling soccerlab for this machine; this takes about half a minute, once.")
+    match = sl.read_match(SAMPLE_LOG)
+    frame = int(match.passes.frame.iloc[0])
+    scene = match.scene(frame)
+    velocity = scene.ball[2:]
+    sl.plan_pass(scene, budget_steps=1)
+    sl.pass_probability(scene, velocity)
+    kick_map(scene, heading_step=90.0, speed_step=1.0)
+    play_out(scene, velocity, repeats=1)
+    place_utility(scene.players[:2, :2])
+    forecaster = sl.load_forecaster()
+    forecaster.predict(match, [frame - 1, frame])
+    forecaster.predict(match, frame)
+    forecaster.predict_scene(scene)
