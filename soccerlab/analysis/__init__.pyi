@@ -6,8 +6,8 @@ from .comparison import readable as readable
 from .comparison import verdict as verdict
 from .goals import GoalStory as GoalStory
 from .goals import goal_stories as goal_stories
-from .pass_review import review_by_player as review_by_player
-from .pass_review import review_passes as review_passes
+from .passes import review_by_player as review_by_player
+from .passes import review_passes as review_passes
 from .scouting import TeamProfile as TeamProfile
 from .scouting import scout_team as scout_team
 from .stats import action_stats as action_stats

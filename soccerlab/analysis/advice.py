@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.analysis.counts import THIRD, TIRED
 from soccerlab.analysis.goals import in_words
-from soccerlab.analysis.tally import THIRD, TIRED
 from soccerlab.analysis.team_study import TeamStudy
 from soccerlab.world.pitch import GOAL_AREA_HALF_WIDTH
 

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from soccerlab.analysis.catalogue import STATISTICS, written
-from soccerlab.analysis.distinct import require_teams, team_names
+from soccerlab.analysis.selection import require_teams, team_names
 from soccerlab.analysis.stats import team_stats
 from soccerlab.logs import LogWarning, MatchSources
 from soccerlab.world.numeric import Floats

@@ -1,12 +1,17 @@
-"""The kind of each pass, and how likely it was to arrive."""
+"""The passes of a match: their kind, how likely each was to arrive, and the best kick that was there instead."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from soccerlab.logs import Match
-from soccerlab.passing import pass_probability
+from soccerlab.analysis.selection import map_distinct
+from soccerlab.logs import Match, MatchSources
+from soccerlab.passing import DefaultPlanner, ExplainedPlan, pass_probability
 from soccerlab.world import rules
-from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, offside_line
+from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, offside_line, shirt_number
 from soccerlab.world.scene import Scene
 
 PASS_KINDS = ("short", "long", "through", "cross")
@@ -14,6 +19,9 @@ LONG_PASS = 20.0  # m
 _BEHIND_THE_LINE = 2.0  # m
 # The pass model rates the first touch. Of the passes that it gives up, so many still reach a team-mate, deflected.
 _SECOND_CHANCE = 1 / 3
+REVIEW_STEPS = 1000
+_BEST = {"best_receiver": int, "best_kind": str, "best_vx": float, "best_vy": float, "best_probability": float,
+         "best_value": float}  # fmt: skip
 
 
 def pass_details(match: Match) -> pd.DataFrame:
@@ -49,3 +57,66 @@ def kick_scene(match: Match, frame: int, player: int) -> Scene | None:
         return None
     scene = match.scene(frame, kicker=player)
     return None if scene.grounded[player] else scene
+
+
+def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_STEPS, **options: Any) -> pd.DataFrame:
+    """One row a logged pass, the worst miss first. `options` are the default planner's; `called` is on by default.
+
+    Beside the columns of `Match.passes`:
+
+    match, team          the log's name and the passer's team
+    probability, value   of the pass as it left the foot
+    best_*               of the planner's kick; the receiver is -1 for a shot
+    missed               best_value - value, in metres. A lucky kick may beat what one command can promise.
+    """
+    options.setdefault("called", True)
+    review = partial(_review_all, planner=DefaultPlanner(**options), budget_steps=budget_steps)
+    table = pd.concat(map_distinct(review, matches, "Reviewing passes"), ignore_index=True)
+    return table.sort_values("missed", ascending=False, kind="stable", ignore_index=True)
+
+
+def review_by_player(review: pd.DataFrame) -> pd.DataFrame:
+    """For each team and shirt: the passes, how many were kept and were expected to be, and the mean values."""
+    return (
+        review.assign(shirt=shirt_number(review.player))
+        .groupby(["team", "shirt"])
+        .agg(
+            passes=("kept", "size"),
+            kept=("kept", "sum"),
+            expected=("probability", "sum"),
+            value=("value", "mean"),
+            missed=("missed", "mean"),
+        )
+    )
+
+
+def review_match(
+    match: Match, planner: DefaultPlanner, budget_steps: int | None, passes: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """The review of some rows of `match.passes`, by default of all. Those that cannot be rated are left out."""
+    passes = match.passes if passes is None else passes
+    passes = passes[passes.vx.notna()]
+    found = [kick_scene(match, kick.frame, kick.player) for kick in passes.itertuples()]
+    scenes = [scene for scene in found if scene]
+    passes = passes[np.array([scene is not None for scene in found], bool)].reset_index(drop=True)
+    played = [planner.ratings(scene, step) for scene, step in zip(scenes, passes[["vx", "vy"]].to_numpy(), strict=True)]
+    best = pd.DataFrame(map(_summary, planner.plan_all(scenes, budget_steps)), columns=list(_BEST)).astype(_BEST)
+    table = passes.assign(
+        match=Path(match.source).name,
+        team=np.array(match.teams)[passes.side.to_numpy()],
+        probability=np.array([rating["probability"] for rating in played], dtype=float),
+        value=np.array([rating["value"] for rating in played], dtype=float),
+    ).join(best)
+    return table.assign(missed=table.best_value - table.value)
+
+
+def _review_all(match: Match, planner: DefaultPlanner, budget_steps: int | None) -> pd.DataFrame:
+    if cause := rules.why_no_kick("play_on", LEFT, 0.0, 0.0, match.physics):
+        raise ValueError(f"{match.source}: {cause}")
+    return review_match(match, planner, budget_steps)
+
+
+def _summary(plan: ExplainedPlan | None) -> tuple[Any, ...]:
+    if plan is None:
+        return NOBODY, "none", np.nan, np.nan, np.nan, np.nan
+    return NOBODY if plan.receiver is None else plan.receiver, plan.kind, *plan.velocity, plan.probability, plan.value

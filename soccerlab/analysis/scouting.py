@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.distinct import map_distinct, require_teams, team_names
+from soccerlab.analysis.selection import map_distinct, require_teams, team_names
 from soccerlab.logs import Match, MatchSources
 from soccerlab.world import pitch
 from soccerlab.world.numeric import Floats

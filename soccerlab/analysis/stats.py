@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.analysis.catalogue import with_ratios
-from soccerlab.analysis.distinct import map_distinct
-from soccerlab.analysis.tally import Tally, detailed_actions, tally
+from soccerlab.analysis.counts import Tally, detailed_actions, tally
+from soccerlab.analysis.selection import map_distinct
 from soccerlab.logs import Match, MatchSources
 
 PLAYER_KEYS = ("match", "fingerprint", "side", "team", "shirt", "goalkeeper")

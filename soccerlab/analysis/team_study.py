@@ -14,13 +14,12 @@ import pandas as pd
 
 from soccerlab.analysis.action_values import SET_PLAYS, value_timeline
 from soccerlab.analysis.catalogue import STATISTICS, with_ratios
-from soccerlab.analysis.distinct import map_distinct, require_teams, team_names
+from soccerlab.analysis.counts import Tally, detailed_actions, tally
 from soccerlab.analysis.goals import GoalStory, tell_goals
-from soccerlab.analysis.pass_review import REVIEW_STEPS, review_match
-from soccerlab.analysis.passes import PASS_KINDS
+from soccerlab.analysis.passes import PASS_KINDS, REVIEW_STEPS, review_match
 from soccerlab.analysis.scouting import TeamProfile, merge_profiles, profile_side
+from soccerlab.analysis.selection import map_distinct, require_teams, team_names
 from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, team_table
-from soccerlab.analysis.tally import Tally, detailed_actions, tally
 from soccerlab.logs import Match, MatchSources
 from soccerlab.passing import DefaultPlanner
 from soccerlab.world.numeric import Floats, Singles

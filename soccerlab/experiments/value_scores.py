@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.distinct import map_distinct
+from soccerlab.analysis.selection import map_distinct
 from soccerlab.intervals import RESAMPLES, bootstrap
 from soccerlab.logs import Match, MatchSources
 from soccerlab.value.model import ValueModel, default_value_model, position_value, shot_chance

@@ -1,14 +1,14 @@
-from .errors import LogError as LogError
-from .errors import LogWarning as LogWarning
 from .kloppy_bridge import from_kloppy as from_kloppy
 from .kloppy_bridge import to_kloppy as to_kloppy
+from .limits import LogError as LogError
+from .limits import LogWarning as LogWarning
 from .match import Match as Match
 from .parallel import map_matches as map_matches
 from .reader import format_of as format_of
 from .reader import read_match as read_match
 from .sources import MatchSources as MatchSources
 from .sources import find_matches as find_matches
-from .tables import to_tables as to_tables
+from .writer import to_tables as to_tables
 from .writer import write_csv as write_csv
 from .writer import write_match as write_match
 from .writer import write_tables as write_tables

@@ -12,8 +12,8 @@ import numpy as np
 from soccerlab.extras import require_extra
 from soccerlab.logs import flags
 from soccerlab.logs import frames as columns
-from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.frames import empty_rows, players_of
+from soccerlab.logs.limits import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording
 from soccerlab.logs.tracking import CYCLES_PER_SECOND

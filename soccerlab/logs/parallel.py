@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from soccerlab.logs.errors import LogError, LogWarning
+from soccerlab.logs.limits import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.reader import read_quietly
 from soccerlab.logs.sources import MatchSources, find_matches

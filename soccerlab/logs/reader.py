@@ -8,8 +8,8 @@ from pathlib import Path
 
 from soccerlab.files import StrPath, home_expanded
 from soccerlab.logs import limits
-from soccerlab.logs.errors import LogError, LogWarning
 from soccerlab.logs.formats.detect import CSV, PARQUET, Format, detect
+from soccerlab.logs.limits import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording
 from soccerlab.logs.stream import Stream

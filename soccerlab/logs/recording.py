@@ -10,9 +10,8 @@ import numpy as np
 
 from soccerlab.logs import frames, limits
 from soccerlab.logs.derive import complete
-from soccerlab.logs.errors import LogError
+from soccerlab.logs.limits import LogError
 from soccerlab.logs.match import Match
-from soccerlab.logs.store import Store
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import PARAMETERS, Physics
@@ -48,7 +47,7 @@ class Recording:
     def __init__(self) -> None:
         self.unit = "line"
         self.frames = 0
-        self.store = Store()  # the values of announced frames
+        self.store = frames.Store()  # the values of announced frames
         self.is_table = False  # People edit tables, so a wrong value in one is an error and not a frame to drop.
         self.lacks: set[str] = set()  # what the format does not hold, in the words of `Match.derived`
         self.derived: set[str] = set()  # what it holds, but was derived before it was written
@@ -87,6 +86,16 @@ class Recording:
     def lose_mode(self, place: int) -> None:
         self._mode = 0
         self.fault(DAMAGED_MODE, place)
+
+    def skip_damaged(self, record: str, note: str, place: int) -> None:
+        """Drop a record of text or JSON. If a change of mode or score may be lost with it, say that too."""
+        if not record.startswith(("(playmode", "(team ")):
+            self.fault(note, place)
+        names_a_mode = "msg" not in record[:8] and any(mode in record for mode in modes.PLAY_MODES[1:])
+        if names_a_mode or "playmode" in record or "(pm " in record:
+            self.lose_mode(place)
+        if "(team " in record or '"team"' in record:
+            self.fault(DAMAGED_TEAMS, place)
 
     def set_mode(self, mode: str | int, place: int) -> None:
         """The play mode of the frames that follow, by name or by the server's number."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from soccerlab.files import StrPath, home_expanded
-from soccerlab.logs.errors import LogError, LogWarning
+from soccerlab.logs.limits import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.reader import format_of
 

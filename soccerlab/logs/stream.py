@@ -9,7 +9,7 @@ from typing import cast
 from xopen import xopen
 
 from soccerlab.logs import limits
-from soccerlab.logs.errors import LogError
+from soccerlab.logs.limits import LogError
 
 CHUNK = 2**18  # bytes
 

@@ -1,4 +1,4 @@
-"""From a match to a file. Each file is written whole or not at all."""
+"""From a match to tidy tables and to files. Each file is written whole or not at all."""
 
 import os
 import re
@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, TextIO
 
+import numpy as np
 import pandas as pd
 from xopen import xopen
 
@@ -14,9 +15,9 @@ from soccerlab.logs.formats import parquet
 from soccerlab.logs.formats.tracking_csv import as_text
 from soccerlab.logs.formats.tracking_table import ABOUT, describe, tracking_table
 from soccerlab.logs.match import Match
-from soccerlab.logs.tables import to_tables
 from soccerlab.logs.xml_writer import xml_records
 from soccerlab.progress import with_progress
+from soccerlab.world.pitch import PLAYERS, SIDE_OF_PLAYER, player_name
 
 _ENDING = re.compile(r"\.(?:(csv|xml)(?:\.(gz|xz|bz2))?|parquet)$", re.IGNORECASE)
 _CELLS_AT_ONCE = 200_000
@@ -93,3 +94,47 @@ def _write_csv(table: pd.DataFrame, path: Path, compression: str | None = None) 
 
 def _text_file(path: Path, compression: str | None) -> TextIO:
     return xopen(path, "wt", threads=0, encoding="utf-8", newline="", format=compression)
+
+
+def _frame_table(match: Match) -> pd.DataFrame:
+    """One row a frame: the clock, the play mode, the score and the ball."""
+    ball = dict(zip(("ball_x", "ball_y", "ball_vx", "ball_vy"), match.ball.T, strict=True))
+    return pd.DataFrame(
+        {
+            "frame": np.arange(len(match)),
+            "cycle": match.cycle,
+            "play_mode": match.play_mode,
+            "left_score": match.scores[:, 0],
+            "right_score": match.scores[:, 1],
+            **ball,
+            "last_touch_side": match.last_touch_side,
+        }
+    )
+
+
+def _player_table(match: Match) -> pd.DataFrame:
+    """One row for each player who is in the game in each frame."""
+    frame, player = np.nonzero(match.active)
+    side = SIDE_OF_PLAYER[player]
+    return pd.DataFrame(
+        {
+            "frame": frame,
+            "cycle": match.cycle[frame],
+            "player": player,
+            "name": pd.Categorical.from_codes(player, [player_name(index) for index in range(PLAYERS)]),
+            "side": side,
+            "team": pd.Categorical(match.teams)[side],
+            **dict(zip(("x", "y", "vx", "vy", "body"), match.players[frame, player].T, strict=True)),
+            **{name: getattr(match, name)[frame, player] for name in ("neck", "view_width", "stamina", "goalkeeper")},
+            "type": match.types[frame, player],
+        }
+    )
+
+
+def to_tables(match: Match) -> dict[str, pd.DataFrame]:
+    """The tables "frames", "players", "touches", "actions", "losses", "passes" and "possessions"."""
+    return {
+        "frames": _frame_table(match),
+        "players": _player_table(match),
+        **{name: getattr(match, name) for name in ("touches", "actions", "losses", "passes", "possessions")},
+    }

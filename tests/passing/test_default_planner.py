@@ -5,7 +5,7 @@ from hypothesis import given
 from matplotlib.figure import Figure
 
 import soccerlab as sl
-from soccerlab.analysis.pass_review import review_by_player, review_passes
+from soccerlab.analysis.passes import review_by_player, review_passes
 from soccerlab.experiments.anytime import anytime_records, anytime_table
 from soccerlab.experiments.pass_scores import expected_results
 from soccerlab.experiments.scenes import logged_pass_scenes

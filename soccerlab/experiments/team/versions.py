@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from soccerlab.analysis.distinct import map_distinct, require_teams, team_names
+from soccerlab.analysis.counts import tally
+from soccerlab.analysis.selection import map_distinct, require_teams, team_names
 from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, team_table
-from soccerlab.analysis.tally import tally
 from soccerlab.experiments.results import FOLDER, read_result, write_result
 from soccerlab.files import StrPath
 from soccerlab.logs import Match, find_matches, read_match

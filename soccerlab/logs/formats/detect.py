@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from soccerlab.files.contents import COMPRESSED, TABLE_MARK, as_start, signature_of
-from soccerlab.logs.errors import LogError
 from soccerlab.logs.formats import binary
+from soccerlab.logs.limits import LogError
 from soccerlab.logs.recording import Recording
 
 

@@ -12,8 +12,7 @@ import numpy as np
 
 from soccerlab.files.contents import JSON_RECORD_START, UNUSED_JSON_RECORDS
 from soccerlab.logs import frames, limits
-from soccerlab.logs.errors import LogError
-from soccerlab.logs.formats.text_records import skip_damaged
+from soccerlab.logs.limits import LogError
 from soccerlab.logs.recording import DAMAGED_FRAME, DAMAGED_TEAMS, UNKNOWN_RECORD, Recording
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, SIDE_OF_PLAYER, shirt_number
@@ -112,7 +111,7 @@ def read(chunks: Iterable[bytes], recording: Recording) -> None:
         elif kind == "version" and recording.frames:
             raise LogError(f"line {number}: a second log starts here; keep each in a file of its own")
         elif kind not in UNUSED_JSON_RECORDS:
-            skip_damaged(repr(record), UNKNOWN_RECORD, number, recording)
+            recording.skip_damaged(repr(record), UNKNOWN_RECORD, number)
     shows.flush()
 
 
@@ -161,7 +160,7 @@ def _skip(damaged: str, number: int, recording: Recording) -> None:
     limits.check_record(len(damaged.rstrip("\0")), f"line {number}")
     if '"server_param"' in damaged or '"player_type"' in damaged:
         raise LogError(f"line {number}: the parameters are damaged or cut short")
-    skip_damaged(damaged, DAMAGED_FRAME if '"ball"' in damaged else UNKNOWN_RECORD, number, recording)
+    recording.skip_damaged(damaged, DAMAGED_FRAME if '"ball"' in damaged else UNKNOWN_RECORD, number)
 
 
 class _Shows:

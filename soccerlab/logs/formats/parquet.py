@@ -8,8 +8,8 @@ import numpy as np
 
 from soccerlab.extras import require_extra
 from soccerlab.logs import limits
-from soccerlab.logs.errors import LogError
 from soccerlab.logs.formats.tracking_table import ABOUT, TEXT_COLUMNS, TableReader
+from soccerlab.logs.limits import LogError
 from soccerlab.logs.recording import Recording
 
 if TYPE_CHECKING:

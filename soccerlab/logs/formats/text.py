@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from soccerlab.logs.errors import LogError
 from soccerlab.logs.formats.show_lines import scan_shows
-from soccerlab.logs.formats.text_records import skip_damaged
 from soccerlab.logs.frames import ROW_LENGTH
+from soccerlab.logs.limits import LogError
 from soccerlab.logs.recording import DAMAGED_FRAME, UNKNOWN_RECORD, Recording
 from soccerlab.logs.stream import whole_lines
 from soccerlab.world.pitch import PLAYERS
@@ -75,14 +74,14 @@ def _read_line(line: str, number: int, recording: Recording) -> None:
             raise LogError(f"line {number}: a second log starts here; keep each in a file of its own")
     elif not (record.startswith("(player_param") and record.endswith("))") and "(player_type " not in record):
         note = DAMAGED_FRAME if "((l " in record or "((r " in record else UNKNOWN_RECORD
-        skip_damaged(record, note, number, recording)
+        recording.skip_damaged(record, note, number)
 
 
 def _read_show(start: re.Match[str], number: int, recording: Recording) -> None:
     plain = f"{start[1]}{start.string[start.end() :]}\n".encode()
     row = np.empty((1, ROW_LENGTH))
     if not scan_shows(np.frombuffer(plain, np.uint8), 0, row)[0]:
-        return skip_damaged(start.string, DAMAGED_FRAME, number, recording)
+        return recording.skip_damaged(start.string, DAMAGED_FRAME, number)
     if start["mode"]:
         recording.set_mode(int(start["mode"]), number)
     if start[3]:

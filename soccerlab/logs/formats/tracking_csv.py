@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from soccerlab.files.contents import TABLE_MARK
-from soccerlab.logs.errors import LogError
 from soccerlab.logs.formats.tracking_table import ABOUT, TEXT_COLUMNS, TableReader
+from soccerlab.logs.limits import LogError
 from soccerlab.logs.recording import DAMAGED_FRAME, Recording
 from soccerlab.logs.stream import Stream, whole_lines
 from soccerlab.world.numeric import Floats

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from soccerlab.logs import flags
 from soccerlab.logs import frames as columns
-from soccerlab.logs.errors import LogError
 from soccerlab.logs.frames import CELLS, PLAYER_CELLS, empty_rows, players_of, possible_values
+from soccerlab.logs.limits import LogError
 from soccerlab.logs.match import Match
 from soccerlab.logs.recording import Recording, impossible
 from soccerlab.stored import StoredFormat

@@ -8,8 +8,8 @@ import numpy as np
 
 from soccerlab.logs import frames as columns
 from soccerlab.logs import limits
-from soccerlab.logs.errors import LogError
 from soccerlab.logs.frames import empty_rows, players_of
+from soccerlab.logs.limits import LogError
 from soccerlab.logs.recording import DAMAGED_FRAME, DAMAGED_TEAMS, UNKNOWN_RECORD, Recording
 from soccerlab.world.pitch import TEAM_SIZE
 
