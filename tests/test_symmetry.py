@@ -1,18 +1,30 @@
 """Every method, present and future, gives the turned answer on a turned pitch with the teams exchanged, and the
 mirrored answer with the wings exchanged."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from builders import any_scene, any_symmetric_scene, mirrored_scene, on_the_centre_line, turned_match
+from builders import (
+    any_scene,
+    any_symmetric_scene,
+    excerpt,
+    mirrored_match,
+    mirrored_scene,
+    on_the_centre_line,
+    symmetric_scene,
+    turned_match,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 
 import soccerlab as sl
-from soccerlab.forecast import METHODS
+from soccerlab.forecast import METHODS, Markov, Roll, Stay
+from soccerlab.forecast.sppm import SPPM
 from soccerlab.passing import PLANNERS, DefaultPlanner, kick_map
 from soccerlab.trials import play_out
 from soccerlab.world.pitch import swap_player
-from soccerlab.world.zones import turn_maps
+from soccerlab.world.zones import ZoneGrid, turn_maps
 
 FLIP = np.array([1, -1])
 scenes_to_mirror = any_scene | any_scene.map(on_the_centre_line) | any_symmetric_scene
@@ -111,3 +123,53 @@ def test_forecasts_turn_with_a_match(model, sample):
     frames = np.arange(0, len(sample), 37)
     turned = model.predict(turned_match(sample), frames)
     np.testing.assert_allclose(turned, turn_maps(model.predict(sample, frames)), atol=1e-5)
+
+
+METRES = ZoneGrid(range(-52, 53), range(-33, 34))
+# SPPM and Markov keep each wing's own play. The last test holds them to that.
+WITHOUT_A_WING = {"default": sl.load_forecaster, "roll": Roll, "stay": Stay}
+
+
+@pytest.fixture(scope="module", params=WITHOUT_A_WING)
+def even_model(request):
+    return WITHOUT_A_WING[request.param]()
+
+
+@given(scenes_to_mirror)
+def test_forecasts_mirror_with_any_scene(even_model, scene):
+    twin = mirrored_scene(scene)
+    np.testing.assert_allclose(even_model.predict_scene(twin)[:, ::-1], even_model.predict_scene(scene), atol=1e-5)
+    paths = even_model.predict_scene_path(twin) * FLIP, even_model.predict_scene_path(scene)
+    np.testing.assert_allclose(*paths, atol=1e-4)
+
+
+@pytest.mark.parametrize("forecaster", [sl.load_forecaster, Markov.load, Roll, Stay])
+def test_a_symmetric_scene_gets_a_symmetric_forecast(forecaster):
+    model = forecaster()
+    for scene in map(symmetric_scene, range(30)):
+        maps = model.predict_scene(scene, (5, 30), METRES)
+        np.testing.assert_allclose(maps, maps[:, ::-1], atol=1e-5)
+        np.testing.assert_allclose(model.predict_scene_path(scene)[:, 1], 0.0, atol=1e-4)
+
+
+def test_the_forecast_does_not_jump_as_the_ball_crosses_the_centre_line():
+    model, step = sl.load_forecaster(), np.array([0, 0.01, 0, 0, 0])
+    for scene in map(symmetric_scene, range(10)):
+        nudged = scene.replace(ball=scene.ball + step[:4], players=scene.players + step)
+        assert model.predict_scene(nudged, [30])[0, :3].sum() == pytest.approx(0.5, abs=0.05)
+
+
+def test_forecasts_mirror_with_a_match(even_model, sample):
+    match, frames = excerpt(sample, 0, 1500), np.arange(0, 1500, 7)
+    twin = even_model.predict(mirrored_match(match), frames)
+    np.testing.assert_allclose(twin[:, :, ::-1], even_model.predict(match, frames), atol=1e-4)
+
+
+@pytest.mark.parametrize("method", [SPPM, Markov])
+def test_a_model_of_mirrored_play_gives_mirrored_forecasts(method, sample):
+    """But for a few plays, in which the ball or a player is exactly on an edge and so in the higher zone."""
+    off_the_edges = replace(sample, ball=sample.ball + np.array([0, 3e-5, 0, 0]))
+    model, twin = method.fit(off_the_edges), method.fit(mirrored_match(off_the_edges))
+    frames = sample.passes.frame.to_numpy()
+    gaps = np.abs(twin.predict(mirrored_match(sample), frames)[:, :, ::-1] - model.predict(sample, frames))
+    assert np.mean(gaps.max(axis=(1, 2, 3)) < 1e-9) > 0.9

@@ -1,6 +1,6 @@
 """What every forecaster gives: a forecaster is any object with `predict`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -8,10 +8,15 @@ from numpy.typing import ArrayLike
 
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.physics import ServerParams
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
+from soccerlab.world.rules import ball_limits
 from soccerlab.world.zones import ZONES, ZoneGrid
 
 HORIZONS = (5, 10, 20, 30, 50)  # frames
 MOST_ZONES = 30_000  # a little more than squares of half a metre give
+_TRACE = 1e-15  # of probability, on a square metre
+_PATH_CELLS = 32  # along each side of the keepaway area
 
 
 class Forecaster(Protocol):
@@ -67,6 +72,30 @@ def occupied(match: Match, frames: Ints) -> Bools:
     if len(frames) and not found.any():
         raise ValueError(f"{match.source}, frame {frames[0]}: nobody is on the pitch, so there is no play to forecast")
     return found
+
+
+def refined(grid: ZoneGrid, inner_x: ArrayLike, inner_y: ArrayLike) -> ZoneGrid:
+    """The grid with these edges too, as far as they lie on the pitch."""
+    x, y = np.union1d(grid.inner_x, inner_x), np.union1d(grid.inner_y, inner_y)
+    return ZoneGrid(tuple(x[np.abs(x) < HALF_LENGTH]), tuple(y[np.abs(y) < HALF_WIDTH]))
+
+
+def maps_in_area(maps_on: Callable[[ZoneGrid], Floats], grid: ZoneGrid, server: ServerParams) -> Floats:
+    """A forecast on the grid, given that the ball is in the keepaway area. `maps_on` gives it on any grid."""
+    limit_x, limit_y = limits = ball_limits(server)
+    cut = refined(grid, (-limit_x, limit_x), (-limit_y, limit_y))
+    inside = (np.abs(cut.centres) < limits).all(axis=1).reshape(cut.shape)
+    # Where the forecast has nothing inside, a trace that is spread evenly is all that remains.
+    maps = inside * (maps_on(cut) + _TRACE * np.outer(np.diff(cut.y_edges), np.diff(cut.x_edges)))
+    return regridded(maps / maps.sum(axis=(-2, -1), keepdims=True), grid, cut)
+
+
+def path_in_area(maps_on: Callable[[ZoneGrid], Floats], server: ServerParams) -> Floats:
+    """(..., 2): the mean of that forecast."""
+    edges = (np.linspace(-limit, limit, _PATH_CELLS + 1) for limit in ball_limits(server))
+    grid = refined(ZoneGrid((), ()), *edges)
+    maps = maps_in_area(maps_on, grid, server)
+    return maps.reshape(*maps.shape[:-2], grid.size) @ grid.centres
 
 
 def regridded(maps: Floats, grid: ZoneGrid, source: ZoneGrid = ZONES) -> Floats:

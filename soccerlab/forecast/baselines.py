@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import ClassVar, Self
 
 import numpy as np
@@ -18,7 +18,9 @@ from soccerlab.forecast.base import (
     checked_frames,
     checked_grid,
     checked_horizons,
+    maps_in_area,
     occupied,
+    path_in_area,
     regridded,
 )
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead, possession_frames, reachable_horizons
@@ -28,6 +30,7 @@ from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, RIGHT
+from soccerlab.world.rules import ball_limits
 from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
@@ -51,7 +54,7 @@ class _BallForecaster(ABC):
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid = ZONES) -> Floats:
         """(horizons, rows, columns), with the kicker's side attacking."""
         signs = _signs_of(scene)
-        return self._maps(scene.ball[None], signs, scene.physics, horizons, grid)[0]
+        return self._maps(scene.as_refereed().ball[None], signs, scene.physics, horizons, grid)[0]
 
     def predict_path(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
         """(frames, horizons, 2): the ball's expected x and y."""
@@ -64,7 +67,7 @@ class _BallForecaster(ABC):
     def predict_scene_path(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
         """(horizons, 2): the ball's expected x and y."""
         signs = _signs_of(scene)
-        return self._paths(scene.ball[None], signs, scene.physics, horizons)[0]
+        return self._paths(scene.as_refereed().ball[None], signs, scene.physics, horizons)[0]
 
     def _maps(self, balls: Floats, signs: Floats, physics: Physics, horizons: Sequence[int], grid: ZoneGrid) -> Floats:
         maps = self._chances(balls * signs[:, None], physics, checked_horizons(horizons), checked_grid(grid))
@@ -73,16 +76,31 @@ class _BallForecaster(ABC):
 
     def _paths(self, balls: Floats, signs: Floats, physics: Physics, horizons: Sequence[int]) -> Floats:
         places = self._places(balls * signs[:, None], physics, checked_horizons(horizons))
-        return (places * signs[:, None, None]).clip((-HALF_LENGTH, -HALF_WIDTH), (HALF_LENGTH, HALF_WIDTH))
+        return _in_play(places * signs[:, None, None], physics)
 
     def _chances(self, balls: Floats, physics: Physics, horizons: Ints, grid: ZoneGrid) -> Floats:
         """(balls, horizons, rows, columns), for an attack towards +x. By default the expected place is certain."""
-        zones = grid.zone_of(self._places(balls, physics, horizons))
-        return (zones[..., None] == np.arange(grid.size)).reshape(*zones.shape, *grid.shape).astype(float)
+        places = _in_play(self._places(balls, physics, horizons), physics)
+        if physics.server.keepaway:  # The area's edge may be a zone's too.
+            places = np.nextafter(places, 0.0)
+        maps = np.zeros((len(balls) * len(horizons), grid.size))
+        for zones in _zones_at(places, grid):
+            maps[np.arange(len(maps)), zones.ravel()] += 0.5
+        return maps.reshape(*places.shape[:-1], *grid.shape)
 
     @abstractmethod
     def _places(self, balls: Floats, physics: Physics, horizons: Ints) -> Floats:
         """(balls, horizons, 2): the expected places, for an attack towards +x."""
+
+
+def _in_play(places: Floats, physics: Physics) -> Floats:
+    limits = np.minimum(ball_limits(physics.server), (HALF_LENGTH, HALF_WIDTH))
+    return places.clip(-limits, limits)
+
+
+def _zones_at(points: Floats, grid: ZoneGrid) -> tuple[Ints, Ints]:
+    """The zone of each point, twice; but on the edge between two rows, both zones, so that no wing is favoured."""
+    return grid.zone_of(points), grid.zone_of(np.nextafter(points[..., :2], points[..., :2] - (0.0, 1.0)))
 
 
 def _signs_of(scene: Scene) -> Floats:
@@ -145,15 +163,27 @@ class Markov(_BallForecaster):
         return cls(counts, storage.stored_fingerprints(path, arrays))
 
     def _chances(self, balls: Floats, physics: Physics, horizons: Ints, grid: ZoneGrid) -> Floats:
-        zones = ZONES.zone_of(balls)[:, None]
-        counts = self.counts[reachable_horizons(horizons), zones]
-        totals = counts.sum(axis=-1, keepdims=True)
-        chances = np.where(totals > 0, counts / np.maximum(totals, 1), zones[..., None] == np.arange(ZONES.size))
-        return regridded(chances.reshape(len(balls), len(horizons), *ZONES.shape), grid)
+        maps_on = partial(regridded, self._zone_maps(balls, horizons))
+        return maps_in_area(maps_on, grid, physics.server) if physics.server.keepaway else maps_on(grid)
 
     def _places(self, balls: Floats, physics: Physics, horizons: Ints) -> Floats:
-        chances = self._chances(balls, physics, horizons, ZONES)
-        return chances.reshape(len(balls), len(horizons), ZONES.size) @ ZONES.centres
+        maps = self._zone_maps(balls, horizons)
+        if physics.server.keepaway:
+            return path_in_area(partial(regridded, maps), physics.server)
+        return maps.reshape(len(balls), len(horizons), ZONES.size) @ ZONES.centres
+
+    def _zone_maps(self, balls: Floats, horizons: Ints) -> Floats:
+        zones, others = _zones_at(balls, ZONES)
+        maps, on_edge, on_neither_wing = self._from_zones(zones, horizons), zones != others, balls[:, 1] == 0.0
+        maps[on_edge] = (maps[on_edge] + self._from_zones(others[on_edge], horizons)) / 2.0
+        maps[on_neither_wing] = (maps[on_neither_wing] + maps[on_neither_wing, :, ::-1]) / 2.0
+        return maps
+
+    def _from_zones(self, zones: Ints, horizons: Ints) -> Floats:
+        counts = self.counts[reachable_horizons(horizons), zones[:, None]]
+        totals, stays = counts.sum(axis=-1, keepdims=True), zones[:, None, None] == np.arange(ZONES.size)
+        chances = np.where(totals > 0, counts / np.maximum(totals, 1), stays)
+        return chances.reshape(len(zones), len(horizons), *ZONES.shape)
 
 
 def _moves(match: Match) -> tuple[str, Ints, Ints]:

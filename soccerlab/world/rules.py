@@ -3,6 +3,8 @@
 The facts are those of rcssserver's referee.cpp and player.cpp. docs/scenes.md has them as a table.
 """
 
+import math
+
 import numpy as np
 
 from soccerlab.compiler import jitable
@@ -10,6 +12,8 @@ from soccerlab.world import modes
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.physics import Physics, ServerParams
 from soccerlab.world.pitch import (
+    GOAL_AREA_HALF_WIDTH,
+    GOAL_AREA_LENGTH,
     HALF_LENGTH,
     HALF_WIDTH,
     LEFT,
@@ -21,6 +25,7 @@ from soccerlab.world.pitch import (
     offside_line,
 )
 
+_CORNER_MARGIN = 1.0  # m from both lines, where the ball lies at a corner
 _SHOOT_OUT = frozenset(modes.SHOOT_OUT)
 _ONE_SIDE_KICKS = {*map(modes.without_side, modes.SET_PIECES), "penalty_ready", "penalty_taken"}
 _ANYONE_KICKS = {modes.PLAY_ON, "drop_ball"}
@@ -92,6 +97,25 @@ def ball_limits(server: ServerParams) -> tuple[float, float]:
 def ball_is_out(x: float, y: float, server: ServerParams) -> bool:
     limit_x, limit_y = ball_limits(server)
     return abs(x) > limit_x or abs(y) > limit_y
+
+
+def restart_after(x: float, y: float, last_side: int, server: ServerParams) -> tuple[str, float, float] | None:
+    """The mode that the referee calls for a ball in open play that `last_side` touched last, and where he puts it.
+
+    None while the ball is in play, in a goal, and in keepaway.
+    """
+    if server.keepaway or not ball_is_out(x, y, server):
+        return None
+    other = "lr"[1 - last_side]
+    if abs(x) <= HALF_LENGTH + server.ball_size:
+        return f"kick_in_{other}", min(max(x, -HALF_LENGTH), HALF_LENGTH), math.copysign(HALF_WIDTH, y)
+    if abs(y) < server.goal_width / 2.0:
+        return None
+    if last_side == (LEFT if x > 0.0 else RIGHT):
+        mode, depth, width = "goal_kick", HALF_LENGTH - GOAL_AREA_LENGTH, GOAL_AREA_HALF_WIDTH
+    else:
+        mode, depth, width = "corner_kick", HALF_LENGTH - _CORNER_MARGIN, HALF_WIDTH - _CORNER_MARGIN
+    return f"{mode}_{other}", math.copysign(depth, x), math.copysign(width, y)
 
 
 @jitable

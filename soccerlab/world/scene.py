@@ -272,6 +272,14 @@ class Scene:
         body = float(self.players[self.kicker, 4])
         return np.array(kick.kicked_velocity(power, direction, vx, vy, body, self.kick_rate, self.physics.server))
 
+    def as_refereed(self) -> "Scene":
+        """The scene itself; or, if the ball has gone out in open play, the restart against the kicker's side."""
+        restart = rules.restart_after(self.ball.item(0), self.ball.item(1), self.side, self.physics.server)
+        if restart is None or self.mode != modes.PLAY_ON:
+            return self
+        mode, x, y = restart
+        return self.replace(ball=(x, y, 0.0, 0.0), mode=mode)
+
     def turned(self) -> "Scene":
         """The same situation on a pitch turned by 180 degrees, with the teams exchanged."""
         ball, players = turn_pitch(self.ball, self.players)

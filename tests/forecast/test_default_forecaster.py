@@ -82,14 +82,6 @@ def test_a_turned_match_gets_the_turned_answer_to_the_last_bit(model, sample):
     np.testing.assert_array_equal(model.predict(turned_match(match), frames), turn_maps(model.predict(match, frames)))
 
 
-def test_a_mirrored_scene_gets_the_mirrored_answer(model, sample):
-    for frame in sample.passes.frame[::40]:
-        scene = sample.scene(frame)
-        ball, players = scene.ball * (1, -1, 1, -1), scene.players * (1, -1, 1, -1, -1)
-        mirrored = model.predict_scene(scene.replace(ball=ball, players=players, neck=-scene.neck))
-        np.testing.assert_allclose(mirrored[:, ::-1], model.predict_scene(scene), atol=1e-4)
-
-
 @given(any_scene)
 def test_any_scene_gets_an_answer_at_every_horizon(model, scene):
     maps = model.predict_scene(scene, range(51))
@@ -188,7 +180,8 @@ def test_it_answers_in_every_shared_log(model, shared):
     paths = [*(shared / "logs/formats").iterdir(), *(shared / "logs/public").iterdir()]
     for path in (path for path in paths if not path.name.startswith(("no-frames", "nul-padded", "2012"))):
         match = sl.read_match(path)
-        assert_maps(model.predict(match, np.arange(0, len(match), 15)))
+        maps = model.predict(match, np.arange(0, len(match), 15))
+        assert_maps(maps[..., 2:4, 4:6] if match.physics.server.keepaway else maps)
 
 
 def test_a_log_without_velocities_or_flags_is_forecast_nearly_as_well(model, shared):

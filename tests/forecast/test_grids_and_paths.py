@@ -66,3 +66,33 @@ def test_the_default_model_knows_the_place_within_a_zone(sample):
 def test_what_is_no_grid_or_too_fine_is_refused(forecaster, sample, grid):
     with pytest.raises(ValueError, match=r"must be a ZoneGrid|at most 30,000 zones"):
         forecaster.predict(sample, FRAMES, grid=grid)
+
+
+@pytest.mark.parametrize("name", [*FORECASTERS, "sppm"])
+@pytest.mark.parametrize(("length", "width"), [(20, 20), (30, 14)])
+def test_in_keepaway_the_ball_stays_in_the_area(name, length, width):
+    model = sl.load_forecaster(method=name) if name == "sppm" else FORECASTERS[name]()
+    players = np.full((22, 5), np.nan)
+    players[[1, 2, 3, 12, 13], :] = 0.0
+    players[[1, 2, 3, 12, 13], :2] = (5.5, 4), (-6, 5), (0, -6), (1, 1), (-1, 0)
+    physics = sl.Physics.from_parameters({"keepaway": 1, "keepaway_length": length, "keepaway_width": width})
+    scene, area = sl.Scene((6, 4, 1.5, 0.8), players, physics=physics), np.array([length, width]) / 2
+    for each in (scene, scene.turned()):
+        maps = model.predict_scene(each, grid=METRES).reshape(5, -1)
+        np.testing.assert_allclose(maps[:, (np.abs(METRES.centres) < area).all(axis=1)].sum(axis=1), 1)
+        np.testing.assert_allclose(model.predict_scene_path(each), maps @ METRES.centres, atol=0.51)
+
+
+def test_in_a_real_game_of_keepaway_the_forecast_beats_a_flat_one_at_first(shared):
+    match, grid = sl.read_match(shared / "logs/public/keepaway.rcg.gz"), ZoneGrid(*2 * [range(-10, 11, 5)])
+    frames = np.flatnonzero(match.play_on)[::5]
+    places, counted = ball_ahead(match, frames, np.array([5]))
+    maps = sl.load_forecaster().predict(match, frames, [5], grid).reshape(len(frames), -1)
+    chances = np.take_along_axis(maps, grid.zone_of(places), axis=1)[counted]
+    assert -np.log(chances).mean() < np.log(16) - 0.5
+
+
+def test_a_ball_that_is_out_is_forecast_from_its_restart(forecaster, sample):
+    scene = sample.scene(sample.passes.frame[30]).attacking_right()
+    out, restart = scene.replace(ball=(54, 12, 2, 0)), scene.replace(ball=(47, 9.16, 0, 0), mode="goal_kick_r")
+    np.testing.assert_array_equal(forecaster.predict_scene(out), forecaster.predict_scene(restart))

@@ -1,44 +1,71 @@
 """What a model's networks say of some situations, before any live correction, and that on any grid."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from soccerlab.forecast.base import regridded
+from soccerlab.forecast.base import maps_in_area, path_in_area, refined, regridded
 from soccerlab.forecast.mixture.components import Blobs, blobs_of, courses_of, maps_of
-from soccerlab.forecast.mixture.features import inputs_of
+from soccerlab.forecast.mixture.features import inputs_in
 from soccerlab.forecast.mixture.network import encoded, outputs_of
 from soccerlab.forecast.mixture.situations import Situations
+from soccerlab.forecast.mixture.view import BOTH_WINGS, View, holders_view
 from soccerlab.learning import Weights
 from soccerlab.world.numeric import Floats, Ints, Singles
+from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
-from soccerlab.world.zones import ZONES, ZoneGrid
+from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
 _LEAST_CHANCE = 1e-7  # no zone is ruled out, so that the live correction can raise any
+_CROSSING = 10.0  # cycles in which a pass crosses the keepaway area
 _EDGES = np.array(ZONES.inner_x, np.float32), np.array(ZONES.inner_y, np.float32)
 _CENTRES = ZONES.centres
 _LINES = np.array([HALF_LENGTH, HALF_WIDTH], np.float32)
 
 
 class Forecasts:
-    """Each network's mixture for n situations and k horizons, in the frame of the situations."""
+    """Each network's mixture for n situations and k horizons, in the frame of the situations.
 
-    def __init__(self, networks: Sequence[Weights], situations: Situations, horizons: Ints) -> None:
-        inputs = inputs_of(situations)
-        self.ball, self.horizons = inputs.view, horizons.astype(np.float32)
-        courses = courses_of(inputs.routes, self.ball, self.horizons[None])
-        signs = np.array([self.ball.x_sign, self.ball.y_sign])[..., None, None]
-        self.mixtures: list[Blobs] = []
+    A network sees every control point on the wing y >= 0, and expects play to stay on that wing. So within `band`
+    metres of y = 0, the view from the other wing is blended in, up to one half on the line itself.
+    """
+
+    def __init__(
+        self, networks: Sequence[Weights], situations: Situations, horizons: Ints, band: float = BOTH_WINGS
+    ) -> None:
+        view, self.horizons = holders_view(situations), horizons.astype(np.float32)
+        self.ball, self._mixtures = view.ball, self._mixtures_in(networks, view, situations)
+        self.corrected: Floats | None = None  # the `maps` after a correction by the match so far
+        shares = 0.5 - 0.5 * np.abs(view.spots[0].imag) / band
+        self._central = np.flatnonzero(shares > 0.0)
+        self._other_shares, self._other_mixtures = shares[self._central], []
+        if len(self._central):
+            central = situations.take(self._central)
+            self._other_mixtures = self._mixtures_in(networks, holders_view(central, other_wing=True), central)
+
+    def _mixtures_in(self, networks: Sequence[Weights], view: View, situations: Situations) -> list[Blobs]:
+        inputs = inputs_in(view, situations.facts)
+        courses = courses_of(inputs.routes, view.ball, self.horizons[None])
+        signs = np.array([view.ball.x_sign, view.ball.y_sign])[..., None, None]
+        mixtures = []
         for weights in networks:
-            blobs = blobs_of(outputs_of(weights, *encoded(weights, inputs.players, inputs.scene)), courses)
-            blobs.centre[:] *= signs
-            self.mixtures.append(blobs)
+            mixtures.append(blobs_of(outputs_of(weights, *encoded(weights, inputs.players, inputs.scene)), courses))
+            mixtures[-1].centre[:] *= signs
+        return mixtures
+
+    def _each_network(self, expected: Callable[[Blobs], Singles]) -> list[Singles]:
+        """Something (n, ...) that is linear in a mixture, for each network, with both wings blended."""
+        answers = [expected(mixture) for mixture in self._mixtures]
+        for answer, other in zip(answers, self._other_mixtures, strict=False):
+            shares = self._other_shares.reshape(-1, *(1,) * (answer.ndim - 1))
+            answer[self._central] = (1.0 - shares) * answer[self._central] + shares * expected(other)
+        return answers
 
     @cached_property
     def each_map(self) -> list[Singles]:
         """Each network's (n, k, 6, 10) on the 60 zones."""
-        return [maps_of(blobs, *_EDGES) for blobs in self.mixtures]
+        return self._each_network(lambda mixture: maps_of(mixture, *_EDGES))
 
     @cached_property
     def maps(self) -> Floats:
@@ -47,24 +74,53 @@ class Forecasts:
         total /= total.sum(axis=(2, 3), keepdims=True)
         return total
 
-    def on_grid(self, maps: Floats, grid: ZoneGrid) -> Floats:
-        """`maps` of the 60 zones, corrected or not, with each zone's chance spread over it as the mixture is."""
+    def on_grid(self, grid: ZoneGrid) -> Floats:
+        """The `maps`, or the `corrected` ones, with each zone's chance spread over it as the mixture is."""
+        maps = self.maps if self.corrected is None else self.corrected
         if grid == ZONES:
             return maps
-        x, y = np.union1d(grid.inner_x, ZONES.inner_x), np.union1d(grid.inner_y, ZONES.inner_y)
-        both = ZoneGrid(tuple(x), tuple(y))
-        edges = x.astype(np.float32), y.astype(np.float32)
-        cells = np.maximum(sum(maps_of(blobs, *edges) for blobs in self.mixtures), 0.0, dtype=float)
+        both = refined(grid, ZONES.inner_x, ZONES.inner_y)
+        edges = np.array(both.inner_x, np.float32), np.array(both.inner_y, np.float32)
+        cells = np.maximum(sum(self._each_network(lambda mixture: maps_of(mixture, *edges))), 0.0, dtype=float)
         cells += regridded(np.full(ZONES.shape, _LEAST_CHANCE), both)
         factors = (maps / regridded(cells, ZONES, both)).reshape(*maps.shape[:2], ZONES.size)
         cells *= factors[..., ZONES.zone_of(both.centres)].reshape(cells.shape)
         return regridded(cells, grid, both)
 
-    def path(self, corrected: Floats | None = None) -> Floats:
+    def path(self) -> Floats:
         """(n, k, 2): the mixture's mean, moved as far as a correction has moved the mean of the maps."""
-        lines = _LINES[:, None, None, None]
-        means = [np.einsum("nkb,ankb->nka", each.weight, each.centre.clip(-lines, lines)) for each in self.mixtures]
+        means = self._each_network(_mean_place)
         path = sum(means[1:], means[0]).astype(float) / len(means)
-        if corrected is not None:
-            path += (corrected - self.maps).reshape(*path.shape[:2], ZONES.size) @ _CENTRES
+        if self.corrected is not None:
+            path += (self.corrected - self.maps).reshape(*path.shape[:2], ZONES.size) @ _CENTRES
         return path.clip(-_LINES, _LINES)
+
+
+def _mean_place(mixture: Blobs) -> Singles:
+    lines = _LINES[:, None, None, None]
+    return np.einsum("nkb,ankb->nka", mixture.weight, mixture.centre.clip(-lines, lines))
+
+
+class KeepawayForecasts:
+    """Nobody attacks a goal in keepaway, so these are the mean of the attacks on both, given that the ball stays in.
+
+    The networks know the race to the ball, but not what keepers do with it, so the maps flatten with the horizon.
+    """
+
+    def __init__(
+        self, networks: Sequence[Weights], situations: Situations, horizons: Ints, server: ServerParams
+    ) -> None:
+        turned = situations._replace(ball=0.0 - situations.ball, vectors=0.0 - situations.vectors)
+        self._to_right, self._to_left = (Forecasts(networks, each, horizons) for each in (situations, turned))
+        self._server, self._flat_shares = server, (horizons / (horizons + _CROSSING))[:, None]
+
+    def _unbounded(self, grid: ZoneGrid) -> Floats:
+        return (self._to_right.on_grid(grid) + turn_maps(self._to_left.on_grid(grid))) / 2.0
+
+    def on_grid(self, grid: ZoneGrid) -> Floats:
+        maps = maps_in_area(self._unbounded, grid, self._server)
+        flat = maps_in_area(lambda cut: np.zeros(cut.shape), grid, self._server)
+        return maps + self._flat_shares[..., None] * (flat - maps)
+
+    def path(self) -> Floats:
+        return (1.0 - self._flat_shares) * path_in_area(self._unbounded, self._server)

@@ -30,6 +30,7 @@ KINDS = 7  # of terms; each counts once as it is, and once times the horizon's l
 TERMS = 2 * KINDS
 PRIOR = 40.0  # the precision of each weight before anything is seen; lower follows a match faster
 OTHER_SIDE = 0.5  # how much the other side's play says about this one's
+_ON_THE_LINE = 1e-6  # m; the checked forecasts blend the wings only where neither is the nearer, which saves time
 _SOFTEN = 0.002  # added to a chance before its logarithm is taken
 _X, _Y = ZONES.centres.T.astype(np.float32, order="C")
 
@@ -94,7 +95,7 @@ class Correction:
         frames, horizons = frames[match.play_on[frames] & match.active[frames].any(axis=1)], np.array(HORIZONS)
         if not len(frames):
             return evidence
-        forecasts = Forecasts(self._networks, situations_of(match, frames), horizons)
+        forecasts = Forecasts(self._networks, situations_of(match, frames), horizons, _ON_THE_LINE)
         positions, counted = ball_ahead(match, frames, horizons)
         zones = ZONES.zone_of(positions * attack_signs(match, frames)[:, None, None])
         sides, kinds = _holding_sides(match, frames, forecasts), _terms(forecasts)

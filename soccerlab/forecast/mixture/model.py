@@ -18,10 +18,10 @@ from soccerlab.forecast import storage
 from soccerlab.forecast.base import HORIZONS, checked_frames, checked_grid, occupied
 from soccerlab.forecast.mixture import ensemble, model_file
 from soccerlab.forecast.mixture.examples import Examples, examples_of, joined
-from soccerlab.forecast.mixture.forecasts import Forecasts
+from soccerlab.forecast.mixture.forecasts import Forecasts, KeepawayForecasts
 from soccerlab.forecast.mixture.live import BLOCK, Correction
 from soccerlab.forecast.mixture.plays import Plays, shipped_plays, stored_plays
-from soccerlab.forecast.mixture.situations import situation_of, situations_of, turned_frames
+from soccerlab.forecast.mixture.situations import Situations, situation_of, situations_of, turned_frames
 from soccerlab.forecast.mixture.training import adapting_schedule, fitting_schedule
 from soccerlab.forecast.sppm.patterns import Pattern, find_patterns
 from soccerlab.forecast.truth import reachable_horizons
@@ -123,8 +123,8 @@ class MixtureForecaster:
         """
         frames, ahead, grid = checked_frames(match, frames), reachable_horizons(horizons), checked_grid(grid)
         maps = np.full((len(frames), len(ahead), *grid.shape), 1.0 / grid.size)
-        for rows, forecasts, corrected in self._in_chunks(match, frames, ahead, grid):
-            found = forecasts.on_grid(forecasts.maps if corrected is None else corrected, grid)
+        for rows, forecasts in self._in_chunks(match, frames, ahead, grid):
+            found = forecasts.on_grid(grid)
             turned = turned_frames(match, frames[rows])
             found[turned] = turn_maps(found[turned])
             maps[rows] = found
@@ -134,28 +134,32 @@ class MixtureForecaster:
         """(frames, horizons, 2): the ball's expected x and y. It is NaN where `predict` has no forecast."""
         frames, ahead = checked_frames(match, frames), reachable_horizons(horizons)
         paths = np.full((len(frames), len(ahead), 2), np.nan)
-        for rows, forecasts, corrected in self._in_chunks(match, frames, ahead, ZONES):
-            paths[rows] = forecasts.path(corrected) * (1.0 - 2.0 * turned_frames(match, frames[rows]))[:, None, None]
+        for rows, forecasts in self._in_chunks(match, frames, ahead, ZONES):
+            paths[rows] = forecasts.path() * (1.0 - 2.0 * turned_frames(match, frames[rows]))[:, None, None]
         return paths
 
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid = ZONES) -> Floats:
         """(horizons, rows, columns), for play in which the kicker's side touched the ball last."""
-        forecasts = self._of_scene(scene, horizons)
-        maps = forecasts.on_grid(forecasts.maps, checked_grid(grid))[0]
+        maps = self._of_scene(scene, horizons).on_grid(checked_grid(grid))[0]
         return turn_maps(maps).copy() if scene.attack_side == RIGHT else maps
 
     def predict_scene_path(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
         """(horizons, 2): the ball's expected x and y."""
         return facing_right(self._of_scene(scene, horizons).path()[0], scene.attack_side)
 
-    def _of_scene(self, scene: Scene, horizons: Sequence[int]) -> Forecasts:
+    def _of_scene(self, scene: Scene, horizons: Sequence[int]) -> Forecasts | KeepawayForecasts:
         self._require_known_game(checked_scene(scene).physics, "scene")
-        return Forecasts(self.networks, situation_of(scene), reachable_horizons(horizons))
+        return self._forecasts(situation_of(scene.as_refereed()), reachable_horizons(horizons), scene.physics)
+
+    def _forecasts(self, situations: Situations, horizons: Ints, physics: Physics) -> Forecasts | KeepawayForecasts:
+        if physics.server.keepaway:
+            return KeepawayForecasts(self.networks, situations, horizons, physics.server)
+        return Forecasts(self.networks, situations, horizons)
 
     def _in_chunks(
         self, match: Match, frames: Ints, horizons: Ints, grid: ZoneGrid
-    ) -> Iterator[tuple[Ints, Forecasts, Floats | None]]:
-        """Rows of `frames`, their forecasts, and their maps after the live correction if there is one."""
+    ) -> Iterator[tuple[Ints, Forecasts | KeepawayForecasts]]:
+        """Rows of `frames`, and their forecasts."""
         self._require_known_game(match.physics, match.source)
         answered = np.flatnonzero(occupied(match, frames))
         size = min(max(_CHUNK_CELLS // (len(horizons) * grid.size), 1), _CHUNK)
@@ -163,8 +167,10 @@ class MixtureForecaster:
             self._correction.evidence(match, int(frames.max()) // BLOCK)  # At once is quicker than bit by bit.
         for first in with_progress(range(0, len(answered), size), "Forecasting", "batch"):
             rows = answered[first : first + size]
-            forecasts = Forecasts(self.networks, situations_of(match, frames[rows], self.is_live), horizons)
-            yield rows, forecasts, self._correction.maps(forecasts, match, frames[rows]) if self.is_live else None
+            forecasts = self._forecasts(situations_of(match, frames[rows], self.is_live), horizons, match.physics)
+            if self.is_live and isinstance(forecasts, Forecasts):
+                forecasts.corrected = self._correction.maps(forecasts, match, frames[rows])
+            yield rows, forecasts
 
     @cached_property
     def _correction(self) -> Correction:

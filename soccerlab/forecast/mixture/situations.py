@@ -38,7 +38,9 @@ _FADING = (np.rint(0.85**_AGES * 2**20) / 2**20).astype(np.float32)
 _BOTH_SIDES = np.array([0, 1])
 _BALL_LIMITS = np.array([60.0, 40.0, 3.0, 3.0])  # beyond these, a value says nothing more
 _PLAYER_LIMITS = np.array([60.0, 40.0, 0.6, 0.6])
-_TICKS = 10**6  # to a degree; angles are rounded to these, so that a turned log gives the same numbers to the last bit
+# To a degree. Angles are rounded to these, so that a turned or mirrored log gives the same numbers to the last bit.
+_TICKS = 10**6
+_HALF_TURN = 180 * _TICKS
 _RESTED, _USUAL_VIEW = 5000.0, 60.0  # stamina, and degrees
 SEATS = np.stack([np.arange(PLAYERS), swap_teams(np.arange(PLAYERS))])  # by the side with the ball
 
@@ -51,6 +53,9 @@ class Situations(NamedTuple):
     vectors: Vectors  # (n, 22, 8)
     traits: Singles  # (n, 22, 8)
     habits: Singles  # (n, 2, HABITS): how each side has played so far
+
+    def take(self, rows: Ints) -> "Situations":
+        return Situations._make(values[rows] for values in self)
 
 
 def situations_of(match: Match, frames: Ints, with_past: bool = True) -> Situations:
@@ -175,7 +180,9 @@ def _read_players(players: Floats, necks: Floats, active: Bools, seats: Ints, si
                         vectors[case, seat, column // 2, column % 2] = value
                 degrees = players[case, moment, player, 4] + 180.0 * (signs[case] < 0.0)
                 for facing in range(0 if moment > 1 else 1 + has_necks):  # the body, then the gaze
-                    ticks = math.floor(degrees * _TICKS + 0.5) % (360 * _TICKS) if abs(degrees) < 1e6 else 0
-                    angle, row = np.float32(ticks * (math.pi / 180 / _TICKS)), BODY + 2 * moment + facing
-                    vectors[case, seat, row, 0], vectors[case, seat, row, 1] = math.cos(angle), math.sin(angle)
+                    ticks = math.floor(degrees * _TICKS + 0.5) if abs(degrees) < 1e6 else 0
+                    ticks = (ticks + _HALF_TURN) % (2 * _HALF_TURN) - _HALF_TURN
+                    angle, row = np.float32(ticks * (math.pi / _HALF_TURN)), BODY + 2 * moment + facing
+                    vectors[case, seat, row, 0] = math.cos(angle)
+                    vectors[case, seat, row, 1] = 0.0 if ticks == -_HALF_TURN else math.sin(angle)
                     degrees += necks[case, moment, player]

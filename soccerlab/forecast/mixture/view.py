@@ -15,6 +15,7 @@ from soccerlab.world.numeric import Ints, Singles
 from soccerlab.world.pitch import TEAM_SIZE
 
 REACTION = 0.7  # cycles by which the side that did not touch the ball last is held back
+BOTH_WINGS = 1.0  # m from y = 0, within which a forecast blends the views from both wings
 FAR = 300.0  # m; where an absent player stands
 COMPASS = np.exp(2j * np.pi * np.arange(12) / 12)  # a unit vector every 30 degrees
 _CYCLES = np.arange(LONGEST_RACE + 1, dtype=np.float32)[:, None]
@@ -72,21 +73,27 @@ def mirrored(vectors: Vectors, x_sign: Singles, y_sign: Singles) -> Vectors:
     return result
 
 
-def holders_view(situations: Situations) -> View:
-    """Run the race; sort each team by it, the holder's first; turn and mirror."""
+def holders_view(situations: Situations, *, other_wing: bool = False) -> View:
+    """Run the race; sort each team by it, the holder's first; turn and mirror. The `other_wing` is that of y <= 0."""
     count, decay = len(situations.ball), situations.facts[:, DECAY].copy()
     (position, velocity), cases = situations.ball[:, : VELOCITY + 1].T.copy(), np.arange(count)
     times, misses = race(situations, rolled(position, velocity, decay, _CYCLES.repeat(count, axis=1)).T)
+    own_time, other_time = times.reshape(count, 2, TEAM_SIZE).min(axis=2).T
+    lost = other_time + REACTION < own_time
+    control = np.minimum(np.where(lost, other_time, own_time), LONGEST_RACE)
+    control_point = rolled(position, velocity, decay, control)
+    signs = 1.0 - 2.0 * np.array([lost, (control_point.imag < 0.0) != other_wing], np.float32)
+
     ranks = times.reshape(count, 2, TEAM_SIZE).argsort(kind="stable")
+    if len(central := np.flatnonzero(np.abs(control_point.imag) < BOTH_WINGS)):
+        # In a symmetric scene players tie in pairs. Were those in the order of shirts, both views would favour a wing.
+        y = situations.vectors[central, :, POSITION].imag * signs[1, central, None]
+        ranks[central] = np.lexsort(np.reshape([y, times[central]], (2, -1, 2, TEAM_SIZE)))
     ranks[:, 1] += TEAM_SIZE
-    lost = times[cases, ranks[:, 1, 0]] + REACTION < times[cases, ranks[:, 0, 0]]
     teams = np.array([lost, ~lost], np.intp)
     order = ranks[cases, teams].transpose(0, 2, 1).reshape(-1, count)
     rows = order + cases * len(order)
     times = times.take(rows)
-    control = np.minimum(times[0], LONGEST_RACE)
-    control_point = rolled(position, velocity, decay, control)
-    signs = 1.0 - 2.0 * np.array([lost, control_point.imag < 0.0], np.float32)
 
     vectors = mirrored(situations.vectors.reshape(rows.size, -1).take(rows, axis=0).transpose(2, 0, 1), *signs)
     traits = situations.traits.reshape(rows.size, -1).take(rows, axis=0).transpose(2, 0, 1).copy()

@@ -25,8 +25,9 @@ from soccerlab.forecast.sppm.tree import SearchTree
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.progress import with_progress
 from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import LEFT, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE, facing_right
-from soccerlab.world.rules import attack_side
+from soccerlab.world.rules import attack_side, ball_limits
 from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.zones import ZONES, ZoneGrid
 
@@ -237,7 +238,7 @@ class SPPM:
     def search_scene(self, scene: Scene) -> Retrieval:
         checked_scene(scene)
         attackers = scene.players[scene.active & (scene.side == SIDE_OF_PLAYER), :2]
-        return self.search_positions(scene.ball, attackers, scene.attack_side)
+        return _in_game(self.search_positions(scene.as_refereed().ball, attackers, scene.attack_side), scene.physics)
 
     def search_positions(self, ball: ArrayLike, attackers: ArrayLike, side: int = LEFT) -> Retrieval:
         """Search with the ball (x, y) or (x, y, vx, vy), and any attackers (players, 2), in the log's frame."""
@@ -279,7 +280,7 @@ class SPPM:
     def _search_frame(self, match: Match, frame: int, side: int) -> Retrieval:
         attackers = match.players[frame, match.active[frame] & (side == SIDE_OF_PLAYER), :2]
         towards = attack_side(match.play_mode[frame], side, match.ball[frame, 0])
-        return self.search_positions(match.ball[frame], attackers, towards)
+        return _in_game(self.search_positions(match.ball[frame], attackers, towards), match.physics)
 
     def _keys(self, patterns: Sequence[Pattern]) -> list[tuple[int, ...]]:
         return [self.stages.key_of(pattern.start, self.grid) for pattern in patterns]
@@ -311,6 +312,10 @@ def _shipped() -> Stored:
         for array in (pattern.ball, pattern.runs, pattern.touches):
             array.flags.writeable = False
     return stored
+
+
+def _in_game(found: Retrieval, physics: Physics) -> Retrieval:
+    return replace(found, area=ball_limits(physics.server)) if physics.server.keepaway else found
 
 
 def _moment(ball: ArrayLike, attackers: ArrayLike, side: int) -> Moment:

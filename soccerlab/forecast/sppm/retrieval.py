@@ -30,6 +30,7 @@ class Retrieval:
     fell_back: bool  # the ball's own zone gave nothing, so its neighbours were searched
     side: int  # of the attack in the situation searched for: 0 towards +x, 1 towards -x
     moment: Moment | None = None  # that situation, turned like the patterns; None if nobody saw the ball
+    area: tuple[float, float] | None = None  # in keepaway, the largest |x| and |y|: a pattern ends where it leaves
 
     @property
     def found(self) -> bool:
@@ -63,12 +64,18 @@ class Retrieval:
 
     def _places(self, horizons: Ints) -> tuple[Ints, Floats]:
         """For each horizon and each pattern that lasts so long: the horizon's index, and the ball's place (n, 2)."""
-        routes = [pattern.ball for pattern in self.patterns]
+        routes = [pattern.ball if self.area is None else _within(pattern.ball, self.area) for pattern in self.patterns]
         lengths = np.array([len(route) for route in routes])
         longest = lengths.max() - 1
         steps = np.where(horizons > longest, longest - longest % SAMPLE_STEP, horizons)
         horizon, pattern = np.nonzero(steps[:, None] < lengths)
         return horizon, np.concatenate(routes)[(lengths.cumsum() - lengths)[pattern] + steps[horizon]]
+
+
+def _within(route: Floats, limits: tuple[float, float]) -> Floats:
+    """A route until it leaves an area; if it starts outside, the nearest point inside."""
+    inside = route.clip(np.nextafter(np.negative(limits), 0.0), np.nextafter(limits, 0.0))
+    return inside[: max(1, np.logical_and.accumulate((inside == route).all(axis=1)).sum())]
 
 
 def pattern_table(patterns: Sequence[Pattern], ids: Ints) -> pd.DataFrame:
