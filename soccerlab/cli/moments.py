@@ -27,6 +27,7 @@ def demo(
     from soccerlab.forecast.summary import forecast_summary
     from soccerlab.passing.paper import PaperPlanner
     from soccerlab.plots.figures import moment_figure, save_figure
+    from soccerlab.world import SceneError
 
     check_output(out, [log], overwrite=overwrite, endings=PICTURE_ENDINGS)
     match, frame = _moment(log, frame, cycle)
@@ -34,8 +35,8 @@ def demo(
     scene = graph = best = None
     try:
         (moment := match.scene(frame)).require_kickable()
-    except ValueError as error:
-        say(f"There is no pass to plan: {str(error).rpartition('): ')[2].removeprefix('scene: ')}.", "")
+    except SceneError as error:
+        say(f"There is no pass to plan: {error.cause}.", "")
     else:
         scene, graph, best = moment, PaperPlanner().graph(moment), sl.plan_pass(moment)
         say("The paper's planner:", *_plan_lines(sl.plan_pass(scene, method="paper")))
@@ -64,7 +65,7 @@ def plan(
     as_json: AsJson = False,
 ) -> None:
     """Plan a pass in one frame of a log, or in a saved scene."""
-    from soccerlab.world import player_name
+    from soccerlab.world import SceneError, player_name
     from soccerlab.world.scene_file import is_saved
 
     if picture:
@@ -82,9 +83,9 @@ def plan(
         scene, heading, place = match.scene(frame, kicker=kicker), _heading(match, frame), _place(match, frame)
     try:
         scene.require_kickable()
-    except ValueError as error:
+    except SceneError as error:
         where = place["file"] if frame is None else f"{place['file']}, frame {frame} (cycle {place['cycle']})"
-        raise ValueError(f"{where}: {str(error).removeprefix('scene: ')}") from None
+        raise SceneError(error.cause, where) from None
     options: dict[str, Any] = {} if ambition is None else {"ambition": ambition}
     best = sl.plan_pass(scene, method=method, budget_ms=budget_ms, budget_steps=budget_steps, **options)
     if picture:

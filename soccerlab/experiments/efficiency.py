@@ -20,7 +20,7 @@ from soccerlab.passing.plan import Budget, Plan, Planner, checked_plan
 from soccerlab.progress import with_progress
 from soccerlab.trials import PlayOuts, play_out
 from soccerlab.world.numeric import is_number
-from soccerlab.world.scene import Scene, checked_scene
+from soccerlab.world.scene import Scene, checked_scene, kickable_scenes
 from soccerlab.world.vision import believed_scene
 
 WITH, WITHOUT = "with assessment", "without assessment"
@@ -150,14 +150,9 @@ def checked_scenes(scenes: Scene | Iterable[Scene]) -> list[Scene]:
     """One scene or many as a list, in each of which the kicker may kick."""
     if isinstance(scenes, pd.DataFrame):
         raise ValueError("give the table's column of scenes, as in logged_pass_scenes(matches).scene")
-    listed = list(map(checked_scene, scenes if isinstance(scenes, Iterable) else [scenes]))
+    listed = kickable_scenes(scenes if isinstance(scenes, Iterable) else [scenes])
     if not listed:
         raise ValueError("the experiment needs at least one scene")
-    for number, scene in enumerate(listed):
-        try:
-            scene.require_kickable()
-        except ValueError as error:
-            raise ValueError(f"scene {number}: {str(error).removeprefix('scene: ')}") from None
     return listed
 
 

@@ -14,6 +14,7 @@ from soccerlab.logs.tracking import Tracking, copied_table, read_only, shared_ar
 from soccerlab.world import modes
 from soccerlab.world.numeric import Ints
 from soccerlab.world.scene import Scene
+from soccerlab.world.scene_checks import SceneError, cause_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -228,8 +229,7 @@ class Match(Tracking):
                 stamina=np.maximum(self.stamina[frame], 0.0),
             )
         except ValueError as error:
-            cause = str(error).removeprefix("scene: ")
-            raise ValueError(f"{self.source}, frame {frame} (cycle {self.cycle[frame]}): {cause}") from None
+            raise SceneError(cause_of(error), f"{self.source}, frame {frame} (cycle {self.cycle[frame]})") from None
 
     def _grounded(self, frame: int) -> Ints:
         """(22,): for how many cycles from this frame each player's commands are ignored, after a tackle or a foul."""

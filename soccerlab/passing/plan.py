@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from soccerlab.world.numeric import Floats, is_number
 from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene, checked_scene
+from soccerlab.world.scene_checks import cause_of
 
 _POWER_TOLERANCE = 1e-6
 _COMMAND_TOLERANCE = 0.02  # m/cycle; allows for a power and a direction that were rounded
@@ -86,8 +87,7 @@ def checked_plan(scene: Scene, plan: object, planner: str = "the planner") -> Pl
         if not math.dist(scene.kicked_velocity(plan.power, plan.direction), plan.velocity) <= _COMMAND_TOLERANCE:
             raise ValueError(f"(kick {plan.power} {plan.direction}) does not give its velocity in this scene")
     except ValueError as error:
-        cause = str(error).removeprefix("scene: ")
-        raise ValueError(f"{planner} gave a plan that cannot be played: {cause}") from None
+        raise ValueError(f"{planner} gave a plan that cannot be played: {cause_of(error)}") from None
     return plan
 
 

@@ -14,6 +14,7 @@ from soccerlab.passing.plan import Budget, Plan, Planner, checked_plan
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
+from soccerlab.world.scene_checks import SceneError
 
 DRAFT_STEPS = 200  # of the default planner in a draft; its anytime quality is then above 0.99
 
@@ -75,8 +76,8 @@ def plan_side_by_side(
 def why_no_plan(scene: Scene) -> str | None:
     try:
         scene.require_kickable()
-    except ValueError as error:
-        return str(error).removeprefix("scene: ")
+    except SceneError as error:
+        return error.cause
     return None
 
 

@@ -27,6 +27,7 @@ from soccerlab.plots import style
 from soccerlab.plots.notebook import palette_png
 from soccerlab.world import pitch
 from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.scene_checks import cause_of
 
 Json = dict[str, Any]
 
@@ -178,7 +179,7 @@ def describe_error(error: Exception) -> str:
     """One line for the view; a fault in the user's own code also gets its kind and place."""
     place = traceback.extract_tb(error.__traceback__)[-1]
     if isinstance(error, ValueError) and Path(place.filename).is_relative_to(Path(__file__).parents[1]):
-        return str(error).removeprefix("scene: ")[:_LONGEST_MESSAGE]
+        return cause_of(error)[:_LONGEST_MESSAGE]
     return f"{type(error).__name__} in {place.name}, line {place.lineno}: {error}"[:_LONGEST_MESSAGE]
 
 

@@ -3,6 +3,7 @@
 from soccerlab.world.physics import Physics, PlayerType, ServerParams
 from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene
+from soccerlab.world.scene_checks import SceneError
 from soccerlab.world.vision import believed_scene
 from soccerlab.world.zones import ZONES, ZoneGrid
 
@@ -11,6 +12,7 @@ __all__ = [
     "Physics",
     "PlayerType",
     "Scene",
+    "SceneError",
     "ServerParams",
     "ZoneGrid",
     "believed_scene",

@@ -13,7 +13,7 @@ from soccerlab.files import StrPath, replacing
 from soccerlab.world import kick, modes, rules
 from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.physics import DEFAULT_PHYSICS, RESTED, Physics, PlayerType
+from soccerlab.world.physics import DEFAULT_PHYSICS, Physics, PlayerType
 from soccerlab.world.pitch import (
     LEFT,
     PLAYERS,
@@ -25,20 +25,20 @@ from soccerlab.world.pitch import (
     swap_teams,
     turn_pitch,
 )
+from soccerlab.world.scene_checks import (
+    LARGEST_VALUE,
+    TRAITS,
+    SceneError,
+    cause_of,
+    checked_goalkeepers,
+    checked_traits,
+    present_players,
+    shaped,
+)
 from soccerlab.world.scene_format import to_content
 
 _LOG_ROUNDING = 2e-4  # m; a logged kicker may seem this far out of reach
-_LARGEST_VALUE = 1e4  # far beyond any position, speed or angle; keeps squares and sums exact enough
 _ANGLE_DECIMALS = 9
-# What is known of each player beside his motion: the default, the least value, and a bound above.
-_TRAITS = {
-    "neck": (0.0, -_LARGEST_VALUE, _LARGEST_VALUE),
-    "types": (0.0, 0.0, _LARGEST_VALUE),
-    "ages": (0.0, 0.0, 1e9),
-    "grounded": (0.0, 0.0, 1e9),
-    "stamina": (RESTED, 0.0, 1e13),
-}
-_DEFAULTS, _LEAST, _BOUNDS = np.repeat(np.transpose(list(_TRAITS.values()))[..., None], PLAYERS, axis=-1)
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -87,28 +87,28 @@ class Scene:
         stamina: ArrayLike | None = None,
     ) -> None:
         if not isinstance(physics, Physics):
-            raise ValueError(
-                "scene: physics must be a Physics, such as match.physics or "
+            raise SceneError(
+                "physics must be a Physics, such as match.physics or "
                 f"Physics.from_parameters({{'ball_decay': 0.9}}), not a {type(physics).__name__}"
             )
         if not isinstance(mode, str) or mode not in modes.NAMES:
-            raise ValueError(f"scene: {mode!r:.40} is no play mode; use the server's names: play_on, kick_in_l, ...")
-        ball = _shaped("ball", ball, (4,))
-        if not all(abs(value) < _LARGEST_VALUE for value in ball.tolist()):
-            raise ValueError(f"scene: the ball's x y vx vy must be ordinary numbers, not {ball.tolist()}")
-        given = _shaped("players", players, (PLAYERS, 5))
-        present = _present_players(given, active)
+            raise SceneError(f"{mode!r:.40} is no play mode; use the server's names: play_on, kick_in_l, ...")
+        ball = shaped("ball", ball, (4,))
+        if not all(abs(value) < LARGEST_VALUE for value in ball.tolist()):
+            raise SceneError(f"the ball's x y vx vy must be ordinary numbers, not {ball.tolist()}")
+        given = shaped("players", players, (PLAYERS, 5))
+        present = present_players(given, active)
         # Those whom `active` leaves out keep their places aside, so that `replace` can bring them back.
         placed, last_places = given, None
         if not present.all():
             placed = np.where(present[:, None], given, np.nan)
-            last_places = np.where((np.abs(given) < _LARGEST_VALUE).all(axis=1, keepdims=True), given, np.nan)
-        traits = _checked_traits((neck, types, ages, grounded, stamina), present, len(physics.types))
+            last_places = np.where((np.abs(given) < LARGEST_VALUE).all(axis=1, keepdims=True), given, np.nan)
+        traits = checked_traits((neck, types, ages, grounded, stamina), present, len(physics.types))
         self._set(ball=ball, players=placed, physics=physics, mode=str(mode), _last_places=last_places, **traits)
-        self._set(goalkeepers=_checked_goalkeepers(goalkeepers))
+        self._set(goalkeepers=checked_goalkeepers(goalkeepers))
         self._set(kicker=self._likeliest_kicker() if kicker is None else player_index(kicker))
         if not present[self.kicker]:
-            raise ValueError(f"scene: the kicker {player_name(self.kicker)} is not in the game")
+            raise SceneError(f"the kicker {player_name(self.kicker)} is not in the game")
 
     def _set(self, **values: Any) -> None:
         self.__dict__.update(values)
@@ -116,7 +116,7 @@ class Scene:
     def _likeliest_kicker(self) -> int:
         able = np.flatnonzero(self.can_kick).tolist()
         if not able:
-            raise ValueError("scene: nobody can reach the ball; choose another moment, or name a kicker")
+            raise SceneError("nobody can reach the ball; choose another moment, or name a kicker")
         side, distances = rules.restart_side(self.mode), self.ball_distances
         return min(able, key=lambda one: (one // TEAM_SIZE != side, self.grounded[one] > 0, distances[one]))
 
@@ -131,7 +131,7 @@ class Scene:
         """A new scene with some arguments changed. New `players` also say who is in the game, unless `active` does."""
         arguments = self.arguments()
         for name in changes.keys() - arguments:
-            raise ValueError(f"scene: there is no {name!r} to replace; choose from {', '.join(arguments)}")
+            raise SceneError(f"there is no {name!r} to replace; choose from {', '.join(arguments)}")
         if "players" in changes:
             del arguments["active"]
         return Scene(**(arguments | changes))
@@ -235,10 +235,10 @@ class Scene:
         if not math.isfinite(sum(self.ball.tolist()) + sum(self.players[self.kicker].tolist())):
             self.replace(players=self.players)  # Building it again names the fault in an array edited in place.
         if cause := rules.why_no_kick(self.mode, self.side, self.ball.item(0), self.ball.item(1), self.physics):
-            raise ValueError(f"scene: {cause}")
+            raise SceneError(cause)
         if (cycles := self.grounded.item(self.kicker)) > 0:
-            raise ValueError(
-                f"scene: {player_name(self.kicker)} cannot kick: he lies on the ground for {cycles:g} more cycle(s)"
+            raise SceneError(
+                f"{player_name(self.kicker)} cannot kick: he lies on the ground for {cycles:g} more cycle(s)"
             )
 
     def require_kickable(self) -> None:
@@ -247,8 +247,8 @@ class Scene:
         distance = math.dist(self.ball[:2].tolist(), self.players[self.kicker, :2].tolist())
         reach = kick.kickable_radius(self.player_type(self.kicker), self.physics.server)
         if not distance <= reach + _LOG_ROUNDING:
-            raise ValueError(
-                f"scene: {player_name(self.kicker)} cannot kick: the ball is {distance:.2f} m away "
+            raise SceneError(
+                f"{player_name(self.kicker)} cannot kick: the ball is {distance:.2f} m away "
                 f"and he reaches {reach:.2f} m"
             )
 
@@ -261,14 +261,14 @@ class Scene:
 
     def kick_command(self, velocity: ArrayLike) -> tuple[float, float]:
         """The (power, direction) that gives the ball this first step. The power exceeds 100 if none does."""
-        step_x, step_y = _shaped("a velocity", velocity, (2,)).tolist()
+        step_x, step_y = shaped("a velocity", velocity, (2,)).tolist()
         _, _, vx, vy = self.ball.tolist()
         return kick.kick_command(step_x, step_y, vx, vy, float(self.players[self.kicker, 4]), self.kick_rate)
 
     def kicked_velocity(self, power: float, direction: float) -> Floats:
         """The ball's first step after `(kick power direction)`, before noise."""
         _, _, vx, vy = self.ball.tolist()
-        power, direction = _shaped("a kick's power and direction", (power, direction), (2,)).tolist()
+        power, direction = shaped("a kick's power and direction", (power, direction), (2,)).tolist()
         body = float(self.players[self.kicker, 4])
         return np.array(kick.kicked_velocity(power, direction, vx, vy, body, self.kick_rate, self.physics.server))
 
@@ -289,7 +289,7 @@ class Scene:
             kicker=swap_player(self.kicker),
             mode=modes.swap_sides(self.mode),
             _last_places=None,
-            **{name: swap_teams(vars(self)[name]) for name in _TRAITS},
+            **{name: swap_teams(vars(self)[name]) for name in TRAITS},
             goalkeepers=tuple(sorted(map(swap_player, self.goalkeepers))),
         )
 
@@ -317,58 +317,22 @@ def checked_scene(scene: object) -> Scene:
     return scene
 
 
+def kickable_scenes(scenes: Iterable[object]) -> list[Scene]:
+    """The scenes as a list, if a kick can be planned in each; the error names the first in which none can."""
+    if not isinstance(scenes, Iterable):
+        raise ValueError(f"this needs a list of scenes, not a {type(scenes).__name__}")
+    checked = []
+    for number, scene in enumerate(scenes):
+        try:
+            checked.append(checked_scene(scene))
+            checked[-1].require_kickable()
+        except ValueError as error:
+            raise SceneError(cause_of(error), f"scene {number}") from None
+    return checked
+
+
 def within_reach(ball: Floats, players: Floats, types: Ints, physics: Physics) -> Bools:
     """(..., 22): whose kickable area holds the ball, for ball (..., 4) and players (..., 22, 5)."""
     radii = np.array([kick.kickable_radius(kind, physics.server) for kind in physics.types])
     offsets = players[..., :2] - ball[..., None, :2]
     return np.hypot(offsets[..., 0], offsets[..., 1]) <= radii[types] + _LOG_ROUNDING
-
-
-def _present_players(players: Floats, active: ArrayLike | None) -> Bools:
-    if active is None:
-        present = ~(np.isnan(players[:, 0]) & np.isnan(players[:, 1]))
-    else:
-        present = _shaped("active", active, (PLAYERS,)).astype(bool)
-    if not np.abs(players[present]).max(initial=0.0) < _LARGEST_VALUE:
-        player = int((present & ~(np.abs(players) < _LARGEST_VALUE).all(axis=1)).argmax())
-        raise ValueError(f"scene: {player_name(player)} needs ordinary numbers, not {players[player].tolist()}")
-    return present
-
-
-def _checked_traits(given: tuple[ArrayLike | None, ...], present: Bools, type_count: int) -> dict[str, NDArray]:
-    """The arrays of `_TRAITS`. An absent player's value may be anything; if it is unusable, he gets the default."""
-    table = _DEFAULTS.copy()
-    traits = dict(zip(_TRAITS, table, strict=True))
-    for name, values in zip(_TRAITS, given, strict=True):
-        if values is not None:
-            traits[name][:] = _shaped(name, values, (PLAYERS,))
-    sound, types = (table >= _LEAST) & (table < _BOUNDS), traits["types"]
-    sound[list(_TRAITS).index("types")] &= (types < type_count) & (types == np.floor(types))
-    if not sound.all():
-        for row, player in np.argwhere(present & ~sound).tolist():
-            name, value = list(_TRAITS)[row], table[row, player]
-            cause = f"needs ordinary numbers, not {name} {value:g}"
-            if name == "types":
-                cause = f"has type {value:g}, but `physics` has types 0 to {type_count - 1}"
-            raise ValueError(f"scene: {player_name(player)} {cause}")
-        np.copyto(table, _DEFAULTS, where=~sound)
-    return traits | {"types": types.astype(np.int64)}
-
-
-def _checked_goalkeepers(goalkeepers: Iterable[int | str]) -> tuple[int, ...]:
-    try:
-        if isinstance(goalkeepers, str):
-            raise TypeError(f"{goalkeepers!r} is no list")
-        return tuple(sorted(set(map(player_index, goalkeepers))))
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"scene: goalkeepers must be a list of players, such as ['l1', 'r1']: {error}") from None
-
-
-def _shaped(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
-    try:
-        array = np.array(values, dtype=np.float64, order="C")
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"scene: {name} must be numbers of shape {shape}: {error}") from error
-    if array.shape != shape:
-        raise ValueError(f"scene: {name} must have shape {shape}, not {array.shape}")
-    return array

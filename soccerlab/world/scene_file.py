@@ -6,6 +6,7 @@ from typing import Any
 
 from soccerlab.files import StrPath, home_expanded
 from soccerlab.world.scene import Scene
+from soccerlab.world.scene_checks import cause_of
 from soccerlab.world.scene_format import SCENE_FORMAT, from_content, to_content
 
 LARGEST_FILE = 2**20  # bytes; a scene with the server's 18 player types takes about 10,000
@@ -29,7 +30,7 @@ def scene_from_content(content: object) -> Scene:
     try:
         return Scene(**from_content(content))
     except (ValueError, OverflowError) as error:
-        raise ValueError(str(error).removeprefix("scene: ")) from error
+        raise ValueError(cause_of(error)) from error
 
 
 def read_json(path: StrPath, what: str) -> Any:

@@ -1,5 +1,7 @@
 """What the referee allows reaches the planners and the probability."""
 
+import copy
+
 import numpy as np
 import pytest
 from builders import any_scene, random_scene
@@ -7,7 +9,8 @@ from hypothesis import given
 
 import soccerlab as sl
 from soccerlab.passing import DefaultPlanner, checked_plan, kick_map
-from soccerlab.world import Physics, modes, player_index, rules
+from soccerlab.passing.paper import teaching_scene
+from soccerlab.world import Physics, SceneError, modes, player_index, rules
 from soccerlab.world.vision import believed_scene
 
 OFFSIDE_MATE = {"l7": (9.5, 0), "l9": (30, 0), "r1": (50, 0), "r2": (20, 25)}
@@ -209,3 +212,15 @@ def test_only_a_playable_plan_passes_the_check():
 def test_a_slip_is_named(slip, cause):
     with pytest.raises(ValueError, match=cause):
         slip(random_scene(0))
+
+
+def test_a_scenes_error_keeps_its_cause_apart_from_its_place():
+    stopped = teaching_scene().replace(mode="goal_l")
+    with pytest.raises(SceneError) as alone:
+        sl.plan_pass(stopped)
+    with pytest.raises(SceneError) as listed:
+        DefaultPlanner().plan_all([teaching_scene(), stopped])
+    cause = "play is stopped (goal_l), so nobody may kick"
+    assert (alone.value.cause, str(alone.value)) == (cause, f"scene: {cause}")
+    sent = copy.copy(listed.value)  # As a worker sends it back.
+    assert (sent.cause, str(sent)) == (cause, f"scene 1: {cause}")

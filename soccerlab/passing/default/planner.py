@@ -18,7 +18,7 @@ from soccerlab.passing.plan import Budget, checked_budget, with_options
 from soccerlab.progress import with_progress
 from soccerlab.world.numeric import is_number
 from soccerlab.world.pitch import PLAYERS
-from soccerlab.world.scene import Scene, checked_scene
+from soccerlab.world.scene import Scene, checked_scene, kickable_scenes
 
 DEFAULT_AMBITION = 0.25
 USUAL_STEPS = 600  # of a call without a budget; the whole search takes about 20,000
@@ -66,14 +66,7 @@ class DefaultPlanner:
 
     def plan_all(self, scenes: Iterable[Scene], budget_steps: int | None = BATCH_STEPS) -> list[ExplainedPlan | None]:
         """A plan for each scene, as if it were planned alone. All scenes are checked before any is planned."""
-        if not isinstance(scenes, Iterable):
-            raise ValueError(f"this needs a list of scenes, not a {type(scenes).__name__}")
-        scenes, budget = list(scenes), Budget(steps=budget_steps)
-        for number, scene in enumerate(scenes):
-            try:
-                checked_scene(scene).require_kickable()
-            except ValueError as error:
-                raise ValueError(f"scene {number}: {str(error).removeprefix('scene: ')}") from None
+        scenes, budget = kickable_scenes(scenes), Budget(steps=budget_steps)
         return [self(scene, budget) for scene in with_progress(scenes, "Planning", "scene")]
 
     def rate(self, scene: Scene, velocity: ArrayLike) -> ExplainedPlan:
