@@ -29,7 +29,7 @@ from soccerlab.stored import StoredFormat
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import Physics
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, RIGHT
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, attack_sign
 from soccerlab.world.rules import ball_limits
 from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
@@ -104,7 +104,7 @@ def _zones_at(points: Floats, grid: ZoneGrid) -> tuple[Ints, Ints]:
 
 
 def _signs_of(scene: Scene) -> Floats:
-    return np.array([-1.0 if checked_scene(scene).attack_side == RIGHT else 1.0])
+    return np.array([attack_sign(checked_scene(scene).attack_side)])
 
 
 class Stay(_BallForecaster):

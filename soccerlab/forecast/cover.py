@@ -14,7 +14,7 @@ from soccerlab.forecast.asking import map_fault
 from soccerlab.forecast.base import HORIZONS, checked_horizons
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, LEFT, RIGHT, facing_right
-from soccerlab.world.zones import ZONES, ZoneGrid
+from soccerlab.world.zones import ZONES, ZoneGrid, maps_facing_right
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,7 +61,7 @@ def cover_zones(
     if side not in (LEFT, RIGHT):
         raise ValueError(f"side must be 0 (left) or 1 (right), not {side!r}")
     # The zones in the order that they have when the attack goes to the right.
-    order = np.arange(grid.size)[:: 1 if side == LEFT else -1]
+    order = maps_facing_right(np.arange(grid.size).reshape(grid.shape), side).ravel()
     likely = (maps * likely_zones(maps)).reshape(len(steps), -1)[:, order]
     to_goal, shielded, shield = _shields(grid)
     ball_zone = grid.zone_of(facing_right(np.asarray(ball, dtype=float)[:2], side))

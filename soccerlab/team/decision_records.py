@@ -15,7 +15,7 @@ from soccerlab.team.belief import Belief, with_guessed_bodies
 from soccerlab.team.orders import THEIR_GOAL, Orders
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import DEFAULT_PHYSICS, RESTED, Physics
-from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, swap_player, swap_teams
+from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, as_left_team, facing_right, swap_teams
 from soccerlab.world.scene import Scene
 
 DECISIONS_FILE = "decisions.npz"
@@ -197,10 +197,10 @@ def _table_row(row: Decision, physics: Physics | None) -> tuple[object, ...]:
         goalkeepers=np.flatnonzero(row.keeps_goal), physics=physics or DEFAULT_PHYSICS, mode=str(row.mode),
         ages=row.ages, grounded=row.grounded, stamina=stamina,
     )  # fmt: skip
-    receiver, body_ages = int(row.receiver), np.where(row.body_ages == _UNTOLD, np.nan, row.body_ages)
+    receiver = as_left_team(int(row.receiver), row.side)
+    body_ages = np.where(row.body_ages == _UNTOLD, np.nan, row.body_ages)
     if row.side != LEFT:
         scene, body_ages = scene.turned(), swap_teams(body_ages)
-        receiver = receiver if receiver == NOBODY else swap_player(receiver)
     target, velocity = facing_right(np.array([row.target, row.velocity], float), row.side)
     kicked = None if row.kicked == _UNTOLD else bool(row.kicked)
     return (

@@ -14,7 +14,7 @@ from soccerlab.logs.kick_types import SLOWEST_PASS
 from soccerlab.trials import records
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, player_index, swap_player
+from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE, as_left_team, facing_right, player_index
 from soccerlab.world.scene import Scene
 from soccerlab.world.vision import FELT_WITHIN, believed_scene
 
@@ -106,7 +106,7 @@ def _end_of(match: Match, frame: int, kicker: int) -> dict[str, Any] | None:
     return {
         "kept": as_pass[0] if len(as_pass) else len(takers) == 1 and not len(rivals),
         "goal": first == NOBODY and match.play_mode[min(end + 1, len(match) - 1)] == modes.GOALS[side],
-        "first": first if side == LEFT or first == NOBODY else swap_player(first),
+        "first": as_left_team(first, side),
         "cycles": end - frame,
         "end_x": end_x,
         "end_y": end_y,

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.compiler import jitable
 from soccerlab.world.geometry import wrap_angle
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, Real
 
 HALF_LENGTH = 52.5
 HALF_WIDTH = 34.0
@@ -75,9 +75,29 @@ def swap_teams(values: NDArray, axis: int = -1) -> NDArray:
     return values.take(_SWAPPED, axis=axis)
 
 
-def swap_player(player: int) -> int:
-    """The index that a player has once the teams are exchanged."""
-    return (player + TEAM_SIZE) % PLAYERS
+def swap_player(player: _Players) -> _Players:
+    """The index that a player, or each of an array, has once the teams are exchanged. NOBODY stays nobody."""
+    return player + TEAM_SIZE * (player != NOBODY) - PLAYERS * (player >= TEAM_SIZE)
+
+
+def as_left_team(player: _Players, side: int) -> _Players:
+    """A player's index where `side` is the left team. Applied again, it gives the first index back."""
+    return player if side == LEFT else swap_player(player)
+
+
+def attack_sign(side: Any) -> Any:
+    """1.0 for a side that attacks +x and -1.0 for one that attacks -x; also for an array or a column of sides."""
+    return 1.0 - 2.0 * (side == RIGHT)
+
+
+def point_facing_right(point: tuple[float, float], side: int) -> tuple[float, float]:
+    """`facing_right` for one position or velocity in plain numbers."""
+    return point if side == LEFT else (0.0 - point[0], 0.0 - point[1])
+
+
+def heading_facing_right(degrees: Real, side: int) -> Real:
+    """`facing_right` for directions."""
+    return degrees if side == LEFT else wrap_angle(degrees + 180.0)
 
 
 def turn_pitch(ball: Floats, players: Floats) -> tuple[Floats, Floats]:

@@ -21,6 +21,7 @@ from soccerlab.world.pitch import (
     PLAYERS,
     RIGHT,
     SIDE_OF_PLAYER,
+    attack_sign,
     in_right_penalty_area,
     offside_line,
 )
@@ -71,7 +72,7 @@ def attack_side(mode: str, side: int, ball_x: float) -> int:
 
 def offside_players(ball_x: float, players_x: Floats, side: int) -> Bools:
     """(22,): the players of `side` who stand beyond the offside line. An absent player's x is NaN."""
-    forward = 1.0 if side == LEFT else -1.0
+    forward = attack_sign(side)
     own, depths = side == SIDE_OF_PLAYER, forward * players_x
     return own & (depths > offside_line(forward * ball_x, depths[~own].tolist()))
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT
 
 
 @dataclass(frozen=True)
@@ -87,3 +87,8 @@ ZONES = ZoneGrid()
 def turn_maps(maps: Floats) -> Floats:
     """Zone maps (..., rows, columns) as they lie on a pitch turned by 180 degrees."""
     return maps[..., ::-1, ::-1]
+
+
+def maps_facing_right(maps: Floats, side: int) -> Floats:
+    """Zone maps (..., rows, columns) on the pitch on which `side` attacks +x. Applied again, it turns them back."""
+    return maps if side == LEFT else turn_maps(maps).copy()

@@ -10,8 +10,9 @@ from hypothesis import given
 import soccerlab as sl
 from soccerlab.passing import DefaultPlanner, checked_plan, kick_map
 from soccerlab.passing.paper import teaching_scene
-from soccerlab.world import Physics, SceneError, modes, player_index, rules
+from soccerlab.world import ZONES, Physics, SceneError, modes, pitch, player_index, rules
 from soccerlab.world.vision import believed_scene
+from soccerlab.world.zones import maps_facing_right
 
 OFFSIDE_MATE = {"l7": (9.5, 0), "l9": (30, 0), "r1": (50, 0), "r2": (20, 25)}
 OPEN_GOAL = {"l7": (39.5, 0), "l9": (30, 10), "r1": (50, 30), "r2": (45, -30)}
@@ -224,3 +225,18 @@ def test_a_scenes_error_keeps_its_cause_apart_from_its_place():
     assert (alone.value.cause, str(alone.value)) == (cause, f"scene: {cause}")
     sent = copy.copy(listed.value)  # As a worker sends it back.
     assert (sent.cause, str(sent)) == (cause, f"scene 1: {cause}")
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_the_parts_of_a_turn_agree_with_a_turned_scene(side):
+    scene = teaching_scene()
+    seen, kicker = scene.turned() if side else scene, scene.kicker
+    assert pitch.as_left_team(kicker, side) == seen.kicker
+    assert pitch.as_left_team(np.array([-1, 0, 10, 11, 21]), side).tolist() == (
+        [-1, 11, 21, 0, 10] if side else [-1, 0, 10, 11, 21]
+    )
+    x, y, _, _, body = seen.players[pitch.as_left_team(20, side)]
+    assert pitch.point_facing_right((-9.0, -12.0), side) == (x, y)
+    assert (pitch.attack_sign(side) * -9.0, pitch.heading_facing_right(-90.0, side)) == (x, body)
+    at_him = np.eye(ZONES.size)[ZONES.zone_of((-9.0, -12.0))].reshape(ZONES.shape)
+    assert maps_facing_right(at_him, side).argmax() == ZONES.zone_of((x, y))

@@ -10,7 +10,7 @@ from soccerlab.passing.paper import PaperPlanner, PassGraph
 from soccerlab.passing.paper.equations import factor_values
 from soccerlab.passing.paper.graph import Trajectory, Vertex
 from soccerlab.world.geometry import wrap_angle
-from soccerlab.world.pitch import LEFT, player_index, player_name, swap_player
+from soccerlab.world.pitch import as_left_team, player_index, player_name
 from soccerlab.world.scene import Scene
 
 _PAPER = PaperPlanner()
@@ -59,8 +59,8 @@ def _terms(
     if receiver is None and graph.plan is not None:
         receiver = graph.plan.receiver
     names = _vertices(graph, group, receiver)
-    if receiver is not None and scene.side != LEFT:
-        receiver = swap_player(player_index(receiver))
+    if receiver is not None:
+        receiver = as_left_team(player_index(receiver), scene.side)
     vertices = _vertices(seen, group, receiver).values()
     for criterion in criteria if names else ():
         measures = np.array(criterion.measures(seen, vertices), dtype=float)

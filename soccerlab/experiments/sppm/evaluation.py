@@ -20,6 +20,7 @@ from soccerlab.forecast.sppm import SPPM, Pattern, find_plays, pattern_of
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.intervals import Estimate, estimates_in
 from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.world.pitch import attack_sign
 
 CLAIMED_SUCCESS = 0.8
 CYCLE_MS = 100.0
@@ -242,7 +243,7 @@ def example_play(match: Match, frame: int | None = None) -> Pattern:
         plays = find_plays(match)
         if plays.empty:
             raise ValueError(f"{match.source}: the log holds no {NO_PLAY}")
-        ground_gained = (plays.end_x - plays.start_x) * (1 - 2 * plays.side)
+        ground_gained = (plays.end_x - plays.start_x) * attack_sign(plays.side)
         interest = (ground_gained + 10 * plays.players.map(len)) * (plays.cycles <= 100) * (plays.start_x.abs() < 30)
         frame = int(plays.start_frame[interest.idxmax()])
     return pattern_of(match, frame)

@@ -6,7 +6,7 @@ import numpy as np
 
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Singles
-from soccerlab.world.pitch import LEFT, RIGHT, TEAM_SIZE
+from soccerlab.world.pitch import LEFT, RIGHT, TEAM_SIZE, attack_sign
 
 # Each is measured while the side has the ball: its usual value, and how much teams differ in it.
 _USUAL = {
@@ -38,7 +38,7 @@ def _habits(match: Match, side: int) -> Singles:
     before = np.maximum(np.arange(len(match)) - _SECOND, 0)
     measured = [
         np.hypot(vx, vy),
-        vx if side == LEFT else -vx,
+        attack_sign(side) * vx,
         np.abs(vy),
         match.can_kick[:, side * TEAM_SIZE : (side + 1) * TEAM_SIZE].any(axis=1),
         np.abs(y),

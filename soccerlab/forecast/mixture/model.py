@@ -30,9 +30,9 @@ from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.progress import with_progress
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import Physics
-from soccerlab.world.pitch import RIGHT, facing_right
+from soccerlab.world.pitch import attack_sign, facing_right
 from soccerlab.world.scene import Scene, checked_scene
-from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
+from soccerlab.world.zones import ZONES, ZoneGrid, maps_facing_right, turn_maps
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -135,13 +135,13 @@ class MixtureForecaster:
         frames, ahead = checked_frames(match, frames), reachable_horizons(horizons)
         paths = np.full((len(frames), len(ahead), 2), np.nan)
         for rows, forecasts in self._in_chunks(match, frames, ahead, ZONES):
-            paths[rows] = forecasts.path() * (1.0 - 2.0 * turned_frames(match, frames[rows]))[:, None, None]
+            paths[rows] = forecasts.path() * attack_sign(turned_frames(match, frames[rows]))[:, None, None]
         return paths
 
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid = ZONES) -> Floats:
         """(horizons, rows, columns), for play in which the kicker's side touched the ball last."""
         maps = self._of_scene(scene, horizons).on_grid(checked_grid(grid))[0]
-        return turn_maps(maps).copy() if scene.attack_side == RIGHT else maps
+        return maps_facing_right(maps, scene.attack_side)
 
     def predict_scene_path(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
         """(horizons, 2): the ball's expected x and y."""

@@ -18,7 +18,7 @@ from soccerlab.world.modes import PLAY_ON
 from soccerlab.world.motion import top_speed
 from soccerlab.world.numeric import Bools, Floats, Ints, Singles
 from soccerlab.world.physics import Physics
-from soccerlab.world.pitch import PLAYERS, RIGHT, swap_teams
+from soccerlab.world.pitch import PLAYERS, RIGHT, attack_sign, swap_teams
 from soccerlab.world.rules import attack_side
 from soccerlab.world.scene import Scene
 
@@ -142,7 +142,7 @@ def _situations(
 ) -> Situations:
     """The first four are (n, moments, ...): now, and at each of the earlier `_MOMENTS` if those are known."""
     count, moments = active.shape[:2]
-    signs = 1.0 - 2.0 * turned
+    signs = attack_sign(turned)
     ball, facts = np.zeros((count, LONG_RUN + 1), np.complex64), np.zeros((count, HAS_PAST + 1), np.float32)
     balls = signs[:, None, None] * np.minimum(np.maximum(balls, -_BALL_LIMITS), _BALL_LIMITS)
     balls[np.isnan(balls)] = 0.0

@@ -12,7 +12,7 @@ from soccerlab.forecast.sppm.model import SPPM
 from soccerlab.forecast.sppm.retrieval import Retrieval
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import HALF_LENGTH, LEFT, PLAYERS, SIDE_OF_PLAYER, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, SIDE_OF_PLAYER, TEAM_SIZE, point_facing_right
 from soccerlab.world.vision import NORMAL_VIEW, View, look, view_period
 from soccerlab.world.zones import ZoneGrid
 
@@ -40,7 +40,7 @@ def leader_of(match: Match, frame: int, side: int) -> int:
     defenders = defenders_of(match, frame, side)
     if not len(defenders):
         raise ValueError(f"{match.source}, frame {frame}: the defending team has no player in the game")
-    goal = (HALF_LENGTH if side == LEFT else -HALF_LENGTH, 0.0)
+    goal = point_facing_right((HALF_LENGTH, 0.0), side)
     from_goal = np.linalg.norm(match.players[frame, defenders, :2] - goal, axis=1)
     return int(defenders[np.lexsort((from_goal, ~match.goalkeeper[frame, defenders]))[0]])
 

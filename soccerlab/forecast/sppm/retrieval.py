@@ -10,8 +10,8 @@ import numpy as np
 
 from soccerlab.forecast.sppm.patterns import Moment, Pattern
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import LEFT, facing_right
-from soccerlab.world.zones import ZoneGrid, turn_maps
+from soccerlab.world.pitch import facing_right
+from soccerlab.world.zones import ZoneGrid, maps_facing_right
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +52,7 @@ class Retrieval:
         zones = grid.zone_of(places)
         counts = np.bincount(horizon * grid.size + zones, minlength=len(horizons) * grid.size).reshape(-1, *grid.shape)
         maps = counts / counts.sum(axis=(1, 2), keepdims=True)
-        return maps if self.side == LEFT else turn_maps(maps)
+        return maps_facing_right(maps, self.side)
 
     def path(self, horizons: Ints) -> Floats:
         """(horizons, 2): the mean of the places that the maps count; NaN if nothing was found."""

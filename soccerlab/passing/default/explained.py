@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from soccerlab.passing.default.rating import SHOT, WORST
 from soccerlab.passing.plan import Plan
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import LEFT, NOBODY, facing_right, offside_line, player_name, swap_player
+from soccerlab.world.pitch import NOBODY, as_left_team, facing_right, offside_line, player_name, point_facing_right
 from soccerlab.world.scene import Scene
 
 _AT_HIS_FEET = 2.0  # m between the receiver and the ball's path
@@ -33,15 +33,11 @@ class ExplainedPlan(Plan):
     def from_rating(cls, scene: Scene, rating: np.void, options: NDArray[np.void] | None = None) -> Self:
         """The plan of a rating that was made in `scene.attacking_right()`."""
         vx, vy, probability, value, x, y, cycles, threat_probability, receiver, threat = rating.item()
-        if scene.attack_side != LEFT:
-            vx, vy, x, y = 0.0 - vx, 0.0 - vy, 0.0 - x, 0.0 - y
-
-        def logged(player: int) -> int:
-            return player if scene.side == LEFT else swap_player(player)
-
+        vx, vy = point_facing_right((vx, vy), scene.attack_side)
+        x, y = point_facing_right((x, y), scene.attack_side)
         reached = receiver != NOBODY
         if reached:
-            receiver = None if receiver == SHOT else logged(receiver)
+            receiver = None if receiver == SHOT else as_left_team(receiver, scene.side)
         elif len(mates := scene.receivers):
             receiver = mates[np.hypot(*(scene.players[mates, :2] - (x, y)).T).argmin()]
         else:
@@ -54,7 +50,7 @@ class ExplainedPlan(Plan):
             value=value,
             meeting_point=np.array([x, y]),
             meeting_cycles=cycles,
-            threat=None if threat == NOBODY else logged(threat),
+            threat=None if threat == NOBODY else as_left_team(threat, scene.side),
             threat_probability=threat_probability,
             _reached=reached,
             _scene=scene,

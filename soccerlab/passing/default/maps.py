@@ -12,7 +12,7 @@ from soccerlab.passing.plan import with_options
 from soccerlab.world.kick import speed_range
 from soccerlab.world.numeric import Floats, Ints, is_number
 from soccerlab.world.physics import ServerParams
-from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE
+from soccerlab.world.pitch import NOBODY, as_left_team
 from soccerlab.world.scene import Scene, checked_scene
 
 _MOST_KICKS = 2_000_000
@@ -51,7 +51,7 @@ def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.0
     probability, value = np.full((2, *possible.shape), np.nan)
     probability[possible], value[possible] = ratings["probability"], ratings["value"]
     receiver = np.full(possible.shape, NOBODY)
-    mates = ratings["receiver"] + (0 if scene.side == LEFT else TEAM_SIZE)
+    mates = as_left_team(ratings["receiver"], scene.side)
     receiver[possible] = np.where(np.isin(ratings["receiver"], (NOBODY, SHOT)), NOBODY, mates)
     return KickMap(headings, speeds, velocities, probability, value, receiver)
 

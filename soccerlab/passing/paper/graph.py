@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +12,15 @@ import numpy as np
 from soccerlab.passing.paper import equations, stages
 from soccerlab.passing.paper.stages import Cone, Interception, PowerRange, Reach, Runner
 from soccerlab.passing.plan import Plan
-from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.pitch import LEFT, player_index, player_name, swap_player
+from soccerlab.world.pitch import (
+    LEFT,
+    as_left_team,
+    heading_facing_right,
+    player_index,
+    player_name,
+    point_facing_right,
+)
 from soccerlab.world.polygon import Point, Polygon
 from soccerlab.world.scene import Scene
 from soccerlab.world.voronoi import voronoi_cell
@@ -268,20 +275,9 @@ class PassGraph:
         )
 
 
-def turn_point(point: Point) -> Point:
-    return 0.0 - point[0], 0.0 - point[1]
-
-
 def turn_graph(graph: PassGraph, scene: Scene) -> None:
     """Move a graph, in place, from `scene.attacking_right()` to the scene itself. Its plan is left to the caller."""
-    turned = scene.attack_side != LEFT
-
-    def player(index: int) -> int:
-        return index if scene.side == LEFT else swap_player(index)
-
-    def place(point: Point) -> Point:
-        return turn_point(point) if turned else point
-
+    player, place = partial(as_left_team, side=scene.side), partial(point_facing_right, side=scene.attack_side)
     graph.scene, graph.runners = scene, stages.runners(scene)
     graph.reach = graph.reach._replace(ball=place(graph.reach.ball))
     graph.point_of_interest = place(graph.point_of_interest)
@@ -292,8 +288,8 @@ def turn_graph(graph: PassGraph, scene: Scene) -> None:
         receiver.player = player(receiver.player)
         for interceptor in receiver.interceptors:
             interceptor.player = player(interceptor.player)
-        if receiver.cone and turned:
-            alpha = wrap_angle(receiver.cone.alpha + 180.0)
+        if receiver.cone and scene.attack_side != LEFT:
+            alpha = heading_facing_right(receiver.cone.alpha, scene.attack_side)
             receiver.cone = Cone(alpha, alpha + receiver.cone.beta - receiver.cone.alpha)
-        if receiver.fan and turned:
-            receiver.fan.heading = wrap_angle(receiver.fan.heading + 180.0)
+        if receiver.fan:
+            receiver.fan.heading = heading_facing_right(receiver.fan.heading, scene.attack_side)

@@ -13,11 +13,11 @@ import numpy as np
 
 from soccerlab.passing.paper import method, search, stages
 from soccerlab.passing.paper.criteria import GOAL, PAPER_CRITERIA, Criteria
-from soccerlab.passing.paper.graph import STAGES, PassGraph, turn_graph, turn_point
+from soccerlab.passing.paper.graph import STAGES, PassGraph, turn_graph
 from soccerlab.passing.paper.selection import Select, select_action
 from soccerlab.passing.plan import Budget, Plan, checked_budget
 from soccerlab.world.numeric import is_number
-from soccerlab.world.pitch import LEFT, TEAM_SIZE, swap_player
+from soccerlab.world.pitch import LEFT, TEAM_SIZE, as_left_team, facing_right, point_facing_right
 from soccerlab.world.polygon import Point
 from soccerlab.world.scene import Scene, checked_scene
 
@@ -127,9 +127,7 @@ class PaperPlanner:
 
     def _start(self, scene: Scene) -> PassGraph:
         checked_scene(scene).require_kickable()
-        interest = self.point_of_interest
-        if interest is not None and scene.attack_side != LEFT:
-            interest = turn_point(interest)
+        interest = self.point_of_interest and point_facing_right(self.point_of_interest, scene.attack_side)
         scene = scene.attacking_right()
         runners, contestants = stages.runners(scene), np.flatnonzero(scene.contestants).tolist()
         barred = {scene.kicker, *np.flatnonzero(scene.offside).tolist()} if self.offside else {scene.kicker}
@@ -154,6 +152,7 @@ class PaperPlanner:
 
     def _select(self, graph: PassGraph, scene: Scene) -> Plan | None:
         plan, graph.chosen = select_action(graph, self.select)
-        if plan is None or plan.receiver is None or scene.side == LEFT:
+        if plan is None or plan.receiver is None or scene.side == scene.attack_side == LEFT:
             return plan
-        return replace(plan, receiver=swap_player(plan.receiver), velocity=0.0 - plan.velocity)
+        velocity = facing_right(plan.velocity, scene.attack_side)
+        return replace(plan, receiver=as_left_team(plan.receiver, scene.side), velocity=velocity)
