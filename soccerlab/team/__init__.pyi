@@ -3,12 +3,12 @@ from .arms import load_policy as load_policy
 from .belief import Belief as Belief
 from .decision_records import load_decisions as load_decisions
 from .decisions.blocking import Block as Block
+from .decisions.blocking import tackle as tackle
 from .decisions.marking import Mark as Mark
 from .decisions.on_ball import OnBall as OnBall
-from .decisions.plugged import PassWith as PassWith
-from .decisions.restarts import quick_restart as quick_restart
+from .decisions.on_ball import PassWith as PassWith
+from .decisions.on_ball import quick_restart as quick_restart
 from .decisions.support import Support as Support
-from .decisions.tackles import tackle as tackle
 from .orders import Orders as Orders
 from .orders import hold_ball as hold_ball
 from .orders import kick_to as kick_to

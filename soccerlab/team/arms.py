@@ -9,13 +9,10 @@ from pkgutil import resolve_name
 from soccerlab.files import home_expanded
 from soccerlab.forecast import load_forecaster
 from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
-from soccerlab.team.decisions.blocking import Block, CoverZones
+from soccerlab.team.decisions.blocking import Block, CoverZones, tackle
 from soccerlab.team.decisions.marking import Mark
-from soccerlab.team.decisions.on_ball import OnBall
-from soccerlab.team.decisions.plugged import PassWith
-from soccerlab.team.decisions.restarts import quick_restart
+from soccerlab.team.decisions.on_ball import OnBall, PassWith, quick_restart
 from soccerlab.team.decisions.support import Support
-from soccerlab.team.decisions.tackles import tackle
 from soccerlab.team.orders import Policy
 from soccerlab.team.tactics import Tactics
 

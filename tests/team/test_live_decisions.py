@@ -7,7 +7,7 @@ import pytest
 
 from soccerlab.team import Belief, Block, Mark, OnBall, Support, Tactics, quick_restart, tackle
 from soccerlab.team.decisions.dribbles import dribbles
-from soccerlab.team.decisions.stamina import paced
+from soccerlab.team.decisions.off_ball import paced
 from soccerlab.world import Physics, player_index
 from soccerlab.world.motion import roll_distance
 

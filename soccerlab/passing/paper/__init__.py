@@ -12,10 +12,9 @@ from soccerlab.passing.paper.method import (
     paper_selection,
     paper_trajectories,
 )
-from soccerlab.passing.paper.planner import PaperPlanner
+from soccerlab.passing.paper.planner import PaperPlanner, teaching_scene
 from soccerlab.passing.paper.repaired import REPAIRED_CRITERIA, RepairedPlanner, rated_powers
 from soccerlab.passing.paper.stages import interception, power_range, reach_area
-from soccerlab.passing.paper.teaching import teaching_scene
 
 __all__ = [
     "PAPER_CRITERIA",

@@ -1,4 +1,4 @@
-"""Getting in the way of the opponents' attack, where a forecast says that it will go."""
+"""Stopping the opponents' attack: getting in its way, where a forecast says that it will go, and tackling."""
 
 import math
 from dataclasses import dataclass
@@ -9,15 +9,18 @@ import numpy as np
 from soccerlab.forecast.asking import blind_maps, checked_scene_maps
 from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.stamina import urgent
-from soccerlab.team.orders import OUR_GOAL, Orders, run_to
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.team.decisions.off_ball import BACKS, outfield_mates, their_next_touch, urgent
+from soccerlab.team.decisions.options import rated
+from soccerlab.team.decisions.stakes import expected_utility, position_utility
+from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Action, Orders, run_to
+from soccerlab.world.geometry import direction_of, wrap_angle
+from soccerlab.world.motion import tackle_probability, tackle_push
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import RIGHT, TEAM_SIZE
-from soccerlab.world.scene import Scene
+from soccerlab.world.rules import ball_is_out
 from soccerlab.world.zones import ZONES
 
 HORIZONS = (5, 10, 20, 30)  # cycles after the opponent's next touch
-BACKS = slice(1, 5)  # the host's four defenders
 _CYCLES = np.arange(0.0, HORIZONS[-1] + 1.0)
 _DRIBBLE_SPEED, _RUN_SPEED = 0.7, 0.95  # m/cycle
 _REACH = 0.9  # m
@@ -27,6 +30,12 @@ _KEEP_FORECAST, _NEAR = (2, 6), 11.0  # cycles, when he is within so many metres
 _LEAVE_LINE = 9.0  # m; a defender steps out no farther than this, while his goal is not yet near
 _DANGER_X = -30.0
 _COMMITMENT = 1.5  # cycles by which a team-mate must be better to take the job over
+
+_TACKLE_AIMS = np.arange(-120.0, 121.0, 6.0)  # degrees from his body
+_NERVE = (0.55, 0.8)  # the least chance that he takes before our goal, and far from it
+_DANGER = (12.0, 25.0)  # m from our goal at which those hold
+_OUTRUN = 2  # cycles by which an opponent must be first at a free ball
+_SHOOTING_RANGE = 12.0  # m
 
 
 @dataclass(frozen=True)
@@ -90,23 +99,6 @@ class CoverZones:
         return None if target is None else run_to(belief, target, urgent(belief), 1.0, kind="cover")
 
 
-def outfield_mates(belief: Belief) -> Ints:
-    """The player and those of his team whose places he knows, without the goalkeeper."""
-    known = belief.known[:TEAM_SIZE].copy()
-    known[[keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE]] = False
-    return np.flatnonzero(known)
-
-
-def their_next_touch(belief: Belief) -> Scene:
-    """The scene in which the nearest opponent has just reached the ball."""
-    holder = TEAM_SIZE + int(belief.distances_to(belief.next_touch)[TEAM_SIZE:].argmin())
-    if belief.opponent_cycles == 0:
-        return belief.imagined(belief.ball, belief.players, holder)
-    players = belief.players.copy()
-    players[holder, :2] = belief.next_touch + np.array([0.5, 0.0])
-    return belief.imagined(np.array([*belief.next_touch, 0.0, 0.0]), players, holder)
-
-
 def _expected_places(forecaster: Any, belief: Belief) -> Floats | None:
     """(horizons, 2); None if the forecaster gives no answer."""
     if hasattr(forecaster, "predict_scene_path"):
@@ -126,3 +118,25 @@ def _dribble_at_goal(start: Floats) -> Floats:
     way = OUR_GOAL - start
     length = max(math.hypot(*way), 1e-9)
     return np.minimum(_DRIBBLE_SPEED * np.array(HORIZONS), length)[:, None] * way / length
+
+
+def tackle(belief: Belief) -> Orders | None:
+    """If he has a good chance at a ball that the opponents would keep, knock it, with no foul, to the best place."""
+    ball, server = belief.ball[:2], belief.physics.server
+    (dx, dy), body = (ball - belief.place).tolist(), belief.players[belief.me, 4]
+    if math.hypot(dx, dy) > server.tackle_dist or belief.mate_can_kick or ball_is_out(ball[0], ball[1], server):
+        return None
+    chance = tackle_probability(dx, dy, body, server)
+    may_score = belief.own_cycles > 3 and math.dist(ball, THEIR_GOAL) < _SHOOTING_RANGE
+    theirs = belief.opponent_cycles == 0 or belief.opponent_cycles + _OUTRUN <= belief.our_cycles
+    if chance < np.interp(math.dist(ball, OUR_GOAL), _DANGER, _NERVE) or not (theirs or may_score):
+        return None
+    pushes = tackle_push(np.abs(_TACKLE_AIMS), abs(wrap_angle(direction_of(dx, dy) - body)), server)
+    headings = np.radians(body + _TACKLE_AIMS)
+    steps = belief.ball[2:] + pushes[:, None] * np.column_stack([np.cos(headings), np.sin(headings)])
+    options = rated(belief.scene, steps, everyone=True)
+    utilities = expected_utility(options, ball, position_utility(belief, options.meeting, None))
+    # A soft tackle leaves the ball with the opponent, whose own kick adds to it.
+    best = int((utilities + 0.02 * pushes).argmax())
+    actions: tuple[Action, ...] = ({"tackle": {"direction": _TACKLE_AIMS[best]}}, {"look_at_ball": {}})
+    return Orders(actions, "tackle", options.meeting[best], None, chance * options.probability[best])

@@ -7,9 +7,8 @@ import numpy as np
 
 from soccerlab.passing import pass_probability
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.blocking import BACKS, outfield_mates, their_next_touch
+from soccerlab.team.decisions.off_ball import BACKS, outfield_mates, paced, their_next_touch, urgent
 from soccerlab.team.decisions.options import passes_to_feet
-from soccerlab.team.decisions.stamina import paced, urgent
 from soccerlab.team.orders import OUR_GOAL, Orders, run_to
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE

@@ -1,18 +1,20 @@
-"""The decision of the player who has the ball: shoot, pass, dribble or hold."""
+"""The decisions of the player who has the ball: to shoot, pass, dribble or hold, and to take a restart."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from soccerlab.passing import Budget, Planner, checked_plan
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.dribbles import dribbles, next_command, rolling_on
 from soccerlab.team.decisions.options import Options, all_kicks, is_shot, joined, plain_kicks, rated
 from soccerlab.team.decisions.stakes import expected_utility, position_utility, positions_after
-from soccerlab.team.orders import Orders, hold_ball, kick_to, run_with_ball
+from soccerlab.team.orders import HOST_DRIBBLE, Orders, hold_ball, kick_to, run_with_ball
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, TEAM_SIZE
+from soccerlab.world.rules import ball_is_out
 
 _FOR_EACH_RECEIVER, _DRIBBLES = 8, 24  # options whose positions are valued
 _FINALISTS, _NEXT_KICKS = 5, 4  # those for which the next kick is planned, and how many of those kicks are valued
@@ -24,6 +26,13 @@ _CARRY_ON, _CARRY_UNTIL = 0.985, 30.0  # the safety, and the x, up to which he f
 _HOLD_CYCLES = 12.0  # holding gains nothing, so it is charged as this long a wait
 _IMPATIENCE, _SAME_SPOT, _SAME_SPELL = 0.002, 7.0, 10  # utility for each cycle; m; cycles without the ball
 _SAME_PLAN = 0.004  # utility in favour of what he set out to do in the last cycle
+
+_LOOK_ABOUT = 3  # cycles at the ball before he takes a restart
+_SAFE_RESTART = 0.88
+_LEAST_SPEED = 1.3  # m/cycle, so that the ball leaves him: he may not touch it twice
+
+_PRESSED = 4.0  # m to the nearest opponent, at which he plays any planner's pass
+_LEAST_GAIN = 5.0  # m up the pitch, for which he does so unpressed
 
 
 @dataclass(frozen=True)
@@ -165,3 +174,52 @@ def _ranks(groups: Ints, scores: Floats) -> Ints:
     ranks = np.empty(len(order), int)
     ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
     return ranks
+
+
+def quick_restart(belief: Belief) -> Orders | None:
+    """The best of the safe kicks, before the opponents have settled.
+
+    Until there is one, the host prepares the restart in its own way.
+    """
+    waited = [each for each in belief.earlier if each.can_kick and each.mode == belief.mode]
+    # At a kick-in he may believe the ball just over the line, where no kick can be rated.
+    if len(waited) < _LOOK_ABOUT or ball_is_out(belief.ball[0], belief.ball[1], belief.physics.server):
+        return None
+    options, utilities = OnBall(look_ahead=False).weigh(belief)
+    pushes = np.linalg.norm(options.velocity, axis=1)
+    good = (options.receiver != belief.me) & (options.probability > _SAFE_RESTART) & (pushes > _LEAST_SPEED)
+    good &= pushes < belief.scene.kick_rate * belief.physics.server.maxpower
+    if not good.any():
+        return None
+    best = int(np.where(good, utilities, -np.inf).argmax())
+    receiver = None if is_shot(options)[best] else int(options.receiver[best])
+    chance = options.probability[best]
+    return kick_to(belief, options.velocity[best], receiver, options.meeting[best], probability=chance)
+
+
+@dataclass(frozen=True)
+class PassWith:
+    """Any pass planner as the decision of the player on the ball.
+
+    He plays its kick if it shoots, if it gains ground, or if an opponent is near. Otherwise the host dribbles.
+    The rule is the same for every planner, and asks nothing of the chance that a plan states.
+    """
+
+    planner: Planner
+    budget: Budget = field(default_factory=lambda: Budget(steps=500))
+
+    def __call__(self, belief: Belief) -> Orders | None:
+        scene = belief.scene
+        if ball_is_out(belief.ball[0], belief.ball[1], belief.physics.server) or not scene.can_kick[belief.me]:
+            return None
+        if plan := checked_plan(scene, self.planner(scene, self.budget)):
+            if plan.receiver is None:
+                return kick_to(belief, plan.velocity, probability=plan.probability)
+            target = getattr(plan, "meeting_point", belief.players[plan.receiver, :2])
+            if (
+                target[0] - belief.ball[0] > _LEAST_GAIN
+                or belief.distances_to(belief.ball)[TEAM_SIZE:].min() < _PRESSED
+            ):
+                orders = kick_to(belief, plan.velocity, plan.receiver, target, probability=plan.probability)
+                return replace(orders, host_shot=True)  # A planner of passes need not know how to shoot.
+        return Orders((HOST_DRIBBLE,), "host's dribble")

@@ -1,4 +1,4 @@
-"""Moving to where a team-mate's pass would be worth most."""
+"""Where the players stand while their team has the ball, and moving to where a pass would be worth most."""
 
 import math
 from dataclasses import dataclass
@@ -7,11 +7,9 @@ import numpy as np
 
 from soccerlab.passing import pass_probability
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.blocking import BACKS
+from soccerlab.team.decisions.off_ball import BACKS, paced, urgent
 from soccerlab.team.decisions.options import passes_to_feet
-from soccerlab.team.decisions.shape import attacking_place
 from soccerlab.team.decisions.stakes import position_utility, positions_after
-from soccerlab.team.decisions.stamina import paced, urgent
 from soccerlab.team.orders import Orders, run_to
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
@@ -23,6 +21,17 @@ _ONSIDE = 0.8  # m short of the line
 _RING = np.array([(0, 0), (0, 4), (0, -4), (4, 0), (-4, 0), (3, 7), (3, -7), (-5, 6), (-5, -6)], dtype=float)  # m
 _PITCH = np.array([HALF_LENGTH - 3.0, HALF_WIDTH - 2.0])
 _ELBOW_ROOM = 6.0  # m from team-mates and the ball
+
+_BALL_X = (-15.0, 5.0, 25.0, 38.0, 48.0)
+# By index: his x and his distance from the middle at each of those, and how far he follows the ball across the pitch.
+_BACK = ((-22.0, -9.0, 3.0, 12.0, 14.0), (19.0, 19.0, 18.0, 16.0, 16.0), 0.3)
+_HOLDING = ((-14.0, 0.0, 16.0, 26.0, 30.0), (0.0,) * 5, 0.4)
+_INSIDE = ((-4.0, 11.0, 27.0, 36.0, 40.0), (11.0, 11.0, 10.0, 8.0, 6.0), 0.3)
+_WING = ((20.0, 36.0, 44.0, 46.0, 47.5), (22.0, 21.0, 16.0, 9.0, 7.0), 0.15)
+_CENTRE = ((20.0, 36.0, 44.0, 45.0, 46.0), (0.0,) * 5, 0.2)
+_ROLES = {3: (_BACK, -1), 4: (_BACK, 1), 5: (_HOLDING, 0), 6: (_INSIDE, -1), 7: (_INSIDE, 1)}
+_ROLES |= {8: (_WING, -1), 9: (_WING, 1), 10: (_CENTRE, 0)}
+_BLEND = 15.0  # m before the table's first place, over which the host's formation fades out
 
 
 @dataclass(frozen=True)
@@ -77,3 +86,17 @@ def _best_offset(belief: Belief, home: Floats, present: Floats, limit: float) ->
     scores *= 0.99 ** np.linalg.norm(spots - belief.place, axis=1)
     scores[0] *= 1.05  # Changing his mind costs turns.
     return offsets[scores.argmax()]
+
+
+def attacking_place(belief: Belief) -> Floats:
+    """(2,): his place for where the ball is next touched, whether or not it is onside.
+
+    It sends more players forward than the host's formation does.
+    """
+    home, (ball_x, ball_y) = belief.homes[belief.me], belief.next_touch.tolist()
+    share = min(1.0 + (ball_x - _BALL_X[0]) / _BLEND, 1.0)
+    if belief.me not in _ROLES or share <= 0.0 or math.isnan(share):
+        return home.copy()
+    (xs, widths, follows), wing = _ROLES[belief.me]
+    place = np.interp(ball_x, _BALL_X, xs), wing * np.interp(ball_x, _BALL_X, widths) + follows * ball_y
+    return home + share * (place - home)

@@ -1,12 +1,35 @@
-"""How hard a player runs when the ball is not at stake."""
+"""What the decisions away from the ball share: who takes part, the opponents' next touch, and how hard to run."""
+
+import numpy as np
 
 from soccerlab.team.belief import Belief
+from soccerlab.world.numeric import Ints
+from soccerlab.world.pitch import TEAM_SIZE
+from soccerlab.world.scene import Scene
 
+BACKS = slice(1, 5)  # the host's four defenders
 _TIRED, _RESTED = 3800.0, 5200.0  # stamina; below 2400 the server lowers his recovery for the rest of the half
 _RESERVE = 2900.0
 _BUDGET = 39.0  # stamina that he keeps for each cycle that is left of the half
 _MOST_KEPT = 0.9  # share of his capacity, in a half so long that the budget would take all
 _WALK = 22.0  # dash power, well under the 45 that he regains in a cycle
+
+
+def outfield_mates(belief: Belief) -> Ints:
+    """The player and those of his team whose places he knows, without the goalkeeper."""
+    known = belief.known[:TEAM_SIZE].copy()
+    known[[keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE]] = False
+    return np.flatnonzero(known)
+
+
+def their_next_touch(belief: Belief) -> Scene:
+    """The scene in which the nearest opponent has just reached the ball."""
+    holder = TEAM_SIZE + int(belief.distances_to(belief.next_touch)[TEAM_SIZE:].argmin())
+    if belief.opponent_cycles == 0:
+        return belief.imagined(belief.ball, belief.players, holder)
+    players = belief.players.copy()
+    players[holder, :2] = belief.next_touch + np.array([0.5, 0.0])
+    return belief.imagined(np.array([*belief.next_touch, 0.0, 0.0]), players, holder)
 
 
 def paced(belief: Belief, power: float) -> float:
