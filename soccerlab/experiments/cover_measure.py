@@ -11,7 +11,7 @@ from soccerlab.experiments.forecast_protocol import Forecasters, Named, by_name,
 from soccerlab.experiments.sppm_plays import with_play_sides
 from soccerlab.forecast.asking import blind_maps
 from soccerlab.forecast.base import Forecaster
-from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
+from soccerlab.forecast.cover import cover_zones, race_to_path, says_nothing, send_defenders
 from soccerlab.forecast.sppm import find_plays
 from soccerlab.forecast.truth import LONGEST_HORIZON, ball_ahead
 from soccerlab.intervals import Estimate, mean_interval
@@ -134,7 +134,7 @@ def _aiming(name: str, guide: Forecaster | str, match: Match, frames: Ints, side
     else:
         raise ValueError(f"{guide!r} is no forecaster, nor {CHASE!r} or {PERFECT!r}")
     if rule == "intercept":
-        return lambda moment, spots, speeds: _earliest_points(paths[moment], spots, speeds)
+        return lambda moment, spots, speeds: _meeting_points(paths[moment], spots, speeds)
     return lambda moment, spots, _: _zone_centres(maps[moment], balls[moment, :2], int(sides[moment]), spots)
 
 
@@ -150,11 +150,8 @@ def _expected_paths(maps: Floats, balls: Floats, decay: float) -> Floats:
     return paths
 
 
-def _earliest_points(path: Floats, spots: Floats, speeds: Floats) -> Floats:
-    """For each defender, the first point of the path that he reaches in time, else the one that he misses least."""
-    offsets = path - spots[:, None]
-    shortfall = np.hypot(offsets[..., 0], offsets[..., 1]) - DEFAULT_REACH - speeds[:, None] * _CYCLES
-    return path[np.maximum(shortfall, 0.0).argmin(axis=1)]
+def _meeting_points(path: Floats, spots: Floats, speeds: Floats) -> Floats:
+    return path[race_to_path(path, _CYCLES, spots, speeds, DEFAULT_REACH).step]
 
 
 def _zone_centres(maps: Floats, ball: Floats, side: int, spots: Floats) -> Floats:

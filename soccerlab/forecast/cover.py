@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -31,6 +31,28 @@ def says_nothing(maps: Floats) -> Bools:
 def likely_zones(maps: Floats) -> Bools:
     """(..., rows, columns): the zones at least half as likely as the likeliest. A uniform map has none."""
     return (maps >= LIKELY_SHARE * maps.max(axis=(-2, -1), keepdims=True)) & ~says_nothing(maps)[..., None, None]
+
+
+class PathRace(NamedTuple):
+    """For each runner, the first point of a path that he reaches in time; without one, where he is least late."""
+
+    step: Ints  # the point's index in the path
+    lateness: Floats  # cycles after the ball; 0 if he is in time
+    run: Floats  # m until he has that point within reach
+
+
+def race_to_path(
+    path: Floats, cycles: Floats | Ints, spots: Floats, speeds: Floats | float, reach: float, turning: float = 0.0
+) -> PathRace:
+    """Race runners from `spots` (n, 2) to a ball that is at each point of `path` (k, 2) after `cycles` (k,).
+
+    Each runs straight at his speed in m/cycle. If he has to move at all, he first spends `turning` cycles.
+    """
+    offsets = path - spots[:, None]
+    runs = np.maximum(np.hypot(offsets[..., 0], offsets[..., 1]) - reach, 0.0)
+    lateness = np.maximum(runs / np.reshape(speeds, (-1, 1)) + turning * (runs > 0.0) - cycles, 0.0)
+    runners, steps = np.arange(len(spots)), lateness.argmin(axis=1)
+    return PathRace(steps, lateness[runners, steps], runs[runners, steps])
 
 
 def cover_zones(

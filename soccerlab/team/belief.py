@@ -13,6 +13,7 @@ from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import RESTED, Physics, PlayerType
 from soccerlab.world.pitch import PLAYERS
+from soccerlab.world.rules import ball_is_out
 from soccerlab.world.scene import Scene
 
 
@@ -99,6 +100,11 @@ class Belief:
     def known(self) -> Bools:
         """(22,): those whose place he knows."""
         return ~np.isnan(self.players[:, 0])
+
+    @property
+    def ball_is_out(self) -> bool:
+        """Whether he believes the ball out of play, where no kick can be rated. At a kick-in he often does."""
+        return ball_is_out(self.ball.item(0), self.ball.item(1), self.physics.server)
 
     @property
     def our_cycles(self) -> int:

@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
+
 from soccerlab.compiler import jitable
-from soccerlab.world.numeric import Real
+from soccerlab.world.numeric import Floats, Real
 
 
 @jitable
@@ -22,8 +24,15 @@ def direction_of(x: float, y: float) -> float:
 
 @jitable
 def from_polar(length: float, degrees: float) -> tuple[float, float]:
+    """The (x, y) of a vector with this length and direction."""
     radians = math.radians(degrees)
     return length * math.cos(radians), length * math.sin(radians)
+
+
+def unit_vectors(degrees: Floats) -> Floats:
+    """(n, 2): the vector of length 1 in each direction."""
+    radians = np.radians(degrees)
+    return np.column_stack([np.cos(radians), np.sin(radians)])
 
 
 @jitable

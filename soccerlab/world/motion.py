@@ -1,13 +1,15 @@
-"""How ball and players move. Metres, cycles and degrees; every function also works in compiled code.
+"""How ball and players move. Metres, cycles and degrees; the `jitable` functions also work in compiled code.
 
 A logged velocity is already decayed: it is the next displacement, before noise and acceleration.
 """
 
 import math
 
+import numpy as np
+
 from soccerlab.compiler import jitable
 from soccerlab.world.geometry import capped, from_polar, in_body_frame, wrap_angle
-from soccerlab.world.numeric import Real
+from soccerlab.world.numeric import Floats, Real
 from soccerlab.world.physics import PlayerType, ServerParams
 
 COLLISION_REBOUND = -0.1  # factor on the velocity of whatever collides
@@ -83,6 +85,13 @@ def top_speed(kind: PlayerType, server: ServerParams) -> float:
 def running_step(last_step: float, push: float, decay: float, top: float) -> float:
     """The next step of a player who keeps dashing one way with the acceleration `push`, up to his `top_speed`."""
     return min(last_step * decay + push, top)
+
+
+def run_distances(cycles: int, kind: PlayerType, server: ServerParams) -> Floats:
+    """(cycles + 1,): how far 0, 1, 2, ... full dashes straight ahead take a rested player who starts from rest."""
+    push = min(dash_acceleration(server.max_dash_power, 0.0, kind, server), server.player_accel_max)
+    steps = roll_distance(np.array(push), np.arange(cycles + 1.0), kind.player_decay)
+    return np.minimum(steps, top_speed(kind, server)).cumsum()
 
 
 @jitable

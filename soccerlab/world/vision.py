@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soccerlab.world import pitch
-from soccerlab.world.geometry import wrap_angle
+from soccerlab.world.geometry import unit_vectors, wrap_angle
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.scene import Scene
 
@@ -83,11 +83,11 @@ def look(
     in_cone = others & (np.abs(bearing) <= width / 2)
     named = in_cone & (generator.uniform(SURE_WITHIN, NEVER_BEYOND, len(things)) >= distance)
 
-    read_distance, read_direction = seen_distance(distance), _unit(np.round(bearing) + np.round(face))
+    read_distance, read_direction = seen_distance(distance), unit_vectors(np.round(bearing) + np.round(face))
     seen = np.full((len(things), 5), np.nan)
     noticed = in_cone | (others & (distance <= FELT_WITHIN))
     seen[noticed, :2] = (position + read_distance[:, None] * read_direction)[noticed]
-    velocity = _seen_velocity(things[:, 2:], distance, _unit(bearing + face), read_distance, read_direction)
+    velocity = _seen_velocity(things[:, 2:], distance, unit_vectors(bearing + face), read_distance, read_direction)
     seen[named, 2:4] = (eye[2:4] + velocity)[named]
     seen[:-1, 4] = np.where(named[:-1], wrap_angle(np.round(players[:, 4] - face) + np.round(face)), np.nan)
     return View(position, seen[-1, :4], seen[:-1], in_cone[:-1], named[:-1])
@@ -136,7 +136,7 @@ def _own_position(position: Floats, face: float, width: float) -> Floats:
     if not visible.any():
         return position.copy()
     read = seen_distance(distance[visible], LANDMARK_STEP)
-    implied = _LANDMARK_POINTS[visible] - read[:, None] * _unit(np.round(bearing[visible]) + np.round(face))
+    implied = _LANDMARK_POINTS[visible] - read[:, None] * unit_vectors(np.round(bearing[visible]) + np.round(face))
     return np.average(implied, axis=0, weights=1.0 / (read + 1.0) ** 2)
 
 
@@ -154,10 +154,6 @@ def _seen_velocity(
 
 def _polar(offsets: Floats, face: float) -> tuple[Floats, Floats]:
     return np.hypot(*offsets.T), wrap_angle(np.degrees(np.arctan2(offsets[:, 1], offsets[:, 0])) - face)
-
-
-def _unit(degrees: Floats) -> Floats:
-    return np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
 
 
 def _right_of(directions: Floats) -> Floats:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from soccerlab.team import Belief, Block, Mark, OnBall, Support, Tactics, quick_restart, tackle
+from soccerlab.passing import DefaultPlanner
+from soccerlab.team import Belief, Block, Mark, OnBall, PassWith, Support, Tactics, quick_restart, tackle
 from soccerlab.team.decisions.dribbles import dribbles
 from soccerlab.team.decisions.off_ball import paced
 from soccerlab.world import Physics, player_index
@@ -134,3 +135,12 @@ def test_after_a_dribbles_kick_he_runs_on_unless_a_defender_is_in_the_way():
         return OnBall()(replace(belief, ball=np.array([0.8, 0.0, 0.9, 0.0]), memory={"dribbled": 99}))
 
     assert next_orders(r2=(30, 20)).kind == "carry" != next_orders(r2=(4, 0)).kind
+
+
+@pytest.mark.parametrize("decision", [OnBall(), PassWith(DefaultPlanner()), quick_restart, tackle, Mark()])
+@pytest.mark.parametrize(("y", "parameters"), [(34.2, {}), (10.2, {"keepaway": 1})])
+def test_no_decision_plays_or_rates_a_ball_that_is_out(decision, y, parameters):
+    belief = belief_of("l5", (0, y), (0, 9, 0), l5=(-0.6, y), l7=(5, 0), r2=(0.8, y), r3=(-3, y - 3), r4=(-4, y - 6))
+    belief = replace(belief, physics=Physics.from_parameters(parameters))
+    orders = decision(replace(belief, earlier=[belief] * 3))
+    assert belief.ball_is_out and (orders.kind == "mark" if isinstance(decision, Mark) else orders is None)

@@ -9,6 +9,7 @@ from soccerlab.compiler import compiled
 from soccerlab.passing.default.planner import DefaultPlanner
 from soccerlab.passing.default.rating import SHOT
 from soccerlab.passing.plan import with_options
+from soccerlab.world.geometry import unit_vectors
 from soccerlab.world.kick import speed_range
 from soccerlab.world.numeric import Floats, Ints, is_number
 from soccerlab.world.physics import ServerParams
@@ -42,7 +43,7 @@ def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.0
         raise ValueError(f"steps of {heading_step} degrees and {speed_step} m/cycle give over {_MOST_KICKS:,} kicks")
     headings = np.arange(-180.0, 180.0, heading_step)
     speeds: Floats = speed_step * np.arange(1.0, int(server.ball_speed_max / speed_step + 1e-9) + 1)
-    directions = np.column_stack([np.cos(np.radians(headings)), np.sin(np.radians(headings))])
+    directions = unit_vectors(headings)
     velocities = directions[:, None] * speeds[:, None]
     slowest, fastest = speed_ranges(scene, headings)[..., None]
     possible = (speeds >= slowest) & (speeds <= fastest + 1e-9)

@@ -7,17 +7,16 @@ from typing import Any
 import numpy as np
 
 from soccerlab.forecast.asking import blind_maps, checked_scene_maps
-from soccerlab.forecast.cover import cover_zones, says_nothing, send_defenders
+from soccerlab.forecast.cover import cover_zones, race_to_path, says_nothing, send_defenders
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.off_ball import BACKS, outfield_mates, their_next_touch, urgent
 from soccerlab.team.decisions.options import rated
 from soccerlab.team.decisions.stakes import expected_utility, position_utility
 from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Action, Orders, run_to
-from soccerlab.world.geometry import direction_of, wrap_angle
+from soccerlab.world.geometry import direction_of, unit_vectors, wrap_angle
 from soccerlab.world.motion import tackle_probability, tackle_push
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import RIGHT, TEAM_SIZE
-from soccerlab.world.rules import ball_is_out
 from soccerlab.world.zones import ZONES
 
 HORIZONS = (5, 10, 20, 30)  # cycles after the opponent's next touch
@@ -51,13 +50,9 @@ class Block:
         if math.dist(belief.place, belief.next_touch) > _FARTHEST or not belief.known[TEAM_SIZE:].any():
             return None
         path, mates = self._path(belief), outfield_mates(belief)
-        offsets = path - belief.players[mates, None, :2]
-        runs = np.maximum(np.hypot(offsets[..., 0], offsets[..., 1]) - _REACH, 0.0)
-        late = runs / _RUN_SPEED + _TURN_CYCLES * (runs > 0.0) - (belief.opponent_cycles + _CYCLES)
-        # Nobody may be in time; then each heads for where he is least late.
-        steps = np.where(late.min(axis=1) <= 0.0, (late <= 0.0).argmax(axis=1), late.argmin(axis=1))
-        costs = steps + np.maximum(late.min(axis=1), 0.0) * 3.0 + 0.1 * runs[np.arange(len(mates)), steps]
-        spots = path[steps]
+        cycles = belief.opponent_cycles + _CYCLES
+        race = race_to_path(path, cycles, belief.players[mates, :2], _RUN_SPEED, _REACH, _TURN_CYCLES)
+        spots, costs = path[race.step], race.step + 3.0 * race.lateness + 0.1 * race.run
         is_back = (mates >= BACKS.start) & (mates < BACKS.stop)
         costs[is_back & (spots[:, 0] > np.maximum(belief.homes[mates, 0] + _LEAVE_LINE, _DANGER_X))] = np.inf
         mine = int(np.searchsorted(mates, belief.me))
@@ -65,7 +60,7 @@ class Block:
         if costs.argmin() != mine or not np.isfinite(costs[mine]):
             return None
         belief.memory["blocked"] = belief.cycle
-        if runs[mine, steps[mine]] == 0.0 and steps[mine] > 1:  # He is in the way, and closes in.
+        if race.run[mine] == 0.0 and race.step[mine] > 1:  # He is in the way, and closes in.
             return run_to(belief, path[1], urgent(belief), 0.5, kind="block")
         return run_to(belief, spots[mine], urgent(belief), 0.5, kind="block")
 
@@ -124,7 +119,7 @@ def tackle(belief: Belief) -> Orders | None:
     """If he has a good chance at a ball that the opponents would keep, knock it, with no foul, to the best place."""
     ball, server = belief.ball[:2], belief.physics.server
     (dx, dy), body = (ball - belief.place).tolist(), belief.players[belief.me, 4]
-    if math.hypot(dx, dy) > server.tackle_dist or belief.mate_can_kick or ball_is_out(ball[0], ball[1], server):
+    if math.hypot(dx, dy) > server.tackle_dist or belief.mate_can_kick or belief.ball_is_out:
         return None
     chance = tackle_probability(dx, dy, body, server)
     may_score = belief.own_cycles > 3 and math.dist(ball, THEIR_GOAL) < _SHOOTING_RANGE
@@ -132,8 +127,7 @@ def tackle(belief: Belief) -> Orders | None:
     if chance < np.interp(math.dist(ball, OUR_GOAL), _DANGER, _NERVE) or not (theirs or may_score):
         return None
     pushes = tackle_push(np.abs(_TACKLE_AIMS), abs(wrap_angle(direction_of(dx, dy) - body)), server)
-    headings = np.radians(body + _TACKLE_AIMS)
-    steps = belief.ball[2:] + pushes[:, None] * np.column_stack([np.cos(headings), np.sin(headings)])
+    steps = belief.ball[2:] + pushes[:, None] * unit_vectors(body + _TACKLE_AIMS)
     options = rated(belief.scene, steps, everyone=True)
     utilities = expected_utility(options, ball, position_utility(belief, options.meeting, None))
     # A soft tackle leaves the ball with the opponent, whose own kick adds to it.

@@ -8,9 +8,9 @@ import numpy as np
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.options import Options
 from soccerlab.team.orders import Action
-from soccerlab.world.geometry import direction_of, wrap_angle
+from soccerlab.world.geometry import direction_of, unit_vectors, wrap_angle
 from soccerlab.world.kick import kickable_radius, strongest_push
-from soccerlab.world.motion import dash_acceleration, first_step_for, roll_distance, top_speed, turn_angle
+from soccerlab.world.motion import first_step_for, roll_distance, run_distances, turn_angle
 from soccerlab.world.numeric import Floats
 from soccerlab.world.physics import PlayerType, ServerParams
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PENALTY_AREA_LENGTH, TEAM_SIZE
@@ -39,7 +39,7 @@ def dribbles(belief: Belief) -> Options:
     turns = (off > _STRAIGHT).astype(int) + (off > after_kick)
     dashes = _DASHES[(_DASHES <= 2) | (belief.stamina > _SPRINT_RESERVE + _STAMINA_PER_DASH * _DASHES)]
     cycles = (1 + turns[:, None] + dashes).ravel()
-    ways = np.column_stack([np.cos(np.radians(headings)), np.sin(np.radians(headings))]).repeat(len(dashes), axis=0)
+    ways = unit_vectors(headings).repeat(len(dashes), axis=0)
     runs = _runs(kind, server)
     stands = me[:2] + roll_distance(me[2:4], cycles[:, None], kind.player_decay)
     ends = stands + ways * (0.96 * np.tile(runs[dashes], len(headings))[:, None] + _AHEAD)
@@ -125,9 +125,4 @@ def _safety(belief: Belief, steps: Floats, cycles: Floats) -> Floats:
 
 @lru_cache(maxsize=64)
 def _runs(kind: PlayerType, server: ServerParams) -> Floats:
-    """(_LONGEST + 1,): how far so many dashes take a player from rest."""
-    push = dash_acceleration(server.max_dash_power, 0.0, kind, server)
-    steps = np.minimum(
-        roll_distance(np.array(push), np.arange(_LONGEST + 1.0), kind.player_decay), top_speed(kind, server)
-    )
-    return steps.cumsum()
+    return run_distances(_LONGEST, kind, server)

@@ -11,7 +11,8 @@ from soccerlab.team.decisions.off_ball import BACKS, outfield_mates, paced, thei
 from soccerlab.team.decisions.options import passes_to_feet
 from soccerlab.team.orders import OUR_GOAL, Orders, run_to
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
+from soccerlab.world.pitch import TEAM_SIZE
+from soccerlab.world.rules import ball_is_out
 
 _KEEP_MAN = 4  # cycles before he chooses again
 _LAST_MARKER = 7  # the host's forwards come after this index
@@ -74,7 +75,8 @@ class Mark:
 
     def _danger(self, belief: Belief, men: Ints) -> Floats:
         nearness = np.exp(-belief.distances_to(OUR_GOAL)[men] / _DANGER_SCALE)
-        if not self.use_model or (np.abs(belief.next_touch) > (HALF_LENGTH, HALF_WIDTH)).any():
+        x, y = belief.next_touch.tolist()
+        if not self.use_model or ball_is_out(x, y, belief.physics.server):
             return nearness
         scene = their_next_touch(belief)
         # Half counts whatever the chance, or a man would be let go as soon as he is marked.

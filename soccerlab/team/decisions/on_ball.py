@@ -14,7 +14,6 @@ from soccerlab.team.orders import HOST_DRIBBLE, Orders, hold_ball, kick_to, run_
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, TEAM_SIZE
-from soccerlab.world.rules import ball_is_out
 
 _FOR_EACH_RECEIVER, _DRIBBLES = 8, 24  # options whose positions are valued
 _FINALISTS, _NEXT_KICKS = 5, 4  # those for which the next kick is planned, and how many of those kicks are valued
@@ -47,7 +46,7 @@ class OnBall:
     look_ahead: bool = True
 
     def __call__(self, belief: Belief) -> Orders | None:
-        if abs(belief.ball[0]) > HALF_LENGTH or abs(belief.ball[1]) > HALF_WIDTH:
+        if belief.ball_is_out:
             return None
         if orders := _carry_on(belief):
             return orders
@@ -182,8 +181,7 @@ def quick_restart(belief: Belief) -> Orders | None:
     Until there is one, the host prepares the restart in its own way.
     """
     waited = [each for each in belief.earlier if each.can_kick and each.mode == belief.mode]
-    # At a kick-in he may believe the ball just over the line, where no kick can be rated.
-    if len(waited) < _LOOK_ABOUT or ball_is_out(belief.ball[0], belief.ball[1], belief.physics.server):
+    if len(waited) < _LOOK_ABOUT or belief.ball_is_out:
         return None
     options, utilities = OnBall(look_ahead=False).weigh(belief)
     pushes = np.linalg.norm(options.velocity, axis=1)
@@ -210,7 +208,7 @@ class PassWith:
 
     def __call__(self, belief: Belief) -> Orders | None:
         scene = belief.scene
-        if ball_is_out(belief.ball[0], belief.ball[1], belief.physics.server) or not scene.can_kick[belief.me]:
+        if belief.ball_is_out or not scene.can_kick[belief.me]:
             return None
         if plan := checked_plan(scene, self.planner(scene, self.budget)):
             if plan.receiver is None:

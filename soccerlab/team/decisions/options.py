@@ -7,6 +7,7 @@ import numpy as np
 from soccerlab.passing import DefaultPlanner
 from soccerlab.passing.default.maps import speed_ranges
 from soccerlab.passing.default.rating import SHOT
+from soccerlab.world.geometry import unit_vectors
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, NOBODY
 from soccerlab.world.scene import Scene
@@ -68,7 +69,7 @@ def all_kicks(scene: Scene) -> Floats:
     """(n, 2): the plain kicks and a grid, and in each of their directions the hardest that one kick gives."""
     plain = plain_kicks(scene)
     headings = np.concatenate([_HEADINGS, np.degrees(np.arctan2(plain[:, 1], plain[:, 0]))])
-    ways = np.column_stack([np.cos(np.radians(headings)), np.sin(np.radians(headings))])
+    ways = unit_vectors(headings)
     hardest = speed_ranges(scene, headings)[1] - 1e-6
     grid = ways[: len(_HEADINGS), None] * _SPEEDS[:, None]
     possible = np.maximum(hardest[: len(_HEADINGS), None], _SET_UP_SPEED) >= _SPEEDS
