@@ -1,6 +1,6 @@
 """Kicks whose end is known, from the drill and from logs, as the tables that the pass model learns from.
 
-The columns are those of `passing.default.chances.find_chances`, and `source`, which says who chose the kick.
+The columns are those of `passing.default.candidates.find_chances`, and `source`, which says who chose the kick.
 """
 
 from contextlib import suppress

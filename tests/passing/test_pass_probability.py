@@ -15,7 +15,7 @@ from soccerlab.experiments.pass_scores import rate_logged_passes, rate_trials
 from soccerlab.experiments.statistics import auc, calibration_error
 from soccerlab.passing import PassingForm, PassModel
 from soccerlab.passing.default import fitting
-from soccerlab.passing.default.chances import find_chances
+from soccerlab.passing.default.candidates import find_chances
 from soccerlab.passing.default.model import SHIPPED, shipped_model
 from soccerlab.passing.default.network import log_odds, network, packed
 from soccerlab.passing.default.race_state import FEATURE_COUNT, FEATURES

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 
 from soccerlab.extras import require_extra
 from soccerlab.learning import Array, Namespace, Schedule, Weights, random_weights, train
-from soccerlab.passing.default.chances import Chances, Kicks, Layout, Rows, Verdict, find_chances, verdict
+from soccerlab.passing.default.candidates import Chances, Kicks, Layout, Rows, Verdict, find_chances, verdict
 from soccerlab.passing.default.model import PassModel
 from soccerlab.passing.default.network import HIDDEN, Layers, network
 from soccerlab.passing.default.planner import DefaultPlanner
