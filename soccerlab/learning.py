@@ -36,6 +36,17 @@ _WARM_UP = 50  # steps
 _HEAD_SCALE = 0.05  # a new network's outputs start near zero
 
 
+class WeakModelWarning(UserWarning):
+    """A fitted model is likely to be worse than the one that ships."""
+
+
+def require_counts(**counts: int | None) -> None:
+    """A ValueError for an option that is neither None nor a whole number from 1."""
+    for name, value in counts.items():
+        if value is not None and (not isinstance(value, int | np.integer) or value < 1):
+            raise ValueError(f"{name} must be a whole number from 1, not {value!r}")
+
+
 class Schedule(NamedTuple):
     """How long and how fast to learn. Both rates rise for a few steps, then fall in a straight line to zero."""
 

@@ -16,6 +16,8 @@ from .forecaster.adaptation import adaptation_curve as adaptation_curve
 from .forecaster_scores import score_forecasters as score_forecasters
 from .forecaster_scores import stored_result as stored_result
 from .forecaster_scores import with_intervals as with_intervals
+from .pass_fitting import adapt_pass_model as adapt_pass_model
+from .pass_fitting import fit_pass_model as fit_pass_model
 from .pass_paper.tables import pass_paper_result as pass_paper_result
 from .pass_scores import expected_results as expected_results
 from .pass_scores import probability_table as probability_table

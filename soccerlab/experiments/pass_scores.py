@@ -8,7 +8,7 @@ import pandas as pd
 from soccerlab.experiments.statistics import probability_report
 from soccerlab.intervals import RESAMPLES
 from soccerlab.logs import Match, MatchSources, map_matches
-from soccerlab.passing import Budget, DefaultPlanner, PassingForm, Planner, pass_probability
+from soccerlab.passing import Budget, DefaultPlanner, Planner, pass_probability
 from soccerlab.progress import with_progress
 from soccerlab.team.decision_records import DECISIONS_FILE, load_decisions
 from soccerlab.trials import records
@@ -30,19 +30,14 @@ def rate_trials(trials: pd.DataFrame, rater: Rater = pass_probability) -> pd.Dat
 
 
 def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater = pass_probability) -> pd.DataFrame:
-    """The same columns for every logged pass, and `with_form`: the chance corrected by its team's earlier passes."""
+    """The same columns for every logged pass."""
 
     def rate(match: Match) -> pd.DataFrame:
         stated = [
             rater(match.scene(kick.frame, kicker=kick.player), np.array([[kick.vx, kick.vy]]), called)[0]
             for kick in match.passes.itertuples()
         ]
-        forms, corrected = (PassingForm(), PassingForm()), []
-        for chance, kick in zip(stated, match.passes.itertuples(), strict=True):
-            corrected.append(forms[kick.side].corrected(chance))
-            forms[kick.side].add(chance, kick.kept)
-        chances = np.array([stated, corrected], dtype=float)
-        return pd.DataFrame({"stated": chances[0], "with_form": chances[1], "kept": match.passes.kept})
+        return pd.DataFrame({"stated": np.array(stated, float), "kept": match.passes.kept})
 
     table = pd.concat(map_matches(rate, matches, description="Rating passes"), ignore_index=True)
     return table.assign(scene=table.index)

@@ -1,7 +1,6 @@
 """From a scene to a plan."""
 
 from soccerlab.passing.default.explained import ExplainedPlan
-from soccerlab.passing.default.form import PassingForm
 from soccerlab.passing.default.maps import KickMap, kick_map
 from soccerlab.passing.default.model import PassModel, shipped_model
 from soccerlab.passing.default.planner import DEFAULT_AMBITION, DefaultPlanner, plan_passes
@@ -17,7 +16,6 @@ __all__ = [
     "ExplainedPlan",
     "KickMap",
     "PassModel",
-    "PassingForm",
     "Plan",
     "Planner",
     "checked_plan",

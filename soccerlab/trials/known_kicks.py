@@ -1,6 +1,6 @@
 """Kicks whose end is known, from the drill and from logs, as the tables that the pass model learns from.
 
-The columns are those of `passing.default.candidates.find_chances`, and `source`, which says who chose the kick.
+The columns are those of `passing.default.candidates.find_candidates`, and `source`, which says who chose the kick.
 """
 
 from contextlib import suppress
@@ -20,6 +20,11 @@ from soccerlab.world.vision import FELT_WITHIN, believed_scene
 
 _OLDEST = 30  # cycles
 _USUAL_SPEEDS = {"pass": 2.2, "shot": 2.8}  # m/cycle
+
+
+def training_trials() -> pd.DataFrame:
+    """The stored trials that the pass model learns from."""
+    return pd.concat(map(records.stored_trials, ("train", "chosen"))).dropna(subset="kick_vx", ignore_index=True)
 
 
 def drilled_kicks(trials: pd.DataFrame) -> pd.DataFrame:
@@ -127,7 +132,9 @@ def made_up_beliefs(match: Match, count: int, seed: int = 0) -> list[tuple[Scene
     pairs = []
     for number, frame in enumerate(frames[match.play_ends[frames] > frames].tolist()):
         scene = match.scene(frame)
-        if scene.grounded[scene.kicker]:
+        try:
+            scene.require_playable()
+        except ValueError:  # He is down, or the ball is out.
             continue
         belief = believed_scene(scene, generator)
         if number % 2:

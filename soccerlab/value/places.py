@@ -16,7 +16,7 @@ GOAL_WORTH = 3.0 * HALF_LENGTH  # m: the whole pitch and half as much again
 COLUMNS, ROWS = 43, 15  # nodes from goal line to goal line, and from the middle to a touch line
 NODES_X, NODES_Y = np.linspace(-HALF_LENGTH, HALF_LENGTH, COLUMNS), np.linspace(0.0, HALF_WIDTH, ROWS)
 
-_NEAREST_TO_GOAL = 50  # receptions, whose mean no place exceeds
+FEWEST_RECEPTIONS = 50  # No place exceeds the mean of so many, the nearest to the goal.
 _FINEST, _COARSEST = 5.0, 22.0  # m of smoothing: in front of goal, where worth changes fast, and far from it
 
 
@@ -60,5 +60,5 @@ def fit_places(records: Floats) -> Floats:
         terms = np.column_stack([np.ones(len(records)), offsets])
         table[column, row] = np.linalg.lstsq(weights * terms, weights * records[:, 2:], rcond=None)[0][0, 0]
     # A plane would rise to a certain goal in the goal mouth, and then a pass to there would be as good as scoring.
-    nearest = np.argsort(np.hypot(HALF_LENGTH - records[:, 0], records[:, 1]))[:_NEAREST_TO_GOAL]
+    nearest = np.argsort(np.hypot(HALF_LENGTH - records[:, 0], records[:, 1]))[:FEWEST_RECEPTIONS]
     return np.minimum(table, records[nearest, 2].mean())

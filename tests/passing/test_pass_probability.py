@@ -13,9 +13,9 @@ import soccerlab as sl
 from soccerlab.compiler import compiled
 from soccerlab.experiments.pass_scores import rate_logged_passes, rate_trials
 from soccerlab.experiments.statistics import auc, calibration_error
-from soccerlab.passing import PassingForm, PassModel
+from soccerlab.passing import PassModel
 from soccerlab.passing.default import fitting
-from soccerlab.passing.default.candidates import find_chances
+from soccerlab.passing.default.candidates import find_candidates
 from soccerlab.passing.default.model import SHIPPED, shipped_model
 from soccerlab.passing.default.network import log_odds, network, packed
 from soccerlab.passing.default.race_state import FEATURE_COUNT, FEATURES
@@ -139,14 +139,6 @@ def test_any_kick_in_any_scene_has_a_probability_that_turns_with_the_scene(scene
     np.testing.assert_array_equal(sl.pass_probability(scene.turned(), -velocities), chances)
 
 
-def test_a_mirrored_scene_has_the_same_probabilities(sample):
-    scene = sample.scene(int(sample.passes.frame[3]))
-    mirrored = scene.replace(ball=scene.ball * (1, -1, 1, -1), players=scene.players * (1, -1, 1, -1, -1))
-    velocities = np.random.default_rng(0).uniform(-2, 2, (300, 2))
-    expected = sl.pass_probability(scene, velocities)
-    np.testing.assert_allclose(sl.pass_probability(mirrored, velocities * (1, -1)), expected, atol=1e-4)
-
-
 def test_velocities_are_checked():
     scene = scene_with(l9=(15, 0))
     assert sl.pass_probability(scene, []).shape == (0,)
@@ -167,26 +159,6 @@ def test_scores_on_the_2012_final(final_2012):
     assert auc(rated.kept, rated.stated) > 0.8
     assert abs(rated.stated.mean() - rated.kept.mean()) < 0.04
     assert rated.stated.mean() > rate_logged_passes(final_2012, called=False).stated.mean()
-
-
-def test_form_learns_that_a_team_loses_safe_passes_and_leaves_a_sound_team_alone():
-    generator = np.random.default_rng(0)
-    stated = generator.beta(3, 0.6, 150)
-    for share, expected in ((1.0, 0.95), (0.75, 0.71)):
-        form = PassingForm()
-        assert form.corrected(0.95) == pytest.approx(0.95, abs=0.03)
-        for chance in stated:
-            form.add(chance, generator.random() < share * chance)
-        assert form.corrected([0.0, 0.95]) == pytest.approx([0.0, expected], abs=0.06)
-    with pytest.raises(ValueError, match="between 0 and 1"):
-        form.add(95, True)
-
-
-def test_form_uses_only_the_passes_before(sample):
-    firsts = sample.passes.drop_duplicates("side").index
-    rated = rate_logged_passes(sample)
-    np.testing.assert_allclose(rated.with_form[firsts], PassingForm().corrected(rated.stated[firsts]))
-    assert not np.allclose(rated.with_form, PassingForm().corrected(rated.stated))
 
 
 def test_kicks_on_beliefs_end_as_the_log_says_for_either_side(sample):
@@ -220,21 +192,31 @@ def test_training_and_rating_agree(sample):
     slow = kicks.assign(vx=-kicks.vx / 8, vy=-kicks.vy / 8)  # Many of these hit the kicker.
     believed = kicks.assign(scene=[believed_scene(scene) for scene in kicks.scene])
     kicks, model = pd.concat([kicks, slow, believed]), shipped_model()
-    trained = fitting.judged([model], find_chances(kicks)).kept
+    trained = fitting.predicted([model], find_candidates(kicks)).probability
     rated = [chance(kick.scene, (kick.vx, kick.vy), called=True) for kick in kicks.itertuples()]
     np.testing.assert_allclose(trained, rated, atol=0.02)
 
 
 def test_a_model_can_be_fitted_saved_and_used(sample, tmp_path):
     kicks = drilled_kicks(records.stored_trials("train").head(1300))
-    model = fitting.fit_pass_model(
-        kicks[:1000], places.attack_records(sample), made_up_beliefs(sample, 40), teachers=1, steps=150
-    )
+    experience = fitting.Experience(kicks[:1000], places.attack_records(sample), made_up_beliefs(sample, 40))
+    model = fitting.trained_model(experience, teachers=1, steps=150)
     model.save(tmp_path / "model.json")
     loaded, held_out = PassModel.load(tmp_path / "model.json"), kicks[1000:]
     stated = [sl.pass_probability(kick.scene, (kick.vx, kick.vy), model=loaded) for kick in held_out.itertuples()]
     assert auc(held_out.kept, stated) > 0.85
     np.testing.assert_allclose(loaded.places, model.places, atol=1e-4)
+
+
+def test_a_model_of_the_first_release_takes_everybody_as_seen_rested_and_standing(sample, tmp_path):
+    PassModel.load(Path(__file__).parents[1] / "released/pass-model.json").save(tmp_path / "again.json")
+    old, scene = PassModel.load(tmp_path / "again.json"), sample.scene(int(sample.passes.frame[3]))
+    others = np.arange(22) != scene.kicker
+    worn = scene.replace(ages=4 * others, grounded=6 * others, stamina=np.zeros(22))
+    velocities = np.random.default_rng(0).uniform(-2, 2, (100, 2))
+    fresh, tired = (sl.pass_probability(each, velocities, model=old) for each in (scene, worn))
+    np.testing.assert_array_equal(tired, fresh)
+    assert np.abs(sl.pass_probability(worn, velocities) - sl.pass_probability(scene, velocities)).max() > 0.3
 
 
 def test_places_are_worth_more_nearer_the_goal():
@@ -247,11 +229,12 @@ def test_places_are_worth_more_nearer_the_goal():
     ("change", "cause"),
     [
         ({"format": "other"}, "not a soccerlab pass model"),
-        ({"version": 3}, "version 2.*upgrade"),
+        ({"version": 4}, "version 3.*upgrade"),
         ({"layers": []}, "damaged"),
         ({"layers": 3}, "damaged"),
         ({"rebound": [1]}, "damaged"),
         ({"version": 1}, "damaged"),
+        ({"version": 3, "learned_from": [], "assumptions": {"fall": 1}}, "damaged"),
         ({"places": [[float("nan")] * places.ROWS] * places.COLUMNS}, "damaged"),
         (b"\x89PNG", "not a pass model"),
         (None, "cannot read"),

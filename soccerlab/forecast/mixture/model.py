@@ -25,7 +25,7 @@ from soccerlab.forecast.mixture.situations import Situations, situation_of, situ
 from soccerlab.forecast.mixture.training import adapting_schedule, fitting_schedule
 from soccerlab.forecast.sppm.patterns import Pattern, find_patterns
 from soccerlab.forecast.truth import reachable_horizons
-from soccerlab.learning import Schedule, Weights
+from soccerlab.learning import Schedule, WeakModelWarning, Weights, require_counts
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.progress import with_progress
 from soccerlab.world.numeric import Floats, Ints
@@ -41,10 +41,6 @@ NETWORKS = 1
 ENOUGH_FRAMES = 90_000  # about twenty matches; a model fitted on fewer falls behind the shipped one
 _CHUNK = 384  # frames at a time on the 60 zones, so that the layers stay in the processor's cache
 _CHUNK_CELLS = 2**20  # and fewer where their maps would have more cells than this
-
-
-class WeakModelWarning(UserWarning):
-    """A fitted model is likely to be worse than the one that ships."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +74,7 @@ class MixtureForecaster:
 
         `steps` is the length of each network's training; by default it follows the amount of play.
         """
-        _require_counts(networks=networks, steps=steps)
+        require_counts(networks=networks or 0, steps=steps)
         require_extra("train")
         lessons = _lessons(matches)
         count = len(lessons.examples.ball)
@@ -94,7 +90,7 @@ class MixtureForecaster:
 
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:
         """A new model that has learned these matches too, and shows their plays."""
-        _require_counts(steps=steps)
+        require_counts(steps=steps)
         require_extra("train")
         examples, patterns, fingerprints, real_football = _lessons(matches)
         schedule = _with_steps(adapting_schedule(len(examples.ball)), steps)
@@ -254,9 +250,3 @@ def _is_real_football(physics: Physics) -> bool:
 
 def _with_steps(schedule: Schedule, steps: int | None) -> Schedule:
     return schedule if steps is None else schedule._replace(steps=int(steps))
-
-
-def _require_counts(**counts: int | None) -> None:
-    for name, value in counts.items():
-        if (value is not None or name != "steps") and (not isinstance(value, int | np.integer) or value < 1):
-            raise ValueError(f"{name} must be a whole number from 1, not {value!r}")

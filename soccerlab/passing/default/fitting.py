@@ -3,14 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 
-from soccerlab.extras import require_extra
 from soccerlab.learning import Array, Namespace, Schedule, Weights, random_weights, train
-from soccerlab.passing.default.candidates import Chances, Kicks, Layout, Rows, Verdict, find_chances, verdict
+from soccerlab.passing.default.candidates import (
+    Candidates,
+    Kicks,
+    Layout,
+    Prediction,
+    Rows,
+    find_candidates,
+    prediction,
+)
 from soccerlab.passing.default.model import PassModel
 from soccerlab.passing.default.network import HIDDEN, Layers, network
 from soccerlab.passing.default.planner import DefaultPlanner
@@ -19,13 +27,19 @@ from soccerlab.passing.plan import Plan
 from soccerlab.value.places import fit_places
 from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.scene import Scene
+from soccerlab.world.vision import believed_scene
 
 Beliefs = Sequence[tuple[Scene, Scene]]  # each a true scene, and the kicker's belief of it
 
+STEPS = 3000  # of each teacher
 _TEACHER = (64, 32)  # hidden units
+_TEACHING = Schedule(STEPS, rate=0.01, head_rate=0.01, decay=0.2)
+_DISTILLING = Schedule(STEPS, rate=0.02, head_rate=0.02, decay=0.01)
+_FINE_TUNING = Schedule(300, rate=0.002, head_rate=0.002, decay=0.0)
+_REHEARSED, _REHEARSED_SPREADS = 500, (0.6, 1.5)  # scenes, and m/cycle, of the kicks that hold a fine-tuned model
 _LAYERS = ("first", "second", "out")
 _BATCH_ROWS, _BATCH_KICKS = 4096, 400
-_OUTCOME_WEIGHT = 12.0  # of the loss on "kept or not", beside that on who took the ball and when
+_OUTCOME_WEIGHT = 12.0  # of the loss on success, beside that on who took the ball and when
 _SURPRISE = 0.002  # the least chance of either outcome, so that a freak does not steer the fit
 _CALLED_SHARE = 0.3  # of made-up kicks
 _SPREADS = (0.2, 0.6)  # m/cycle between a made-up kick and the one that it varies
@@ -37,50 +51,69 @@ _SURELY_BLOCKED = 0.85  # the least chance of hitting the kicker at which a kick
 _REBOUND_RIDGE = 0.02
 
 
-def fit_pass_model(
-    kicks: pd.DataFrame,
-    attacks: Floats,
-    beliefs: Beliefs = (),
-    live_beliefs: Beliefs = (),
-    *,
-    teachers: int = 4,
-    steps: int = 3000,
-    seed: int = 0,
-) -> PassModel:
-    """A model from kicks (see `find_chances`), `places.attack_records`, and pairs of a true scene and a belief of it.
+class Experience(NamedTuple):
+    """What the pass model learns from."""
+
+    kicks: pd.DataFrame  # see `find_candidates`; one that was really made on a belief has the scene's `truth` too
+    attacks: Floats  # `places.attack_records`
+    beliefs: Beliefs = ()  # made-up ones
+    live_beliefs: Beliefs = ()  # of players in a match, who call their passes and may shoot
+
+    def true_and_believed_kicks(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        on_belief = self.kicks["truth"].notna() if "truth" in self.kicks else np.zeros(len(self.kicks), bool)
+        return self.kicks[~on_belief], self.kicks[on_belief]
+
+
+def trained_model(experience: Experience, *, teachers: int = 4, steps: int = STEPS, seed: int = 0) -> PassModel:
+    """A model by distillation.
 
     Several larger networks learn from the kicks in true scenes. The small one learns their mean, on made-up kicks too:
     that leaves it fewer quirks for a search to exploit than learning alone would. For a kick planned on a belief, it
-    learns what they say of that kick in the true scene. `live_beliefs` are those of players in a match, who call their
-    passes and may shoot. A kick that was really made on a belief has a `truth` too, and teaches it what came of it.
+    learns what they say of that kick in the true scene. For one that was really made, it learns what came of it.
     """
-    require_extra("train")
     generator = np.random.default_rng(seed)
-    on_belief = kicks["truth"].notna() if "truth" in kicks else np.zeros(len(kicks), bool)
-    kicks, played = kicks[~on_belief], kicks[on_belief]
-    known, places = find_chances(kicks), fit_places(attacks)
+    kicks, played = experience.true_and_believed_kicks()
+    known, places = find_candidates(kicks), fit_places(experience.attacks)
     rebound = fit_rebound(known.kicks)
 
-    def learned(lessons: list[Chances], hidden: Sequence[int], schedule: Schedule) -> PassModel:
-        return PassModel(fit_network(Chances.joined(lessons), rebound, hidden, schedule, generator), places, rebound)
+    def learned(examples: list[Candidates], hidden: Sequence[int], schedule: Schedule) -> PassModel:
+        layers = _new_network(Candidates.joined(examples), rebound, hidden, schedule, generator)
+        return PassModel(layers, places, rebound)
 
-    large = [learned([known], _TEACHER, Schedule(steps, 0.01, 0.01, 0.2)) for _ in range(teachers)]
-    made_up = [find_chances(_varied(kicks, spread, _CALLED_SHARE, generator)) for spread in _SPREADS]
-    lessons = [taught(large, chances) for chances in (known, *made_up)]
+    large = [learned([known], _TEACHER, _TEACHING._replace(steps=steps)) for _ in range(teachers)]
+    made_up = [find_candidates(_varied(kicks, spread, _CALLED_SHARE, generator)) for spread in _SPREADS]
+    examples = [distilled(large, candidates) for candidates in (known, *made_up)]
     if len(played):
-        lessons += _PLAYED_COPIES * [find_chances(played)]
-    if beliefs or live_beliefs:
+        examples += _PLAYED_COPIES * [find_candidates(played)]
+    if experience.beliefs or experience.live_beliefs:
         # The search picks the kicks that the errors of a belief flatter, so the model must be right on those.
-        draft = learned(lessons, HIDDEN, Schedule(steps // 2, 0.02, 0.02, 0.01))
-        for pairs, live in ((beliefs, False), (live_beliefs, True)):
+        draft = learned(examples, HIDDEN, _DISTILLING._replace(steps=max(steps // 2, 1)))
+        for pairs, live in ((experience.beliefs, False), (experience.live_beliefs, True)):
             planner = DefaultPlanner(_LIVE_AMBITION, called=True) if live else DefaultPlanner(shots=False)
-            lessons += belief_lessons(large, replace(planner, model=draft), pairs, generator) if pairs else []
-    return learned(lessons, HIDDEN, Schedule(4 * steps, 0.02, 0.02, 0.01))
+            examples += belief_examples(large, replace(planner, model=draft), pairs, generator) if pairs else []
+    return learned(examples, HIDDEN, _DISTILLING._replace(steps=4 * steps))
+
+
+def fine_tuned(model: PassModel, experience: Experience, *, steps: int | None = None, seed: int = 0) -> PassModel:
+    """The model, trained on with these kicks. Its own answers to other kicks hold it where they teach nothing."""
+    generator = np.random.default_rng(seed)
+    new = find_candidates(experience.kicks)
+    scenes = experience.kicks.sample(_REHEARSED, replace=True, random_state=generator)
+    unseen = scenes.assign(scene=[believed_scene(scene, generator) for scene in scenes.scene])
+    others = [
+        _varied(each, spread, _CALLED_SHARE, generator) for each in (scenes, unseen) for spread in _REHEARSED_SPREADS
+    ]
+    examples = Candidates.joined([new, *(distilled([model], find_candidates(kicks)) for kicks in others)])
+    start, as_they_are = dict(zip(_LAYERS, model.layers, strict=True)), _Scaling(0.0, 1.0)
+    schedule = _FINE_TUNING._replace(steps=steps or _FINE_TUNING.steps)
+    return PassModel(
+        _trained(start, examples, as_they_are, model.rebound, schedule, generator), model.places, model.rebound
+    )
 
 
 def fit_rebound(kicks: Kicks) -> Singles:
     """The logistic regression of being kept on the race's `scramble`, over the kicks that hit the kicker."""
-    scramble, kept = kicks.scramble[kicks.blocked > _SURELY_BLOCKED], kicks.kept[kicks.blocked > _SURELY_BLOCKED]
+    scramble, kept = kicks.scramble[kicks.blocked > _SURELY_BLOCKED], kicks.succeeded[kicks.blocked > _SURELY_BLOCKED]
 
     def loss(weights: Floats) -> float:
         logits = scramble @ weights
@@ -95,28 +128,28 @@ def _varied(kicks: pd.DataFrame, spread: float, called_share: float, generator: 
     return kicks[["scene"]].assign(vx=vx, vy=vy, called=generator.random(len(kicks)) < called_share)
 
 
-def judged(models: Sequence[PassModel], chances: Chances) -> Verdict:
-    """The verdict of the mean of networks that share their `rebound`."""
-    parts = np.array_split(chances.rows.features, len(chances.rows.features) // _BATCH_ROWS + 1)
+def predicted(models: Sequence[PassModel], candidates: Candidates) -> Prediction:
+    """The prediction of the mean of networks that share their `rebound`."""
+    parts = np.array_split(candidates.rows.features, len(candidates.rows.features) // _BATCH_ROWS + 1)
     logits = np.concatenate([np.mean([network(each.layers, part) for each in models], axis=0) for part in parts])
-    return verdict(logits.astype(float), models[0].rebound, chances, Layout.of(chances))
+    return prediction(logits.astype(float), models[0].rebound, candidates, Layout.of(candidates))
 
 
-def taught(teachers: Sequence[PassModel], chances: Chances) -> Chances:
-    """The chances with the teachers' verdict in place of what happened. Unlikely cycles count too, but less."""
-    said = judged(teachers, chances)
+def distilled(teachers: Sequence[PassModel], candidates: Candidates) -> Candidates:
+    """The candidates with the teachers' prediction in place of what happened. Unlikely cycles count too, but less."""
+    said = predicted(teachers, candidates)
     at_risk = np.sqrt(said.free).astype(np.float32)
-    rows = chances.rows._replace(at_risk=at_risk, taken=at_risk * said.hazard.astype(np.float32))
-    kept = said.kept.astype(np.float32)
-    return Chances(rows, chances.kicks._replace(kept=kept, weight=np.ones_like(kept)))
+    rows = candidates.rows._replace(at_risk=at_risk, taken=at_risk * said.hazard.astype(np.float32))
+    targets = said.probability.astype(np.float32)
+    return Candidates(rows, candidates.kicks._replace(succeeded=targets, weight=np.ones_like(targets)))
 
 
-def belief_lessons(
+def belief_examples(
     teachers: Sequence[PassModel],
     planner: DefaultPlanner,
     beliefs: Beliefs,
     generator: np.random.Generator,
-) -> Iterator[Chances]:
+) -> Iterator[Candidates]:
     """The planner's kicks on each belief, and kicks near them: raced in the true scene, and in the belief."""
     true, believed = ([scene.attacking_right() for scene in scenes] for scenes in zip(*beliefs, strict=True))
     plans = planner.plan_all(believed, _PLAN_STEPS)
@@ -126,11 +159,11 @@ def belief_lessons(
     slips = np.transpose([_slip(true[number], believed[number], plan) for number, plan in planned.items()])
     for spread in (0.0, _SPREADS[0] / 2.0, 2.0 * _SPREADS[0]):
         kicks = _varied(chosen, spread, abs(planner.called - _OTHER_CALL), generator)
-        lesson = taught(teachers, find_chances(kicks.assign(vx=kicks.vx + slips[0], vy=kicks.vy + slips[1])))
-        rows, on_belief = find_chances(kicks.assign(scene=[believed[number] for number in planned]))
-        yield Chances(rows, on_belief._replace(kept=lesson.kicks.kept, weight=lesson.kicks.weight))
+        example = distilled(teachers, find_candidates(kicks.assign(vx=kicks.vx + slips[0], vy=kicks.vy + slips[1])))
+        rows, on_belief = find_candidates(kicks.assign(scene=[believed[number] for number in planned]))
+        yield Candidates(rows, on_belief._replace(succeeded=example.kicks.succeeded, weight=example.kicks.weight))
         if not spread:
-            yield lesson
+            yield example
 
 
 def _slip(true: Scene, belief: Scene, plan: Plan) -> Floats:
@@ -138,33 +171,56 @@ def _slip(true: Scene, belief: Scene, plan: Plan) -> Floats:
     return true.kicked_velocity(plan.power, plan.direction) - belief.kicked_velocity(plan.power, plan.direction)
 
 
-def fit_network(
-    chances: Chances, rebound: Singles, hidden: Sequence[int], schedule: Schedule, generator: np.random.Generator
+class _Scaling(NamedTuple):
+    """Of the features, while a network learns."""
+
+    mean: Array
+    spread: Array
+
+
+def _new_network(
+    candidates: Candidates, rebound: Singles, hidden: Sequence[int], schedule: Schedule, generator: np.random.Generator
 ) -> Layers:
     """The network under which the ends of these kicks are likeliest."""
-    features = chances.rows.features
-    mean, scale = features[::7].mean(axis=0, dtype=float), np.maximum(features[::7].std(axis=0, dtype=float), 0.2)
+    sample = candidates.rows.features[::7]
+    scaling = _Scaling(sample.mean(axis=0, dtype=float), np.maximum(sample.std(axis=0, dtype=float), 0.2))
     start = random_weights(dict(zip(_LAYERS, pairwise((FEATURE_COUNT, *hidden, 1)), strict=True)), generator, ["out"])
-    start["out"][-1] = -2.0
-    batches, fixed = _batches(chances, generator), (mean, scale, rebound)
-    weights = train(_loss, start, lambda: (*next(batches), fixed), schedule, heads=["out"], description="Learning")
-    first = weights["first"]
-    folded = np.vstack([first[:-1] / scale[:, None], first[-1] - (mean / scale) @ first[:-1]]).astype(np.float32)
-    return [folded, *(weights[name] for name in _LAYERS[1:])]
+    start["out"][-1] = -2.0  # Most candidates do not take the ball.
+    first, *others = _trained(start, candidates, scaling, rebound, schedule, generator)
+    weights, biases = first[:-1], first[-1]
+    unscaled = np.vstack([weights / scaling.spread[:, None], biases - (scaling.mean / scaling.spread) @ weights])
+    return [unscaled.astype(np.float32), *others]
 
 
-def _loss(weights: Weights, batch: tuple[Chances, Layout, Array], xp: Namespace) -> Array:
-    chances, layout, (mean, scale, rebound) = batch
-    logits = network([weights[name] for name in _LAYERS], (chances.rows.features - mean) / scale, xp)
-    said = verdict(logits, rebound, chances, layout, xp)
-    stated, kept = _SURPRISE + (1.0 - 2.0 * _SURPRISE) * said.kept, chances.kicks.kept
-    outcome = -kept * xp.log(stated) - (1.0 - kept) * xp.log1p(-stated)
-    return (xp.sum(said.surprise) + _OUTCOME_WEIGHT * xp.sum(chances.kicks.weight * outcome)) / _BATCH_KICKS
+def _trained(
+    start: Weights,
+    candidates: Candidates,
+    scaling: _Scaling,
+    rebound: Singles,
+    schedule: Schedule,
+    generator: np.random.Generator,
+) -> Layers:
+    batches = _batches(candidates, generator)
+    weights = train(
+        _loss, start, lambda: (*next(batches), scaling, rebound), schedule, heads=["out"], description="Learning"
+    )
+    return [weights[name] for name in _LAYERS]
 
 
-def _batches(chances: Chances, generator: np.random.Generator) -> Iterator[tuple[Chances, Layout]]:
+def _loss(weights: Weights, batch: tuple[Candidates, Layout, _Scaling, Array], xp: Namespace) -> Array:
+    candidates, layout, scaling, rebound = batch
+    logits = network(
+        [weights[name] for name in _LAYERS], (candidates.rows.features - scaling.mean) / scaling.spread, xp
+    )
+    said = prediction(logits, rebound, candidates, layout, xp)
+    stated, succeeded = _SURPRISE + (1.0 - 2.0 * _SURPRISE) * said.probability, candidates.kicks.succeeded
+    outcome = -succeeded * xp.log(stated) - (1.0 - succeeded) * xp.log1p(-stated)
+    return (xp.sum(said.surprise) + _OUTCOME_WEIGHT * xp.sum(candidates.kicks.weight * outcome)) / _BATCH_KICKS
+
+
+def _batches(candidates: Candidates, generator: np.random.Generator) -> Iterator[tuple[Candidates, Layout]]:
     """Whole kicks in a random order, for ever. Each batch is filled up to one shape with a kick that has no weight."""
-    counts = chances.kicks.rows
+    counts = candidates.kicks.rows
     starts = np.cumsum(counts) - counts
     order = np.empty(0, int)
     while True:
@@ -173,9 +229,9 @@ def _batches(chances: Chances, generator: np.random.Generator) -> Iterator[tuple
         ends = np.cumsum(counts[order[: _BATCH_KICKS - 1]])
         number = int(np.searchsorted(ends, _BATCH_ROWS, side="right"))
         chosen, order, used = order[:_BATCH_KICKS], order[number:], ends[number - 1]
-        kicks = Kicks._make(column[chosen] for column in chances.kicks)
+        kicks = Kicks._make(column[chosen] for column in candidates.kicks)
         kicks.rows[number:], kicks.weight[number:], kicks.rows[-1] = 0, 0.0, _BATCH_ROWS - used
         shifts = np.repeat(starts[chosen] - (np.cumsum(kicks.rows) - kicks.rows), kicks.rows)
-        rows = Rows(*(column.take(shifts + np.arange(_BATCH_ROWS), axis=0, mode="clip") for column in chances.rows))
+        rows = Rows(*(column.take(shifts + np.arange(_BATCH_ROWS), axis=0, mode="clip") for column in candidates.rows))
         rows.opens[used:], rows.at_risk[used:], rows.taken[used:] = 1.0, 0.0, 0.0
-        yield Chances(rows, kicks), Layout.of(Chances(rows, kicks))
+        yield Candidates(rows, kicks), Layout.of(Candidates(rows, kicks))

@@ -35,14 +35,14 @@ GUESSES = record_type(
 
 
 @kernel
-def make_guesses(guesses: Record, race: Record, tally: Record, model: Record) -> None:
+def make_guesses(guesses: Record, race: Record, sums: Record, model: Record) -> None:
     server = race.setup.server
     guesses.count, decay = 0, server.ball_decay
     last_x, last_y = race.limit_x - server.ball_size - _INSIDE, race.limit_y - server.ball_size - _INSIDE
-    if tally.shots:
+    if sums.shots:
         for aim in range(len(_GOAL_AIMS)):
             y = server.goal_width / 2.0 * _GOAL_AIMS[aim]
-            _add(guesses, race, tally, HALF_LENGTH, y, server.ball_speed_max, GOAL_WORTH, SHOT)
+            _add(guesses, race, sums, HALF_LENGTH, y, server.ball_speed_max, GOAL_WORTH, SHOT)
     for run in range(len(_RUN_TABLE)):
         cycles = _RUN_TABLE[run, 2]
         speed_per_metre = first_step_for(1.0, cycles, decay)
@@ -52,12 +52,12 @@ def make_guesses(guesses: Record, race: Record, tally: Record, model: Record) ->
                 y = min(max(race.coast_y[EARLY_CYCLES, mate] + _RUN_TABLE[run, 1], -last_y), last_y)
                 distance = math.sqrt((x - race.start_x) ** 2 + (y - race.start_y) ** 2)
                 speed = min(_ARRIVAL_SPEED + (1.0 - decay) * distance, speed_per_metre * distance)
-                _add(guesses, race, tally, x, y, speed, worth_at(model.places, x, y), mate)
+                _add(guesses, race, sums, x, y, speed, worth_at(model.places, x, y), mate)
 
 
 @kernel
 def _add(
-    guesses: Record, race: Record, tally: Record, x: float, y: float, speed: float, worth: float, receiver: int
+    guesses: Record, race: Record, sums: Record, x: float, y: float, speed: float, worth: float, receiver: int
 ) -> None:
     dx, dy = x - race.start_x, y - race.start_y
     distance = math.sqrt(dx * dx + dy * dy) + 1e-9
@@ -83,7 +83,7 @@ def _add(
     chance = 1.0 / (1.0 + math.exp(min(-1.0 * spare - 1.2, 30.0)))
     slot = guesses.count
     guesses.vx[slot], guesses.vy[slot] = speed * along_x, speed * along_y
-    guesses.estimate[slot] = chance * (worth - tally.worth_now) - (1.0 - chance) * cost_of_loss(tally, tally.worth_now)
+    guesses.estimate[slot] = chance * (worth - sums.worth_now) - (1.0 - chance) * cost_of_loss(sums, sums.worth_now)
     guesses.receiver[slot] = receiver
     guesses.count += 1
 

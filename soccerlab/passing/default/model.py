@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.passing.default.network import SIZES, Layers, packed
-from soccerlab.passing.default.race_state import FEATURE, FEATURE_COUNT, SCRAMBLE_COUNT, record_type
+from soccerlab.passing.default.race_state import (
+    ASSUMPTIONS,
+    FEATURE,
+    FEATURE_COUNT,
+    SCRAMBLE_COUNT,
+    Assumptions,
+    record_type,
+)
 from soccerlab.stored import StoredFormat
 from soccerlab.value.places import COLUMNS, ROWS
 from soccerlab.world.numeric import Floats, Singles
@@ -30,14 +37,14 @@ _RECORD = record_type(
         ("places", np.float32, (COLUMNS, ROWS)),
         ("best_behind", np.float32, (COLUMNS,)),
         ("rebound", np.float32, (SCRAMBLE_COUNT,)),
-        ("plain", np.bool_),
     ]
 )
 _FIRST_FEATURES = list(FEATURE._fields[: FEATURE.age])  # those of version 1
+_NEVER_COLLECTED = [-100.0, 0.0, 0.0]
 
 
 def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
-    """It gives no weight to the later features, and its race is plain, so it answers as it always did."""
+    """It gives no weight to the later features, and has no `rebound`."""
     if content.get("features") != _FIRST_FEATURES:
         raise ValueError("the pass model is damaged: it lists other features than those of its version")
     try:
@@ -49,24 +56,35 @@ def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
     return content | {"features": list(FEATURE._fields), "layers": layers, "rebound": None}
 
 
-FORMAT = StoredFormat("soccerlab pass model", (_from_version_1,))
+def _from_version_2(content: dict[str, Any]) -> dict[str, Any]:
+    """Without a `rebound`, it took everybody as seen, rested and standing, and a ball that hits the kicker as lost."""
+    content = content | {"assumptions": ASSUMPTIONS._asdict(), "learned_from": []}
+    if content.get("rebound", ()) is None:
+        content |= {"assumptions": dict.fromkeys(Assumptions._fields, 0.0), "rebound": _NEVER_COLLECTED}
+    return content
 
 
-@dataclass(frozen=True, eq=False)
+FORMAT = StoredFormat("soccerlab pass model", (_from_version_1, _from_version_2))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class PassModel:
     """What the default planner has learned. Get one from `shipped_model` or `PassModel.load`."""
 
     layers: Layers
     places: Floats  # (COLUMNS, ROWS): see `value/places.py`
-    # The weights of a race's `scramble`. A model of version 1 has none, and its race is plain: it takes everybody
-    # as seen, rested and on his feet, and a ball that hits the kicker as lost.
-    rebound: Singles | None = None
+    rebound: Singles  # the weights of a race's `scramble`
+    assumptions: Assumptions = ASSUMPTIONS
+    learned_from: frozenset[str] = frozenset()  # the matches' fingerprints
+
+    def __repr__(self) -> str:
+        return f"<PassModel: learned from {len(self.learned_from)} matches>" if self.learned_from else "<PassModel>"
 
     @cached_property
     def record(self) -> NDArray[np.void]:
         """The model for compiled code. `best_behind` is the highest worth up to each column."""
-        best_behind, plain = np.maximum.accumulate(self.places.max(axis=1)), self.rebound is None
-        return np.array([(packed(self.layers), self.places, best_behind, 0 if plain else self.rebound, plain)], _RECORD)
+        best_behind = np.maximum.accumulate(self.places.max(axis=1))
+        return np.array([(packed(self.layers), self.places, best_behind, self.rebound)], _RECORD)
 
     @cached_property
     def _keepaway_record(self) -> NDArray[np.void]:
@@ -80,7 +98,9 @@ class PassModel:
         content = FORMAT.header | {
             "features": FEATURE._fields,
             "layers": [{"weights": _listed(layer[:-1]), "biases": _listed(layer[-1])} for layer in self.layers],
-            "rebound": None if self.rebound is None else _listed(self.rebound),
+            "rebound": _listed(self.rebound),
+            "assumptions": self.assumptions._asdict(),
+            "learned_from": sorted(self.learned_from),
             "places": _listed(self.places),
         }
         with replacing(path) as draft:
@@ -106,8 +126,12 @@ class PassModel:
                 np.vstack([_checked(layer["weights"], size), _checked(layer["biases"], size[1:])])
                 for layer, size in zip(content["layers"], SIZES, strict=True)
             ]
-            rebound = None if content["rebound"] is None else _checked(content["rebound"], (SCRAMBLE_COUNT,))
-            return cls(layers, _checked(content["places"], (COLUMNS, ROWS)).astype(float), rebound)
+            places = _checked(content["places"], (COLUMNS, ROWS)).astype(float)
+            assumptions = Assumptions(*(float(content["assumptions"][name]) for name in Assumptions._fields))
+            if not all(0.0 <= value <= 1.0 for value in assumptions):
+                raise ValueError("its assumptions must be numbers from 0 to 1")
+            learned_from = frozenset(map(str, content["learned_from"]))
+            return cls(layers, places, _checked(content["rebound"], (SCRAMBLE_COUNT,)), assumptions, learned_from)
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise ValueError(f"{path}: the pass model is damaged: {error}") from error
 

@@ -1,4 +1,4 @@
-"""The network that turns a chance's features into the log-odds that the player takes the ball."""
+"""The network that turns a candidate's features into the log-odds that the player takes the ball."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise

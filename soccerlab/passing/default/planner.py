@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from soccerlab.passing.default.explained import ExplainedPlan
 from soccerlab.passing.default.model import PassModel, checked_model
 from soccerlab.passing.default.race_state import new_race
-from soccerlab.passing.default.rating import RATING, SHOT, TALLY, rate_kicks
+from soccerlab.passing.default.rating import RATING, SHOT, SUMS, rate_kicks
 from soccerlab.passing.default.search import OPTIONS, SEARCH, search_scene
 from soccerlab.passing.plan import Budget, checked_budget, with_options
 from soccerlab.progress import with_progress
@@ -83,9 +83,10 @@ class DefaultPlanner:
     def _search(self, scene: Scene, steps: int | None, deadline: float) -> NDArray[np.void]:
         options = np.zeros(OPTIONS, RATING)
         limit = _UNLIMITED if steps is None else int(min(steps, _UNLIMITED))
-        race, model = new_race(scene, bool(self.called)), checked_model(self.model).record_for(scene)
-        search, tally = np.empty(1, SEARCH), np.empty(1, TALLY)
-        search_scene(search, race, tally, model, options, self.caution, bool(self.shots), limit, deadline)
+        model = checked_model(self.model)
+        race, record = new_race(scene, bool(self.called), model.assumptions), model.record_for(scene)
+        search, sums = np.empty(1, SEARCH), np.empty(1, SUMS)
+        search_scene(search, race, sums, record, options, self.caution, bool(self.shots), limit, deadline)
         return options
 
 

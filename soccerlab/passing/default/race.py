@@ -1,7 +1,7 @@
 """The race of every player to every point of a kicked ball's path. The kicker's team is on the left.
 
-A *chance* is one player in one cycle in which he might have the ball. The race finds the chances and describes
-them; `network.py` says how likely each is to be taken. A player's *slack* is how many metres he has to spare at
+A *candidate* is one player in one cycle in which he might have the ball. The race finds the candidates and describes
+them; `network.py` says how likely each is to take it. A player's *slack* is how many metres he has to spare at
 the ball's place in that cycle.
 """
 
@@ -16,7 +16,7 @@ from soccerlab.world import motion, rules
 from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE, in_right_penalty_area
 
 _NO_SLACK = -2.5  # m; stands for everyone who is farther off
-_MARGIN = 0.45  # m short of the ball's expected place at which a player still has a chance
+_MARGIN = 0.45  # m short of the ball's expected place at which a player is still a candidate
 _TACKLE_MARGIN, _TACKLE_CYCLES = 1.2, 3  # the same just after the kick; later, whoever could tackle has run up
 _OUTRUN = 3.0  # m of slack behind a team-mate, beyond which a player leaves him a ball that is not at his feet
 _AT_HIS_FEET = 2.0  # m
@@ -35,7 +35,7 @@ def start_kick(race: Record, vx: float, vy: float) -> None:
 
 @kernel
 def next_cycle(race: Record, cycle: int) -> int:
-    """Go on to this cycle, counted from 0 at the kick, and give the number of its chances.
+    """Go on to this cycle, counted from 0 at the kick, and give the number of its candidates.
 
     They are the first rows of `race.who` and `race.features`. `race.over` says that no cycle follows.
     """
@@ -73,7 +73,7 @@ def next_cycle(race: Record, cycle: int) -> int:
 
 @kernel
 def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float) -> bool:
-    """Race one player to the ball. If he has a chance, fill in the features that concern him alone."""
+    """Race one player to the ball. If he is a candidate, fill in the features that concern him alone."""
     if cycle < race.grounded[player]:
         return False
     if race.setup.goal_kick and player >= TEAM_SIZE and rules.shielded_at_goal_kick(race.x, race.y):

@@ -21,10 +21,21 @@ HORIZON = 50  # cycles, as in the drill
 EARLY_CYCLES = 5  # in the tables from the start; later ones are added as a kick needs them
 LANES = 24  # player slots, padded to whole vector registers
 _FAR = -1e6  # m; where absent players are put
-_KEPT_COURSE, _LONGEST_COURSE = 0.8, 5.0  # share of his speed at which an unseen player runs on, and cycles
+_LONGEST_COURSE, _LONGEST_BLUR = 5.0, 15.0  # cycles for which an unseen player runs on, and strays
 # Players leave a ball at the kicker's feet alone, unless a team-mate is this near or an opponent comes to tackle it.
 _SCRAMBLING_MATE, _SCRAMBLING_OPPONENT = 4.0, 15.0  # m
-_BLUR, _LONGEST_BLUR = 0.4, 15.0  # m/cycle by which he may stray from that course, and cycles
+
+
+class Assumptions(NamedTuple):
+    """What the race makes of a player's state. A network is trained under these, so its file holds them."""
+
+    unseen_speed: float = 0.8  # the share of his speed at which an unseen player runs on
+    unseen_blur: float = 0.4  # m/cycle by which he may stray from that course
+    fall: float = 1.0  # the share of his cycles on the ground that count
+    tiredness: float = 1.0  # the share of what he loses by low stamina that counts
+
+
+ASSUMPTIONS = Assumptions()
 
 
 class _Features(NamedTuple):
@@ -90,6 +101,7 @@ SETUP = record_type(
         *[(name, np.float64, (PLAYERS,)) for name in ("active", "offside", "ages", "grounded", "stamina")],
         ("keepers", np.float64),  # a bit for each
         *[(name, np.float64) for name in ("kicker", "called", "goal_counts", "goal_kick", "offside_applies")],
+        *[(name, np.float64) for name in Assumptions._fields],
     ]
 )
 RACE = record_type(
@@ -123,7 +135,7 @@ RACE = record_type(
 )
 
 
-def new_race(scene: Scene, called: bool) -> NDArray[np.void]:
+def new_race(scene: Scene, called: bool, assumptions: Assumptions = ASSUMPTIONS) -> NDArray[np.void]:
     """An array of one race, in the frame of `scene.attacking_right()`, for `set_scene` to complete.
 
     Python must hold it while it is used: a compiled record does not keep its array alive.
@@ -136,15 +148,15 @@ def new_race(scene: Scene, called: bool) -> NDArray[np.void]:
         scene.physics.server, scene.ball, scene.players.ravel(), scene.type_table.view(np.float64),
         scene.contestants, scene.offside, scene.ages, scene.grounded, scene.stamina,
         (keepers, scene.kicker, called, scene.goal_counts, rules.is_goal_kick(scene.mode)),
-        (rules.offside_applies(scene.mode, scene.physics.server),),
+        (rules.offside_applies(scene.mode, scene.physics.server),), assumptions,
     ]  # fmt: skip
     np.concatenate(floats, out=race.view(np.float64)[: SETUP.itemsize // 8])
     return race
 
 
 @kernel
-def set_scene(race: Record, plain: bool) -> None:
-    """Work out what every kick of a scene shares. In a `plain` race everybody is seen, rested and on his feet."""
+def set_scene(race: Record) -> None:
+    """Work out what every kick of a scene shares."""
     setup = race.setup
     ball, server, kicker = setup.ball, setup.server, int(setup.kicker)
     race.start_x, race.start_y, race.start_vx, race.start_vy = ball.x, ball.y, ball.vx, ball.vy
@@ -165,13 +177,13 @@ def set_scene(race: Record, plain: bool) -> None:
             race.coast_x[0, player] = race.coast_y[0, player] = _FAR
             continue
         state, kind = setup.players[player], setup.kinds[player]
-        age = 0.0 if plain or player == kicker else setup.ages[player]
-        course = _KEPT_COURSE * min(age, _LONGEST_COURSE) / max(kind.player_decay, 0.1)
+        age = 0.0 if player == kicker else setup.ages[player]
+        course = setup.unseen_speed * min(age, _LONGEST_COURSE) / max(kind.player_decay, 0.1)
         x, y, vx, vy = state.x + course * state.vx, state.y + course * state.vy, state.vx, state.vy
         opponent, keeper = player >= TEAM_SIZE, (int(setup.keepers) >> player) & 1
         race.keeper[player], race.offside[player] = keeper, setup.offside[player]
-        race.grounded[player] = 0.0 if plain else setup.grounded[player]
-        race.age[player], race.blur[player] = squash(age, 5.0), _BLUR * min(age, _LONGEST_BLUR)
+        race.grounded[player] = setup.fall * setup.grounded[player]
+        race.age[player], race.blur[player] = squash(age, 5.0), setup.unseen_blur * min(age, _LONGEST_BLUR)
         race.control[player] = race.catch[player] = kick.kickable_radius(kind, server)
         if opponent and keeper:
             sure, farthest = motion.catch_radii(kind, server)
@@ -185,7 +197,7 @@ def set_scene(race: Record, plain: bool) -> None:
         race.kick_distance[player] = distance
         race.faces_kick[player] = ((ball.x - x) * face_x + (ball.y - y) * face_y) / distance
         race.coast_x[0, player], race.coast_y[0, player], race.decay[player] = x, y, kind.player_decay
-        share = 1.0 if plain else fitness(setup.stamina[player])
+        share = 1.0 - setup.tiredness * (1.0 - fitness(setup.stamina[player]))
         race.push[player] = share * motion.dash_acceleration(server.max_dash_power, 0.0, kind, server)
         race.top[player] = motion.top_speed(kind, server)
         race.drift[player] = 1.0

@@ -1,4 +1,4 @@
-"""The probability and the value of a kick: the race, with the network's word on each chance."""
+"""The probability and the value of a kick: the race, with the network's word on each candidate."""
 
 import math
 from collections.abc import Callable
@@ -23,7 +23,7 @@ from soccerlab.world.scene import Scene, checked_scene
 SHOT = TEAM_SIZE  # stands for the receiver of a shot
 WORST = -1e9  # below every value
 
-# What is known of one kick. Without a team-mate who has a chance, the receiver is NOBODY.
+# What is known of one kick. Without a team-mate among the candidates, the receiver is NOBODY.
 RATING = record_type(
     [
         *[(name, np.float64) for name in ("vx", "vy", "probability", "value")],
@@ -33,7 +33,7 @@ RATING = record_type(
     ]
 )
 # How kicks are valued, and the running sums of one kick: by player, and last for the goal.
-TALLY = record_type(
+SUMS = record_type(
     [
         *[
             (name, np.float64)
@@ -82,11 +82,12 @@ def rate_kicks(
         row = (np.abs(rows) < _LARGEST_SPEED).all(axis=1).argmin()
         raise ValueError(f"velocities: row {row} must hold ordinary numbers, not {rows[row].tolist()}")
     ratings = np.empty(len(rows), RATING)
-    race, record = new_race(scene, bool(called)), checked_model(model).record_for(scene)
+    model = checked_model(model)
+    race, record = new_race(scene, bool(called), model.assumptions), model.record_for(scene)
     rows, stakes = facing_right(rows, scene.attack_side), (float(caution), bool(shots))
 
     def rate(block: slice, own_race: NDArray[np.void]) -> None:
-        _rate_all(own_race, np.empty(1, TALLY), record, *stakes, rows[block], ratings[block])
+        _rate_all(own_race, np.empty(1, SUMS), record, *stakes, rows[block], ratings[block])
 
     if len(rows) <= 2 * _BLOCK:
         rate(slice(None), race)
@@ -106,59 +107,59 @@ def _on_all_cores(work: Callable[[int], None], blocks: range) -> None:
 @compiled
 def _rate_all(
     races: NDArray[np.void],
-    tallies: NDArray[np.void],
+    all_sums: NDArray[np.void],
     models: NDArray[np.void],
     caution: float,
     shots: bool,
     velocities: Floats,
     ratings: NDArray[np.void],
 ) -> None:
-    _rate_each(races[0], tallies[0], models[0], caution, shots, velocities, ratings)
+    _rate_each(races[0], all_sums[0], models[0], caution, shots, velocities, ratings)
 
 
 @kernel
 def _rate_each(
-    race: Record, tally: Record, model: Record, caution: float, shots: bool, velocities: Floats, ratings: Record
+    race: Record, sums: Record, model: Record, caution: float, shots: bool, velocities: Floats, ratings: Record
 ) -> None:
-    set_scene(race, model.plain)
-    set_stakes(tally, race, model, caution, shots)
+    set_scene(race)
+    set_stakes(sums, race, model, caution, shots)
     server = race.setup.server
     for row in range(len(velocities)):
         step_x, step_y = vx, vy = velocities[row, 0], velocities[row, 1]
         # A logged first step has the server's noise on top of the limit.
         if math.sqrt(vx * vx + vy * vy) > server.ball_speed_max * (1.0 + server.ball_rand):
             step_x, step_y = capped(vx, vy, server.ball_speed_max)
-        rate_kick(race, tally, model, step_x, step_y, WORST)
-        explain_kick(race, tally, vx, vy, ratings[row])
+        rate_kick(race, sums, model, step_x, step_y, WORST)
+        explain_kick(race, sums, vx, vy, ratings[row])
 
 
 @kernel
-def set_stakes(tally: Record, race: Record, model: Record, caution: float, shots: bool) -> None:
-    tally.caution, tally.shots = caution, shots and race.setup.goal_counts > 0.0
-    tally.worth_now = worth_at(model.places, race.start_x, race.start_y)
-    tally.retreat = min(tally.worth_now, worth_at(model.places, race.start_x - _RETREAT, HALF_WIDTH))
+def set_stakes(sums: Record, race: Record, model: Record, caution: float, shots: bool) -> None:
+    sums.caution, sums.shots = caution, shots and race.setup.goal_counts > 0.0
+    sums.worth_now = worth_at(model.places, race.start_x, race.start_y)
+    sums.retreat = min(sums.worth_now, worth_at(model.places, race.start_x - _RETREAT, HALF_WIDTH))
     logit = 0.0
     for index in range(SCRAMBLE_COUNT):
         logit += model.rebound[index] * race.scramble[index]
-    tally.rebound = 0.0 if model.plain or race.collector == NOBODY else 0.5 + 0.5 * math.tanh(0.5 * logit)
+    sums.rebound = 0.0 if race.collector == NOBODY else 0.5 + 0.5 * math.tanh(0.5 * logit)
 
 
 @kernel
-def cost_of_loss(tally: Record, opponents_worth: float) -> float:
+def cost_of_loss(sums: Record, opponents_worth: float) -> float:
     """At a caution of 1, the worth given up and the opponents' worth. With less, a lost ball still costs more
     than a retreat, so that the planner never gives it away to avoid passing back."""
-    return tally.worth_now - tally.retreat + tally.caution * (tally.retreat + opponents_worth)
+    return sums.worth_now - sums.retreat + sums.caution * (sums.retreat + opponents_worth)
 
 
 @kernel
-def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, floor: float) -> bool:
-    """Fill in the tally; or give up, and say False, as soon as the value cannot reach `floor`.
+def rate_kick(race: Record, sums: Record, model: Record, vx: float, vy: float, floor: float) -> bool:
+    """Fill in the sums; or give up, and say False, as soon as the value cannot reach `floor`.
 
     A kept ball earns the worth of its place less that of the place of the kick.
     """
     start_kick(race, vx, vy)
     for slot in range(PLAYERS + 2):
-        tally.share[slot] = tally.sum_x[slot] = tally.sum_y[slot] = tally.sum_cycles[slot] = 0.0
+        sums.share[slot] = sums.sum_x[slot] = sums.sum_y[slot] = sums.sum_cycles[slot] = 0.0
     rest_x = race.start_x + vx / (1.0 - race.setup.server.ball_decay)
     free, probability, value, cycle = 1.0, 0.0, 0.0, -1
     while free > 0.0:
@@ -166,16 +167,16 @@ def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, 
         count = next_cycle(race, cycle)
         if count == 0 and race.stopped == 0.0 and not race.over:
             continue
-        scored, kept = free * race.scored, free * race.blocked * tally.rebound
+        scored, kept = free * race.scored, free * race.blocked * sums.rebound
         lost = free * race.stopped - scored - kept
         if kept > 0.0:
-            _credit(tally, race.collector, kept, race.x, race.y, cycle)
-        _credit(tally, _GOAL, scored, HALF_LENGTH, race.crossing, cycle)
+            _credit(sums, race.collector, kept, race.x, race.y, cycle)
+        _credit(sums, _GOAL, scored, HALF_LENGTH, race.crossing, cycle)
         free *= 1.0 - race.stopped
         odds = 0.0
         for row in range(count):
-            tally.odds[row] = math.exp(min(max(log_odds(model.weights, race.features[row]), -30.0), 30.0))
-            odds += tally.odds[row]
+            sums.odds[row] = math.exp(min(max(log_odds(model.weights, race.features[row]), -30.0), 30.0))
+            odds += sums.odds[row]
         unit = free / (1.0 + odds)
         if count and unit < _DECIDED:
             # Gradually, so that the value has no steps for a search to climb.
@@ -184,8 +185,8 @@ def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, 
         else:
             free = unit
         for row in range(count):
-            player, share = race.who[row], unit * tally.odds[row]
-            _credit(tally, player, share, race.x, race.y, cycle)
+            player, share = race.who[row], unit * sums.odds[row]
+            _credit(sums, player, share, race.x, race.y, cycle)
             if player < TEAM_SIZE and not race.offside[player]:
                 kept += share
             else:
@@ -193,52 +194,52 @@ def rate_kick(race: Record, tally: Record, model: Record, vx: float, vy: float, 
         if race.over or free < 1e-4:
             lost, free = lost + free, 0.0
         probability += kept + scored
-        if tally.shots:
-            value += scored * (GOAL_WORTH - tally.worth_now)
+        if sums.shots:
+            value += scored * (GOAL_WORTH - sums.worth_now)
         else:
             lost += scored
-        value += kept * (worth_at(model.places, race.x, race.y) - tally.worth_now)
-        value -= lost * cost_of_loss(tally, worth_at(model.places, -race.x, race.y))
+        value += kept * (worth_at(model.places, race.x, race.y) - sums.worth_now)
+        value -= lost * cost_of_loss(sums, worth_at(model.places, -race.x, race.y))
 
         farthest = max(race.x, rest_x) + HALF_LENGTH
         column = int(min(max(farthest * ((COLUMNS - 1) / (2.0 * HALF_LENGTH)) + 1.0, 0.0), COLUMNS - 1))
         best = GOAL_WORTH if column == COLUMNS - 1 else model.best_behind[column]
-        if value + free * (best - tally.worth_now) < floor:
+        if value + free * (best - sums.worth_now) < floor:
             return False
-    tally.probability, tally.value = min(probability, 1.0), value
+    sums.probability, sums.value = min(probability, 1.0), value
     return True
 
 
 @kernel
-def _credit(tally: Record, slot: int, share: float, x: float, y: float, cycle: int) -> None:
-    tally.share[slot] += share
-    tally.sum_x[slot] += share * x
-    tally.sum_y[slot] += share * y
-    tally.sum_cycles[slot] += share * cycle
+def _credit(sums: Record, slot: int, share: float, x: float, y: float, cycle: int) -> None:
+    sums.share[slot] += share
+    sums.sum_x[slot] += share * x
+    sums.sum_y[slot] += share * y
+    sums.sum_cycles[slot] += share * cycle
 
 
 @kernel
-def receiver_of(race: Record, tally: Record) -> int:
+def receiver_of(race: Record, sums: Record) -> int:
     """Who is likeliest to get the kick just rated: an onside team-mate, SHOT or NOBODY."""
     receiver, most = NOBODY, 0.0
     for player in range(TEAM_SIZE):
-        if tally.share[player] > most and not race.offside[player]:
-            receiver, most = player, tally.share[player]
-    return SHOT if tally.shots and tally.share[_GOAL] > max(most, _FAINTEST_SHOT) else receiver
+        if sums.share[player] > most and not race.offside[player]:
+            receiver, most = player, sums.share[player]
+    return SHOT if sums.shots and sums.share[_GOAL] > max(most, _FAINTEST_SHOT) else receiver
 
 
 @kernel
-def explain_kick(race: Record, tally: Record, vx: float, vy: float, rating: Record) -> None:
+def explain_kick(race: Record, sums: Record, vx: float, vy: float, rating: Record) -> None:
     """Write down the kick just rated."""
-    rating.vx, rating.vy, rating.probability, rating.value = vx, vy, tally.probability, tally.value
-    rating.receiver = receiver_of(race, tally)
+    rating.vx, rating.vy, rating.probability, rating.value = vx, vy, sums.probability, sums.value
+    rating.receiver = receiver_of(race, sums)
     rating.meeting_x, rating.meeting_y, rating.meeting_cycles = race.x, race.y, race.cycle
     if rating.receiver != NOBODY:
         slot = _GOAL if rating.receiver == SHOT else rating.receiver
-        share = max(tally.share[slot], 1e-30)
-        rating.meeting_x, rating.meeting_y = tally.sum_x[slot] / share, tally.sum_y[slot] / share
-        rating.meeting_cycles = tally.sum_cycles[slot] / share
+        share = max(sums.share[slot], 1e-30)
+        rating.meeting_x, rating.meeting_y = sums.sum_x[slot] / share, sums.sum_y[slot] / share
+        rating.meeting_cycles = sums.sum_cycles[slot] / share
     rating.threat, rating.threat_probability = NOBODY, 0.0
     for player in range(TEAM_SIZE, PLAYERS):
-        if tally.share[player] > rating.threat_probability:
-            rating.threat, rating.threat_probability = player, tally.share[player]
+        if sums.share[player] > rating.threat_probability:
+            rating.threat, rating.threat_probability = player, sums.share[player]

@@ -39,7 +39,7 @@ SEARCH = record_type(
         *[(name, np.int64) for name in ("climbers", "steps", "step_limit", "stopped")],
     ]
 )
-# The records that every function below needs: search, race, tally, model and options.
+# The records that every function below needs: search, race, sums, model and options.
 Work = tuple[Record, Record, Record, Record, NDArray[np.void]]
 
 
@@ -47,7 +47,7 @@ Work = tuple[Record, Record, Record, Record, NDArray[np.void]]
 def search_scene(
     searches: NDArray[np.void],
     races: NDArray[np.void],
-    tallies: NDArray[np.void],
+    all_sums: NDArray[np.void],
     models: NDArray[np.void],
     options: NDArray[np.void],
     caution: float,
@@ -60,24 +60,24 @@ def search_scene(
     `deadline` is a reading of `time.perf_counter`, or 0 for none. At least one kick is always rated.
     """
     # What this calls directly would be compiled a second time, for the options of a function that Python calls.
-    _search_scene((searches[0], races[0], tallies[0], models[0], options), caution, shots, step_limit, deadline)
+    _search_scene((searches[0], races[0], all_sums[0], models[0], options), caution, shots, step_limit, deadline)
 
 
 @kernel
 def _search_scene(work: Work, caution: float, shots: bool, step_limit: int, deadline: float) -> None:
-    search, race, tally, model, options = work
+    search, race, sums, model, options = work
     y_sign = _to_lower_wing(race.setup)
-    set_scene(race, model.plain)
-    set_stakes(tally, race, model, caution, shots)
+    set_scene(race)
+    set_stakes(sums, race, model, caution, shots)
     search.best, search.step_limit, search.deadline = WORST, step_limit, deadline
     search.climbers = search.steps = search.stopped = 0
-    search.hope = _HOPE * (_TYPICAL_GAIN + cost_of_loss(tally, tally.worth_now))
+    search.hope = _HOPE * (_TYPICAL_GAIN + cost_of_loss(sums, sums.worth_now))
     for option in range(OPTIONS):
         options[option].value = WORST
     _search(work)
     if search.steps == 0:  # The ball is too fast to steer: all that is left is to let it run.
-        rate_kick(race, tally, model, race.start_vx, race.start_vy, WORST)
-        explain_kick(race, tally, race.start_vx, race.start_vy, options[NOBODY])
+        rate_kick(race, sums, model, race.start_vx, race.start_vy, WORST)
+        explain_kick(race, sums, race.start_vx, race.start_vy, options[NOBODY])
     for option in range(OPTIONS):
         options[option].vy *= y_sign
         options[option].meeting_y *= y_sign
@@ -103,10 +103,10 @@ def _to_lower_wing(setup: Record) -> float:
 
 @kernel
 def _search(work: Work) -> None:
-    search, race, tally, model, options = work
+    search, race, sums, model, options = work
     server = race.setup.server
     guesses = search.guesses
-    make_guesses(guesses, race, tally, model)
+    make_guesses(guesses, race, sums, model)
     batch = _FIRST_GUESSES
     while guesses.count and not search.stopped:
         for _ in range(min(batch, guesses.count)):
@@ -141,7 +141,7 @@ def _search(work: Work) -> None:
 @kernel
 def _rate(work: Work, heading: float, speed: float, floor: float) -> float:
     """The value of the kick nearest in speed that can be made, or WORST if it is below `floor`."""
-    search, race, tally, model, options = work
+    search, race, sums, model, options = work
     if search.stopped:
         return WORST
     slowest, fastest = speed_range(heading, race.start_vx, race.start_vy, race.kick_rate, race.setup.server)
@@ -150,12 +150,12 @@ def _rate(work: Work, heading: float, speed: float, floor: float) -> float:
     search.speed = min(max(speed, slowest), fastest)
     vx, vy = from_polar(search.speed, heading)
     value = WORST
-    if rate_kick(race, tally, model, vx, vy, floor):
-        value = tally.value
+    if rate_kick(race, sums, model, vx, vy, floor):
+        value = sums.value
         search.best = max(search.best, value)
-        option = options[receiver_of(race, tally)]
+        option = options[receiver_of(race, sums)]
         if value > option.value:
-            explain_kick(race, tally, vx, vy, option)
+            explain_kick(race, sums, vx, vy, option)
     search.steps += 1
     search.stopped = search.steps >= search.step_limit or (
         search.deadline > 0.0 and search.steps % _STEPS_PER_CLOCK_READING == 1 and clock() >= search.deadline
