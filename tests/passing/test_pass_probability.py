@@ -167,7 +167,7 @@ def test_kicks_on_beliefs_end_as_the_log_says_for_either_side(sample):
     decisions = passes[["cycle", "player"]].assign(
         scene=scenes, kind="pass", target_x=passes.x + 5 * passes.vx, target_y=passes.y + 5 * passes.vy
     )
-    kicks = believed_kicks(sample, decisions)
+    kicks = believed_kicks(sample, decisions.assign(vx=np.nan, vy=np.nan, called=True))
     np.testing.assert_array_equal(kicks.kept, passes.kept)
     np.testing.assert_allclose(kicks.vx, passes.vx * (1 - 2 * passes.side), atol=1e-3)
     assert all(belief.ages.any() and not true.ages.any() for belief, true in zip(kicks.scene, kicks.truth, strict=True))
