@@ -11,6 +11,7 @@ from .passing import Budget as Budget
 from .passing import Plan as Plan
 from .passing import pass_probability as pass_probability
 from .passing import plan_pass as plan_pass
+from .passing import why_no_pass as why_no_pass
 from .value import position_value as position_value
 from .world import Physics as Physics
 from .world import Scene as Scene

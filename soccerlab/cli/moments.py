@@ -39,8 +39,8 @@ def demo(
         say(f"There is no pass to plan: {error.cause}.", "")
     else:
         scene, graph, best = moment, PaperPlanner().graph(moment), sl.plan_pass(moment)
-        say("The paper's planner:", *_plan_lines(sl.plan_pass(scene, method="paper")))
-        say("soccerlab's planner:", *_plan_lines(best), "")
+        say("The paper's planner:", *_plan_lines(scene, sl.plan_pass(scene, method="paper")))
+        say("soccerlab's planner:", *_plan_lines(scene, best), "")
     forecasts = {}
     for name, method in (("SPPM", "sppm"), ("soccerlab", "default")):
         forecasts[name] = sl.load_forecaster(method=method).predict(match, [frame])[0]
@@ -95,7 +95,7 @@ def plan(
     if as_json:
         print_json(place | {"kicker": player_name(scene.kicker), "plan": best and _plan_fields(best)})
     else:
-        say(heading, f"{player_name(scene.kicker)} has the ball:", *_plan_lines(best))
+        say(heading, f"{player_name(scene.kicker)} has the ball:", *_plan_lines(scene, best))
 
 
 def forecast(
@@ -152,10 +152,12 @@ def _place(match: "sl.Match", frame: int) -> dict[str, Any]:
     return {"file": match.source, "frame": frame, "cycle": match.cycle[frame]}
 
 
-def _plan_lines(plan: "sl.Plan | None") -> list[str]:
+def _plan_lines(scene: "sl.Scene", plan: "sl.Plan | None") -> list[str]:
     from soccerlab.passing.default.explained import ExplainedPlan
 
-    text = plan.explain() if isinstance(plan, ExplainedPlan) else str(plan or "There is nobody to pass to.")
+    if plan is None:
+        return [f"  There is nobody to pass to: {sl.why_no_pass(scene)}."]
+    text = plan.explain() if isinstance(plan, ExplainedPlan) else str(plan)
     return [f"  {line}" for line in text.splitlines()]
 
 

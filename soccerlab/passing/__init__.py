@@ -5,7 +5,7 @@ from soccerlab.passing.default.maps import KickMap, kick_map
 from soccerlab.passing.default.model import PassModel, shipped_model
 from soccerlab.passing.default.planner import DEFAULT_AMBITION, DefaultPlanner, plan_passes
 from soccerlab.passing.default.rating import pass_probability
-from soccerlab.passing.plan import Budget, Plan, Planner, checked_plan
+from soccerlab.passing.plan import Budget, Plan, Planner, checked_plan, why_no_pass
 from soccerlab.passing.planners import PLANNERS, plan_pass
 
 __all__ = [
@@ -24,4 +24,5 @@ __all__ = [
     "plan_pass",
     "plan_passes",
     "shipped_model",
+    "why_no_pass",
 ]

@@ -91,6 +91,18 @@ def checked_plan(scene: Scene, plan: object, planner: str = "the planner") -> Pl
     return plan
 
 
+def why_no_pass(scene: Scene) -> str | None:
+    """Why no team-mate may receive the kick, which makes a planner give None unless it shoots; None if one may."""
+    if len(checked_scene(scene).receivers):
+        return None
+    kicker, offside = player_name(scene.kicker), [player_name(mate) for mate in np.flatnonzero(scene.offside).tolist()]
+    if offside:
+        return f"every team-mate of {kicker} is offside: {', '.join(offside)}"
+    if len(scene.teammates):
+        return f"no team-mate of {kicker} may take part in a shoot-out"
+    return f"{kicker} has no team-mate in the scene"
+
+
 def checked_budget(budget: object) -> Budget:
     """The budget itself, or for None one without limits."""
     if budget is not None and not isinstance(budget, Budget):

@@ -26,12 +26,17 @@ def plan_pass(
     method: str = "default",
     **options: Any,
 ) -> Plan | None:
-    """The best kick found within the budget, which by default is ample; None if there is nobody to pass to.
+    """The best kick found within the budget; None if there is nobody to pass to, and then `why_no_pass` says why.
 
-    A moment in which the rules allow no kick, such as a stoppage, is a ValueError that says why.
+    A moment in which the rules allow no kick, such as a stoppage, is a ValueError that says why. A planner can be
+    stopped at any time, and then gives its best kick so far. Without a budget, the default planner stops after 600
+    steps, when more would hardly help, and the others work to the end. Of two limits, the first reached counts.
 
-    method   "default", "paper", or "repaired": the paper's planner with a sound stage 4
-    options  of the method's class in `PLANNERS`, such as the default planner's `ambition`, `shots` and `called`
+    budget        a `Budget`, which holds the next two
+    budget_ms     milliseconds by the wall clock, so the plan depends on the machine; compiling does not count
+    budget_steps  counted work, which repeats exactly: kicks that are rated, or pieces of the paper's pass graph
+    method        "default", "paper", or "repaired": the paper's planner with a sound stage 4
+    options       of the method's class in `PLANNERS`, such as the default planner's `ambition`, `shots` and `called`
     """
     if not isinstance(method, str) or method not in PLANNERS:
         raise ValueError(f"there is no method {method!r}; choose from {', '.join(PLANNERS)}")

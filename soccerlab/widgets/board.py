@@ -216,7 +216,7 @@ class PassBoard(View):
         self._edit(edits.give_ball(self._scene, player_index(player)))
 
     def _on_mode(self, mode: str) -> None:
-        self._edit(edits.with_mode(self._scene, mode))
+        self._edit(board_edits.change_mode(self._scene, mode))
 
     def _on_fetch(self) -> None:
         self._edit(edits.fetch_ball(self._scene))
@@ -297,7 +297,7 @@ class PassBoard(View):
             "budget": board_cards.budget_text(work),
             "weights": self._lineup.weights,
             "plans": [self._card(name, work) for name in self.planners],
-        }
+        } | ({} if work.problem else board_cards.misplaced_restart(scene))
 
     def _card(self, name: str, work: SideBySide) -> Json:
         plan = work.plans.get(name)

@@ -2,11 +2,12 @@
 
 import math
 
-from soccerlab.passing import ExplainedPlan, Plan
+from soccerlab.passing import ExplainedPlan, Plan, why_no_pass
 from soccerlab.passing.paper import STAGES
 from soccerlab.passing.side_by_side import SideBySide, why_no_plan
 from soccerlab.plots.planner import SLIGHTEST_THREAT
-from soccerlab.widgets.view import Json, describe_error, rounded
+from soccerlab.widgets.board_edits import change_mode, is_off_its_spot
+from soccerlab.widgets.view import Json, describe_error, modes_in_words, rounded
 from soccerlab.world import edits, modes, rules
 from soccerlab.world.pitch import player_name
 from soccerlab.world.scene import Scene
@@ -33,9 +34,9 @@ def plan_line(plan: Plan, rating: ExplainedPlan) -> str:
 
 
 def chance_text(plan: Plan, rating: ExplainedPlan) -> str:
-    """One chance; or both with their names, if the planner states another than the pass model's."""
+    """The pass model's chance, and the planner's if it states another. Each is named, as is the simulator's tally."""
     rated, stated = f"{rating.probability:.0%}", f"{plan.probability:.0%}"
-    return f"{rated} to succeed" + ("" if stated == rated else f" by the pass model; {stated} by its planner")
+    return f"{rated} to succeed by the pass model" + ("" if stated == rated else f"; {stated} by its planner")
 
 
 def fault_text(work: SideBySide, name: str, scene: Scene) -> str | None:
@@ -43,7 +44,7 @@ def fault_text(work: SideBySide, name: str, scene: Scene) -> str | None:
     if name in work.errors:
         return sentence(describe_error(work.errors[name]))
     if name in work.plans and work.plans[name] is None:
-        return "It found no kick." if len(scene.receivers) else "There is nobody to pass to."
+        return sentence(why_no_pass(scene) or "it found no kick")
     return None
 
 
@@ -56,13 +57,21 @@ def budget_text(work: SideBySide) -> str:
 
 
 def problem_text(work: SideBySide) -> str | None:
-    return work.problem and sentence(work.problem)
+    return work.problem and sentence(modes_in_words(work.problem))
+
+
+def misplaced_restart(scene: Scene) -> Json:
+    """A note and its button, if the plans are for a restart that the referee would not allow from here."""
+    if not is_off_its_spot(scene):
+        return {}
+    button = {"label": "Put it on its spot", "action": "mode", "arguments": {"mode": scene.mode}}
+    return {"note": modes_in_words(f"The ball is not on the spot of a {scene.mode}."), "remedy": button}
 
 
 def remedy(scene: Scene) -> Json | None:
     """The button, with its action, that brings a scene without a plan nearer to one."""
     if rules.is_stoppage(scene.mode):
-        if why_no_plan(edits.fetch_ball(edits.with_mode(scene, modes.PLAY_ON))) is None:
+        if why_no_plan(edits.fetch_ball(change_mode(scene, modes.PLAY_ON))) is None:
             return {"label": "Treat it as open play", "action": "mode", "arguments": {"mode": modes.PLAY_ON}}
     elif why_no_plan(fetched := edits.fetch_ball(scene)) is None:
         return {"label": f"Bring {player_name(fetched.kicker)} to it", "action": "fetch", "arguments": {}}

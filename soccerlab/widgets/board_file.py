@@ -97,7 +97,10 @@ def board_state(content: object, given: dict[str, Any]) -> BoardState:
     original = scene if board["original"] is None else scene_from_content(board["original"])
     saved = {name: _checked(f"planner {name[:40]!r}", entry, _PLANNER) for name, entry in board["planners"].items()}
 
-    lineup = Lineup(saved | given | {name: _restored(name, entry, given.get(name)) for name, entry in saved.items()})
+    # "Reset weights" goes back to the planners that a lineup starts with, so the sliders are moved afterwards.
+    unmoved = {name: _restored(name, _unmoved(entry), given.get(name)) for name, entry in saved.items()}
+    lineup = Lineup(saved | given | unmoved)
+    lineup.planners |= {name: _restored(name, entry, given.get(name)) for name, entry in saved.items()}
     lineup.shown = {name for name in saved | given if name not in saved or saved[name]["shown"]}
     if isinstance(lineup.planners.get(board["graph"]), PaperPlanner):
         lineup.explained = board["graph"]
@@ -124,6 +127,12 @@ def _planner_entry(planner: Any) -> dict[str, Any]:
     except ValueError:  # It has a criterion of the user's.
         pass
     return entry | {"method": None, "options": {name: options[name] for name in options.keys() & {"ambition"}}}
+
+
+def _unmoved(entry: dict[str, Any]) -> dict[str, Any]:
+    """A planner's entry without what the sliders set."""
+    options = {name: value for name, value in entry["options"].items() if name != "ambition"}
+    return entry | {"weights": {}, "options": options}
 
 
 def _restored(name: str, entry: dict[str, Any], planner: Any = None) -> Any:

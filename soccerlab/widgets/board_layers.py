@@ -15,7 +15,7 @@ from soccerlab.passing.side_by_side import SideBySide, kick_field
 from soccerlab.plots import paper_stages, pitch, style
 from soccerlab.widgets.board_cards import plan_line
 from soccerlab.widgets.board_planners import Lineup
-from soccerlab.widgets.view import Json, rounded
+from soccerlab.widgets.view import FINE, Json, rounded
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 from soccerlab.world.voronoi import voronoi_cells
@@ -84,7 +84,7 @@ def _receiver_row(graph: PassGraph, receiver: Receiver, in_focus: bool) -> Json:
     }
     if receiver.trajectories:
         best = graph.chosen if graph.chosen and graph.chosen.receiver is receiver else receiver.trajectories[0]
-        row["best"] = {"heading": rounded(best.heading), "utility": rounded(best.utility)}
+        row["best"] = {"heading": rounded(best.heading, FINE), "utility": rounded(best.utility)}
         row["best"]["chosen"] = best is graph.chosen
         if best.power:
             row["best"]["power"] = [] if best.power.empty else rounded((best.power.slowest, best.power.fastest))

@@ -17,7 +17,7 @@ from soccerlab.plots.pitch import draw_paths
 from soccerlab.plots.sppm import draw_zones
 from soccerlab.widgets.inputs import as_match, chosen_frame
 from soccerlab.widgets.timeline import TimelineView, shipped
-from soccerlab.widgets.view import Json, describe_error, draw_key, player_marks, rounded
+from soccerlab.widgets.view import FINE, Json, describe_error, draw_key, player_marks, rounded
 from soccerlab.world import edits, modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import LEFT, RIGHT
@@ -144,7 +144,7 @@ class PatternBrowser(TimelineView):
             if "counts" in self._layers:
                 picture["counts"] = self._counts(picture["side"])
             if "heat" in self._layers:
-                picture["heat"] = rounded(self.forecast.ravel(), 3)
+                picture["heat"] = rounded(self.forecast.ravel(), FINE)
         except Exception as error:  # The forecaster may be the user's own.
             picture["problem"] = f"{self._forecaster_name}: {describe_error(error)}"
         return picture
@@ -173,7 +173,7 @@ def _pattern_row(row: Any, side: int) -> Json:
     play = row.pattern
     runs = remaining_runs(play, row.cycles, side)
     return {
-        "similarity": rounded(row.similarity),
+        "similarity": rounded(row.similarity, FINE),
         "team": row.team,
         "source": f"{row.match}, cycle {row.cycle}",
         "cycles": int(row.cycles),

@@ -18,7 +18,7 @@ from soccerlab.logs import Match
 from soccerlab.logs.moments import find_moments, scene_at
 from soccerlab.plots import pitch, style
 from soccerlab.widgets.inputs import chosen_frame, named
-from soccerlab.widgets.view import Json, View, player_marks, rounded
+from soccerlab.widgets.view import Json, View, modes_in_words, player_marks, rounded
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
@@ -113,7 +113,7 @@ class TimelineView(View):
             "cycle": int(match.cycle[frame]),
             "score": match.scores[frame].tolist(),
             "penalties": self._penalties[frame].tolist() if match.shoot_out[frame] else None,
-            "mode": str(match.play_mode[frame]),
+            "stoppage": None if match.play_on[frame] else modes_in_words(str(match.play_mode[frame])),
             "side": int(match.attacking_side[frame]),
             "players": player_marks(match.players[frame], match.active[frame]),
             "ball": rounded(match.ball[frame, :2]),

@@ -5,8 +5,10 @@ answers it. Pictures travel as messages, not as widget state, so none of them is
 """
 
 import base64
+import re
 import threading
 import traceback
+import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -25,7 +27,7 @@ from numpy.typing import ArrayLike
 
 from soccerlab.plots import style
 from soccerlab.plots.notebook import palette_png
-from soccerlab.world import pitch
+from soccerlab.world import modes, pitch
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.scene_checks import cause_of
 
@@ -33,7 +35,9 @@ Json = dict[str, Any]
 
 STATIC = Path(__file__).parent / "static"
 _SHARED_SCRIPTS = ("elements.js", "keys.js", "link.js", "view.js", "pitch.js")
+_WORDED_MODES = modes.NAMES - {modes.PLAY_ON}  # Messages have play_on only in code for the user to type.
 _LONGEST_MESSAGE = 400  # characters
+FINE = 6  # decimals of a number that the page rounds for show; with fewer, 19.049 would become 19.05 and then 19.1
 _STILL_INCHES, _STILL_DPI = (8.0, 6.35), 90
 
 
@@ -54,6 +58,7 @@ class View(ABC):
         self._replies: dict[str, Json] = {}  # the last one to each showing of this view
         self._still_is_stale = False
         self._opened = self._reveal_on_open = False
+        self._id = uuid.uuid4().hex  # by which the page tells whether it shows this view
 
     @abstractmethod
     def picture(self) -> Json:
@@ -128,15 +133,15 @@ class View(ABC):
     def _on_open(self) -> Json:
         dimensions = {name: value for name, value in vars(pitch).items() if name.isupper() and type(value) is float}
         look = {"teams": style.TEAM_COLOURS, "shirts": style.TEAM_TEXT_COLOURS, "path": style.TRUE_PATH}
-        setup = {"name": self.NAME, "pitch": dimensions, "colours": look, "layers": self.LAYERS} | self._setup()
+        setup = {"name": self.NAME, "id": self._id, "pitch": dimensions, "colours": look, "layers": self.LAYERS}
         reveal, self._reveal_on_open, self._opened = self._reveal_on_open, False, True
-        return {"setup": setup, "reveal": reveal}
+        return {"setup": setup | self._setup(), "reveal": reveal}
 
-    def _reveal(self) -> None:
+    def _reveal(self, on_page: bool) -> None:
         """Scroll the page to this view, now or when it opens."""
-        if self._opened:
+        if on_page:
             self._surface.send({"reveal": True})
-        self._reveal_on_open = not self._opened
+        self._reveal_on_open = not on_page
 
     def _on_layer(self, name: str, shown: bool) -> None:
         (self._layers.add if shown else self._layers.discard)(name)
@@ -179,8 +184,21 @@ def describe_error(error: Exception) -> str:
     """One line for the view; a fault in the user's own code also gets its kind and place."""
     place = traceback.extract_tb(error.__traceback__)[-1]
     if isinstance(error, ValueError) and Path(place.filename).is_relative_to(Path(__file__).parents[1]):
-        return cause_of(error)[:_LONGEST_MESSAGE]
+        return modes_in_words(cause_of(error))[:_LONGEST_MESSAGE]
     return f"{type(error).__name__} in {place.name}, line {place.lineno}: {error}"[:_LONGEST_MESSAGE]
+
+
+def modes_in_words(text: str) -> str:
+    """With `foul by the right team` in place of the server's `foul_charge_r`, and so for every play mode."""
+    return re.sub(r"\w+_\w+", lambda name: _mode_words(name[0]) if name[0] in _WORDED_MODES else name[0], text)
+
+
+def _mode_words(mode: str) -> str:
+    side, event = modes.side_of(mode), "foul" if mode in modes.FOULS else modes.without_side(mode)
+    words = re.sub("kick (?=in|off)", "kick-", event.replace("_", " "))
+    if side == pitch.NOBODY:
+        return words
+    return f"{words} {'by' if mode in (*modes.FAULTS, *modes.SHOOT_OUT) else 'for'} the {('left', 'right')[side]} team"
 
 
 def rounded(values: ArrayLike, decimals: int = 2) -> Any:

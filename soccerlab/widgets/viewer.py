@@ -1,6 +1,6 @@
 """The match viewer: a match with a forecast over it, each side's chance of scoring, and the goals' stories."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from soccerlab.analysis.goals import GoalStory, tell_goals
 from soccerlab.files import StrPath
 from soccerlab.forecast.cover import cover_zones, says_nothing
 from soccerlab.logs import Match
+from soccerlab.logs.moments import plays_the_ball
 from soccerlab.plots.sppm import COVER_LOOK, draw_cover_zones
 from soccerlab.value.network import HORIZON
 from soccerlab.widgets import viewer_panels
@@ -20,7 +21,7 @@ from soccerlab.widgets.board import PassBoard, pass_board
 from soccerlab.widgets.board_planners import as_planners
 from soccerlab.widgets.inputs import as_match, chosen_frame
 from soccerlab.widgets.timeline import TimelineView
-from soccerlab.widgets.view import Json, describe_error, draw_key, rounded
+from soccerlab.widgets.view import FINE, Json, describe_error, draw_key, rounded
 from soccerlab.world.numeric import Floats
 
 LAYERS = {"heat": "Forecast", "cover": "Cover zones", "path": "True path"}
@@ -76,7 +77,8 @@ class MatchViewer(TimelineView):
         self._planner, self.board = planner, board
         self._values = value_timeline(match)
         self._actions = rated_actions(match)
-        self._rows = list(self._actions.itertuples())
+        in_turn = np.lexsort((plays_the_ball(self._actions), self._actions.frame))  # a shot after the tackle on it
+        self._rows = list(self._actions.iloc[in_turn].itertuples())
         self._goal: int | None = None
         self._story: Json | None = None
 
@@ -147,8 +149,12 @@ class MatchViewer(TimelineView):
             self.widget.children += (self.board.widget,)
         return self.board
 
-    def _on_send(self) -> None:
-        self.send_to_board()._reveal()
+    def _on_send(self, on_page: Collection[str] = ()) -> None:
+        """`on_page` has the views that the page shows. The kernel never hears that an output was cleared."""
+        board = self.send_to_board()
+        board._reveal(board._id in on_page)
+        if board._id not in on_page and board.widget not in self.widget.children:
+            self.widget.children += (board.widget,)
 
     def picture(self) -> Json:
         row = self._action_row()
@@ -167,7 +173,7 @@ class MatchViewer(TimelineView):
         if says_nothing(forecast):
             return picture | {"note": f"{self._forecaster_name} has no answer here: every zone is as likely."}
         if "heat" in self._layers:
-            picture["heat"] = rounded(forecast.ravel(), 3)
+            picture["heat"] = rounded(forecast.ravel(), FINE)
         if "cover" in self._layers:
             picture["cover"] = self._cover(forecast).zone.tolist()
         return picture

@@ -213,18 +213,25 @@ class Shown:
         transform = self.root.locator(selector).get_attribute("transform")
         return [float(value) for value in transform.removeprefix("translate(").removesuffix(")").split()]
 
-    def drag(self, selector, point, steps=5):
-        start, end = self.pixels(self.spot(selector), point)
+    def drag(self, start, point, steps=5):
+        """From a point, or from the mark with a selector."""
+        start, end = self.pixels(self.spot(start) if isinstance(start, str) else start, point)
         self.page.mouse.move(*start)
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=steps)
         self.page.mouse.up()
         self.settle()
 
+    def reveal(self):
+        """JupyterLab does not lay out a cell that is far off the screen, so its controls have no roles."""
+        self.root.evaluate("root => root.scrollIntoView({ block: 'nearest' })")
+
     def click(self, name):
+        self.reveal()
         self.root.get_by_role("button", name=name).first.click()
         self.settle()
 
     def slide(self, name, value):
+        self.reveal()
         self.root.get_by_role("slider", name=name).fill(str(value))
         self.settle()

@@ -38,6 +38,19 @@ def test_a_board_opens_as_it_was_seen(sample, tmp_path):
     assert again.scene == board.scene
 
 
+def test_reset_weights_on_a_saved_board_gives_the_shipped_weights_or_those_of_a_given_planner(tmp_path):
+    board = pass_board(teaching_scene())
+    shipped = board.planners
+    act(board, "weight", group="default", name="ambition", value=0.93)
+    act(board, "weight", group="receiver", name="speed", value=0.6)
+    board.save(tmp_path / "board")
+    for given in ({}, {"default": DefaultPlanner(0.5)}):
+        again = pass_board(tmp_path / "board", planner=given)
+        assert again.planners == board.planners != shipped
+        act(again, "reset_weights")
+        assert again.planners == shipped | given
+
+
 def test_a_board_keeps_the_mode_and_the_ages(tmp_path):
     scene = teaching_scene().replace(mode="kick_in_l", ages=range(22))
     pass_board(scene).save(tmp_path / "board.json")
@@ -102,5 +115,5 @@ def test_a_path_opens_by_what_it_holds_and_a_log_is_never_saved_over(tmp_path):
 
 
 def test_a_scene_of_the_first_release_opens():
-    (path,) = TESTS.glob("released/**/scene.json")
+    path = TESTS / "released/scene.json"
     assert pass_board(path).scene == sl.load_scene(path)

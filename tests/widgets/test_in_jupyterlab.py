@@ -19,12 +19,14 @@ from dataclasses import replace
 import soccerlab as sl
 from soccerlab.passing.paper import teaching_scene
 from soccerlab.widgets import match_viewer, pass_board, pattern_browser
+from soccerlab.world import player_name
 match = replace(sl.sample_match(), teams={TEAMS!r})
 board = pass_board(match)
 board
 """
 L7, R6 = 6, 16
 CELL_KEYS = [*"mxbadd1r00", "Shift+M", "Shift+J", "ArrowDown", "Control+Backspace", "Control+Shift+ArrowDown"]
+CELL_KEYS += ["z", "Meta+z", *(f"Control+{key}" for key in ("z", "Shift+Z", "y", "x", "v", "Shift+Minus"))]
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +56,7 @@ def nothing_breaks_or_leaves_the_server(lab, first_view):
 def board(lab, first_view):
     lab.run_cell("board.scene = teaching_scene()")
     expect(first_view.root.locator("[data-player=l10]")).to_have_attribute("transform", re.compile(r"\(-0.7\d 0\)"))
+    first_view.reveal()
     return first_view
 
 
@@ -124,6 +127,30 @@ def test_the_knob_turns_a_body_and_a_double_click_chooses_the_kicker(lab, board)
     assert lab.ask("board.scene.players[8, 0]") == 22
 
 
+def test_ctrl_z_undoes_a_drag_and_leaves_what_was_typed(lab, board):
+    lab.run_cell("").locator(".cm-content").click()
+    lab.page.keyboard.type("1 + 2")
+    cells = lab.cells()
+    for chord in ("Control+z", "Meta+z"):
+        board.drag("[data-player=r6]", (20, 20))
+        assert not lab.ask("board.scene == teaching_scene()")
+        lab.page.keyboard.press(chord)
+        board.settle()
+        assert lab.ask("board.scene == teaching_scene()") and lab.cells() == cells and cells[-1][1] == "1 + 2"
+
+
+def test_a_player_where_the_knob_would_be_is_moved_from_any_side(lab, board):
+    x, y = board.spot(".sl-knob")
+    for offset in ((-1.2, 1.2), (1.2, -1.2)):
+        lab.run_cell("board.scene = teaching_scene()")
+        lab.page.mouse.click(*board.pixels(board.spot("[data-player=l10]"))[0])
+        board.settle()
+        board.drag("[data-player=r6]", (x + 1, y - 1))
+        lab.page.mouse.click(*board.pixels(board.spot("[data-player=l10]"))[0])
+        board.drag(np.add(board.spot("[data-player=r6]"), offset), np.add((20, 20), offset))
+        np.testing.assert_allclose(lab.ask(f"board.scene.players[{R6}, :2].tolist()"), (20, 20), atol=0.3)
+
+
 def test_a_loose_ball_is_explained_and_mended(lab, board):
     lab.page.keyboard.down("Shift")
     board.drag(".sl-ball", (-20, 25))
@@ -148,7 +175,8 @@ def test_the_sliders_and_play_it(lab, board):
     assert lab.ask("board.planners['default'].ambition") == 0.2
     board.click("Play it")
     kept = lab.ask("board.tallies['default']['kept']")
-    expect(board.root.locator(".sl-tally:visible")).to_contain_text(re.compile(f"100 played:.* {kept} kept"))
+    expect(board.root.locator(".sl-tally:visible")).to_contain_text(re.compile(f"simulator, 100 played:.* {kept} kept"))
+    expect(board.root.locator(".sl-chance").first).to_contain_text("by the pass model")
 
 
 def test_the_viewer_plays_jumps_and_sends_its_frame_to_a_board(lab, viewer):
@@ -191,6 +219,29 @@ def test_the_viewer_jumps_by_type_and_team_and_tells_a_goals_story(lab, viewer):
     viewer.root.locator(".sl-leap").click()
     viewer.settle()
     assert lab.ask("bool(viewer.frame == viewer.story.jump_frame)")
+
+
+def test_a_frame_that_is_sent_to_a_board_whose_output_was_cleared_shows_under_the_viewer(lab):
+    cleared = lab.show("cleared = pass_board(match)\ncleared")
+    lab.command("notebook:clear-cell-output")
+    expect(cleared.root).to_have_count(0)
+    cell = lab.run_cell("match_viewer(match, board=cleared, layers=[])")
+    cell.get_by_role("button", name="Send to pass board").click()
+    expect(cell.locator(".sl-plan")).to_have_count(2)
+
+
+def test_in_a_narrow_window_the_viewer_shows_both_names_and_the_carriers_number(lab, viewer):
+    lab.run_cell("viewer.frame = int(match.passes.frame[5])")
+    expect(viewer.root.locator(".sl-title")).to_contain_text(f"frame {lab.ask('viewer.frame')} ")
+    carrier = viewer.spot(f"[data-player={lab.ask('player_name(viewer.scene.kicker)')}]")
+    assert 1.9 < np.hypot(*np.subtract(viewer.spot(".sl-ball"), carrier)) < 2
+    lab.page.set_viewport_size({"width": 700, "height": 800})
+    parts = viewer.root.locator(".sl-title").locator("bdi, .sl-score").all()
+    expect(viewer.root.locator(".sl-clock")).to_have_css("flex-basis", "100%")
+    left, score, right = (part.bounding_box() for part in parts)
+    lab.page.set_viewport_size({"width": 1280, "height": 800})
+    assert min(left["width"], right["width"]) > 50
+    assert left["x"] + left["width"] <= score["x"] < score["x"] + score["width"] <= right["x"]
 
 
 def test_a_sent_kick_in_offers_the_team_that_has_it(lab, board):
@@ -246,7 +297,23 @@ def test_a_click_on_a_zone_lists_its_patterns(lab, browser):
     browser.settle()
     shown = [float(text.split()[0]) for text in browser.root.locator(".sl-figure").all_inner_texts()]
     assert lab.ask("browser.zone") == 25 and shown
-    assert shown == pytest.approx(lab.ask("browser.patterns.similarity.tolist()"), abs=0.06)
+    assert shown == lab.ask("[round(each, 1) for each in browser.patterns.similarity]")
+
+
+def test_ctrl_s_straight_after_a_click_stores_the_zone_that_is_shown(lab, browser):
+    lab.run_cell(mark := "# before the click")
+    browser.root.locator("[data-zone='37']").click()
+    lab.page.keyboard.press("ControlOrMeta+s")
+    cells = lab.saved("first.ipynb", lambda saved: saved.cells[-1].source == mark).cells
+    (cell,) = [cell for cell in cells if "pattern_browser(" in cell.source]
+    assert cell.outputs[-1].data["text/plain"].endswith("zone 37>")
+
+
+def test_every_route_has_its_rank_in_every_zone(lab, browser):
+    for zone in range(21, 41):
+        browser.root.locator(f"[data-zone='{zone}']").dispatch_event("click")
+        browser.settle()
+        assert browser.root.locator(".sl-route-rank").count() == browser.root.locator(".sl-route").count()
 
 
 def test_a_clicked_pattern_holds_while_the_pointer_crosses_the_others(lab, browser):

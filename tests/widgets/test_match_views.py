@@ -111,6 +111,7 @@ def test_a_shoot_out_shows_its_own_score_as_it_grows():
 def test_there_is_no_forecast_while_play_is_stopped(sample):
     picture = act(match_viewer(sample), "frame", frame=int(np.flatnonzero(~sample.play_on)[-1]))["picture"]
     assert "heat" not in picture and "stopped" in picture["note"]
+    assert act(match_viewer(sample, layers=[]), "frame", frame=40)["picture"]["stoppage"] == "foul by the right team"
 
 
 def test_one_click_opens_the_board_and_later_ones_use_it_again(sample):
@@ -127,8 +128,25 @@ def test_one_click_opens_the_board_and_later_ones_use_it_again(sample):
 def test_frames_go_to_a_board_that_is_open_already(sample):
     board, frame = pass_board(sample), int(sample.passes.frame[0])
     viewer, _ = match_viewer(sample, frame, board=board), board.widget
-    act(viewer, "send")
+    act(viewer, "send", on_page=[act(board, "open")["setup"]["id"]])
     assert board.scene == sample.scene(frame) and len(viewer.widget.children) == 1
+    act(viewer, "send", on_page=[])  # Its output was cleared.
+    assert viewer.widget.children[1:] == (board.widget,)
+
+
+def test_the_player_of_a_shot_or_a_pass_is_named_and_sent_as_the_kicker(sample):
+    viewer = match_viewer(sample, 6448, layers=[])  # r10 shoots with a tackle, while l3 kicks.
+    assert viewer.action.player == viewer.send_to_board().scene.kicker == 20
+    plays = sample.actions[sample.actions.type.isin(["pass", "shot", "dribble"])].drop_duplicates("frame", keep=False)
+    for play in plays.itertuples():
+        viewer.frame = play.frame
+        assert viewer.action.player == viewer.scene.kicker == play.player
+
+
+def test_a_jump_to_a_goal_that_the_goalkeeper_touched_lands_where_its_button_does(final_2012):
+    setup = act(match_viewer(final_2012, layers=[]), "open")["setup"]
+    assert setup["events"]["goal"]["frames"] == [goal["frame"] for goal in setup["goals"]]
+    assert setup["goals"][1]["frame"] == 1991
 
 
 @pytest.mark.parametrize("view", [match_viewer, pattern_browser])
@@ -174,7 +192,7 @@ def test_the_browser_lists_what_sppm_retrieves(sample):
     for frame in [browser.frame, *contested[::10].tolist(), *range(0, len(sample), 500)]:
         picture, found = act(browser, "frame", frame=frame)["picture"], model.search(sample, frame)
         assert browser.patterns.pattern.tolist() == list(found.patterns)
-        assert [row["similarity"] for row in picture["patterns"]] == found.similarity.round(2).tolist()
+        assert [row["similarity"] for row in picture["patterns"]] == found.similarity.round(6).tolist()
         for row, route in zip(picture["patterns"], found.routes, strict=True):
             np.testing.assert_allclose(row["route"], route, atol=0.051)
     assert sum(picture["counts"]) == len(model.patterns)
@@ -184,7 +202,7 @@ def test_the_default_forecaster_shows_its_own_similar_plays(sample):
     browser = pattern_browser(sample, forecaster="default")
     rows = act(browser, "open")["picture"]["patterns"]
     plays = shipped("default").similar_plays(sample, browser.frame, len(rows))
-    assert [row["similarity"] for row in rows] == plays.distance.round(2).tolist() != []
+    assert [row["similarity"] for row in rows] == plays.distance.round(6).tolist() != []
 
 
 def test_every_zone_can_be_picked_and_keeps_the_attacking_side(sample):

@@ -267,7 +267,7 @@ def test_at_every_restart_the_board_offers_the_team_that_has_it(sample):
 def test_a_stoppage_says_why_there_is_no_plan_and_can_be_played_on():
     board = pass_board(teaching_scene().replace(mode="foul_charge_r"))
     remedy = act(board, "open")["picture"]["remedy"]
-    assert board.plan is None and "stopped (foul_charge_r)" in board.problem
+    assert board.plan is None and "stopped (foul by the right team)" in board.problem
     act(board, remedy["action"], **remedy["arguments"])
     assert board.plan is not None and board.scene == teaching_scene()
 
@@ -281,6 +281,73 @@ def test_edits_keep_the_mode_and_the_ages_and_give_no_ball_to_the_other_team():
         assert "fault" not in act(board, action, **arguments)
     assert board.scene.mode == "free_kick_l" and board.scene.ages.tolist() == list(range(22))
     assert act(board, "mode", mode="free_kick_r")["picture"]["kicker"] > 10
+
+
+@pytest.mark.parametrize(
+    ("restart", "spot"),
+    [
+        ("kick_off", (0, 0)),
+        ("kick_in", (8, 34)),
+        ("corner_kick", (51.5, 33)),
+        ("goal_kick", (-47, 9.16)),
+        ("penalty_kick", (41.5, 0)),
+        ("free_kick", (8, 12.5)),
+    ],
+)
+@pytest.mark.parametrize("side", "lr")
+def test_a_chosen_restart_is_taken_from_its_spot_with_the_opponents_at_a_distance(restart, spot, side):
+    board = pass_board()  # The ball is at (8, -12.5).
+    picture = act(board, "mode", mode=f"{restart}_{side}")["picture"]
+    scene, forward = board.scene, 1 if side == "l" else -1
+    x = 8 if restart in ("kick_in", "free_kick") else forward * spot[0]
+    np.testing.assert_allclose(scene.ball, (x, -spot[1], 0, 0), atol=0.05)
+    assert scene.side == "lr".index(side) and board.plan is not None and "note" not in picture
+    assert scene.ball_distances[scene.opponents].min() > 9.14
+    if restart == "kick_off":
+        assert (forward * scene.players[scene.teammates, 0] < 0).all()
+        assert (forward * scene.players[scene.opponents, 0] > 0).all()
+    if restart == "penalty_kick":
+        assert board.plan.receiver is None and (forward * scene.players[:, 0] > 36).sum() == 2
+    act(board, "mode", mode="play_on")
+    assert board.plan is not None
+    for _ in range(2):
+        act(board, "undo")
+    assert board.scene == pass_board().scene
+
+
+def test_a_restart_from_the_wrong_place_says_so_and_one_click_mends_it():
+    board = pass_board(teaching_scene().replace(mode="penalty_kick_l"))
+    picture = act(board, "open")["picture"]
+    assert picture["note"] == "The ball is not on the spot of a penalty kick for the left team."
+    assert "note" not in act(board, picture["remedy"]["action"], **picture["remedy"]["arguments"])["picture"]
+    assert board.scene.ball[:2].tolist() == [41.5, 0]
+
+
+def test_once_play_is_on_the_player_at_the_ball_kicks():
+    board = pass_board(teaching_scene().replace(mode="kick_off_r", kicker=R6))
+    act(board, "mode", mode="play_on")
+    assert board.scene == teaching_scene()
+
+
+@pytest.mark.parametrize("mode", sorted(modes.NAMES - {modes.UNKNOWN}))
+def test_no_message_has_a_play_modes_own_name(mode):
+    picture = act(pass_board(teaching_scene().replace(mode=mode), planner=[], layers=[]), "open")["picture"]
+    assert "_" not in f"{picture['problem']} {picture.get('note')}"
+
+
+@pytest.mark.parametrize(
+    ("present", "mode", "why"),
+    [
+        ((L9, L10, R6), "play_on", "every team-mate of l10 is offside: l9"),
+        ((L10, R6), "play_on", "l10 has no team-mate in the scene"),
+        ((L9, L10, R6), "penalty_taken_l", "no team-mate of l10 may take part in a shoot-out"),
+        ((L9, L10, R6), "kick_in_l", None),
+    ],
+)
+def test_there_is_a_reason_for_each_missing_plan(present, mode, why):
+    scene = teaching_scene().replace(active=np.isin(range(22), present), mode=mode)
+    assert sl.why_no_pass(scene) == why and (sl.plan_pass(scene, method="paper") is None) == (why is not None)
+    assert why is None or why[1:] in pass_board(scene, planner="paper").problem
 
 
 def test_a_request_that_the_browser_repeats_is_answered_again_and_carried_out_once(board, monkeypatch):

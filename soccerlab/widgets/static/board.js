@@ -11,7 +11,7 @@ function buildBoard(root, setup, link) {
   const kicker = html("select", { onchange: () => link.sendEach("kicker", { player: Number(kicker.value) }) });
   kicker.append(...pitch.players.map((_, value) => html("option", { value }, nameOf(value))));
   const mode = html("select", { onchange: () => link.sendEach("mode", { mode: mode.value }) });
-  const undo = button("Undo", () => link.sendEach("undo"));
+  const undo = button("Undo", () => link.sendEach("undo"), { title: "Ctrl+Z" });
   const graph = passGraph((player) => hands.select(player));
   const layers = layerSwitches(setup.layers, BOARD_SAMPLES, link);
   const cards = setup.planners.map((_, index) => planCard(setup, index, link));
@@ -53,13 +53,14 @@ function buildBoard(root, setup, link) {
     link.send("hold", { held: true }, "down");
   }
   root.addEventListener("pointerdown", hold, { capture: true });
+  root.addEventListener("keydown", (event) => isCommand(event, "z") && !event.shiftKey && link.sendEach("undo"));
 
   function showScene() {
     stop();
     hands.follow(picture);
     hands.show();
-    const { problem, remedy } = picture;
-    pitch.say(problem, { warning: true, remedy: remedy && button(remedy.label, () => link.sendEach(remedy.action, remedy.arguments)) });
+    const { problem, note, remedy } = picture;
+    pitch.say(problem ?? note, { warning: true, remedy: remedy && button(remedy.label, () => link.sendEach(remedy.action, remedy.arguments)) });
   }
 
   function stop() {

@@ -1,6 +1,10 @@
 // The pass board's controls: a card for each planner, the budget and the weights. Each has `show(picture)`.
 
 const SUCCESSES = ["kept", "goal"];
+const WIDE_GAP = 0.15; // between the model's chance and the tally: three standard errors of 100 play-outs
+const GAP_NOTE =
+  "These are two separate estimates: the pass model learned from kicks on the real server, and the simulator moves players of its own. " +
+  "For this kick they disagree, so its chance is uncertain.";
 const WEIGHT_GROUPS = { receiver: "receivers", interceptor: "interceptors", correction: "correction", trajectory: "trajectories" };
 
 function planCard(setup, index, link) {
@@ -12,6 +16,7 @@ function planCard(setup, index, link) {
   const [detail, outcomes] = [html("div", { class: "sl-detail" }), html("span", { class: "sl-outcomes" })];
   const share = html("i");
   const tally = html("div", { class: "sl-row sl-tally" }, html("span", { class: "sl-bar" }, share), outcomes);
+  const gap = html("div", { class: "sl-detail sl-gap" }, GAP_NOTE);
   const line = sample(rimmedLine([[-2.5, 0], [2.5, 0]], colour, PLAN_WIDTH, dashes));
   const card = html(
     "div",
@@ -20,6 +25,7 @@ function planCard(setup, index, link) {
     html("div", { class: "sl-row sl-verdict" }, headline, chance),
     detail,
     tally,
+    gap,
   );
   card.show = (picture) => {
     const { shown, plan, fault, tally: counts } = picture.plans[index];
@@ -32,8 +38,10 @@ function planCard(setup, index, link) {
     write(detail, plan?.detail ?? fault ?? "");
     detail.classList.toggle("sl-fault", Boolean(fault));
     tally.hidden = !counts.length;
-    share.style.width = percent(total(counts.filter(([outcome]) => SUCCESSES.includes(outcome))) / total(counts) || 0);
-    write(outcomes, `${total(counts)} played: ${counts.map(([kind, count]) => `${count} ${spaced(kind)}`).join(", ")}`);
+    const succeeded = total(counts.filter(([outcome]) => SUCCESSES.includes(outcome))) / total(counts) || 0;
+    share.style.width = percent(succeeded);
+    write(outcomes, `In the simulator, ${total(counts)} played: ${counts.map(([kind, count]) => `${count} ${spaced(kind)}`).join(", ")}`);
+    gap.hidden = !(plan && counts.length && Math.abs(succeeded - plan.probability) > WIDE_GAP);
   };
   return card;
 }

@@ -6,6 +6,8 @@ const BROWSER_HINT =
   "click it to keep it, and again to let go.";
 const [CLOSE_UP, CLOSE_MARKS] = [0.4, 0.45]; // the share of the pitch in a closer look, and its marks' size as in views.css
 const LABEL_ROOM = [3, 2.2]; // m between the centres of two labels, across and down
+const LABEL_DISTANCES = [1.8, 3.6, 5.4, 7.2, 9, 12, 15]; // m from a route's end
+const LABEL_HEADINGS = [-90, 90, 0, 180, -45, 135, 45, -135];
 
 function zoneButtons(setup, onPick) {
   const count = (setup.x_edges.length - 1) * (setup.y_edges.length - 1);
@@ -40,21 +42,25 @@ function pickedPattern({ route, runs, shirts }, side, size) {
   return [...ghosts, rimmedLine(route, PICKED_COLOUR, 0.5 * size), arrowHead(before, route.at(-1), PICKED_COLOUR, size)];
 }
 
-/** The most similar routes. Each has its rank beside its end, wherever that covers neither a player nor another rank. */
-function routeLayer({ patterns, players, ball }, count, picked, size) {
+/** The most similar routes. Each has its rank as near to its end as covers neither a player nor another rank. */
+function routeLayer(setup, { patterns, players, ball }, picked, size) {
   const taken = [ball, ...players.filter(Boolean), ...(picked?.runs.map((run) => run[0]) ?? [])];
   const isFree = (spot) => taken.every((other) => LABEL_ROOM.some((room, axis) => Math.abs(spot[axis] - other[axis]) >= room * size));
-  const marks = patterns.slice(0, count).map(({ route }, rank) => {
+  const inPicture = ([x, y]) => Math.abs(x) < setup.pitch.HALF_LENGTH + 2 && Math.abs(y) < setup.pitch.HALF_WIDTH + 2;
+  const marks = patterns.slice(0, setup.routes_drawn).map(({ route }, rank) => {
     const end = route.at(-1);
-    const spot = [-90, 90, 0, 180, -45, 135, 45, -135].map((heading) => along(end, heading, 1.8 * size)).find(isFree);
-    if (spot) taken.push(spot);
+    const spots = LABEL_DISTANCES.flatMap((away) => LABEL_HEADINGS.map((heading) => along(end, heading, away * size)));
+    const spot = spots.find((each) => inPicture(each) && isFree(each)) ?? spots[0];
+    const lead = distance(end, spot) - 1.2 * size;
+    taken.push(spot);
     return [
       svg("path", { d: trail(route), class: "sl-route" }),
       svg("circle", { transform: place(end), r: 0.4 * size, class: "sl-route-end" }),
-      spot && svg("text", { transform: place(spot), y: 0.65 * size, class: "sl-label sl-route-rank" }, String(rank + 1)),
+      lead > size && svg("path", { d: trail([end, along(end, bearing(end, spot), lead)]), class: "sl-leader" }),
+      svg("text", { transform: place(spot), y: 0.65 * size, class: "sl-label sl-route-rank" }, String(rank + 1)),
     ];
   });
-  return [0, 1, 2].flatMap((part) => marks.map((mark) => mark[part]));
+  return [0, 2, 1, 3].flatMap((part) => marks.map((mark) => mark[part]));
 }
 
 function patternRow(pattern, rank, longest, { point, hold }) {
@@ -116,7 +122,8 @@ function buildBrowser(root, setup, link) {
     });
     const [pattern, size] = [picture.patterns[rank], closer.checked ? CLOSE_MARKS : 1];
     pitch.zoom(picture.ball, closer.checked ? CLOSE_UP : 1);
-    patch(pitch.paths, routeLayer(picture, setup.routes_drawn, pattern, size), truePath(setup, picture.path, size, 0.4 * size));
+    pitch.show(picture.players, besideMarks(picture.ball, picture.players, size));
+    patch(pitch.paths, routeLayer(setup, picture, pattern, size), truePath(setup, picture.path, size, 0.4 * size));
     patch(pitch.above, pattern && pickedPattern(pattern, picture.side, size));
   }
 
@@ -129,7 +136,6 @@ function buildBrowser(root, setup, link) {
       [listed, picked, held] = [sources, 0, false];
     }
     pick(picked);
-    pitch.show(picture.players, picture.ball);
     pitch.players.forEach((mark, each) => mark.classList.toggle("sl-faint", sideOf(each) !== picture.side));
     pitch.raise([...pitch.players.keys()].filter((each) => sideOf(each) === picture.side));
     pitch.say(picture.problem ?? picture.note, { warning: Boolean(picture.problem) });

@@ -1,6 +1,7 @@
 // The pass board's pointer and keyboard.
 
-const HANDLE_DISTANCE = 5.5; // m from a player to the knob that turns him
+const KNOB_DISTANCES = [5.5, 7, 4, 8.5, 10]; // m from a player to the knob that turns him: the first that is free
+const DRAWN_RADII = { ball: 0.8, handle: 0.9, player: MARK_RADIUS }; // m
 const GRAB_RADII = { ball: 1.1, handle: 1.5, player: 2.6 }; // m
 const DRAG_THRESHOLD = 0.3; // m; less is a click
 const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }; // m
@@ -16,7 +17,10 @@ class Hands {
     const listeners = {
       onpointerdown: (event) => this.#grab(event),
       onpointermove: (event) => this.#drag(event),
-      onlostpointercapture: () => (this.#held = null),
+      onlostpointercapture: () => {
+        this.#held = null;
+        this.show();
+      },
       // Shift and a click would select cells in JupyterLab.
       onmousedown: (event) => event.stopPropagation(),
       ondblclick: (event) => this.#giveBall(this.#under(pitch.pointAt(event))?.player),
@@ -52,7 +56,10 @@ class Hands {
   }
 
   #knob() {
-    return along(this.players[this.selected], this.players[this.selected][2], HANDLE_DISTANCE);
+    const state = this.players[this.selected];
+    const spots = KNOB_DISTANCES.map((length) => along(state, state[2], length));
+    const isFree = (spot) => this.players.every((other) => !other || distance(other, spot) > GRAB_RADII.player + DRAWN_RADII.handle);
+    return (this.#held?.kind !== "handle" && spots.find(isFree)) || spots[0];
   }
 
   #under(point) {
@@ -61,8 +68,10 @@ class Hands {
       { kind: "handle", spot: this.#knob(), player: this.selected },
       ...this.players.map((spot, player) => ({ kind: "player", spot, player })),
     ];
-    const away = (thing) => distance(thing.spot, point);
-    return things.filter((thing) => thing.spot && away(thing) < GRAB_RADII[thing.kind]).sort((a, b) => away(a) - away(b))[0];
+    const near = things.filter(({ kind, spot }) => spot && distance(spot, point) < GRAB_RADII[kind]);
+    const gap = ({ kind, spot }) => distance(spot, point) - DRAWN_RADII[kind];
+    const onTop = near.find((thing) => thing.kind !== "player" && gap(thing) < 0);
+    return onTop ?? near.sort((a, b) => gap(a) - gap(b))[0];
   }
 
   #grab(event) {
@@ -105,7 +114,7 @@ class Hands {
   #press(event) {
     const player = this.selected;
     const [x, y, body] = this.players[player];
-    if (event.ctrlKey || event.metaKey) return;
+    if ((event.ctrlKey && !event.altKey) || event.metaKey) return; // Ctrl with Alt is AltGr, which types [ on many layouts.
     if (event.key in KEY_STEPS) {
       const [dx, dy] = KEY_STEPS[event.key];
       this.players[player] = [x + dx, y + dy, body];

@@ -6,6 +6,7 @@ const PROBE_MS = 1000; // between two checks, while it waits, that there still i
 const RETRY_MS = 4000; // until a request is sent again; Jupyter can lose one, and the kernel carries none out twice
 const LOST_MS = 10000; // until a request counts as lost, and no longer holds back the next
 const REST_MS = 2000; // of quiet, until the kernel may spend time on the stored picture
+const SAVE_MS = 2000; // that a save waits for the stored picture
 // Jupyter's server holds an answer back until the browser has acknowledged the kernel's "busy" (Nagle's algorithm),
 // and a browser with nothing to say takes 40 ms to. An empty message carries that acknowledgement.
 const NUDGE_MS = 12;
@@ -26,6 +27,7 @@ class Link {
   #waiting = new Map();
   #timer;
   #stillIsStale = false;
+  #onIdle = [];
 
   /** `onState` hears of a kernel that does not answer: "waiting", then "silent", or "gone" for good. */
   constructor(model, root, onState) {
@@ -37,6 +39,20 @@ class Link {
   /** Whether the user has done something that the last picture does not show yet. */
   get behind() {
     return this.#sentAt !== null || this.#waiting.size > 0;
+  }
+
+  /** Whether the picture that the notebook stores may be behind the view. */
+  get stillIsStale() {
+    return !this.#gone && (this.#stillIsStale || this.behind);
+  }
+
+  /** Have the stored picture drawn now. The promise resolves when it is, or after SAVE_MS. */
+  renewStill() {
+    this.send("rest");
+    return new Promise((resolve) => {
+      this.#onIdle.push(resolve);
+      setTimeout(resolve, SAVE_MS);
+    });
   }
 
   /** An action replaces a waiting one of the same name and `subject`. */
@@ -68,7 +84,8 @@ class Link {
     draw(ours ? reply : { picture: reply.picture, reveal: !reply.view && reply.reveal });
     if (this.behind) return;
     this.#root.setAttribute("aria-busy", false);
-    this.#stillIsStale ||= !reply.view;
+    this.#onIdle.splice(0).forEach((resolve) => resolve());
+    this.#stillIsStale ||= !reply.view && Boolean(reply.picture);
     this.#after(REST_MS, () => this.#rest());
   }
 

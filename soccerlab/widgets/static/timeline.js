@@ -29,17 +29,27 @@ function truePath(setup, points, starSize = 1, width = 0.4) {
   return [...rimmedLine(points, colour, width), svg("path", { d: `${trail(star)}Z`, fill: colour, class: "sl-tip" })];
 }
 
+/** Where to draw the ball: if it would hide a player's number, on the rim of his mark. `size` scales the marks. */
+function besideMarks(ball, players, size = 1) {
+  const [room, present] = [(MARK_RADIUS + 0.45) * size, players.filter(Boolean)];
+  const isFree = (spot) => present.every((player) => distance(player, spot) > 0.99 * room);
+  if (isFree(ball)) return ball;
+  const [nearest] = present.toSorted((a, b) => distance(a, ball) - distance(b, ball));
+  const spots = [0, 45, -45, 90, -90, 135, -135, 180].map((turn) => along(nearest, bearing(nearest, ball) + turn, room));
+  return spots.find(isFree) ?? spots[0];
+}
+
 function timelineSamples(setup) {
   const shade = (x, chance) => svg("rect", { x, y: -2, width: 1.7, height: 4, ...heatLook(chance) });
   return { heat: [shade(-2.5, 0.05), shade(-0.8, 0.25), shade(0.9, 0.8)], path: truePath(setup, [[-2.5, 0.5], [1, 0]], 0.7) };
 }
 
 function scoreboard(setup) {
-  const [score, moment] = [html("b", { class: "sl-score" }), html("span", { class: "sl-muted" })];
+  const [score, moment] = [html("b", { class: "sl-score" }), html("span", { class: "sl-muted sl-clock" })];
   const [left, right] = setup.teams.map((name, side) => teamLabel(setup, side, name));
-  const row = html("div", { class: "sl-row sl-title" }, left, score, right, moment);
+  const row = html("div", { class: "sl-row sl-title" }, html("span", { class: "sl-row sl-teams" }, left, score, right), moment);
   row.show = (picture) => {
-    const state = picture.mode === "play_on" ? `${["left", "right"][picture.side]} attacks` : modeName(picture.mode);
+    const state = picture.stoppage ?? `${["left", "right"][picture.side]} attacks`;
     write(score, picture.score.join(" – ") + (picture.penalties ? ` (${picture.penalties.join(" – ")} on penalties)` : ""));
     write(moment, `cycle ${picture.cycle} · frame ${picture.frame} · ${state}`);
   };

@@ -6,6 +6,9 @@ const KERNEL_STATES = {
   gone: "The kernel has stopped or restarted. Run the cell again to use this view.",
 };
 
+// Each view's element, and the name of its object in the kernel. Every kind of view is a module of its own.
+const VIEWS_ON_PAGE = (globalThis.soccerlabViews ??= new Map());
+
 /** An anywidget module. `build(root, setup, link)` makes the view and gives its `draw(picture, reply)` and `stop()`. */
 function viewModule(build) {
   function render({ model, el }) {
@@ -27,6 +30,7 @@ function viewModule(build) {
     function draw(reply) {
       if (reply.setup && !view) {
         view = build(root, reply.setup, link);
+        VIEWS_ON_PAGE.set(root, reply.setup.id);
         root.append(fault);
         root.classList.add("sl-live");
         filled(root, { role: "group", "aria-label": reply.setup.name }, []);
@@ -36,12 +40,15 @@ function viewModule(build) {
       if (reply.reveal) root.scrollIntoView({ block: "start" });
     }
 
-    guardKeys(root, lifetime.signal);
+    guardKeys(root, link, lifetime.signal);
+    // The user may be on the way to the menu, to save or to close the notebook.
+    root.addEventListener("pointerleave", ({ buttons }) => view && !buttons && link.stillIsStale && link.renewStill());
     model.on("msg:custom", (reply) => link.receive(reply, draw));
     model.on("comm_live_update", () => link.probe());
     el.append(root);
     link.send("open");
     return () => {
+      VIEWS_ON_PAGE.delete(root);
       lifetime.abort();
       link.close();
       view?.stop();

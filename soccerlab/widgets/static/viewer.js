@@ -22,7 +22,7 @@ function buildViewer(root, setup, link) {
   const [moment, goals, jumps] = [momentPanel(setup), goalsPanel(setup, link, player), jumpControls(setup, player)];
   const onSend = () => {
     player.stop();
-    link.send("send");
+    link.send("send", { on_page: [...VIEWS_ON_PAGE.values()] });
   };
 
   root.classList.add("sl-viewer");
@@ -35,7 +35,8 @@ function buildViewer(root, setup, link) {
   );
 
   function draw(picture) {
-    pitch.show(picture.players, picture.ball);
+    pitch.show(picture.players, besideMarks(picture.ball, picture.players));
+    pitch.raise([picture.action?.player]);
     const actor = picture.players[picture.action?.player];
     const [shades, labels] = heatLayer(setup, picture.heat);
     patch(pitch.ground, shades, picture.cover?.map((zone) => hatched(zoneBox(setup, zone))), labels);
