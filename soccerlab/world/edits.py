@@ -55,14 +55,14 @@ def turn_body(scene: Scene, player: int, body: float) -> Scene:
 def give_ball(scene: Scene, player: int) -> Scene:
     """Make a player the kicker. Unless he can reach the ball already, it is laid in front of him."""
     if scene.can_kick[player]:
-        return scene.replace(kicker=player)
+        return _kicker_on_his_feet(scene.replace(kicker=player))
     return lay_ball(scene, player, _in_front(scene, player))
 
 
 def lay_ball(scene: Scene, player: int, offset: Floats) -> Scene:
     """Put the ball `offset` metres from a player, who becomes the kicker. It rests, unless he had it before."""
     velocity = scene.ball[2:] if player == scene.kicker and has_ball(scene) else (0.0, 0.0)
-    return scene.replace(ball=[*(scene.players[player, :2] + offset), *velocity], kicker=player)
+    return _kicker_on_his_feet(scene.replace(ball=[*(scene.players[player, :2] + offset), *velocity], kicker=player))
 
 
 def fetch_ball(scene: Scene) -> Scene:
@@ -70,7 +70,14 @@ def fetch_ball(scene: Scene) -> Scene:
     scene = with_nearest_kicker(scene, possible_kickers(scene))
     players = scene.players.copy()
     players[scene.kicker, :2] = scene.ball[:2] - _in_front(scene, scene.kicker)
-    return scene.replace(players=players)
+    return _kicker_on_his_feet(scene.replace(players=players))
+
+
+def _kicker_on_his_feet(scene: Scene) -> Scene:
+    """A player who is given the ball is meant to kick it, though he may have lain on the ground after a tackle."""
+    grounded = scene.grounded.copy()
+    grounded[scene.kicker] = 0
+    return scene.replace(grounded=grounded)
 
 
 def _in_front(scene: Scene, player: int) -> Floats:

@@ -222,16 +222,10 @@ class Shown:
         self.page.mouse.up()
         self.settle()
 
-    def reveal(self):
-        """JupyterLab does not lay out a cell that is far off the screen, so its controls have no roles."""
-        self.root.evaluate("root => root.scrollIntoView({ block: 'nearest' })")
-
     def click(self, name):
-        self.reveal()
         self.root.get_by_role("button", name=name).first.click()
         self.settle()
 
     def slide(self, name, value):
-        self.reveal()
         self.root.get_by_role("slider", name=name).fill(str(value))
         self.settle()

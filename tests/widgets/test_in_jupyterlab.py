@@ -56,7 +56,6 @@ def nothing_breaks_or_leaves_the_server(lab, first_view):
 def board(lab, first_view):
     lab.run_cell("board.scene = teaching_scene()")
     expect(first_view.root.locator("[data-player=l10]")).to_have_attribute("transform", re.compile(r"\(-0.7\d 0\)"))
-    first_view.reveal()
     return first_view
 
 

@@ -323,6 +323,16 @@ def test_a_restart_from_the_wrong_place_says_so_and_one_click_mends_it():
     assert board.scene.ball[:2].tolist() == [41.5, 0]
 
 
+@pytest.mark.parametrize(
+    ("action", "arguments"), [("fetch", {}), ("kicker", {"player": L9}), ("mode", {"mode": "corner_kick_r"})]
+)
+def test_a_player_who_is_given_the_ball_gets_up_from_the_ground(action, arguments):
+    board = pass_board(teaching_scene().replace(grounded=np.full(22, 3)))
+    assert "ground" in board.problem
+    act(board, action, **arguments)
+    assert board.plan is not None and (board.scene.grounded == 0).sum() == 1
+
+
 def test_once_play_is_on_the_player_at_the_ball_kicks():
     board = pass_board(teaching_scene().replace(mode="kick_off_r", kicker=R6))
     act(board, "mode", mode="play_on")

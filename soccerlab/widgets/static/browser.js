@@ -53,14 +53,14 @@ function routeLayer(setup, { patterns, players, ball }, picked, size) {
     const spot = spots.find((each) => inPicture(each) && isFree(each)) ?? spots[0];
     const lead = distance(end, spot) - 1.2 * size;
     taken.push(spot);
-    return [
+    const lines = [
       svg("path", { d: trail(route), class: "sl-route" }),
       svg("circle", { transform: place(end), r: 0.4 * size, class: "sl-route-end" }),
       lead > size && svg("path", { d: trail([end, along(end, bearing(end, spot), lead)]), class: "sl-leader" }),
-      svg("text", { transform: place(spot), y: 0.65 * size, class: "sl-label sl-route-rank" }, String(rank + 1)),
     ];
+    return { lines, rank: svg("text", { transform: place(spot), y: 0.65 * size, class: "sl-label sl-route-rank" }, String(rank + 1)) };
   });
-  return [0, 2, 1, 3].flatMap((part) => marks.map((mark) => mark[part]));
+  return { routes: marks.flatMap((mark) => mark.lines), ranks: marks.map((mark) => mark.rank) };
 }
 
 function patternRow(pattern, rank, longest, { point, hold }) {
@@ -123,8 +123,9 @@ function buildBrowser(root, setup, link) {
     const [pattern, size] = [picture.patterns[rank], closer.checked ? CLOSE_MARKS : 1];
     pitch.zoom(picture.ball, closer.checked ? CLOSE_UP : 1);
     pitch.show(picture.players, besideMarks(picture.ball, picture.players, size));
-    patch(pitch.paths, routeLayer(setup, picture, pattern, size), truePath(setup, picture.path, size, 0.4 * size));
-    patch(pitch.above, pattern && pickedPattern(pattern, picture.side, size));
+    const { routes, ranks } = routeLayer(setup, picture, pattern, size);
+    patch(pitch.paths, routes, truePath(setup, picture.path, size, 0.4 * size));
+    patch(pitch.above, pattern && pickedPattern(pattern, picture.side, size), ranks);
   }
 
   function draw(next) {

@@ -111,6 +111,7 @@ class Pitch {
   show(players, ball) {
     this.players.forEach((mark, player) => mark.show(players[player]));
     set(this.ball, "transform", place(ball));
+    this.#message.classList.toggle("sl-high", ball[1] > 0.7 * this.#half[1]); // out of the ball's way
   }
 
   /** Show `scale` of the pitch's length around a point; 1 is all of it. */
