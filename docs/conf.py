@@ -26,8 +26,10 @@ templates_path = ["docs/templates"]  # autosummary starts from the source, not f
 _COLUMNS = re.compile(r"\S {2,}\S|^\s+\S|^>>>")
 
 
-def _as_written(_app, _what, _name, _object, _options, lines):
+def _as_written(_app, what, _name, value, _options, lines):
     """Docstrings are plain text, made for `help`: prose stays prose, and aligned columns keep their spaces."""
+    if what == "data" and type(value) in (int, float):  # It would get the docstring of its type.
+        lines[:] = [repr(value)]
     paragraphs = [paragraph.splitlines() for paragraph in "\n".join(lines).strip().split("\n\n")]
     lines.clear()
     for number, paragraph in enumerate(paragraphs):

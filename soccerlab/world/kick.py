@@ -33,7 +33,7 @@ def kick_handicap(ball_dx: float, ball_dy: float, body: float, kind: PlayerType,
 
 @jitable
 def kick_rate(ball_dx: float, ball_dy: float, body: float, kind: PlayerType, server: ServerParams) -> float:
-    """The ball's acceleration, in m/cycle², for each unit of kick power."""
+    """The ball's acceleration, in m/cycle², for each unit of kick power, by the ball's offset from the kicker."""
     return kind.kick_power_rate * (1.0 - kick_handicap(ball_dx, ball_dy, body, kind, server))
 
 
@@ -60,7 +60,10 @@ def kicked_velocity(
     rate: float,
     server: ServerParams,
 ) -> tuple[float, float]:
-    """The ball's first step after `(kick power direction)`, before noise. The server clamps both arguments."""
+    """The ball's first step after `(kick power direction)`, before noise. `rate` is the `kick_rate`.
+
+    The server clamps the power and the direction, which is in degrees from the body.
+    """
     power, direction = min(max(power, server.minpower), server.maxpower), min(max(direction, -180.0), 180.0)
     ax, ay = from_polar(power * rate, body + direction)
     return next_step(ball_vx, ball_vy, ax, ay, server.ball_accel_max, server.ball_speed_max)

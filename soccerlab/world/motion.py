@@ -38,7 +38,7 @@ def advance(x: float, y: float, step_x: float, step_y: float, decay: float) -> t
 
 @jitable
 def roll_distance(first_step: Real, cycles: Real | float, decay: float) -> Real:
-    """How far a free ball or a coasting player gets; `cycles` may be infinite."""
+    """The metres that a free ball or a coasting player covers from a first step in m/cycle. `cycles` may be `inf`."""
     return first_step * (1.0 - decay**cycles) / (1.0 - decay)
 
 

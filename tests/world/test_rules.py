@@ -11,6 +11,7 @@ import soccerlab as sl
 from soccerlab.passing import DefaultPlanner, checked_plan, kick_map
 from soccerlab.passing.paper import teaching_scene
 from soccerlab.world import ZONES, Physics, SceneError, modes, pitch, player_index, rules
+from soccerlab.world.scene_record import SCENE_RECORD, pack_scene
 from soccerlab.world.vision import believed_scene
 from soccerlab.world.zones import maps_facing_right
 
@@ -240,3 +241,15 @@ def test_the_parts_of_a_turn_agree_with_a_turned_scene(side):
     assert (pitch.attack_sign(side) * -9.0, pitch.heading_facing_right(-90.0, side)) == (x, body)
     at_him = np.eye(ZONES.size)[ZONES.zone_of((-9.0, -12.0))].reshape(ZONES.shape)
     assert maps_facing_right(at_him, side).argmax() == ZONES.zone_of((x, y))
+
+
+def test_a_packed_scene_has_each_value_under_its_name():
+    ages, stamina = np.arange(22.0), np.arange(22.0) + 5000
+    scene = teaching_scene().replace(mode="goal_kick_l", ages=ages, stamina=stamina, grounded=ages == 16)
+    records = np.zeros(1, SCENE_RECORD)
+    pack_scene(scene.turned(), records.view(np.float64))
+    [packed] = records
+    assert (packed.kicker, packed.keepers, packed.server.goal_width) == (9, 1 + 2**11, 14.02)
+    assert (packed.restart, packed.goal_counts, packed.goal_kick, packed.offside_applies) == (1, 1, 1, 0)
+    assert (packed.players[8].x, packed.players[8].y, packed.kinds[8].kickable_margin) == (24, -7, 0.7)
+    assert (packed.ages[16], packed.stamina[16], packed.grounded[16], packed.active.sum()) == (16, 5016, 1, 11)

@@ -61,6 +61,7 @@ def test_ten_dashes_and_a_turn():
         x, _, vx, _ = motion.advance(x, 0, *step, KIND.player_decay)
         reached.append(x)
     assert [*reached[:5], reached[9]] == near([0.6, 1.44, 2.376, 3.3504, 4.3402, 9.3334])
+    assert motion.run_distances(10, KIND, SERVER) == near([0.0, *reached])
     assert motion.turn_angle(90, vx, KIND) == pytest.approx(30.002, abs=1e-3)
     assert motion.top_speed(KIND, SERVER) == near(1.0)
 

@@ -17,15 +17,14 @@ from soccerlab.passing.default.race_state import (
     FEATURES,
     HORIZON,
     SCRAMBLE_COUNT,
-    Record,
     new_race,
-    record_type,
     set_scene,
 )
 from soccerlab.progress import with_progress
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Ints, Singles
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
+from soccerlab.world.scene_record import Record, record_type
 
 _STRAYED, _STRAYED_PER_METRE = 0.8, 0.15  # m, and m per m rolled, beyond which something has deflected the ball
 _LARGEST_LOGIT = 20.0

@@ -2,8 +2,9 @@
 
 import math
 
-from soccerlab.passing.default.race_state import Record, kernel
+from soccerlab.passing.default.race_state import kernel
 from soccerlab.world.pitch import POST_RADIUS
+from soccerlab.world.scene_record import Record
 
 _UNIFORM_LENGTH_VARIANCE = 1.0 / 6.0  # per axis, of the server's noise with a limit of 1
 _CERTAIN = 4.0  # standard deviations

@@ -7,13 +7,14 @@ import math
 
 import numpy as np
 
-from soccerlab.passing.default.race_state import EARLY_CYCLES, Record, kernel, record_type
+from soccerlab.passing.default.race_state import EARLY_CYCLES, kernel
 from soccerlab.passing.default.rating import SHOT, cost_of_loss
 from soccerlab.value.places import GOAL_WORTH, worth_at
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.motion import first_step_for
 from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
+from soccerlab.world.scene_record import Record, record_type
 
 _ARRIVAL_SPEED = 1.6  # m/cycle, of a pass to a player's feet
 _REACTION = 2.5  # cycles before anyone is under way

@@ -12,18 +12,12 @@ from numpy.typing import NDArray
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.passing.default.network import SIZES, Layers, packed
-from soccerlab.passing.default.race_state import (
-    ASSUMPTIONS,
-    FEATURE,
-    FEATURE_COUNT,
-    SCRAMBLE_COUNT,
-    Assumptions,
-    record_type,
-)
+from soccerlab.passing.default.race_state import ASSUMPTIONS, FEATURE, FEATURE_COUNT, SCRAMBLE_COUNT, Assumptions
 from soccerlab.stored import StoredFormat
 from soccerlab.value.places import COLUMNS, ROWS
 from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.scene import Scene
+from soccerlab.world.scene_record import record_type
 
 SHIPPED = Path(__file__).parents[2] / "data" / "pass-model.json"
 

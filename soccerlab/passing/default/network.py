@@ -8,8 +8,9 @@ import numpy as np
 
 from soccerlab.compiler import compiled_as
 from soccerlab.learning import Array, Namespace, dense
-from soccerlab.passing.default.race_state import FEATURE_COUNT, Record
+from soccerlab.passing.default.race_state import FEATURE_COUNT
 from soccerlab.world.numeric import Singles
+from soccerlab.world.scene_record import Record
 
 Layers = list[Singles]  # each (inputs + 1, outputs), with its biases as the last row
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from soccerlab.compiler import lowest_bit
 from soccerlab.passing.default.flight import launch_ball, roll_ball
-from soccerlab.passing.default.race_state import HORIZON, LANES, Record, extend_tables, kernel, squash
+from soccerlab.passing.default.race_state import HORIZON, LANES, extend_tables, kernel, squash
 from soccerlab.world import motion, rules
 from soccerlab.world.pitch import HALF_LENGTH, TEAM_SIZE, in_right_penalty_area
+from soccerlab.world.scene_record import Record
 
 _NO_SLACK = -2.5  # m; stands for everyone who is farther off
 _MARGIN = 0.45  # m short of the ball's expected place at which a player is still a candidate
@@ -137,8 +138,8 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
     out.opponent = side
     out.goalkeeper = race.keeper[player]
     out.offside = race.offside[player]
-    out.called_mate = race.setup.called * (1 - side)
-    out.called_opponent = race.setup.called * side
+    out.called_mate = race.called * (1 - side)
+    out.called_opponent = race.called * side
     out.age, out.onside, out.believed = race.age[player], race.onside[player], race.believed
     out.blur = squash(slack + race.blur[player], 3.0) - out.slack if race.blur[player] else 0.0
     return True

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from soccerlab import compiler
 from soccerlab.world import kick, motion, rules
 from soccerlab.world.geometry import from_polar
-from soccerlab.world.physics import PLAYER_TYPE_DTYPE, ServerParams
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE, offside_line
 from soccerlab.world.scene import Scene
+from soccerlab.world.scene_record import SCENE_FLOATS, SCENE_RECORD, Record, pack_scene, record_type
 from soccerlab.world.stamina import fitness
 
-Record = Any  # one element of a structured array
 kernel = compiler.kernel(fastmath=True)
 
 HORIZON = 50  # cycles, as in the drill
@@ -84,29 +83,12 @@ FEATURE = _Features(*range(FEATURE_COUNT))
 SCRAMBLE_COUNT = 3
 
 
-def record_type(fields: list[tuple]) -> np.dtype:
-    """A structured type whose fields are attributes in plain Python too, as they are in compiled code."""
-    assert not any(hasattr(np.record, name) for name, *_ in fields), "such a name would hide the field"
-    return np.dtype((np.record, np.dtype(fields, align=True)))
-
-
 FEATURES = record_type([(name, np.float32) for name in FEATURE._fields])
-# A scene as compiled code reads it: the kicker's team is on the left, and the rules have been asked.
-SETUP = record_type(
-    [
-        ("server", record_type([(name, np.float64) for name in ServerParams._fields])),
-        ("ball", record_type([(name, np.float64) for name in ("x", "y", "vx", "vy")])),
-        ("players", record_type([(name, np.float64) for name in ("x", "y", "vx", "vy", "body")]), (PLAYERS,)),
-        ("kinds", np.dtype((np.record, PLAYER_TYPE_DTYPE)), (PLAYERS,)),
-        *[(name, np.float64, (PLAYERS,)) for name in ("active", "offside", "ages", "grounded", "stamina")],
-        ("keepers", np.float64),  # a bit for each
-        *[(name, np.float64) for name in ("kicker", "called", "goal_counts", "goal_kick", "offside_applies")],
-        *[(name, np.float64) for name in Assumptions._fields],
-    ]
-)
 RACE = record_type(
     [
-        ("setup", SETUP),
+        ("setup", SCENE_RECORD),
+        ("called", np.float64),  # 1 if the receiver is told of the pass
+        *[(name, np.float64) for name in Assumptions._fields],
         # The scene. Tables are indexed by cycle and player.
         *[(name, np.float32, (HORIZON + 2, LANES)) for name in ("coast_x", "coast_y", "run")],
         *[(name, np.float32, (LANES,)) for name in ("control", "catch", "face_x", "face_y", "body")],
@@ -140,17 +122,10 @@ def new_race(scene: Scene, called: bool, assumptions: Assumptions = ASSUMPTIONS)
 
     Python must hold it while it is used: a compiled record does not keep its array alive.
     """
-    scene = scene.attacking_right()
     race = np.zeros(1, RACE)
-    keepers = sum(1 << keeper for keeper in scene.goalkeepers)
-    # In the order of SETUP. One concatenation takes a tenth of the time of assigning field by field.
-    floats: list[Any] = [
-        scene.physics.server, scene.ball, scene.players.ravel(), scene.type_table.view(np.float64),
-        scene.contestants, scene.offside, scene.ages, scene.grounded, scene.stamina,
-        (keepers, scene.kicker, called, scene.goal_counts, rules.is_goal_kick(scene.mode)),
-        (rules.offside_applies(scene.mode, scene.physics.server),), assumptions,
-    ]  # fmt: skip
-    np.concatenate(floats, out=race.view(np.float64)[: SETUP.itemsize // 8])
+    floats = race.view(np.float64)
+    pack_scene(scene, floats[:SCENE_FLOATS])
+    floats[SCENE_FLOATS : SCENE_FLOATS + 1 + len(assumptions)] = called, *assumptions
     return race
 
 
@@ -178,12 +153,12 @@ def set_scene(race: Record) -> None:
             continue
         state, kind = setup.players[player], setup.kinds[player]
         age = 0.0 if player == kicker else setup.ages[player]
-        course = setup.unseen_speed * min(age, _LONGEST_COURSE) / max(kind.player_decay, 0.1)
+        course = race.unseen_speed * min(age, _LONGEST_COURSE) / max(kind.player_decay, 0.1)
         x, y, vx, vy = state.x + course * state.vx, state.y + course * state.vy, state.vx, state.vy
         opponent, keeper = player >= TEAM_SIZE, (int(setup.keepers) >> player) & 1
         race.keeper[player], race.offside[player] = keeper, setup.offside[player]
-        race.grounded[player] = setup.fall * setup.grounded[player]
-        race.age[player], race.blur[player] = squash(age, 5.0), setup.unseen_blur * min(age, _LONGEST_BLUR)
+        race.grounded[player] = race.fall * setup.grounded[player]
+        race.age[player], race.blur[player] = squash(age, 5.0), race.unseen_blur * min(age, _LONGEST_BLUR)
         race.control[player] = race.catch[player] = kick.kickable_radius(kind, server)
         if opponent and keeper:
             sure, farthest = motion.catch_radii(kind, server)
@@ -197,7 +172,7 @@ def set_scene(race: Record) -> None:
         race.kick_distance[player] = distance
         race.faces_kick[player] = ((ball.x - x) * face_x + (ball.y - y) * face_y) / distance
         race.coast_x[0, player], race.coast_y[0, player], race.decay[player] = x, y, kind.player_decay
-        share = 1.0 - setup.tiredness * (1.0 - fitness(setup.stamina[player]))
+        share = 1.0 - race.tiredness * (1.0 - fitness(setup.stamina[player]))
         race.push[player] = share * motion.dash_acceleration(server.max_dash_power, 0.0, kind, server)
         race.top[player] = motion.top_speed(kind, server)
         race.drift[player] = 1.0

@@ -11,7 +11,7 @@ from soccerlab.compiler import compiled
 from soccerlab.passing.default.model import PassModel, checked_model
 from soccerlab.passing.default.network import log_odds
 from soccerlab.passing.default.race import next_cycle, start_kick
-from soccerlab.passing.default.race_state import SCRAMBLE_COUNT, Record, kernel, new_race, record_type, set_scene
+from soccerlab.passing.default.race_state import SCRAMBLE_COUNT, kernel, new_race, set_scene
 from soccerlab.passing.plan import Plan
 from soccerlab.progress import with_progress
 from soccerlab.value.places import COLUMNS, GOAL_WORTH, worth_at
@@ -19,6 +19,7 @@ from soccerlab.world.geometry import capped
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM_SIZE, facing_right
 from soccerlab.world.scene import Scene, checked_scene
+from soccerlab.world.scene_record import Record, record_type
 
 SHOT = TEAM_SIZE  # stands for the receiver of a shot
 WORST = -1e9  # below every value

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from soccerlab.compiler import clock, compiled
 from soccerlab.passing.default.guesses import GUESSES, make_guesses, take_guess
-from soccerlab.passing.default.race_state import Record, kernel, record_type, set_scene
+from soccerlab.passing.default.race_state import kernel, set_scene
 from soccerlab.passing.default.rating import SHOT, WORST, cost_of_loss, explain_kick, rate_kick, receiver_of, set_stakes
 from soccerlab.world.geometry import direction_of, from_polar
 from soccerlab.world.kick import speed_range
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
+from soccerlab.world.scene_record import Record, record_type
 
 OPTIONS = TEAM_SIZE + 2  # the best kick to each team-mate, the best shot, and the best kick that reaches nobody
 
