@@ -119,7 +119,7 @@ def student_interval(counts: ArrayLike) -> Estimate:
     mean = float(sample.mean()) if len(sample) else np.nan
     if len(sample) < 2:
         return Estimate(mean, np.nan, np.nan)
-    variance = max(sample.var(ddof=1), _rounding_variance(1.0))
+    variance = max(sample.var(ddof=1), rounding_variance(1.0))
     margin = float(stdtrit(len(sample) - 1, 0.975) * np.sqrt(variance / len(sample)))
     return Estimate(mean, mean - margin, mean + margin)
 
@@ -167,7 +167,7 @@ class TwoSets(NamedTuple):
         gaps = np.diff(np.sort(values, axis=0), axis=0)
         steps = np.min(gaps, axis=0, where=gaps > ROUNDING, initial=np.inf)
         steps = np.where(whole | np.isfinite(steps), np.minimum(steps, 1.0), 0.0)
-        return cls(counts.astype(int), sizes, means, spreads, spreads**2 + _rounding_variance(steps))
+        return cls(counts.astype(int), sizes, means, spreads, spreads**2 + rounding_variance(steps))
 
     @property
     def difference(self) -> Floats:
@@ -202,7 +202,8 @@ def _weighted_moments(values: Floats, weights: Floats) -> Floats:
     return np.array([counts, sizes, means, np.sqrt(np.where(counts > 1, variances, np.nan))])
 
 
-def _rounding_variance(step: Any) -> Any:
+def rounding_variance(step: Any) -> Any:
+    """What rounding to a step adds to a variance."""
     return step**2 / 12
 
 

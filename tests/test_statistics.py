@@ -67,3 +67,17 @@ def test_an_interval_is_written_in_one_way():
     assert intervals.Estimate(2, np.nan, np.nan).text(".1f") == "2.0" and not intervals.Estimate(*[np.nan] * 3).text(
         "f"
     )
+
+
+@pytest.mark.parametrize("score", [statistics.brier, statistics.calibration_table, statistics.probability_scores])
+@pytest.mark.parametrize("wrong", [7.0, -0.1, np.nan, np.inf])
+def test_what_is_no_probability_is_not_scored(score, wrong):
+    with pytest.raises(ValueError, match=f"case 1: a probability runs from 0 to 1, but {wrong:g}"):
+        score([True, False], [0.5, wrong])
+
+
+def test_each_probability_needs_an_outcome():
+    with pytest.raises(ValueError, match="shape"):
+        statistics.brier([True, False], [[0.5], [0.5]])
+    with pytest.raises(ValueError, match="case 0: an outcome is true or false, not nan"):
+        statistics.brier([np.nan, 1], [0.5, 0.5])

@@ -1,12 +1,14 @@
 """The report's summary: what stands out in a team's matches, with the counts behind it and what to do about it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from soccerlab.analysis.counts import THIRD, TIRED
 from soccerlab.analysis.goals import in_words
+from soccerlab.analysis.scouting import best_posts
 from soccerlab.analysis.team_study import TeamStudy
 from soccerlab.world.pitch import GOAL_AREA_HALF_WIDTH
 
@@ -36,21 +38,32 @@ def findings(study: TeamStudy) -> list[Finding]:
     return [finding for rule in rules for finding in rule(study)]
 
 
+def _commonest(values: pd.Series) -> Iterator[tuple[Any, int]]:
+    """The value that comes most often and its count, unless another comes as often or it is too rare for a habit."""
+    counts = values.value_counts()
+    if len(counts) and counts.iloc[0] >= _FEWEST and (counts.iloc[1:] < counts.iloc[0]).all():
+        yield counts.index[0], int(counts.iloc[0])
+
+
 def _way_to_goal(study: TeamStudy) -> Iterator[Finding]:
     attacks = study.profile.attacks
     y = np.array([approach[-1, 1] for approach in attacks.approach])
-    ways = {"on its left": y < -GOAL_AREA_HALF_WIDTH, "on its right": y > GOAL_AREA_HALF_WIDTH}
-    ways["through the middle"] = np.abs(y) <= GOAL_AREA_HALF_WIDTH
-    way, used = max(ways.items(), key=lambda item: item[1].sum())
-    if used.sum() >= _FEWEST:
-        post = study.guard_posts.iloc[0]
+    lanes = {
+        "on its left": (-np.inf, -GOAL_AREA_HALF_WIDTH),
+        "through the middle": (-GOAL_AREA_HALF_WIDTH, GOAL_AREA_HALF_WIDTH),
+        "on its right": (GOAL_AREA_HALF_WIDTH, np.inf),
+    }
+    ways = pd.Series([next(way for way, (_, top) in lanes.items() if each <= top) for each in y], attacks.index)
+    for way, _ in _commonest(ways):
+        used = ways == way
+        post = best_posts(attacks[used], 1, lanes[way]).iloc[0]
         yield Finding(
             True,
             f"It enters the area most often {way}.",
             f"{used.sum()} of {len(y)} entries came that way, and brought {attacks.goal[used].sum()} of the "
             f"{attacks.goal.sum()} goals that followed an entry.",
             "Check that the other ways to goal work too, since an opponent can learn this one.",
-            f"Put a defender near ({post.x:.0f}, {post.y:.0f}), which {post.attacks:.0f} of the attacks passed.",
+            f"Put a defender near ({post.x:.0f}, {post.y:.0f}), which {post.attacks:.0f} of those attacks passed.",
             "routes",
         )
 
@@ -71,26 +84,24 @@ def _key_player(study: TeamStudy) -> Iterator[Finding]:
 
 def _conceding(study: TeamStudy) -> Iterator[Finding]:
     origins = study.goals.origin[~study.goals.own]
-    for origin, count in origins.value_counts().head(1).items():
-        if count >= _FEWEST:
-            name, mend, exploit = _AGAINST_GOALS[origin]
-            evidence = f"They brought {count} of the {len(origins)} goals against it."
-            yield Finding(False, f"It concedes most from {name}.", evidence, mend, exploit, "matches")
+    for origin, count in _commonest(origins):
+        name, mend, exploit = _AGAINST_GOALS[origin]
+        evidence = f"They brought {count} of the {len(origins)} goals against it."
+        yield Finding(False, f"It concedes most from {name}.", evidence, mend, exploit, "matches")
 
 
 def _costly_losses(study: TeamStudy) -> Iterator[Finding]:
     losses = study.profile.losses
     deep = losses[(losses.x < -THIRD) & (losses.player > 0)]
-    for shirt, count in deep.player.value_counts().head(1).items():
-        if count >= _FEWEST:
-            yield Finding(
-                False,
-                f"Number {shirt} loses the ball most often near its own goal.",
-                f"He has {count} of the team's {len(deep)} losses in its own third.",
-                "Give him a safe pass, or let him clear the ball sooner.",
-                "Press him when he gets the ball.",
-                "losses",
-            )
+    for shirt, count in _commonest(deep.player):
+        yield Finding(
+            False,
+            f"Number {shirt} loses the ball most often near its own goal.",
+            f"He has {count} of the team's {len(deep)} losses in its own third.",
+            "Give him a safe pass, or let him clear the ball sooner.",
+            "Press him when he gets the ball.",
+            "losses",
+        )
 
 
 def _passing(study: TeamStudy) -> Iterator[Finding]:
@@ -102,8 +113,8 @@ def _passing(study: TeamStudy) -> Iterator[Finding]:
         name = "crosses" if row.kind == "cross" else f"{row.kind} passes"
         yield Finding(
             False,
-            f"Its {name} arrive less often than they should.",
-            f"{row.completion:.0%} of {row.passes:.0f} arrived, where {row.expected:.0%} were expected to.",
+            f"Its {name} are completed less often than they should be.",
+            f"{row.completion:.0%} of {row.passes:.0f} were completed, against an expected {row.expected:.0%}.",
             "Check that the receiver notices them, and runs in time.",
             "Go for these passes even when they look safe.",
             "passing",

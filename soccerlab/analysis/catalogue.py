@@ -96,6 +96,8 @@ RATIOS = {
         for axis in "xy"
     },
 }
+# The sums over a match, which grow with its length. The others are shares and means.
+TOTALS = frozenset(name for name, each in STATISTICS.items() if each.unit in ("", "goals", "km")) - RATIOS.keys()
 
 
 def with_ratios(sums: Mapping[str, Any]) -> dict[str, Any]:

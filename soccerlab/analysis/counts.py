@@ -11,22 +11,32 @@ from soccerlab.analysis.action_values import CHALLENGES, possession_starts, rate
 from soccerlab.analysis.catalogue import STATISTICS, with_ratios
 from soccerlab.analysis.passes import PASS_KINDS, pass_details
 from soccerlab.analysis.scouting import area_entries
+from soccerlab.analysis.selection import coverage, goals_in
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Bools, Floats
-from soccerlab.world.pitch import HALF_LENGTH, LEFT, NOBODY, PLAYERS, RIGHT, SIDE_OF_PLAYER, TEAM_SIZE, shirt_number
+from soccerlab.world.pitch import (
+    HALF_LENGTH,
+    LEFT,
+    NOBODY,
+    PLAYERS,
+    RIGHT,
+    SIDE_OF_PLAYER,
+    TEAM_SIZE,
+    facing_right,
+    shirt_number,
+)
 
 PRESSING_DISTANCE = 3.0  # m from the ball
 TIRED = 2400.0  # stamina, below which the server cuts a player's effort and recovery
 THIRD = HALF_LENGTH / 3  # m from the halfway line to an outer third
 _THREAT_EVERY = 5  # frames
 _SIDES = (LEFT, RIGHT)
-_FORWARD = np.array([1.0, -1.0])  # by side
 _UNKNOWN_PLAYERS = 2  # one slot for each side
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
-    """What is kept of a match: `teams` has a row for each side, and `players` holds sums for each who played."""
+class MatchCounts:
+    """`teams` has a row for each side, and `players` holds sums for each who played."""
 
     teams: list[dict[str, Any]]
     players: dict[str, np.ndarray]
@@ -37,16 +47,20 @@ def detailed_actions(match: Match) -> pd.DataFrame:
     return rated_actions(match).join(pass_details(match))
 
 
-def tally(match: Match, actions: pd.DataFrame | None = None) -> Tally:
+def count_match(match: Match, actions: pd.DataFrame | None = None) -> MatchCounts:
     actions = detailed_actions(match) if actions is None else actions
     counted = _of_actions(match, actions) | _of_losses(match)
     counted = {name: sums * (np.nan if _unknown(match, name) else 1.0) for name, sums in counted.items()}
-    moved = _of_movement(match)
+    moved, of_sides, held = _of_movement(match), _of_sides(match), coverage(match)
+    if held.thinned:
+        counted, moved, of_sides = (_all_unknown(figures) for figures in (counted, moved, of_sides))
     owners = np.append(SIDE_OF_PLAYER, _SIDES)
     outfield = match.goalkeeper.sum(axis=0) == 0  # A resting goalkeeper would hide how tired the others are.
     by_side = {name: np.bincount(owners, sums) for name, sums in counted.items()}
     by_side |= {name: np.bincount(SIDE_OF_PLAYER, sums * outfield) for name, sums in moved.items()}
-    by_side = with_ratios(by_side) | _of_sides(match)
+    by_side = with_ratios(by_side) | of_sides
+    goals = goals_in(match)
+    by_side |= {"goals": goals, "conceded": goals[::-1], "goal_difference": goals - goals[::-1]}
     by_side |= {
         f"{name}_against": by_side[name][::-1] for name in ("shots", "expected_goals", "threat", "area_entries")
     }
@@ -55,15 +69,23 @@ def tally(match: Match, actions: pd.DataFrame | None = None) -> Tally:
     teams = [
         log
         | {"side": side, "team": match.teams[side], "opponent": match.teams[1 - side]}
-        | {"cycles": int(np.ptp(match.cycle)) + 1}
+        | {"cycles": held.cycles, "whole": held.whole}
         | {name: by_side[name][side].item() for name in STATISTICS}
         for side in _SIDES
     ]
     played = np.flatnonzero(match.active.any(axis=0))
     players = {name: np.full(len(played), text, object) for name, text in log.items()}
     players |= {"side": SIDE_OF_PLAYER[played], "team": np.array(match.teams, object)[SIDE_OF_PLAYER[played]]}
-    players |= {"shirt": shirt_number(played), "goalkeeper": ~outfield[played]}
-    return Tally(teams, players | {name: sums[played] for name, sums in (counted | moved).items()})
+    players |= {
+        "shirt": shirt_number(played),
+        "goalkeeper": ~outfield[played],
+        "whole": np.full(len(played), held.whole),
+    }
+    return MatchCounts(teams, players | {name: sums[played] for name, sums in (counted | moved).items()})
+
+
+def _all_unknown(figures: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {name: np.full(len(values), np.nan) for name, values in figures.items()}
 
 
 def _unknown(match: Match, name: str) -> bool:
@@ -84,7 +106,7 @@ def _of_actions(match: Match, actions: pd.DataFrame) -> dict[str, Floats]:
     ended = actions.result.notna().to_numpy()
     rated = ended & ~np.isnan(expected)
     value = np.where(kind == "shoot_out", 0.0, actions.value_added)
-    progress = _FORWARD[actions.side.to_numpy()] * (actions.end_x.to_numpy() - actions.x.to_numpy())
+    progress = facing_right(actions.end_x.to_numpy() - actions.x.to_numpy(), actions.side.to_numpy())
     weights = {
         "goals": goal,
         "own_goals": result == "own_goal",
@@ -140,7 +162,7 @@ def _assists(match: Match, actions: pd.DataFrame) -> Bools:
 
 def _of_losses(match: Match) -> dict[str, Floats]:
     losses = match.losses
-    x = _FORWARD[losses.side.to_numpy()] * losses.x.to_numpy()
+    x = facing_right(losses.x.to_numpy(), losses.side.to_numpy())
     thirds = {"own": x < -THIRD, "middle": np.abs(x) <= THIRD, "final": x > THIRD}
     counts = _by_player(losses, {"losses": np.ones(len(x))} | {f"losses_{n}_third": rows for n, rows in thirds.items()})
     won = {"high_regains": thirds["own"] & (losses.winner.to_numpy() != NOBODY)}
@@ -163,21 +185,14 @@ def _of_movement(match: Match) -> dict[str, Floats]:
         during = playing & (match.side_in_possession[:, None] == holder)
         sums[f"frames_{phase}"] = during.sum(axis=0).astype(float)
         for axis, name in enumerate("xy"):
-            sums[f"{name}_sum_{phase}"] = _FORWARD[SIDE_OF_PLAYER] * places[..., axis].sum(axis=0, where=during)
+            sums[f"{name}_sum_{phase}"] = facing_right(places[..., axis].sum(axis=0, where=during), SIDE_OF_PLAYER)
     return sums
 
 
 def _of_sides(match: Match) -> dict[str, np.ndarray]:
-    # An excerpt carries its whole match's final score.
-    final = match.score if match.play_mode[-1] == "time_over" else match.scores[-1]
-    goals = np.subtract(final, match.scores[0])
     values = value_timeline(match, np.flatnonzero(match.play_on)[::_THREAT_EVERY])
     rows = [_of_side(match, side) | {"threat": _mean(values[:, side])} for side in _SIDES]
-    return {name: np.array([row[name] for row in rows]) for name in rows[0]} | {
-        "goals": goals,
-        "conceded": goals[::-1],
-        "goal_difference": goals - goals[::-1],
-    }
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
 def _of_side(match: Match, side: int) -> dict[str, float]:
@@ -191,7 +206,7 @@ def _of_side(match: Match, side: int) -> dict[str, float]:
     held = play_on & (match.active & (holder[:, None] == SIDE_OF_PLAYER)).any(axis=1)
     figures = {
         "possession": _mean(holder[held] == side),
-        "territory": _mean(_FORWARD[side] * match.ball[play_on, 0] > 0),
+        "territory": _mean(facing_right(match.ball[play_on, 0], side) > 0),
         "area_entries": np.nan if "touches" in match.missing else len(area_entries(match, side)),
         "pressing": _mean(((gaps <= PRESSING_DISTANCE) & match.active[on_ball, own]).any(axis=1)),
         "regain_cycles": play_on[theirs].sum() / spells if spells else np.nan,
@@ -199,7 +214,7 @@ def _of_side(match: Match, side: int) -> dict[str, float]:
     outfield = (match.active & ~match.goalkeeper)[:, own]
     for phase, during in (("with_ball", side), ("without_ball", 1 - side)):
         frames = np.flatnonzero(play_on & (holder == during) & outfield.any(axis=1))
-        places = np.where(outfield[frames].T, _FORWARD[side] * match.players[frames, own, :2].T, np.nan).copy()
+        places = np.where(outfield[frames].T, facing_right(match.players[frames, own, :2], side).T, np.nan).copy()
         least, most = np.fmin.reduce(places, axis=1), np.fmax.reduce(places, axis=1)
         figures[f"length_{phase}"], figures[f"width_{phase}"] = map(_mean, most - least)
     return figures | {"defensive_line": _mean(least[0]) + HALF_LENGTH}

@@ -1,5 +1,6 @@
 """Why did that goal fall? The actions before it, the one that made it likely, and what would have been better."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from soccerlab.analysis.action_values import CHALLENGES, fresh_starts, possession_starts, rated_actions, value_timeline
 from soccerlab.logs import Match
+from soccerlab.logs.handouts import CopiedTables
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, player_name
 
@@ -34,7 +36,7 @@ class BetterChoice:
 
 
 @dataclass(frozen=True, eq=False)
-class GoalStory:
+class GoalStory(CopiedTables):
     """One goal. Frames, players and places are the log's own."""
 
     frame: int  # of the kick that scored
@@ -45,7 +47,7 @@ class GoalStory:
     score: tuple[int, int]  # left and right, with this goal
     origin: str  # "set play", "counter-attack" or "build-up"
     # The rows of `rated_actions` that led to it, from the loss of the ball if that was recent, each with the
-    # scorers' chance before and after it: chance_from and chance_to.
+    # scorers' chance before and after it: chance_from and chance_to. They are NaN for a challenge to the scoring kick.
     actions: pd.DataFrame
     jump_action: int  # the label of the row among them that raised the scorers' chance most
     jump_frame: int  # where that action starts
@@ -76,6 +78,7 @@ def tell_goals(match: Match, actions: pd.DataFrame, better_choices: bool) -> lis
         lead_up = actions[chosen]
         frames_of_values = lead_up[["value_from", "value_to"]].to_numpy().T.ravel()
         chances = value_timeline(match, frames_of_values)[:, side].reshape(2, -1)
+        chances[:, (lead_up.value_to > match.play_ends[goal.frame]) & (lead_up.index != goal.Index)] = np.nan
         lead_up = lead_up.assign(chance_from=chances[0], chance_to=np.where(lead_up.index == goal.Index, 1, chances[1]))
         jump = _jump(lead_up, goal.Index)
         loss = next(actions.loc[lost.action[lost.action >= 0]].itertuples(), None)
@@ -123,7 +126,7 @@ def _sentence(goal: Any, origin: str, jump: Any, better: BetterChoice | None) ->
     before, after = jump.chance_from, jump.chance_to
     if not np.isnan(before):
         whose = "the" if jump.player == NOBODY else f"{player_name(jump.player)}'s"
-        what = f"{whose} {'failed ' * (jump.result == 'fail' and jump.type != 'foul')}{in_words(jump.type)}"
+        what = f"{whose} {'failed ' * _has_failed(jump)}{in_words(jump.type)}"
         parts.append(f"The chance rose most with {what} at cycle {jump.cycle}, from {before:.0%} to {after:.0%}.")
     if better:
         plan = better.plan
@@ -133,6 +136,28 @@ def _sentence(goal: Any, origin: str, jump: Any, better: BetterChoice | None) ->
             f"to succeed; {kick} had {plan.probability:.0%}."
         )
     return " ".join(parts).replace("a indirect", "an indirect")
+
+
+def action_in_words(action: Any, name: Callable[[int], object] = player_name) -> str:
+    """A row of `Match.actions` without its player, such as "pass to l9", "dribble, failed" or "foul"."""
+    words = in_words(action.type)
+    if action.receiver != NOBODY:
+        return f"{words} to {name(action.receiver)}"
+    if _has_failed(action):
+        return f"{words}, {'no goal' if action.at_goal else 'failed'}"
+    told = isinstance(action.result, str) and action.result not in ("success", "fail")
+    return f"{words}, {in_words(action.result)}" if told else words
+
+
+def _has_failed(action: Any) -> bool:
+    """In the table, a foul without a card fails too."""
+    return action.result == "fail" and action.type not in ("foul", "fault")
+
+
+def jump_path(match: Match, story: GoalStory) -> Floats:
+    """(frames, 2): the ball's way between the two frames of the jump. It may not have moved."""
+    jump = story.actions.loc[story.jump_action]
+    return match.ball[jump.value_from : jump.end_frame + 1, :2]
 
 
 def in_words(action_type: str) -> str:

@@ -7,36 +7,44 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.selection import map_distinct
+from soccerlab.analysis.selection import map_logs
 from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.plays import PASS_TYPES
 from soccerlab.passing import DefaultPlanner, ExplainedPlan, pass_probability
 from soccerlab.world import rules
-from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, offside_line, shirt_number
+from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, facing_right, offside_line, shirt_number
 from soccerlab.world.scene import Scene
 
 PASS_KINDS = ("short", "long", "through", "cross")
 LONG_PASS = 20.0  # m
 _BEHIND_THE_LINE = 2.0  # m
 # The pass model rates the first touch. Of the passes that it gives up, so many still reach a team-mate, deflected.
-_SECOND_CHANCE = 1 / 3
+_STILL_COMPLETED = 1 / 3
 REVIEW_STEPS = 1000
 _BEST = {"best_receiver": int, "best_kind": str, "best_vx": float, "best_vy": float, "best_probability": float,
          "best_value": float}  # fmt: skip
 
 
+def passes_of(match: Match) -> pd.DataFrame:
+    """The passes and crosses among `match.actions`, under the same index. `kept` says that one was completed."""
+    actions = match.actions
+    passes = actions[actions.type.isin(PASS_TYPES)]
+    return passes.assign(kept=passes.result.isin(["success", "goal"]))
+
+
 def pass_details(match: Match) -> pd.DataFrame:
-    """For the passes and crosses among `match.actions`, under the same index: `kind` and `expected`, the
-    chance that it arrives. That is NaN where the log does not show the kick, or its physics is not modelled.
+    """For each of `passes_of`: its `kind`, and `expected`, the chance that it is completed.
+
+    That is NaN where the log does not show the kick, or its physics is not modelled.
     """
-    passes = match.actions[match.actions.type.isin(["pass", "cross"])]
+    passes = passes_of(match)
     frame, player, side = (passes[name].to_numpy() for name in ("frame", "player", "side"))
     x, y, end_x, end_y = passes[["x", "y", "end_x", "end_y"]].to_numpy().T
-    forward = np.where(side == LEFT, 1.0, -1.0)
-    depths = np.where(match.active[frame], forward[:, None] * match.players[frame, :, 0], 0.0)
+    depths = np.where(match.active[frame], facing_right(match.players[frame, :, 0], side), 0.0)
     defenders = depths.reshape(-1, 2, TEAM_SIZE)[np.arange(len(frame)), 1 - side]
-    lines = np.array(list(map(offside_line, (forward * x).tolist(), defenders.tolist())))
+    lines = np.array(list(map(offside_line, facing_right(x, side).tolist(), defenders.tolist())))
     kind = np.select(
-        [passes.type.to_numpy() == "cross", forward * end_x > lines + _BEHIND_THE_LINE],
+        [passes.type.to_numpy() == "cross", facing_right(end_x, side) > lines + _BEHIND_THE_LINE],
         ["cross", "through"],
         np.where(np.hypot(end_x - x, end_y - y) > LONG_PASS, "long", "short"),
     )
@@ -44,7 +52,7 @@ def pass_details(match: Match) -> pd.DataFrame:
     for row, step in enumerate(passes[["vx", "vy"]].to_numpy()):
         if np.isfinite(step).all() and (scene := kick_scene(match, int(frame[row]), int(player[row]))):
             expected[row] = pass_probability(scene, step[None], called=True)[0]
-    expected += _SECOND_CHANCE * (1 - expected)
+    expected += _STILL_COMPLETED * (1 - expected)
     return pd.DataFrame({"kind": kind, "expected": expected}, index=passes.index)
 
 
@@ -60,23 +68,24 @@ def kick_scene(match: Match, frame: int, player: int) -> Scene | None:
 
 
 def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_STEPS, **options: Any) -> pd.DataFrame:
-    """One row a logged pass, the worst miss first. `options` are the default planner's; `called` is on by default.
+    """One row a pass or cross, the worst miss first. `options` are the default planner's; `called` is on by default.
 
-    Beside the columns of `Match.passes`:
+    One whose kick the log does not show is left out. Beside the columns of `Match.actions`:
 
     match, team          the log's name and the passer's team
+    kept                 it was completed
     probability, value   of the pass as it left the foot
     best_*               of the planner's kick; the receiver is -1 for a shot
     missed               best_value - value, in metres. A lucky kick may beat what one command can promise.
     """
     options.setdefault("called", True)
     review = partial(_review_all, planner=DefaultPlanner(**options), budget_steps=budget_steps)
-    table = pd.concat(map_distinct(review, matches, "Reviewing passes"), ignore_index=True)
+    table = pd.concat(map_logs(review, matches, "Reviewing passes"), ignore_index=True)
     return table.sort_values("missed", ascending=False, kind="stable", ignore_index=True)
 
 
 def review_by_player(review: pd.DataFrame) -> pd.DataFrame:
-    """For each team and shirt: the passes, how many were kept and were expected to be, and the mean values."""
+    """By team and shirt: the passes, how many were completed (`kept`) and expected to be, and the mean values."""
     return (
         review.assign(shirt=shirt_number(review.player))
         .groupby(["team", "shirt"])
@@ -93,8 +102,8 @@ def review_by_player(review: pd.DataFrame) -> pd.DataFrame:
 def review_match(
     match: Match, planner: DefaultPlanner, budget_steps: int | None, passes: pd.DataFrame | None = None
 ) -> pd.DataFrame:
-    """The review of some rows of `match.passes`, by default of all. Those that cannot be rated are left out."""
-    passes = match.passes if passes is None else passes
+    """The review of some rows of `passes_of`, by default of all. Those that cannot be rated are left out."""
+    passes = passes_of(match) if passes is None else passes
     passes = passes[passes.vx.notna()]
     found = [kick_scene(match, kick.frame, kick.player) for kick in passes.itertuples()]
     scenes = [scene for scene in found if scene]

@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.selection import map_distinct, require_teams, team_names
+from soccerlab.analysis.passes import passes_of
+from soccerlab.analysis.selection import coverage, goals_in, map_logs, team_names
 from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.handouts import CopiedTables
 from soccerlab.world import pitch
 from soccerlab.world.numeric import Floats
 from soccerlab.world.zones import ZONES
@@ -23,13 +25,14 @@ REBOUND_FRAMES = 50  # a goal this soon after an attack, in unbroken play, still
 
 
 @dataclass(frozen=True, eq=False)
-class TeamProfile:
+class TeamProfile(CopiedTables):
     """A team's play in some matches. Players are shirt numbers.
 
-    matches   one row for each time that it took the field: match, side, team, opponent, scored, conceded
+    matches   one row for each time that it took the field: match, side, team, opponent, scored, conceded, whole
     attacks   possessions that took the ball into the penalty area: match, cycle, goal, and `approach`,
               the last 40 m of the ball's path as 41 evenly spaced points
-    passes    match, cycle, passer, receiver (0 unless kept), kept, x, y
+    passes    the passes and crosses of `Match.actions`: match, cycle, passer, receiver (0 if there is none), result,
+              kept (it was completed), x, y
     losses    as in `Match.losses`: match, cycle, player (0 if unknown), how, and x, y, where it was lost
     """
 
@@ -46,9 +49,9 @@ class TeamProfile:
         """
         from scipy.cluster.hierarchy import cut_tree, ward  # It takes half a second to import.
 
-        rows = []
-        if len(self.attacks):
-            approaches = np.stack(self.attacks.approach.tolist())
+        rows, attacks = [], self.attacks
+        if len(attacks):
+            approaches = np.stack(attacks.approach.tolist())
             flat = approaches.reshape(len(approaches), -1)
             groups = np.arange(len(flat))
             if len(flat) > count:
@@ -60,8 +63,8 @@ class TeamProfile:
             for group in np.unique(groups):
                 members = np.flatnonzero(groups == group)
                 spread = np.linalg.norm(flat[members] - flat[members].mean(axis=0), axis=1)
-                typical = self.attacks.iloc[members[spread.argmin()]]
-                goals = int(self.attacks.goal.iloc[members].sum())
+                typical = attacks.iloc[members[spread.argmin()]]
+                goals = int(attacks.goal.iloc[members].sum())
                 counts = (len(members), len(members) / len(flat), goals)
                 rows.append((*counts, typical["match"], typical.cycle, typical.approach, approaches[members]))
         table = pd.DataFrame(rows, columns=["attacks", "share", "goals", "match", "cycle", "approach", "members"])
@@ -70,13 +73,14 @@ class TeamProfile:
         return table
 
     def passers(self) -> pd.DataFrame:
-        """By shirt: passes played, the share kept, and the mean place x, y that he passes from."""
-        by_shirt = self.passes.groupby("passer")
+        """By shirt: passes played, the share completed (`kept`), and the mean place x, y that he passes from."""
+        passes = self.passes
+        by_shirt = passes.assign(kept=passes.kept.astype(float).where(passes.result.notna())).groupby("passer")
         return by_shirt.agg(passes=("kept", "size"), kept=("kept", "mean"), x=("x", "mean"), y=("y", "mean"))
 
     def pass_network(self) -> pd.DataFrame:
-        """passer, receiver and the number of `passes` kept between them, busiest first."""
-        links = self.passes[self.passes.kept].groupby(["passer", "receiver"]).size().reset_index(name="passes")
+        """passer, receiver and the number of `passes` completed between them, busiest first."""
+        links = self.passes.query("receiver > 0").groupby(["passer", "receiver"]).size().reset_index(name="passes")
         return links.sort_values("passes", ascending=False, kind="stable", ignore_index=True)
 
     def loss_map(self) -> Floats:
@@ -90,28 +94,33 @@ class TeamProfile:
         x, y; `attacks` that come within 3 m of this spot and of no earlier one; the running `share` of all.
         It describes these logs: a team that meets a defender there may go round him.
         """
-        from scipy.spatial import KDTree
+        return best_posts(self.attacks, count)
 
-        spots = np.mgrid[0 : pitch.HALF_LENGTH, -pitch.HALF_WIDTH : pitch.HALF_WIDTH + 1].reshape(2, -1).T
-        spots = spots[np.hypot(*(spots - (pitch.HALF_LENGTH, 0)).T).argsort(kind="stable")]  # Ties go goalwards.
-        passed = np.zeros((len(self.attacks), len(spots)), dtype=bool)
-        for row, approach in zip(passed, self.attacks.approach, strict=True):
-            row[:] = KDTree(approach).query(spots, distance_upper_bound=GUARD_RADIUS)[0] <= GUARD_RADIUS
-        posts: list[tuple[float, float, int]] = []
-        while len(posts) < count and passed.any():
-            best = passed.sum(axis=0).argmax()
-            posts.append((spots[best, 0], spots[best, 1], int(passed[:, best].sum())))
-            passed = passed[~passed[:, best]]
-        table = pd.DataFrame(posts, columns=["x", "y", "attacks"])
-        return table.assign(share=table.attacks.cumsum() / max(len(self.attacks), 1))
+
+def best_posts(attacks: pd.DataFrame, count: int, lane: tuple[float, float] = (-np.inf, np.inf)) -> pd.DataFrame:
+    """`TeamProfile.guard_posts` against some attacks, among the spots whose y lies in a lane."""
+    from scipy.spatial import KDTree
+
+    spots = np.mgrid[0 : pitch.HALF_LENGTH, -pitch.HALF_WIDTH : pitch.HALF_WIDTH + 1].reshape(2, -1).T
+    spots = spots[(lane[0] <= spots[:, 1]) & (spots[:, 1] <= lane[1])]
+    spots = spots[np.hypot(*(spots - (pitch.HALF_LENGTH, 0)).T).argsort(kind="stable")]  # Ties go goalwards.
+    passed = np.zeros((len(attacks), len(spots)), dtype=bool)
+    for row, approach in zip(passed, attacks.approach, strict=True):
+        row[:] = KDTree(approach).query(spots, distance_upper_bound=GUARD_RADIUS)[0] <= GUARD_RADIUS
+    posts: list[tuple[float, float, int]] = []
+    while len(posts) < count and passed.any():
+        best = passed.sum(axis=0).argmax()
+        posts.append((spots[best, 0], spots[best, 1], int(passed[:, best].sum())))
+        passed = passed[~passed[:, best]]
+    table = pd.DataFrame(posts, columns=["x", "y", "attacks"])
+    return table.assign(share=table.attacks.cumsum() / max(len(attacks), 1))
 
 
 def scout_team(matches: MatchSources, team: str | Iterable[str]) -> TeamProfile:
     """The profile of a team, under one name or several, in the matches that it played."""
     names = team_names(team)
-    found = map_distinct(partial(_teams_and_profiles, names=names), matches, "Scouting")
-    require_teams(names, (name for teams, _ in found for name in teams))
-    return merge_profiles([profile for _, profiles in found for profile in profiles])
+    found = map_logs(partial(_profiles, names=names), matches, "Scouting", of_team=names)
+    return merge_profiles([profile for profiles in found for profile in profiles])
 
 
 def merge_profiles(profiles: list[TeamProfile]) -> TeamProfile:
@@ -131,8 +140,8 @@ def area_entries(match: Match, side: int) -> list[tuple[int, int, int]]:
     return list(zip(*(frames[enters].tolist() for frames in (start, entry, end)), strict=True))
 
 
-def _teams_and_profiles(match: Match, names: tuple[str, ...]) -> tuple[tuple[str, str], list[TeamProfile]]:
-    return match.teams, [profile_side(match, side) for side, name in enumerate(match.teams) if name in names]
+def _profiles(match: Match, names: tuple[str, ...]) -> list[TeamProfile]:
+    return [profile_side(match, side) for side, name in enumerate(match.teams) if name in names]
 
 
 def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
@@ -150,17 +159,20 @@ def profile_side(match: Match, side: int) -> TeamProfile:
         if latest >= 0 and goal <= min(attack_ends[latest] + REBOUND_FRAMES, match.play_ends[attack_ends[latest]]):
             attacks[latest][2] = True
 
-    passes, losses = match.passes[match.passes.side == side], match.losses[match.losses.side == side]
+    passes, losses = passes_of(match), match.losses
+    passes, losses = passes[(passes.side == side) & (passes.player != pitch.NOBODY)], losses[losses.side == side]
+    goals = goals_in(match)
     summary = {"match": name, "side": side, "team": match.teams[side], "opponent": match.teams[1 - side]}
     return TeamProfile(
-        pd.DataFrame([summary | {"scored": match.score[side], "conceded": match.score[1 - side]}]),
+        pd.DataFrame([summary | {"scored": goals[side], "conceded": goals[1 - side], "whole": coverage(match).whole}]),
         pd.DataFrame(attacks, columns=["match", "cycle", "goal", "approach"]),
         pd.DataFrame(
             {
                 "match": name,
                 "cycle": passes.cycle,
                 "passer": pitch.shirt_number(passes.player),
-                "receiver": pitch.shirt_number(passes.receiver).where(passes.kept, 0),
+                "receiver": pitch.shirt_number(passes.receiver).where(passes.receiver != pitch.NOBODY, 0),
+                "result": passes.result,
                 "kept": passes.kept,
                 "x": ball[passes.frame, 0],
                 "y": ball[passes.frame, 1],

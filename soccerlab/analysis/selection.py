@@ -1,28 +1,120 @@
-"""Work through each match once, however often and under whatever file names it is given."""
+"""Which matches count: each once, under a team's names, and only for what its log holds of it."""
 
 import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from soccerlab.logs import LogWarning, Match, MatchSources, map_matches
+import numpy as np
+
+from soccerlab.logs import LogWarning, Match, MatchSources
+from soccerlab.logs.parallel import map_distinct
+from soccerlab.logs.tracking import CYCLES_PER_SECOND
+from soccerlab.world import modes
+from soccerlab.world.numeric import Bools, Floats
 
 Result = TypeVar("Result")
-_Key = tuple[str, tuple[str, str]]
+_MOST_GAPS = 5  # that damage may leave; more are the work of a filter
+_MOST_LOST = 0.01  # of the cycles of a whole match
+_MOST_GAPS_IN_FOOTBALL = 0.1  # of the frames; tracking loses the ball now and then
 
 
-def map_distinct(function: Callable[[Match], Result], matches: MatchSources, description: str) -> list[Result]:
-    """As `map_matches`, without the result of a match whose fingerprint and teams have come before."""
-    results: dict[_Key, Result] = {}
-    copies = []
-    for key, source, result in map_matches(partial(_keyed, function), matches, description=description):
-        if key in results:
-            copies.append(source)
-        results.setdefault(key, result)
-    if copies:
-        message = f"left out {len(copies)} log(s) of a match that is given already, such as {copies[0]}"
-        warnings.warn(message, LogWarning, stacklevel=3)
-    return list(results.values())
+class Coverage(NamedTuple):
+    """How much of its match a log holds."""
+
+    cycles: int  # of play, without a shoot-out
+    finished: bool  # it reaches the match's end
+    thinned: bool  # Frames are missing all through, so neither events nor shares of the time can be told.
+    flaw: str  # why it is no whole match; empty for one
+
+    @property
+    def whole(self) -> bool:
+        return not self.flaw
+
+
+class _Log(NamedTuple):
+    source: str
+    teams: tuple[str, str]
+    held: Coverage | None  # None for a match of other teams
+    results: list[Any]  # one, or none
+
+
+def coverage(match: Match) -> Coverage:
+    # The first frame of a shoot-out shows the last cycle of play. The clock stands at 0 until the kick-off.
+    frames = np.count_nonzero(~match.shoot_out) + 1
+    clock = np.maximum(match.cycle[:frames], 1)
+    skipped = np.diff(clock) - 1
+    at_half_time = (skipped == 1) & match.in_mode(modes.KICK_OFFS)[1:frames]
+    gaps = skipped[(skipped > 0) & ~at_half_time]
+    cycles = len(np.unique(clock)) + np.count_nonzero(at_half_time)
+    many_gaps = len(gaps) > (_MOST_GAPS if match.physics.simulated else _MOST_GAPS_IN_FOOTBALL * len(match))
+    finished, thinned = _is_finished(match), many_gaps or "calls" in match.missing
+    flaws = {
+        f"frames are missing in {len(gaps):,} places": many_gaps,
+        "rows with the referee's calls are missing": thinned,
+        f"the log ends at cycle {clock[-1]:,}, before the match does": not finished,
+        f"the log begins at cycle {clock[0]:,}": clock[0] > 1,
+        f"{gaps.sum():,} cycles are missing": gaps.sum() > _MOST_LOST * cycles,
+    }
+    return Coverage(int(cycles), finished, thinned, next((flaw for flaw, holds in flaws.items() if holds), ""))
+
+
+def _is_finished(match: Match) -> bool:
+    half, last = CYCLES_PER_SECOND * match.physics.server.half_time, match.cycle[-1]
+    if match.shoot_out[-1] or last == 2 * half:
+        return True
+    # A trainer may call time at any moment. A match has one half or two, and perhaps extra time.
+    on_time = last == half or last > 2 * half or "server parameters" in match.derived
+    return bool(match.play_mode[-1] == "time_over" and on_time)
+
+
+def goals_in(match: Match) -> Floats:
+    """(2,): each side's goals within the log. NaN for real football, whose running score is not known."""
+    if match.play_mode[-1] == "time_over":
+        return np.subtract(match.score, match.scores[0])
+    if not match.physics.simulated and not match.scores.any():
+        return np.full(2, np.nan)
+    return match.scores[-1] - match.scores[0]  # An excerpt carries its whole match's final score.
+
+
+def counted(whole: Iterable[bool]) -> Bools:
+    """Which of some logs have a part in a mean or a sum: the whole matches or, if there is none, all."""
+    chosen = np.fromiter(whole, bool)
+    return chosen | ~chosen.any()
+
+
+def map_logs(
+    function: Callable[[Match], Result],
+    matches: MatchSources,
+    description: str,
+    *,
+    of_team: tuple[str, ...] = (),
+    with_thinned: bool = False,
+) -> list[Result]:
+    """`map_distinct`, with a warning of logs that are no whole match. Unless asked for, thinned ones are left out.
+
+    With a team's names, only its matches are worked on, and each name must play in one.
+    """
+    visit = partial(_visit, function, of_team, with_thinned)
+    logs = map_distinct(visit, matches, description, by_teams=True)
+    require_teams(of_team, (name for log in logs for name in log.teams))
+    flawed = [(f"{log.source}: {log.held.flaw}", log.held.thinned) for log in logs if log.held and log.held.flaw]
+    thinned, parts = ([flaw for flaw, is_thinned in flawed if is_thinned == kind] for kind in (True, False))
+    results = [result for log in logs for result in log.results]
+    if not results:
+        raise ValueError(f"{thinned[0]}, so its actions cannot be told; give the log with all its frames")
+    fate = "give only their score" if with_thinned else "are left out"
+    for flaws, what in ((thinned, f"have been thinned out, and {fate}"), (parts, "are incomplete")):
+        if flaws:
+            warnings.warn(f"{len(flaws)} log(s) {what}, such as {flaws[0]}", LogWarning, stacklevel=3)
+    return results
+
+
+def _visit(function: Callable[[Match], Any], of_team: tuple[str, ...], with_thinned: bool, match: Match) -> _Log:
+    if of_team and set(of_team).isdisjoint(match.teams):
+        return _Log(match.source, match.teams, None, [])
+    held = coverage(match)
+    return _Log(match.source, match.teams, held, [function(match)] if with_thinned or not held.thinned else [])
 
 
 def team_names(team: str | Iterable[str]) -> tuple[str, ...]:
@@ -38,7 +130,3 @@ def require_teams(names: Iterable[str], played: Iterable[str], logs: str = "thes
         raise ValueError(
             f"no team {', '.join(map(repr, missing))} plays in {logs}; they have {', '.join(map(repr, played))}"
         )
-
-
-def _keyed(function: Callable[[Match], Result], match: Match) -> tuple[_Key, str, Result]:
-    return (match.fingerprint, match.teams), match.source, function(match)

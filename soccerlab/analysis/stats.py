@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.analysis.catalogue import with_ratios
-from soccerlab.analysis.counts import Tally, detailed_actions, tally
-from soccerlab.analysis.selection import map_distinct
+from soccerlab.analysis.counts import MatchCounts, count_match, detailed_actions
+from soccerlab.analysis.selection import map_logs
 from soccerlab.logs import Match, MatchSources
 
-PLAYER_KEYS = ("match", "fingerprint", "side", "team", "shirt", "goalkeeper")
+PLAYER_KEYS = ("match", "fingerprint", "side", "team", "shirt", "goalkeeper", "whole")
 PLAYER_STATISTICS = (
     *("goals", "own_goals", "assists", "shots", "expected_goals", "value_added", "value_prevented", "value_lost"),
     *("passes", "pass_completion", "expected_completion", "pass_progress", "received", "dribbles", "dribble_success"),
@@ -21,34 +21,39 @@ PLAYER_STATISTICS = (
 
 
 def team_stats(matches: MatchSources) -> pd.DataFrame:
-    """One row for each match and team: match, fingerprint, side, team, opponent, cycles, then each of `STATISTICS`.
+    """One row for each match and team: match, fingerprint, side, team, opponent, cycles, whole, then `STATISTICS`.
 
-    Shares run from 0 to 1. What a log cannot tell is NaN. docs/analysis.md defines each statistic.
+    Shares run from 0 to 1. What a log cannot tell is NaN. A row that is not `whole` counts a part of a match, and its
+    score is no result. docs/analysis.md defines each statistic.
 
-    >>> team_stats("logs/").groupby("team")[["goals", "conceded", "possession"]].mean()
+    >>> team_stats("logs/").query("whole").groupby("team")[["goals", "conceded", "possession"]].mean()
     """
-    return team_table(map_distinct(tally, matches, "Counting"))
+    return team_table(count_matches(matches))
 
 
 def player_stats(matches: MatchSources) -> pd.DataFrame:
-    """One row for each match and player: match, fingerprint, side, team, shirt, goalkeeper, then his statistics.
+    """One row for each match and player: match, fingerprint, side, team, shirt, goalkeeper, whole, then his figures.
 
     His mean places are on a pitch on which he attacks +x.
     """
-    return player_table(player_sums(map_distinct(tally, matches, "Counting")), PLAYER_KEYS)
+    return player_table(player_sums(count_matches(matches)), PLAYER_KEYS)
 
 
 def action_stats(matches: MatchSources) -> pd.DataFrame:
     """The `rated_actions` of many matches, with match and team, and for a pass its `kind` and `expected` completion."""
-    return pd.concat(map_distinct(_named_actions, matches, "Rating actions"), ignore_index=True)
+    return pd.concat(map_logs(_named_actions, matches, "Rating actions"), ignore_index=True)
 
 
-def team_table(tallies: list[Tally]) -> pd.DataFrame:
-    return pd.DataFrame([row for each in tallies for row in each.teams])
+def count_matches(matches: MatchSources) -> list[MatchCounts]:
+    return map_logs(count_match, matches, "Counting", with_thinned=True)
 
 
-def player_sums(tallies: list[Tally]) -> pd.DataFrame:
-    return pd.DataFrame({name: np.concatenate([each.players[name] for each in tallies]) for name in tallies[0].players})
+def team_table(counts: list[MatchCounts]) -> pd.DataFrame:
+    return pd.DataFrame([row for each in counts for row in each.teams])
+
+
+def player_sums(counts: list[MatchCounts]) -> pd.DataFrame:
+    return pd.DataFrame({name: np.concatenate([each.players[name] for each in counts]) for name in counts[0].players})
 
 
 def player_table(sums: pd.DataFrame, keys: tuple[str, ...]) -> pd.DataFrame:

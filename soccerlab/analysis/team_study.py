@@ -6,6 +6,7 @@ Players are shirt numbers, and places are turned so that the team attacks +x, un
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,18 +15,19 @@ import pandas as pd
 
 from soccerlab.analysis.action_values import SET_PLAYS, value_timeline
 from soccerlab.analysis.catalogue import STATISTICS, with_ratios
-from soccerlab.analysis.counts import Tally, detailed_actions, tally
-from soccerlab.analysis.goals import GoalStory, tell_goals
-from soccerlab.analysis.passes import PASS_KINDS, REVIEW_STEPS, review_match
+from soccerlab.analysis.counts import MatchCounts, count_match, detailed_actions
+from soccerlab.analysis.goals import GoalStory, jump_path, tell_goals
+from soccerlab.analysis.passes import PASS_KINDS, REVIEW_STEPS, passes_of, review_match
 from soccerlab.analysis.scouting import TeamProfile, merge_profiles, profile_side
-from soccerlab.analysis.selection import map_distinct, require_teams, team_names
+from soccerlab.analysis.selection import counted, coverage, map_logs, team_names
 from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, team_table
 from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.handouts import CopiedTables
 from soccerlab.passing import DefaultPlanner
 from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.pitch import NOBODY, facing_right, shirt_number
 
-MISSES_KEPT = 6
+MISSES_SHOWN = 6
 SMALLEST_MISS = 1.0  # m of value; below that the kick was as good as the best
 TIMELINE_POINTS = 200
 _ROLES = {"team": "own", "opponents": "faced"}
@@ -47,7 +49,8 @@ class MatchRecord(NamedTuple):
 
     name: str
     teams: tuple[str, str]  # left, right
-    result: str
+    result: str  # empty if the log ends before the match does
+    flaw: str  # why the log is no whole match; empty for a whole one
     sides: tuple[int, ...]  # that the team played on
     cycles: tuple[int, int]  # the first and the last
     peaks: Floats  # (points, 2): the highest chance of the team, and of its opponent, in equal stretches of the clock
@@ -56,18 +59,22 @@ class MatchRecord(NamedTuple):
 
 class _Findings(NamedTuple):
     record: MatchRecord
-    tally: Tally
+    counts: MatchCounts
     profiles: list[TeamProfile]
     attempts: pd.DataFrame  # shots and restarts, once for each side of the team
     misses: list[dict[str, Any]]
 
 
 @dataclass(frozen=True, eq=False)
-class TeamStudy:
-    """A team in some matches. Where it met itself, both sides count for it, and both against it."""
+class TeamStudy(CopiedTables):
+    """A team in some matches. Where it met itself, both sides count for it, and both against it.
+
+    Logs that are no whole match are `left_out` of every table, unless there are no others.
+    """
 
     names: tuple[str, ...]
     records: list[MatchRecord]
+    left_out: list[MatchRecord]
     stats: pd.DataFrame  # `team_stats` of its matches, with `own` for its rows and `faced` for its opponents'
     profile: TeamProfile
     misses: list[dict[str, Any]]  # the worst rows of `review_passes`, with the turned `scene`, `end` and `best` plan
@@ -76,8 +83,8 @@ class TeamStudy:
 
     @property
     def outcomes(self) -> tuple[int, int, int]:
-        """Its wins, draws and losses. A shoot-out counts as a draw."""
-        lead = self.stats.goal_difference[self.stats.own]
+        """Its wins, draws and losses in whole matches. A shoot-out counts as a draw."""
+        lead = self.stats.query("own and whole").goal_difference
         return int((lead > 0).sum()), int((lead == 0).sum()), int((lead < 0).sum())
 
     @cached_property
@@ -167,15 +174,16 @@ TABLES: dict[str, Callable[[TeamStudy], pd.DataFrame]] = {
 def study_team(matches: MatchSources, team: str | Iterable[str]) -> TeamStudy:
     """What the report shows of a team, under one name or several, as data."""
     names = team_names(team)
-    read = map_distinct(partial(_read, names=names), matches, "Studying")
-    require_teams(names, (name for teams, _ in read for name in teams))
-    found = [findings for _, findings in read if findings]
-    tallies = [each.tally for each in found]
-    stats, sums = team_table(tallies), player_sums(tallies)
-    misses = sorted((miss for each in found for miss in each.misses), key=lambda miss: -miss["missed"])[:MISSES_KEPT]
+    played = map_logs(partial(_read, names=names), matches, "Studying", of_team=names, with_thinned=True)
+    chosen = counted(not each.record.flaw for each in played)
+    found = list(compress(played, chosen))
+    counts = [each.counts for each in found]
+    stats, sums = team_table(counts), player_sums(counts)
+    misses = sorted((miss for each in found for miss in each.misses), key=lambda miss: -miss["missed"])[:MISSES_SHOWN]
     return TeamStudy(
         names,
         [each.record for each in found],
+        [each.record for each in compress(played, ~chosen)],
         stats.assign(own=stats.team.isin(names), faced=stats.opponent.isin(names)),
         merge_profiles([profile for each in found for profile in each.profiles]),
         list(map(_turned_miss, misses)),
@@ -184,29 +192,31 @@ def study_team(matches: MatchSources, team: str | Iterable[str]) -> TeamStudy:
     )
 
 
-def _read(match: Match, names: tuple[str, ...]) -> tuple[tuple[str, str], _Findings | None]:
+def _read(match: Match, names: tuple[str, ...]) -> _Findings:
     sides = tuple(side for side, name in enumerate(match.teams) if name in names)
-    if not sides:
-        return match.teams, None
-    timeline = value_timeline(match)
+    held = coverage(match)
+    if held.thinned:  # What touches are left would be told as other actions than they were.
+        match = replace(match, missing=(*match.missing, "touches"))
+    frames = np.arange(max(np.count_nonzero(~match.shoot_out), 1))
+    timeline = value_timeline(match, frames)
     actions = detailed_actions(match)
-    clock = np.maximum.accumulate(match.cycle)
+    clock = np.maximum.accumulate(match.cycle[frames])
     starts = np.searchsorted(clock, np.linspace(clock[0], clock[-1], TIMELINE_POINTS, endpoint=False))
     peaks = np.maximum.reduceat(timeline, starts)[:, [sides[0], 1 - sides[0]]]
     goals = [_goal_record(match, story) for story in tell_goals(match, actions, True)]
-    cycles = int(clock[0]), int(clock[-1])
-    record = MatchRecord(Path(match.source).name, match.teams, match.result, sides, cycles, peaks, goals)
+    cycles, result = (int(clock[0]), int(clock[-1])), match.result if held.finished else ""
+    record = MatchRecord(Path(match.source).name, match.teams, result, held.flaw, sides, cycles, peaks, goals)
     attempts = pd.concat([_attempts(record.name, actions, side) for side in sides])
     profiles = [profile_side(match, side) for side in sides]
-    return match.teams, _Findings(record, tally(match, actions), profiles, attempts, _misses(match, sides))
+    return _Findings(record, count_match(match, actions), profiles, attempts, _misses(match, sides))
 
 
 def _goal_record(match: Match, story: GoalStory) -> GoalRecord:
     frame, actions = story.jump_frame, story.actions
     players = np.where(match.active[frame, :, None], match.players[frame, :, :2], np.nan)
-    ball = match.ball[actions.frame.min() : actions.end_frame.max() + 1, :2].astype(np.float32)
-    jump = match.ball[frame : actions.end_frame[story.jump_action] + 1, :2].astype(np.float32)
-    shown = actions[["cycle", "player", "side", "type", "result", "receiver", "chance_from", "chance_to"]]
+    ball = match.ball[actions.value_from.min() : actions.end_frame.max() + 1, :2].astype(np.float32)
+    jump = jump_path(match, story).astype(np.float32)
+    shown = actions[["cycle", "player", "side", "type", "result", "receiver", "at_goal", "chance_from", "chance_to"]]
     return GoalRecord(replace(story, actions=shown), players, ball, jump)
 
 
@@ -220,11 +230,10 @@ def _attempts(name: str, actions: pd.DataFrame, side: int) -> pd.DataFrame:
 
 
 def _misses(match: Match, sides: tuple[int, ...]) -> list[dict[str, Any]]:
-    lost = match.actions[match.actions.lost & match.actions.side.isin(sides)]
-    review = review_match(
-        match, DefaultPlanner(called=True), REVIEW_STEPS, match.passes[match.passes.frame.isin(lost.frame)]
-    )
-    worst = review[review.missed >= SMALLEST_MISS].nlargest(MISSES_KEPT, "missed").to_dict("records")
+    passes = passes_of(match)
+    lost = passes[passes.lost & ~passes.kept & passes.side.isin(sides)]
+    review = review_match(match, DefaultPlanner(called=True), REVIEW_STEPS, lost)
+    worst = review[review.missed >= SMALLEST_MISS].nlargest(MISSES_SHOWN, "missed").to_dict("records")
     return [miss | {"scene": match.scene(miss["frame"], kicker=miss["player"])} for miss in worst]
 
 

@@ -36,6 +36,7 @@ def stats(
     The screen shows the main means; --json and --csv give every column for every match.
     """
     from soccerlab import analysis
+    from soccerlab.analysis.selection import counted
     from soccerlab.logs import find_matches, write_csv
 
     if players and actions:
@@ -52,9 +53,9 @@ def stats(
         say(f"The {_ROWS_SHOWN} of {len(table):,} actions that added most value, in goals:")
         _show(table.nlargest(_ROWS_SHOWN, "value_added")[_ACTION_COLUMNS])
     else:
-        groups = table.groupby(["team", "shirt"] if players else "team")
+        groups = table[counted(table.whole)].groupby(["team", "shirt"] if players else "team")
         means = groups[_PLAYER_COLUMNS if players else _TEAM_COLUMNS].mean()
-        say("Means for one match:")
+        say("Means for one whole match:" if table.whole.any() else "Means for one log, none of them a whole match:")
         _show(groups.size().to_frame("matches").join(means).reset_index())
     say(*([f"Saved {csv}"] if csv else []))
 

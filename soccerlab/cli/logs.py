@@ -29,6 +29,8 @@ def info(logs: Logs, as_json: AsJson = False) -> None:
         (left, right), (goals, *penalties) = each["teams"], each["result"].split(", ")
         counts = ", ".join(_counted(each[many], one, many) for one, many in _COUNTED.items())
         say(f"{each['file']}: {', '.join([f'{left} {goals} {right}', *penalties])}; {counts}")
+        if each["incomplete"]:
+            say(f"  no whole match: {each['incomplete']}")
         if each["derived"]:
             say(f"  not in the file, so derived: {', '.join(each['derived'])}")
     if len(summaries) < len(paths):
@@ -40,6 +42,8 @@ def _counted(count: int, one: str, many: str) -> str:
 
 
 def _summary(match: "sl.Match") -> dict[str, Any]:
+    from soccerlab.analysis.selection import coverage
+
     return {
         "file": match.source,
         "teams": match.teams,
@@ -49,6 +53,7 @@ def _summary(match: "sl.Match") -> dict[str, Any]:
         "frames": len(match),
         "cycles": match.cycle[[0, -1]],
         **match.count_events(),
+        "incomplete": coverage(match).flaw or None,
         "derived": sorted(match.derived),
         "missing": match.missing,
         "notes": match.notes,

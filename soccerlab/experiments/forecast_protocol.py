@@ -10,7 +10,8 @@ from soccerlab.forecast.base import Forecaster
 from soccerlab.forecast.baselines import baselines
 from soccerlab.forecast.sppm import SPPM
 from soccerlab.intervals import Estimate, paired_difference
-from soccerlab.logs import LogWarning, Match, MatchSources, find_matches, map_matches
+from soccerlab.logs import Match, MatchSources, find_matches, map_matches
+from soccerlab.logs.parallel import first_of_each
 
 FEWEST_MATCHES = 5  # with fewer, the bootstrap draws plays
 
@@ -82,7 +83,7 @@ def joined_records(tables: Sequence[pd.DataFrame], lacking: str) -> pd.DataFrame
     tables = [table for table in tables if not table.empty]
     if not tables:
         raise ValueError(f"the logs hold no {lacking}")
-    firsts = _firsts([(table.match.iloc[0], table.fingerprint.iloc[0]) for table in tables])
+    firsts = first_of_each([(table.match.iloc[0], table.fingerprint.iloc[0]) for table in tables])
     records = pd.concat([tables[place] for place in firsts], ignore_index=True)
     drawn = ["fingerprint"] if len(firsts) >= FEWEST_MATCHES else ["fingerprint", "play"]
     names = pd.Categorical(records.forecaster, records.forecaster.unique())
@@ -99,16 +100,7 @@ def distinct_matches(sources: MatchSources) -> dict[str, Match | Path]:
         (item.source, item.fingerprint) if isinstance(item, Match) else (str(item), of_file[str(item)])
         for item in readable
     ]
-    return {known[place][1]: readable[place] for place in _firsts(known)}
-
-
-def _firsts(matches: Sequence[tuple[str, str]]) -> list[int]:
-    """Of (name, fingerprint) pairs, the place of the first with each fingerprint. The others get a warning."""
-    places: dict[str, int] = {}
-    for place, (name, fingerprint) in enumerate(matches):
-        if (first := places.setdefault(fingerprint, place)) != place:
-            warnings.warn(f"left out {name}: it is the same match as {matches[first][0]}", LogWarning, stacklevel=2)
-    return list(places.values())
+    return {known[place][1]: readable[place] for place in first_of_each(known)}
 
 
 def keyed(records: pd.DataFrame, forecaster: str) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 from soccerlab.experiments.statistics import probability_report
 from soccerlab.intervals import RESAMPLES
 from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs.parallel import map_distinct
 from soccerlab.passing import Budget, DefaultPlanner, Planner, pass_probability
 from soccerlab.progress import with_progress
 from soccerlab.team.decision_records import DECISIONS_FILE, load_decisions
@@ -39,7 +40,7 @@ def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater 
         ]
         return pd.DataFrame({"stated": np.array(stated, float), "kept": match.passes.kept})
 
-    table = pd.concat(map_matches(rate, matches, description="Rating passes"), ignore_index=True)
+    table = pd.concat(map_distinct(rate, matches, "Rating passes"), ignore_index=True)
     return table.assign(scene=table.index)
 
 

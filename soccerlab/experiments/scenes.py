@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.parallel import map_distinct
 from soccerlab.world.pitch import SIDE_OF_PLAYER
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def logged_pass_scenes(matches: MatchSources, count: int | None = None, seed: in
     """
     import pandas as pd
 
-    table = pd.concat(map_matches(_clear_passes, matches, description="Finding passes"), ignore_index=True)
+    table = pd.concat(map_distinct(_clear_passes, matches, "Finding passes"), ignore_index=True)
     order = np.random.default_rng(seed).permutation(len(table))
     return table.iloc[order[:count]].reset_index(drop=True)
 

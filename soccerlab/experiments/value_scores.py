@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.selection import map_distinct
+from soccerlab.experiments.statistics import checked_probabilities
 from soccerlab.intervals import RESAMPLES, bootstrap
 from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.parallel import map_distinct
 from soccerlab.value.model import ValueModel, default_value_model, position_value, shot_chance
 from soccerlab.value.network import HORIZON
 from soccerlab.value.referee import frames_to_goal
@@ -47,6 +48,7 @@ def value_skill(records: pd.DataFrame, resamples: int = RESAMPLES) -> pd.DataFra
 def value_calibration(records: pd.DataFrame) -> pd.DataFrame:
     """By band of stated chance: its mean, the `observed` rate and the `count`. Most chances are tiny, so bins of
     equal count would hide all the large ones in the last."""
+    checked_probabilities(records.scored, records.position)
     bands = pd.cut(records.position, CHANCE_BINS, include_lowest=True, labels=CHANCE_BINS[1:]).rename("up_to")
     columns = {"stated": ("position", "mean"), "observed": ("scored", "mean"), "count": ("scored", "size")}
     return records.groupby(bands, observed=True).agg(**columns).reset_index()
@@ -93,6 +95,7 @@ def _shots(match: Match, model: ValueModel, allow_learned: bool) -> Floats:
 
 
 def _log_losses(stated: Floats, scored: np.ndarray) -> Floats:
+    checked_probabilities(scored, stated)
     return -np.log(np.maximum(np.where(scored, stated, 1 - stated), _SUREST))
 
 

@@ -24,7 +24,8 @@ from soccerlab.forecast.base import (
     regridded,
 )
 from soccerlab.forecast.truth import LONGEST_HORIZON, attack_signs, ball_ahead, possession_frames, reachable_horizons
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.parallel import map_distinct
 from soccerlab.stored import StoredFormat
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Floats, Ints
@@ -145,7 +146,7 @@ class Markov(_BallForecaster):
     def adapt(self, matches: MatchSources) -> Self:
         """A new model that has counted these matches too."""
         counts, learned = self.counts.astype(np.int64), set(self.learned_from)
-        for fingerprint, *moves in map_matches(_moves, matches, description="Counting"):
+        for fingerprint, *moves in map_distinct(_moves, matches, "Counting"):
             np.add.at(counts.reshape(-1), *moves)
             learned.add(fingerprint)
         return type(self)(counts, frozenset(learned))

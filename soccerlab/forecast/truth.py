@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from soccerlab.forecast.base import checked_horizons
 from soccerlab.logs import Match
 from soccerlab.world.numeric import Bools, Floats, Ints
-from soccerlab.world.pitch import NOBODY, RIGHT
+from soccerlab.world.pitch import NOBODY, facing_right
 
 LONGEST_HORIZON = 50  # frames
 SCORING_STRIDE = 10
@@ -36,7 +36,7 @@ def true_path(match: Match, frame: int, horizon: int) -> Floats:
 
 def attack_signs(match: Match, frames: Ints) -> Floats:
     """(frames,): the factor on x and y that makes the side with the ball attack +x."""
-    return np.where(match.attacking_side[frames] == RIGHT, -1.0, 1.0)
+    return facing_right(np.ones(len(frames)), match.attacking_side[frames])
 
 
 def reachable_horizons(horizons: ArrayLike) -> Ints:

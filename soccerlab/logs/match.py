@@ -9,8 +9,10 @@ import numpy as np
 from soccerlab.logs import events, flags
 from soccerlab.logs.actions import find_actions
 from soccerlab.logs.control import Control, find_control
+from soccerlab.logs.handouts import copied_table, read_only, shared_array
+from soccerlab.logs.plays import PASS_TYPES
 from soccerlab.logs.touches import Touches, find_attacking_side, find_last_touch_side, find_touches, kicked
-from soccerlab.logs.tracking import Tracking, copied_table, read_only, shared_array
+from soccerlab.logs.tracking import Tracking
 from soccerlab.world import modes
 from soccerlab.world.numeric import Ints
 from soccerlab.world.scene import Scene
@@ -158,10 +160,10 @@ class Match(Tracking):
         return find_actions(self, self._touches, self._control)
 
     def count_events(self) -> dict[str, int]:
-        """How many kicks, passes and possessions there are, without the wait for pandas that the tables need."""
+        """How many kicks, passes (those of `actions`) and possessions there are, without the wait for pandas."""
         return {
             "kicks": int((self._touches.kind == "kick").sum()),
-            "passes": len(self._passes["frame"]),
+            "passes": sum(kind in PASS_TYPES for kind in self._actions_and_losses[0]["type"]),
             "possessions": len(events.find_possessions(self, self._touches, self._control)["side"]),
         }
 

@@ -4,8 +4,9 @@ import os
 import socket
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -24,6 +25,12 @@ class _Outcome(NamedTuple):
     result: Any
     warned: Warned
     unreadable: str | None = None
+
+
+class _Identified(NamedTuple):
+    source: str
+    identity: Hashable
+    result: Any
 
 
 def map_matches(
@@ -57,6 +64,36 @@ def map_matches(
     for error in errors:
         warnings.warn(f"skipped {error}", LogWarning, stacklevel=2)
     return results
+
+
+def map_distinct(
+    function: Callable[[Match], Result], matches: MatchSources, description: str, *, by_teams: bool = False
+) -> list[Result]:
+    """As `map_matches`, with one result for each match, however often and in whatever files it is given.
+
+    A match is known by its fingerprint. `by_teams` is for results that go by a team's name: there, the same play
+    under other names is another team's match.
+    """
+    found = map_matches(partial(_identified, function, by_teams), matches, description=description)
+    return [found[place].result for place in first_of_each((each.source, each.identity) for each in found)]
+
+
+def first_of_each(matches: Iterable[tuple[str, Hashable]]) -> list[int]:
+    """Of some (name, fingerprint) pairs, the place of the first with each fingerprint. The others get a warning."""
+    firsts: dict[Hashable, tuple[int, str]] = {}
+    copies = []
+    for place, (name, fingerprint) in enumerate(matches):
+        if fingerprint in firsts:
+            copies.append(f"{name}: it is the same match as {firsts[fingerprint][1]}")
+        firsts.setdefault(fingerprint, (place, name))
+    if copies:
+        message = f"left out {len(copies)} log(s) of a match that is given already, such as {copies[0]}"
+        warnings.warn(message, LogWarning, stacklevel=3)
+    return [place for place, _ in firsts.values()]
+
+
+def _identified(function: Callable[[Match], Any], by_teams: bool, match: Match) -> _Identified:
+    return _Identified(match.source, (match.fingerprint, match.teams if by_teams else ()), function(match))
 
 
 def _run(jobs: list[tuple[Any, ...]]) -> Iterator[_Outcome]:

@@ -13,6 +13,7 @@ from soccerlab.logs.tracking import Tracking
 from soccerlab.world import modes
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE
 
+PASS_TYPES = ("pass", "cross")  # what is meant wherever a user reads "pass"
 SHORTEST_DRIBBLE = 3.0  # m, as in SPADL
 
 

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.logs import flags
+from soccerlab.logs.handouts import read_only, shared_array
 from soccerlab.world import modes, rules
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import Physics
@@ -22,31 +23,6 @@ _FIRST_STEP = 3.2  # m: the farthest that the ball gets in the cycle of a kick-o
 _FINGERPRINT_STEPS_PER_METRE = 16
 _PUSHED = 0.7  # m: how far a collision may move the ball or a player, beyond their own step
 _NOISE = 1.1  # the most that the server's noise stretches a step
-Value = TypeVar("Value")
-
-
-class shared_array(cached_property[Value]):
-    """A cached array that refuses to be written, since later answers are computed from it."""
-
-    def __get__(self, instance: Any, owner: Any = None) -> Any:
-        array: Any = super().__get__(instance, owner)
-        return array if instance is None else read_only(array)
-
-
-class copied_table(cached_property[Value]):
-    """A cached table of which each caller gets a copy of their own."""
-
-    def __get__(self, instance: Any, owner: Any = None) -> Any:
-        table: Any = super().__get__(instance, owner)
-        return table if instance is None else table.copy()
-
-    def __set__(self, instance: Any, value: Any) -> None:  # Without it, Python would pass over __get__ once cached.
-        raise AttributeError(f"{self.attrname} cannot be set")
-
-
-def read_only(array: NDArray) -> NDArray:
-    array.flags.writeable = False
-    return array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +49,8 @@ class Tracking:
     # What the file did not hold, and was estimated or set to the default: "velocities", "ball vy", "touches",
     # "goalkeepers", "server parameters", "player types", "body", "neck", "view width", "stamina".
     derived: tuple[str, ...] = ()
-    # What the file did not hold and nothing can stand in for, so that a count of it is unknown: "cards", "touches".
+    # What the file did not hold and nothing can stand in for, so that a count of it is unknown: "cards", "touches",
+    # or the "calls" of the referee that were filtered out of a table.
     missing: tuple[str, ...] = ()
 
     def __len__(self) -> int:

@@ -13,16 +13,16 @@ from matplotlib.ticker import PercentFormatter
 from soccerlab.analysis.action_values import value_timeline
 from soccerlab.analysis.catalogue import STATISTICS, written
 from soccerlab.analysis.comparison import MAIN
-from soccerlab.analysis.goals import GoalStory
+from soccerlab.analysis.goals import GoalStory, jump_path
 from soccerlab.logs import Match
 from soccerlab.plots import pitch, style
 from soccerlab.plots.scouting import draw_badges
 
 _KINDS = {
-    "better": (style.SERIES[0], "^"),
-    "worse": (style.SERIES[1], "v"),
+    "better": (style.SERIES[0], "P"),
+    "worse": (style.SERIES[1], "X"),
     "changed": (style.SERIES[2], "s"),
-    "may be chance": (style.SERIES[7], "o"),
+    "may be luck": (style.SERIES[7], "o"),
 }
 _LEGEND: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0.0), "frameon": False, "fontsize": 9}
 
@@ -40,12 +40,12 @@ def draw_comparison(ax: Axes, comparison: pd.DataFrame, most: int = 15) -> Axes:
     labels = []
     for place, row in enumerate(rows.itertuples()):
         direction = STATISTICS[row.Index].better * np.sign(row.difference)
-        kind = {1: "better", -1: "worse"}.get(direction, "changed") if row.changed else "may be chance"
+        kind = {1: "better", -1: "worse"}.get(direction, "changed") if row.changed else "may be luck"
         colour, marker = _KINDS[kind]
         ax.errorbar(row.clarity, place, xerr=1.0, color=colour, marker=marker, capsize=2)
         labels.append(f"{written(row.before, row.unit)} → {written(row.after, row.unit)}")
     if rows.clarity.isna().all():
-        note = "It takes at least two matches in each set\nto tell a change from chance."
+        note = "It takes at least two matches in each set,\nagainst the same opponents, to tell a change from luck."
         ax.text(0.5, 0.5, note, ha="center", va="center", transform=ax.transAxes)
         ax.set_xticks([])
     else:
@@ -118,8 +118,8 @@ def draw_value_timeline(ax: Axes, match: Match) -> Axes:
 def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
     """The players when the chance jumped, the ball's way into the goal, and the better choice if there was one."""
     frame, actions = story.jump_frame, story.actions
-    path = match.ball[actions.frame.min() : actions.end_frame.max() + 1, :2]
-    jump = match.ball[frame : actions.end_frame[story.jump_action] + 1, :2]
+    path = match.ball[actions.value_from.min() : actions.end_frame.max() + 1, :2]
+    jump = jump_path(match, story)
     pitch.draw_pitch(ax)
     pitch.draw_players(ax, match.players[frame, :, :2], match.active[frame], size=13)
     marks = [
@@ -128,7 +128,8 @@ def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
             ax,
             jump,
             color=style.SECOND_PLAN,
-            marker="",
+            marker="o",
+            markersize=6,
             linewidth=2.4,
             label="the chance jumped",
             zorder=pitch.PATH_LAYER,

@@ -16,7 +16,7 @@ from soccerlab.analysis import scouting
 from soccerlab.analysis.action_values import SET_PLAY_FRAMES
 from soccerlab.analysis.advice import findings
 from soccerlab.analysis.catalogue import written
-from soccerlab.analysis.goals import in_words
+from soccerlab.analysis.goals import action_in_words, in_words
 from soccerlab.analysis.passes import LONG_PASS
 from soccerlab.analysis.team_study import TeamStudy, study_team
 from soccerlab.files import StrPath, replacing
@@ -62,6 +62,7 @@ def _templates() -> jinja2.Environment:
         "player": lambda player: "–" if player == field.NOBODY else field.player_name(player),
         "coloured": _coloured,
         "words": in_words,
+        "action": lambda action: action_in_words(action, field.shirt_number),
         "written": written,
         "turned": lambda points, side: field.facing_right(np.asarray(points, float), side),
         "points": _points,

@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 
 from soccerlab.extras import require_extra
 from soccerlab.learning import Array, Namespace, Schedule, Weights, dense, random_weights, train
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.parallel import map_distinct
 from soccerlab.value.features import Features, place_features, position_features
 from soccerlab.value.model import ValueModel, require_rateable
 from soccerlab.value.network import HORIZON, chance, network, shot_inputs
 from soccerlab.value.referee import frames_to_goal, stoppages
 from soccerlab.world.numeric import Bools, Floats, Ints, Singles
+from soccerlab.world.pitch import LEFT, RIGHT, facing_right
 
 FEWEST_GOALS = 10
 _STRIDE = 2  # frames between examples
@@ -64,7 +66,7 @@ class _Lesson(NamedTuple):
 def fit_value_model(matches: MatchSources, *, seed: int = 0) -> ValueModel:
     """A model for `position_value(..., model=)`. It needs some hundreds of goals to be as good as the shipped one."""
     require_extra("train")
-    return _fit(list({lesson.fingerprint: lesson for lesson in map_matches(_lesson, matches)}.values()), seed)
+    return _fit(map_distinct(_lesson, matches, "Reading"), seed)
 
 
 def _fit(lessons: list[_Lesson], seed: int) -> ValueModel:
@@ -126,7 +128,8 @@ def _at_frames(match: Match, frames: Ints, *, imagined: bool = False) -> _Exampl
     weight = np.where(match.play_on[frames], 1.0, _STOPPAGE_WEIGHT) * ~(dead | match.shoot_out[frames])
     ahead = np.where(frames + _STEP <= match.coming_play_ends[frames], _STEP // _STRIDE, 0)
     own, other = (team.transpose(1, 0, 2).astype(np.float16, order="C") for team in (attackers, defenders))
-    to_goal, ball = frames_to_goal(match)[frames].T.ravel(), np.concatenate([arrays[0], -arrays[0]])[:, :2]
+    to_goal = frames_to_goal(match)[frames].T.ravel()
+    ball = np.concatenate([facing_right(arrays[0][:, :2], side) for side in (LEFT, RIGHT)])
     return _Examples(whole, own, other, shot, ball, to_goal, np.tile(weight, 2), np.tile(ahead, 2), to_goal < 0)
 
 

@@ -169,7 +169,7 @@ def shot_chance(match: Match, frames: Ints, sides: Ints, model: ValueModel | Non
 
 
 def can_be_rated(physics: Physics) -> bool:
-    return "simulated" not in dict(physics.unsupported)
+    return physics.simulated
 
 
 def require_rateable(physics: Physics, name: str) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from soccerlab.analysis.goals import GoalStory, in_words
+from soccerlab.analysis.goals import GoalStory, action_in_words
 from soccerlab.widgets.view import Json, rounded
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, player_name
@@ -23,9 +23,7 @@ def value_chart(timeline: Floats) -> list[list[float]] | None:
 def action_row(action: Any) -> Json:
     """A row of `rated_actions`."""
     who = "" if action.player == NOBODY else f"{player_name(action.player)} "
-    text = who + in_words(action.type) + ("" if action.receiver == NOBODY else f" to {player_name(action.receiver)}")
-    if isinstance(action.result, str) and action.result != "success":
-        text += f", {'failed' if action.result == 'fail' else in_words(action.result)}"
+    text = who + action_in_words(action)
     return {
         "frame": int(action.frame),
         "cycle": int(action.cycle),
@@ -50,6 +48,8 @@ def goal_row(story: GoalStory) -> Json:
 
 def story_panel(story: GoalStory) -> Json:
     rows = [action_row(row) | {"jump": bool(row.Index == story.jump_action)} for row in story.actions.itertuples()]
+    for row, rise in zip(rows, rounded(story.actions.chance_to - story.actions.chance_from), strict=True):
+        row["rise"] = rise
     panel: Json = {"sentence": story.sentence, "actions": rows, "better": None}
     panel["last_frame"] = int(story.actions.end_frame.max())
     if better := story.better:

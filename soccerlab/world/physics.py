@@ -130,6 +130,11 @@ class Physics:
         """All but the types, by name: what a file must keep for `from_parameters` to give this physics again."""
         return self.server._asdict() | dict(self.unsupported)
 
+    @property
+    def simulated(self) -> bool:
+        """False for tracking data from anywhere but the simulator, such as real football."""
+        return "simulated" not in dict(self.unsupported)
+
     def not_simulated(self) -> Self:
         """This physics, marked as a stand-in for a match that was not played on the simulator."""
         return replace(self, unsupported=(("simulated", 0.0),))

@@ -107,6 +107,11 @@ def turn_pitch(ball: Floats, players: Floats) -> tuple[Floats, Floats]:
     return 0.0 - ball, turned
 
 
-def facing_right(points: Floats, side: int) -> Floats:
-    """Positions or velocities on the pitch on which `side` attacks +x. Applied again, it turns them back."""
+def facing_right(points: Floats, side: int | NDArray) -> Floats:
+    """Positions or velocities on the pitch on which `side` attacks +x. Applied again, it turns them back.
+
+    An array of sides has one for each entry along the first axis of `points`.
+    """
+    if isinstance(side, np.ndarray) and side.ndim:
+        return np.where(side == LEFT, points.T + 0.0, 0.0 - points.T).T
     return points + 0.0 if side == LEFT else 0.0 - points

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import joblib
+import numpy as np
 import pandas as pd
 import pytest
 import typer
@@ -23,12 +24,16 @@ from soccerlab.logs import parallel, write_match
 from soccerlab.report import write_report
 
 CYRUS = ["Cyrus2D_base", "Cyrus2D_base2"]
+pytestmark = pytest.mark.filterwarnings("ignore:.* (are incomplete|thinned out)")
 ODD = "=1+$\\x$<b>"
 
 
 def page_of(matches, team, folder):
     write_report(matches, team, folder / "page.html")
-    return (folder / "page.html").read_text(encoding="utf-8")
+    page = (folder / "page.html").read_text(encoding="utf-8")
+    without_pictures = re.sub(r'"data:image/png;base64,[^"]*"', "", page)
+    assert not re.findall(r"\b(?:nan|NaN|inf)\b.{0,40}", without_pictures)
+    return page
 
 
 def run(command, *arguments):
@@ -62,12 +67,13 @@ def test_a_match_against_itself_is_one_match_and_every_goal_has_its_page(study, 
     page = page_of(study, CYRUS, tmp_path)
     assert "<b>3</b> matches" in page and page.count('class="timeline"') == 3
     assert page.count('<details class="goal') == study.stats.goals.sum()
-    assert "<script" not in page and "nan" not in page.split("data:image")[0]
+    assert "<script" not in page and "foul, failed" not in page
 
 
 def test_the_studys_tables_agree(study):
     own = study.stats[study.stats.own]
     assert len(study.profile.losses) == own.losses.sum() == study.players.losses.sum()
+    assert len(study.profile.passes) == own.passes.sum() == study.passes.passes.sum()
     assert len(study.profile.attacks) == own.area_entries.sum()
     assert study.shots.own.sum() == own.shots.sum() and study.goals.own.sum() == own.goals.sum()
     set_plays = study.set_plays[study.set_plays.own].set_index("set_play")
@@ -79,13 +85,49 @@ def test_the_summary_names_the_player_who_adds_most(study):
     assert f"Number {best} does most to bring a goal nearer." in [finding.headline for finding in findings(study)]
 
 
+def test_the_post_stands_on_the_wing_that_the_finding_names(study):
+    for flip, wing in ((1, "right"), (-1, "left")):
+        # Most come down the far wing, and then cross over to enter the area on this one.
+        path = np.vstack([np.linspace((5, -25), (30, -25), 21), np.linspace((30, -25), (36, 15), 20)]) * (1, flip)
+        attacks = pd.DataFrame({"goal": False, "approach": [path] * 3 + [path[:21]] * 2})
+        finding = findings(replace(study, profile=replace(study.profile, attacks=attacks)))[0]
+        _, y = map(int, re.findall(r"-?\d+", finding.against_it)[:2])
+        assert finding.headline.endswith(f"on its {wing}.") and flip * y > 9 and "3 of those" in finding.against_it
+
+
+def test_the_worst_lost_passes_are_failed_passes(study):
+    actions = {match.source: match.actions for match in held_out_matches("seen")}
+    for miss in study.misses:
+        played = actions[miss["match"]].query(f"frame == {miss['frame']} and player == {miss['player']}").iloc[-1]
+        assert played.type in ("pass", "cross") and played.result in ("fail", "offside") and played.lost
+    assert len(study.misses) == 6
+
+
+def test_the_studys_tables_are_the_users_to_edit(study):
+    before = study.tables()
+    stories = (goal.story.actions for record in study.records for goal in record.goals)
+    for table in (*study.tables().values(), study.stats, study.averages, study.profile.passes, *stories):
+        for column in list(table):
+            del table[column]
+    assert all(table.equals(before[name]) and table.size for name, table in study.tables().items())
+    assert all(goal.story.actions.size for record in study.records for goal in record.goals)
+
+
+def test_a_match_that_broke_off_is_shown_but_counts_nowhere(sample, tmp_path):
+    with pytest.warns(sl.LogWarning, match="incomplete.* ends at cycle"):
+        both = study_team([sample.until(400), sample], sample.teams[0])
+    assert sum(both.outcomes) == 1 and both.stats.whole.all() and len(both.goals) == sum(sample.score)
+    page = page_of(both, sample.teams[0], tmp_path)
+    assert "<b>1</b> match<" in page and ": unfinished</b>" in page and "counted nowhere" in page
+
+
 def test_the_report_is_one_page_in_which_names_stay_text(sample, tmp_path):
     name = '<script>alert("$x$")</script>'
     page = page_of(replace(excerpt(sample, 0, 2000), teams=("Others", name), source="<b>.rcg"), name, tmp_path)
     assert "<script" not in page and "<b>.rcg" not in page and "&lt;script&gt;" in page
     links = re.findall(r'(?:src|href)="([^"]*)"', page)
     assert len(links) > 4 and all(link.startswith("data:image/png") or f'id="{link[1:]}"' in page for link in links)
-    assert "m of progress more" in page
+    assert "m of progress more" in page and "won, drawn and lost" not in page
 
 
 def test_penalties_are_shown(tmp_path):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from builders import excerpt, turned_match
 
+from soccerlab import LogWarning
 from soccerlab.analysis.scouting import GUARD_RADIUS, scout_team
 
 
@@ -27,8 +28,19 @@ def test_routes_end_in_the_penalty_area_and_account_for_every_attack(profile):
     assert routes.goals.sum() == profile.matches.scored.sum() == 2
 
 
-def test_the_network_holds_every_kept_pass(sample, profile):
-    assert profile.pass_network().passes.sum() == len(sample.passes.query("side == 1 and kept"))
+def test_its_passes_are_those_of_the_actions(sample, profile):
+    passes = sample.actions.query("side == 1 and type in ('pass', 'cross')")
+    assert profile.passers().passes.sum() == len(passes)
+    assert profile.pass_network().passes.sum() == (passes.result == "success").sum()
+
+
+def test_its_tables_are_the_users_to_edit(profile):
+    routes, posts = profile.routes(), profile.guard_posts()
+    attacks = profile.attacks
+    attacks.loc[:, "goal"] = True
+    for approach in (*attacks.approach, *profile.routes().approach):
+        approach *= -1
+    assert profile.routes().goals.equals(routes.goals) and profile.guard_posts().equals(posts)
 
 
 def test_guard_posts_count_each_attack_once(profile):
@@ -49,6 +61,7 @@ def test_a_wrong_name_lists_the_teams(sample):
 
 
 def test_a_log_without_play_gives_empty_tables(sample):
-    empty = scout_team(excerpt(sample, 0, 2), sample.teams[0])
+    with pytest.warns(LogWarning, match="incomplete"):
+        empty = scout_team(excerpt(sample, 0, 2), sample.teams[0])
     assert empty.routes().empty and empty.guard_posts().empty and empty.pass_network().empty
     assert not empty.loss_map().any()

@@ -1,6 +1,6 @@
 """Statistics of teams, players and actions, and the stories of goals."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,13 @@ from builders import excerpt, turned_match
 
 from soccerlab import LogWarning
 from soccerlab.analysis import STATISTICS, action_stats, goal_stories, player_stats, rated_actions, team_stats
+from soccerlab.analysis.goals import jump_path
 from soccerlab.analysis.passes import PASS_KINDS
 from soccerlab.data import held_out_matches
-from soccerlab.logs import flags
+from soccerlab.logs import flags, write_match
+from soccerlab.world import modes
+
+pytestmark = pytest.mark.filterwarnings("ignore:.* are incomplete")
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +37,7 @@ def test_counts_are_the_referees(sample, teams):
 
 
 def test_parts_add_up(sample, teams):
+    assert teams.passes.sum() == sample.count_events()["passes"] and teams.whole.all()
     assert teams.possession.sum() == pytest.approx(1)
     assert teams[[f"{kind}_passes" for kind in PASS_KINDS]].sum(axis=1).equals(teams.passes)
     assert teams.filter(like="_third").sum(axis=1).tolist() == sample.losses.groupby("side").size().tolist()
@@ -61,6 +66,7 @@ def test_what_a_log_cannot_tell_is_missing(sample):
     assert row[["yellow_cards", "red_cards", "stamina", "tired"]].isna().all() and row.passes > 0
     row = team_stats(replace(part, missing=("touches",), physics=part.physics.not_simulated())).iloc[0]
     assert row[["passes", "shots", "losses", "expected_goals", "threat"]].isna().all() and row.distance > 0
+    assert team_stats(replace(part, physics=part.physics.not_simulated(), scores=0 * part.scores)).goals.isna().all()
     row = team_stats(replace(part, physics=replace(part.physics, unsupported=(("wind_force", 3),)))).iloc[0]
     assert np.isnan(row.expected_completion) and row.pass_completion > 0
 
@@ -70,6 +76,58 @@ def test_a_log_with_hardly_any_play_has_its_rows(sample, frames):
     table = team_stats(excerpt(sample, 0, frames))
     assert table.goals.tolist() == table.shots.tolist() == [0, 0] and table.cross_completion.isna().all()
     assert goal_stories(excerpt(sample, 0, frames)) == []
+
+
+def with_frames(match, chosen):
+    arrays = {field.name: getattr(match, field.name) for field in fields(match)}
+    return replace(match, **{name: each[chosen] for name, each in arrays.items() if isinstance(each, np.ndarray)})
+
+
+@pytest.mark.parametrize("rows", ["open play", "every second", "one end of the pitch"])
+def test_a_filtered_log_gives_only_its_score(sample, rows):
+    chosen = {"open play": sample.play_on, "every second": slice(None, None, 2)}
+    chosen |= {"one end of the pitch": sample.ball[:, 0] > 0}
+    thinned = with_frames(sample, chosen[rows])
+    with pytest.warns(LogWarning, match="thinned out.* frames are missing in"):
+        table, players = team_stats(thinned), player_stats(thinned)
+    assert set(table[list(STATISTICS)].dropna(axis=1, how="all")) == {"goals", "conceded", "goal_difference"}
+    assert not table.whole.any() and players[["goals", "passes", "distance"]].isna().all(axis=None)
+    with pytest.raises(ValueError, match="frames are missing in"):
+        action_stats(thinned)
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_a_table_without_its_fouls_is_not_a_match_without_fouls(sample, tmp_path, kind):
+    foul = sample.actions.query("type == 'foul'").frame.iloc[0]
+    write_match(excerpt(sample, foul - 20, foul + 60), path := tmp_path / f"part.{kind}")
+    assert team_stats(path).fouls.sum() == 1
+    rows = getattr(pd, f"read_{kind}")(path)
+    getattr(rows[~rows.playmode.isin(modes.FOULS)], f"to_{kind}")(path, index=False)
+    with pytest.warns(LogWarning, match="calls are missing"):
+        assert team_stats(path).fouls.isna().all()
+
+
+@pytest.mark.parametrize(
+    ("frames", "cycles", "flaw"),
+    [
+        (lambda cycle: cycle < 200, 199, "ends at cycle 199"),
+        (lambda cycle: cycle > 3000, 3000, "begins at cycle 3,001"),
+        (lambda cycle: abs(cycle - 1000) > 100, 5799, "201 cycles are missing"),
+    ],
+)
+def test_a_part_of_a_match_is_marked(sample, frames, cycles, flaw):
+    with pytest.warns(LogWarning, match=f"incomplete.*{flaw}"):
+        table = team_stats(with_frames(sample, frames(sample.cycle)))
+    assert table.cycles.tolist() == [cycles] * 2 and not table.whole.any() and table.passes.sum() > 0
+
+
+def test_a_damaged_frame_or_a_shoot_out_leaves_a_match_whole(sample):
+    # The last frame again and again, while the clock runs on through the penalties.
+    longer = with_frames(sample, np.append(np.arange(len(sample) - 1), [-1] * 500))
+    longer.cycle[-500:] += np.arange(500)
+    longer = replace(longer, play_mode=np.array([*longer.play_mode[:-500], *["penalty_miss_l"] * 499, "time_over"]))
+    table = team_stats([with_frames(sample, sample.cycle != 1000), longer])
+    assert table.cycles.tolist() == [5999, 5999, 6000, 6000] and table.whole.all()
 
 
 def test_a_match_given_twice_counts_once(sample, teams):
@@ -95,6 +153,8 @@ def test_each_goal_has_its_story():
         for story in stories:
             assert story.jump_frame <= story.frame and story.jump_to > story.jump_from
             assert story.actions.frame.is_monotonic_increasing and story.jump_action in story.actions.index
+            assert story.actions.result[story.actions.chance_to == 1].isin(["goal", "own_goal"]).all()
+            assert np.ptp(jump_path(match, story), axis=0).any()
             if better := story.better:
                 assert better.player // 11 != story.side and better.frame <= story.frame
                 assert better.plan.probability > better.played_probability

@@ -170,7 +170,7 @@ def test_the_papers_plan_only_gains_a_probability(scenes):
 
 def test_the_review_ranks_every_pass(sample):
     review = review_passes(sample, budget_steps=200)
-    assert len(review) == len(sample.passes) == review_by_player(review).passes.sum()
+    assert len(review) == sample.count_events()["passes"] == review_by_player(review).passes.sum()
     assert review.missed.is_monotonic_decreasing and (review.missed > 0).mean() > 0.9
     assert review.probability[review.kept].mean() > review.probability[~review.kept].mean() + 0.2
     assert review_passes(excerpt(sample, 0, 2)).empty

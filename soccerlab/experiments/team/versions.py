@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from soccerlab.analysis.counts import tally
-from soccerlab.analysis.selection import map_distinct, require_teams, team_names
-from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, team_table
+from soccerlab.analysis.selection import require_teams, team_names
+from soccerlab.analysis.stats import PLAYER_KEYS, count_matches, player_sums, player_table, team_table
 from soccerlab.experiments.results import FOLDER, read_result, write_result
 from soccerlab.files import StrPath
 from soccerlab.logs import Match, find_matches, read_match
@@ -37,9 +36,9 @@ def store_versions(before: StrPath, after: StrPath, team: str | Iterable[str]) -
     """The match that is kept whole is the one with the middle goal difference among those that had a goal."""
     names, stats, players = team_names(team), [], []
     for version, logs in {"before": before, "after": after}.items():
-        tallies = map_distinct(tally, logs, "Counting")
-        stats.append(team_table(tallies).assign(version=version))
-        players.append(player_table(player_sums(tallies), PLAYER_KEYS).assign(version=version))
+        counts = count_matches(logs)
+        stats.append(team_table(counts).assign(version=version))
+        players.append(player_table(player_sums(counts), PLAYER_KEYS).assign(version=version))
     require_teams(names, pd.concat(stats).team)
     with_goals = stats[1][stats[1].team.isin(names) & (stats[1].goals + stats[1].conceded > 0)]
     if with_goals.empty:

@@ -26,7 +26,8 @@ from soccerlab.forecast.mixture.training import adapting_schedule, fitting_sched
 from soccerlab.forecast.sppm.patterns import Pattern, find_patterns
 from soccerlab.forecast.truth import reachable_horizons
 from soccerlab.learning import Schedule, WeakModelWarning, Weights, require_counts
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.parallel import map_distinct
 from soccerlab.progress import with_progress
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import Physics
@@ -234,7 +235,7 @@ class _Lessons(NamedTuple):
 
 
 def _lessons(matches: MatchSources) -> _Lessons:
-    examples, patterns, fingerprints, real = zip(*map_matches(_lessons_of, matches, description="Reading"), strict=True)
+    examples, patterns, fingerprints, real = zip(*map_distinct(_lessons_of, matches, "Reading"), strict=True)
     if not any(len(part.ball) for part in examples):
         raise ValueError("the logs hold no open play, so there is nothing to learn from")
     return _Lessons(joined(examples), [play for part in patterns for play in part], frozenset(fingerprints), any(real))
@@ -245,7 +246,7 @@ def _lessons_of(match: Match) -> tuple[Examples, list[Pattern], str, bool]:
 
 
 def _is_real_football(physics: Physics) -> bool:
-    return any(name == "simulated" for name, _ in physics.unsupported)
+    return not physics.simulated
 
 
 def _with_steps(schedule: Schedule, steps: int | None) -> Schedule:

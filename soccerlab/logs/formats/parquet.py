@@ -51,8 +51,9 @@ def read(path: Path, recording: Recording) -> None:
             # As dictionaries, a text that fills many rows is held once.
             words = [*TEXT_COLUMNS, *({ABOUT} & set(layout.schema.names))]
             stored = pyarrow.parquet.ParquetFile(file, read_dictionary=words, page_checksum_verification=True)
-            for batch in stored.iter_batches(_BATCH, columns=[*table.numeric, *words], use_threads=False):
-                numbers = [batch[name].cast("float64").to_numpy(zero_copy_only=False) for name in table.numeric]
+            numeric = table.numeric + table.counter
+            for batch in stored.iter_batches(_BATCH, columns=[*numeric, *words], use_threads=False):
+                numbers = [batch[name].cast("float64").to_numpy(zero_copy_only=False) for name in numeric]
                 texts = {name: _texts(batch[name]) for name in words}
                 places = range(recording.frames + 1, recording.frames + 1 + len(batch))
                 for about in set(texts.pop(ABOUT, ())) - {""}:

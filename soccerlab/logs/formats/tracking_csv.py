@@ -25,11 +25,13 @@ _NOT_PLAIN_TEXT = re.compile(
     r"[\W\d_].*|true|false|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/ ]?\d+",
     re.IGNORECASE | re.DOTALL,
 )
+# These may start with a digit, but are keys that must read back as they are: a log's name, and its fingerprint.
+_PLAIN_ALL_THE_SAME = re.compile(r"\d.*\.(?:rcg|csv|xml|parquet|npz)(?:\.\w+)?|[0-9a-f]{16}")
 
 
 def as_text(name: str) -> str:
     """A name as a cell that a spreadsheet leaves alone. The reader takes the apostrophe off again."""
-    return f"'{name}" if _NOT_PLAIN_TEXT.fullmatch(name) else name
+    return f"'{name}" if _NOT_PLAIN_TEXT.fullmatch(name) and not _PLAIN_ALL_THE_SAME.fullmatch(name) else name
 
 
 def read(chunks: Iterable[bytes], recording: Recording) -> None:
@@ -39,11 +41,10 @@ def read(chunks: Iterable[bytes], recording: Recording) -> None:
     for name in header:
         if name.startswith(f"{ABOUT}:"):
             table.read_about(name.partition(":")[2], sheet.line)
-    counted = ["#"] if "#" in header else []
     worded = [*TEXT_COLUMNS, *[ABOUT] * (ABOUT in header)]
     last_count = -np.inf
-    for numbers, cells, lines in sheet.blocks(table.numeric + counted, worded):
-        if counted:
+    for numbers, cells, lines in sheet.blocks(table.numeric + table.counter, worded):
+        if table.counter:
             for row in np.flatnonzero(np.diff(numbers[:, -1], prepend=last_count) <= 0).tolist():
                 raise LogError(f"line {lines[row]}: the rows are out of order or repeated; sort them by the column '#'")
             last_count = numbers[-1, -1]
@@ -51,7 +52,7 @@ def read(chunks: Iterable[bytes], recording: Recording) -> None:
         for about, line in zip(texts.pop(ABOUT, ()), lines, strict=False):
             if about:
                 table.read_about(about, line)
-        table.add(numbers[:, : len(table.numeric)], texts, lines)
+        table.add(numbers, texts, lines)
     if ABOUT in header and not table.has_about and recording.frames:
         raise LogError(
             f"the column {ABOUT!r} is empty, so the match's physics is lost: copy its cell from the first row of "

@@ -21,6 +21,7 @@ from soccerlab.world.pitch import PLAYERS, player_name
 
 FORMAT = StoredFormat("soccerlab match table")
 ABOUT = "soccerlab"  # Under this name lies JSON: the version, the physics and what was derived.
+COUNTER = "#"  # the column that numbers the rows
 TEXT_COLUMNS = ("playmode", "l_name", "r_name")
 _SCORES = ("l_score", "r_score", "l_pen_score", "r_pen_score")
 _OPTIONAL = {
@@ -39,7 +40,7 @@ def tracking_table(match: Match) -> Any:
 
     frame = np.arange(len(match))
     table: dict[str, object] = {
-        "#": frame + 1,
+        COUNTER: frame + 1,
         "cycle": match.cycle,
         "stopped": frame - np.maximum.accumulate(np.where(np.diff(match.cycle, prepend=-1) != 0, frame, 0)),
         "playmode": match.play_mode,
@@ -69,7 +70,7 @@ def describe(match: Match) -> str:
 
 
 class TableReader:
-    """Takes the table's rows, with their numbers in the order of `self.numeric` and NaN for an empty cell."""
+    """Takes the table's rows, with their numbers in the order of `numeric`, then `counter`, and NaN for none."""
 
     def __init__(self, header: Sequence[str], recording: Recording) -> None:
         self.recording = recording
@@ -88,6 +89,8 @@ class TableReader:
         self.has_state = "state" not in left_out
         self.has_moved = np.zeros(PLAYERS, bool)
         self.has_about = False
+        self.counter = [COUNTER] * (COUNTER in header)
+        self.last_row = np.full(3, np.nan)  # its number, its cycle, and whether it was open play
 
     def read_about(self, text: str | bytes, place: int) -> None:
         try:
@@ -112,6 +115,9 @@ class TableReader:
 
     def add(self, numbers: Floats, texts: Mapping[str, NDArray[np.object_]], places: Sequence[int]) -> None:
         """Some rows, with the words of each text column."""
+        if self.counter:
+            self._note_lost_calls(numbers[:, -1], numbers[:, 0], texts["playmode"])
+            numbers = numbers[:, :-1]
         rows = np.repeat(_ABSENT, len(numbers), axis=0)
         rows[:, self.cells] = numbers[:, : len(self.cells)]
         self._mark_absent(players_of(rows))
@@ -133,6 +139,14 @@ class TableReader:
                 self.recording.set_team(side, name, counts[side], counts[2 + side], places[first])
             self.recording.announce(places[first:stop])
         self.recording.add_rows(rows)
+
+    def _note_lost_calls(self, counts: Floats, cycles: Floats, play_modes: NDArray[np.object_]) -> None:
+        """The clock stands while a foul is called, so only the rows' numbers show that one was filtered out."""
+        rows = np.vstack([self.last_row, np.column_stack([counts, cycles, play_modes == modes.PLAY_ON])])
+        (skipped, ticks, _), in_play = np.diff(rows, axis=0).T, rows[:, 2] == 1
+        if ((skipped > 1) & (ticks <= 1) & in_play[:-1] & ~in_play[1:]).any():
+            self.recording.missing.add("calls")
+        self.last_row = rows[-1]
 
     def _mark_absent(self, players: Floats) -> None:
         parked = players_of(_ABSENT)

@@ -60,9 +60,9 @@ function goalsPanel(setup, link, player) {
     return [
       html("p", {}, sentence),
       better && storyRow(better.frame, "sl-better", line, `Better: ${better.text}`, ""),
-      html("div", { class: "sl-step sl-muted" }, ["cycle", "action", "adds"].map((word) => html("span", {}, word))),
+      html("div", { class: "sl-step sl-muted" }, ["cycle", "action", "chance"].map((word) => html("span", {}, word))),
       actions.map((row) =>
-        storyRow(row.frame, row.jump ? "sl-leap" : "", String(row.cycle), row.text + (row.jump ? " ▲" : ""), signed(row.value_added)),
+        storyRow(row.frame, row.jump ? "sl-leap" : "", String(row.cycle), row.text + (row.jump ? " ▲" : ""), signed(row.rise)),
       ),
     ];
   }
