@@ -56,7 +56,7 @@ def count_match(match: Match, actions: pd.DataFrame | None = None) -> MatchCount
         counted, moved, of_sides = (_all_unknown(figures) for figures in (counted, moved, of_sides))
     owners = np.append(SIDE_OF_PLAYER, _SIDES)
     outfield = match.goalkeeper.sum(axis=0) == 0  # A resting goalkeeper would hide how tired the others are.
-    by_side = {name: np.bincount(owners, sums) for name, sums in counted.items()}
+    by_side: dict[str, np.ndarray] = {name: np.bincount(owners, sums) for name, sums in counted.items()}
     by_side |= {name: np.bincount(SIDE_OF_PLAYER, sums * outfield) for name, sums in moved.items()}
     by_side = with_ratios(by_side) | of_sides
     goals = goals_in(match)

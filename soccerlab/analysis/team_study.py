@@ -197,7 +197,7 @@ def _read(match: Match, names: tuple[str, ...]) -> _Findings:
     held = coverage(match)
     if held.thinned:  # What touches are left would be told as other actions than they were.
         match = replace(match, missing=(*match.missing, "touches"))
-    frames = np.arange(max(np.count_nonzero(~match.shoot_out), 1))
+    frames = np.arange(max(int(np.count_nonzero(~match.shoot_out)), 1))
     timeline = value_timeline(match, frames)
     actions = detailed_actions(match)
     clock = np.maximum.accumulate(match.cycle[frames])
