@@ -14,6 +14,7 @@ from soccerlab.logs.plays import PASS_TYPES
 from soccerlab.logs.touches import Touches, find_attacking_side, find_last_touch_side, find_touches, kicked
 from soccerlab.logs.tracking import Tracking
 from soccerlab.world import modes
+from soccerlab.world.motion import FOULED_CYCLES
 from soccerlab.world.numeric import Ints
 from soccerlab.world.scene import Scene
 from soccerlab.world.scene_checks import SceneError, cause_of
@@ -21,7 +22,6 @@ from soccerlab.world.scene_checks import SceneError, cause_of
 if TYPE_CHECKING:
     import pandas as pd
 
-_FOUL_CYCLES = 5  # for which a fouled player lies on the ground
 # Each reads nothing after its frame, so the start of a match can share the whole match's.
 _CAUSAL = (
     *("active", "goalkeeper", "can_kick", "play_on", "shoot_out", "follows", "frames_since_gap", "live"),
@@ -237,10 +237,10 @@ class Match(Tracking):
         """(22,): for how many cycles from this frame each player's commands are ignored, after a tackle or a foul."""
         tackle_cycles = round(min(max(self.physics.server.tackle_cycles, 0), len(self)))
         tackled = self._shown_for(flags.TACKLE | flags.TACKLE_FAILED, frame, tackle_cycles)
-        fouled = self._shown_for(flags.FOULED, frame, _FOUL_CYCLES)
+        fouled = self._shown_for(flags.FOULED, frame, FOULED_CYCLES)
         if (fouled == 1).any():  # A deliberate foul fells its victim instead of the tackler.
             tackled[(tackled == 1) & (self.state[frame] & flags.TACKLE_FAILED == 0)] = 0
-        return np.maximum((tackled > 0) * (tackle_cycles - tackled), (fouled > 0) * (_FOUL_CYCLES - fouled))
+        return np.maximum((tackled > 0) * (tackle_cycles - tackled), (fouled > 0) * (FOULED_CYCLES - fouled))
 
     def _shown_for(self, bits: int, frame: int, most: int) -> Ints:
         """(22,): in how many frames, up to this one, a flag has shown. A new tackle may follow without a break."""

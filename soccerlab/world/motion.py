@@ -13,6 +13,8 @@ from soccerlab.world.numeric import Floats, Real
 from soccerlab.world.physics import PlayerType, ServerParams
 
 COLLISION_REBOUND = -0.1  # factor on the velocity of whatever collides
+FOULED_CYCLES = 5  # for which a fouled player lies on the ground
+_FOUL_EXPONENT = 10.0
 
 
 @jitable
@@ -103,10 +105,20 @@ def turn_angle(moment: float, speed: float, kind: PlayerType) -> float:
 @jitable
 def tackle_probability(ball_dx: float, ball_dy: float, body: float, server: ServerParams) -> float:
     """The chance that a tackle wins a ball at this offset from the player."""
+    return _reaches_ball(ball_dx, ball_dy, body, server.tackle_exponent, server)
+
+
+@jitable
+def foul_probability(ball_dx: float, ball_dy: float, body: float, server: ServerParams) -> float:
+    """The same for a deliberate foul on an opponent who can kick."""
+    return _reaches_ball(ball_dx, ball_dy, body, _FOUL_EXPONENT, server)
+
+
+@jitable
+def _reaches_ball(ball_dx: float, ball_dy: float, body: float, exponent: float, server: ServerParams) -> float:
     ahead, aside = in_body_frame(ball_dx, ball_dy, body)
     if ahead <= 0.0 or ahead >= server.tackle_dist or abs(aside) >= server.tackle_width:
         return 0.0
-    exponent = server.tackle_exponent
     miss = (ahead / server.tackle_dist) ** exponent + (abs(aside) / server.tackle_width) ** exponent
     return max(0.0, 1.0 - miss)
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.compiler import jitable
 from soccerlab.world import pitch
 from soccerlab.world.geometry import unit_vectors, wrap_angle
 from soccerlab.world.numeric import Bools, Floats
@@ -50,10 +51,11 @@ class View(NamedTuple):
     named: Bools  # (22,): seen with their shirt number, velocity and body
 
 
+@jitable
 def seen_distance(distance: Floats | float, step: float = OBJECT_STEP) -> Floats:
     """A distance as the server reports it: 20 m reads 20.1, and 50 m reads 49.4."""
     steps: Floats = np.rint(np.log(np.maximum(distance, 1e-10)) / step)
-    return np.exp(step * steps).round(1)
+    return np.rint(10.0 * np.exp(step * steps)) / 10.0
 
 
 def view_period(width: float) -> int:

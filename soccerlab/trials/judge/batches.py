@@ -17,7 +17,6 @@ from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import PlayerType, ServerParams
 from soccerlab.world.pitch import NOBODY, PLAYERS
 from soccerlab.world.scene import Scene
-from soccerlab.world.stamina import tired_types
 
 _BLOCK = 5000  # play-outs that share a stream of random numbers and a thread: about 40 ms
 _NO_PATHS = np.empty((0, 4)), np.empty((0, PLAYERS, 5))
@@ -75,7 +74,7 @@ class Batch:
 def _game(scene: Scene) -> tuple[object, ...]:
     server = scene.physics.server
     restart = rules.restart_side(scene.mode) != NOBODY and not rules.is_shoot_out(scene.mode)
-    flags = scene.goal_counts, restart, rules.is_goal_kick(scene.mode)
+    flags = scene.goal_counts, restart, rules.is_goal_kick(scene.mode), rules.offside_applies(scene.mode, server)
     return *server, *scene.ball.tolist(), scene.kicker, *_tables(server), *flags
 
 
@@ -94,5 +93,5 @@ def _seats(scene: Scene) -> Floats:
     active, keepers = scene.contestants, np.zeros(PLAYERS)
     keepers[list(scene.goalkeepers)] = 1.0
     players = np.where(active[:, None], scene.players, FAR)
-    kinds = tired_types(scene).view(np.float64).reshape(PLAYERS, -1)
-    return np.concatenate([players.T, (scene.grounded, active, keepers, scene.offside), kinds.T]).T
+    kinds = scene.type_table.view(np.float64).reshape(PLAYERS, -1)
+    return np.concatenate([players.T, (scene.grounded, scene.stamina, active, keepers, scene.offside), kinds.T]).T

@@ -6,7 +6,7 @@ Nothing here is shared with a planner, so that the judge does not inherit a plan
 import math
 
 from soccerlab.compiler import kernel
-from soccerlab.trials.judge.dice import draw
+from soccerlab.trials.judge.dice import bell, draw
 from soccerlab.trials.judge.mechanics import clear_ball, drift, obey, tackle
 from soccerlab.trials.judge.running import in_the_race, interception
 from soccerlab.trials.judge.state import Record, Records
@@ -98,20 +98,14 @@ def _draw_mind(player: Record, ball: Record, behaviour: Record, dice: Record) ->
     while player.notices_at <= LONGEST_TRIAL and draw(dice) >= chance:
         player.notices_at += 1
     player.defers = player.attacking and draw(dice) < behaviour.deference
-    player.doubt, player.misread_x, player.misread_y = _whim(dice), _whim(dice), _whim(dice)
-
-
-@kernel(fastmath=True)
-def _whim(dice: Record) -> float:
-    """A bell-shaped draw with mean 0 and deviation 1."""
-    return (draw(dice) + draw(dice) - 1.0) * math.sqrt(6.0)
+    player.doubt, player.misread_x, player.misread_y = bell(dice), bell(dice), bell(dice)
 
 
 @kernel(fastmath=True)
 def _wants_ball(player: Record, mates: float, opponents: int, behaviour: Record, dice: Record) -> bool:
     """Whether a player runs, given how soon the others of either team can be at the ball."""
     if draw(dice) < behaviour.second_thoughts:
-        player.doubt = _whim(dice)
+        player.doubt = bell(dice)
     hope = player.arrival + behaviour.doubt * player.doubt
     eagerness = behaviour.eagerness if player.attacking else behaviour.defenders_eagerness
     give_up = behaviour.give_up if player.attacking else behaviour.defenders_give_up

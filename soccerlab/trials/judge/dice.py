@@ -4,6 +4,8 @@ Handing that Generator itself to compiled code takes as long as ten play-outs, a
 the compiler cannot see through.
 """
 
+import math
+
 import numpy as np
 
 from soccerlab.compiler import kernel
@@ -21,3 +23,9 @@ def draw(dice: Record) -> float:
     state ^= state << _THIRD
     dice.state = state
     return (state >> _SPARE_BITS) * 2.0**-53
+
+
+@kernel(fastmath=True)
+def bell(dice: Record) -> float:
+    """A bell-shaped draw with mean 0 and deviation 1."""
+    return (draw(dice) + draw(dice) - 1.0) * math.sqrt(6.0)

@@ -10,6 +10,8 @@ from soccerlab.world.geometry import capped, direction_of, from_polar, wrap_angl
 from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PLAYERS, POST_RADIUS, in_right_penalty_area
 
 _CATCH_COSINE = math.cos(math.radians(112.0))  # from the body: 90° for the command, and the rest for the area's corner
+_MOST_PARTINGS = 10  # passes over all that overlap
+_CLEARANCE = 2e-10  # m that the server leaves between them
 _CLEARING_SPREAD = 90.0  # degrees to either side of straight up the pitch
 
 
@@ -35,18 +37,27 @@ def clear_ball(player: Record, ball: Record, game: Record, dice: Record) -> None
 
 @kernel(fastmath=True)
 def tackle(player: Record, ball: Record, game: Record, dice: Record) -> None:
-    """A defender's tackle, aimed up the pitch as far as a right angle from his body allows."""
+    """A defender's tackle, aimed up the pitch."""
     player.busy_until = ball.cycle + int(game.tackle_cycles)
-    dx, dy = ball.x - player.x, ball.y - player.y
-    chance = motion.tackle_probability(dx, dy, player.body, game)
-    if draw(dice) >= chance:
-        return
-    aim = min(max(wrap_angle(180.0 - player.body), -90.0), 90.0)
-    off = abs(wrap_angle(direction_of(dx, dy) - player.body))
+    chance = motion.tackle_probability(ball.x - player.x, ball.y - player.y, player.body, game)
+    if draw(dice) < chance:
+        knock_ball(player, ball, aim_of_tackle(player, 180.0), chance, game, dice)
+        ball.touched = True
+
+
+@kernel(fastmath=True)
+def aim_of_tackle(player: Record, heading: float) -> float:
+    """Degrees from his body, as near to a heading as a right angle allows: beyond it, a tackle is too weak."""
+    return min(max(wrap_angle(heading - player.body), -90.0), 90.0)
+
+
+@kernel(fastmath=True)
+def knock_ball(player: Record, ball: Record, aim: float, chance: float, game: Record, dice: Record) -> None:
+    """Add a tackle that has succeeded to the ball's acceleration. `aim` is in degrees from his body."""
+    off = abs(wrap_angle(direction_of(ball.x - player.x, ball.y - player.y) - player.body))
     push_x, push_y = from_polar(motion.tackle_push(abs(aim), off, game), player.body + aim)
     haste = math.sqrt(ball.vx**2 + ball.vy**2) / (game.ball_speed_max * game.ball_decay)
     _push_ball(ball, push_x, push_y, player.kind.kick_rand * (2.0 + chance + haste), dice)
-    ball.touched = True
 
 
 @kernel(fastmath=True)
@@ -62,9 +73,7 @@ def obey(player: Record, turn: float, power: float, direction: float, game: Reco
     push_x = push_y = 0.0
     if turn:
         most = motion.turn_angle(180.0, math.sqrt(player.vx**2 + player.vy**2), player.kind)
-        error = game.player_rand * (2.0 * draw(dice) - 1.0)
-        player.body = wrap_angle(player.body + min(max(turn, -most), most) * (1.0 + error))
-        player.face_x, player.face_y = from_polar(1.0, player.body)
+        rotate(player, min(max(turn, -most), most), game, dice)
     elif direction:
         direction = motion.dash_direction(direction, game)
         push_x, push_y = from_polar(
@@ -73,6 +82,17 @@ def obey(player: Record, turn: float, power: float, direction: float, game: Reco
     else:
         push = player.dash * power / game.max_dash_power
         push_x, push_y = push * player.face_x, push * player.face_y
+    step_player(player, push_x, push_y, game, dice)
+
+
+@kernel(fastmath=True)
+def rotate(player: Record, angle: float, game: Record, dice: Record) -> None:
+    player.body = wrap_angle(player.body + angle * (1.0 + game.player_rand * (2.0 * draw(dice) - 1.0)))
+    player.face_x, player.face_y = from_polar(1.0, player.body)
+
+
+@kernel(fastmath=True)
+def step_player(player: Record, push_x: float, push_y: float, game: Record, dice: Record) -> None:
     step_x, step_y = motion.next_step(
         player.vx, player.vy, push_x, push_y, game.player_accel_max, player.kind.player_speed_max
     )
@@ -137,35 +157,68 @@ def _bounce_off_post(ball: Record, step_x: float, step_y: float, game: Record) -
 
 @kernel(fastmath=True)
 def collide(players: Records, ball: Record, game: Record) -> None:
-    """Part the ball from whom it hits, and the runners from whom they hit."""
-    for index in range(PLAYERS):
-        one = players[index]
-        if one.running:
-            for other in players:
-                contact = one.kind.player_size + other.kind.player_size
-                if 0.0 < (one.x - other.x) ** 2 + (one.y - other.y) ** 2 < contact**2 and other.active:
-                    _bounce(one, other, contact)
-        # Anybody else has the ball within reach before it hits him.
-        if one.active and (index == game.kicker or ball.cycle < one.busy_until):
-            contact = game.ball_size + one.kind.player_size
-            if (ball.x - one.x) ** 2 + (ball.y - one.y) ** 2 < contact**2:
-                _bounce(ball, one, contact)
-                ball.disturbed, ball.touched = True, ball.touched or index != game.kicker
+    """Part the ball from whom it hits, and those who are `running` from whom they hit, as the server does."""
+    passes = 0
+    while passes < _MOST_PARTINGS and _find_overlaps(players, ball, game):
+        passes += 1
+        _give_way(ball)
+        for player in players:
+            _give_way(player)
+    if passes:
+        ball.disturbed = ball.disturbed or ball.collided
+        _rebound(ball)
+        for player in players:
+            _rebound(player)
 
 
 @kernel(fastmath=True)
-def _bounce(one: Record, other: Record, contact: float) -> None:
-    push_x, push_y = motion.collision_push(one.x - other.x, one.y - other.y, contact)
-    one.x, one.y, other.x, other.y = one.x + push_x, one.y + push_y, other.x - push_x, other.y - push_y
-    one.vx, one.vy = motion.COLLISION_REBOUND * one.vx, motion.COLLISION_REBOUND * one.vy
-    other.vx, other.vy = motion.COLLISION_REBOUND * other.vx, motion.COLLISION_REBOUND * other.vy
+def _find_overlaps(players: Records, ball: Record, game: Record) -> bool:
+    found = False
+    for index in range(PLAYERS):
+        one = players[index]
+        if not one.active:
+            continue
+        for second in range(PLAYERS if one.running else 0):
+            other = players[second]
+            contact = one.kind.player_size + other.kind.player_size
+            overlaps = abs(one.x - other.x) < contact and (one.x - other.x) ** 2 + (one.y - other.y) ** 2 < contact**2
+            if overlaps and other.active and (second > index or not other.running):
+                _shove(one, other, contact)
+                found = True
+        contact = game.ball_size + one.kind.player_size
+        if (ball.x - one.x) ** 2 + (ball.y - one.y) ** 2 < contact**2 and (one.attacking or not ball.shielded):
+            _shove(ball, one, contact)
+            found, one.hit_by_ball, ball.touched = True, True, ball.touched or index != game.kicker
+    return found
+
+
+@kernel(fastmath=True)
+def _shove(one: Record, other: Record, contact: float) -> None:
+    push_x, push_y = motion.collision_push(one.x - other.x, one.y - other.y, contact + _CLEARANCE)
+    one.shove_x, one.shove_y, one.shoves = one.shove_x + push_x, one.shove_y + push_y, one.shoves + 1
+    other.shove_x, other.shove_y, other.shoves = other.shove_x - push_x, other.shove_y - push_y, other.shoves + 1
+
+
+@kernel(fastmath=True)
+def _give_way(body: Record) -> None:
+    """Whatever overlaps several others goes to the mean of the places to which they push it."""
+    if body.shoves:
+        body.x, body.y = body.x + body.shove_x / body.shoves, body.y + body.shove_y / body.shoves
+        body.shove_x, body.shove_y, body.shoves, body.collided = 0.0, 0.0, 0, True
+
+
+@kernel(fastmath=True)
+def _rebound(body: Record) -> None:
+    if body.collided:
+        body.vx, body.vy = motion.COLLISION_REBOUND * body.vx, motion.COLLISION_REBOUND * body.vy
+        body.collided = False
 
 
 @kernel(fastmath=True)
 def referee(players: Records, ball: Record, game: Record, dice: Record) -> tuple[int, int]:
     """The outcome, and who has the ball."""
     if rules.ball_is_out(ball.x, ball.y, game):
-        return _call_out(ball, game), NOBODY
+        return call_out(ball, game), NOBODY
     receiver, nearest = NOBODY, FAR
     for index in range(PLAYERS):
         player = players[index]
@@ -187,7 +240,7 @@ def referee(players: Records, ball: Record, game: Record, dice: Record) -> tuple
 
 
 @kernel(fastmath=True)
-def _call_out(ball: Record, game: Record) -> int:
+def call_out(ball: Record, game: Record) -> int:
     line = HALF_LENGTH + game.ball_size
     if abs(ball.last_x) <= line < abs(ball.x) and not game.keepaway:
         share = (line - abs(ball.last_x)) / (abs(ball.x) - abs(ball.last_x))

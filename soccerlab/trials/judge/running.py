@@ -94,7 +94,7 @@ def interception(
         ahead, aside = dx * player.face_x + dy * player.face_y, dy * player.face_x - dx * player.face_y
         if distance > reach and ahead > 0.0 and abs(aside) <= max(reach, _STRAIGHT_SINE * distance):
             return cycles, 0.0, game.max_dash_power, 0.0
-        off, gap = _bearing(ahead, aside), distance - reach
+        off, gap = bearing(ahead, aside), distance - reach
         if gap <= 0.0:
             return cycles, 0.0, game.max_dash_power * distance / (reach + run), off
         if cycles <= _LONGEST_SIDESTEP and gap <= run * game.sidesteps[int(abs(off) / SIDESTEP_ANGLE + 0.5)]:
@@ -106,7 +106,7 @@ def interception(
 
 
 @kernel(fastmath=True)
-def _bearing(ahead: float, aside: float) -> float:
+def bearing(ahead: float, aside: float) -> float:
     """The direction of an offset from the body, to a quarter of a degree: finer than a player sees, and far
     faster than an arctangent."""
     share = min(abs(ahead), abs(aside)) / (max(abs(ahead), abs(aside)) + 1e-12)

@@ -15,6 +15,7 @@ from soccerlab.world.geometry import from_polar
 from soccerlab.world.kick import kickable_radius
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PENALTY_AREA_LENGTH, PLAYERS, TEAM_SIZE
+from soccerlab.world.stamina import fitness
 
 Work = tuple[Records, Records, Records, Records]
 Paths = tuple[Floats, Floats]  # the ball's (cycles, 4) and the players' (cycles, 22, 5)
@@ -47,7 +48,7 @@ def simulate(
         if kick == 0 or scene_of[kick] != scene_of[kick - 1]:
             presser = _seat_players(players, seats[scene_of[kick]], game, behaviour)
         for repeat in range(results.shape[1]):
-            _restore(players, teams, ball, game)
+            restore(players, teams, ball, game)
             push_x, push_y = velocities[kick, 0] - ball.vx, velocities[kick, 1] - ball.vy
             kick_ball(players[game.kicker], ball, push_x, push_y, game, dice)
             ball.kick_strength = math.sqrt(ball.push_x**2 + ball.push_y**2)
@@ -61,16 +62,10 @@ def _seat_players(players: Records, seats: Records, game: Record, behaviour: Rec
     presser, nearest = NOBODY, FAR
     for index in range(PLAYERS):
         player = players[index]
-        player.start, player.kind = seats[index].start, seats[index].kind
-        start = player.start
-        player.active, player.keeper, player.attacking = start.active > 0.0, start.keeper > 0.0, index < TEAM_SIZE
+        seat_player(player, seats[index], index, game)
         if not player.active:
             continue
-        towards_home = -start.x if player.attacking else start.x
-        player.stays_home = player.keeper and towards_home >= HALF_LENGTH - PENALTY_AREA_LENGTH
-        player.reach = kickable_radius(player.kind, game)
-        player.start_face_x, player.start_face_y = from_polar(1.0, start.body)
-        fill_run_tables(player, game)
+        start = player.start
         form_habits(player, game, behaviour)
         squared = (start.x - game.ball_x) ** 2 + (start.y - game.ball_y) ** 2
         if squared < nearest and not (player.attacking or player.stays_home or game.restart):
@@ -79,7 +74,22 @@ def _seat_players(players: Records, seats: Records, game: Record, behaviour: Rec
 
 
 @kernel(fastmath=True)
-def _restore(players: Records, teams: Records, ball: Record, game: Record) -> None:
+def seat_player(player: Record, seat: Record, index: int, game: Record) -> None:
+    """Give a player his start and his abilities, with the effort that his stamina allows."""
+    player.start, player.kind = seat.start, seat.kind
+    start = player.start
+    player.active, player.keeper, player.attacking = start.active > 0.0, start.keeper > 0.0, index < TEAM_SIZE
+    if player.active:
+        towards_home = -start.x if player.attacking else start.x
+        player.stays_home = player.keeper and towards_home >= HALF_LENGTH - PENALTY_AREA_LENGTH
+        player.kind.effort_max *= fitness(start.stamina)
+        player.reach = kickable_radius(player.kind, game)
+        player.start_face_x, player.start_face_y = from_polar(1.0, start.body)
+        fill_run_tables(player, game)
+
+
+@kernel(fastmath=True)
+def restore(players: Records, teams: Records, ball: Record, game: Record) -> None:
     ball.x, ball.y, ball.vx, ball.vy = game.ball_x, game.ball_y, game.ball_vx, game.ball_vy
     ball.cycle, ball.touched, ball.shielded = 0, False, game.goal_kick
     for player in players:

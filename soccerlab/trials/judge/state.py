@@ -10,6 +10,7 @@ import numpy as np
 
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.physics import PlayerType, ServerParams
+from soccerlab.world.pitch import PLAYERS
 
 Record = Any  # one element of an array of one of the types below
 Records = Any  # such an array
@@ -55,7 +56,7 @@ class Behaviour(NamedTuple):
     deference: float = 0.59  # chance that a team-mate leaves alone a ball that is at the kicker's feet
 
 
-def _record(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterable[str] = (), **others: Any) -> Any:
+def record_type(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterable[str] = (), **others: Any) -> Any:
     fields = [(name, np.float64) for name in floats] + [(name, np.int64) for name in whole]
     # np.record gives the fields as attributes in plain Python too, as under NUMBA_DISABLE_JIT.
     return np.dtype((np.record, np.dtype([*fields, *others.items(), *((name, np.bool_) for name in flags)], True)))
@@ -64,31 +65,33 @@ def _record(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterab
 _BY_CYCLE = (np.float64, (LONGEST_TRIAL + 1,))
 
 # A scene, as Python hands it over: one GAME and 22 of SEAT, which holds nothing but floats.
-GAME = _record(
+GAME = record_type(
     [*ServerParams._fields, "ball_x", "ball_y", "ball_vx", "ball_vy"],
     ["kicker"],
-    ["goal_counts", "restart", "goal_kick"],
+    ["goal_counts", "restart", "goal_kick", "offside_applies"],
     rolls=_BY_CYCLE,  # the way of a free ball in so many cycles, for a first step of 1
     sidesteps=(np.float64, (180 // SIDESTEP_ANGLE + 1,)),  # the share of a forward dash that goes in each direction
 )
-START = _record(["x", "y", "vx", "vy", "body", "grounded", "active", "keeper", "offside"])
-KIND = _record(PlayerType._fields)
-SEAT = _record(start=START, kind=KIND)
-BEHAVIOUR = _record(Behaviour._fields)
-BALL = _record(
+START = record_type(["x", "y", "vx", "vy", "body", "grounded", "stamina", "active", "keeper", "offside"])
+KIND = record_type(PlayerType._fields)
+SEAT = record_type(start=START, kind=KIND)
+BEHAVIOUR = record_type(Behaviour._fields)
+BALL = record_type(
     [
         *("x", "y", "vx", "vy", "last_x", "last_y"),
         *("push_x", "push_y"),  # m/cycle²: what this cycle's kicks and tackles add up to
         "kick_strength",  # m/cycle², of the kicker's
+        *("shove_x", "shove_y"),
     ],
-    ["cycle"],
+    ["cycle", "shoves"],
     [
+        "collided",
         "disturbed",  # it has left its course in the last cycle
         "touched",  # by somebody else than the kicker
         "shielded",  # from the defenders, by the rules of a goal kick
     ],
 )
-PLAYER = _record(
+PLAYER = record_type(
     [
         *("x", "y", "vx", "vy", "body", "face_x", "face_y"),  # `face` is the unit vector of `body`
         *("start_face_x", "start_face_y"),
@@ -98,20 +101,64 @@ PLAYER = _record(
         "follow",  # m/cycle² for each m/cycle of the ball, likewise
         "alertness",  # his chance per cycle of noticing the kick
         *("doubt", "misread_x", "misread_y"),  # his errors, in standard deviations
+        *("shove_x", "shove_y"),  # m: what the collisions of one pass add up to
     ],
     [
         "arrival",  # cycles from now until he can have the ball; NEVER if he is far behind his team's first
         "not_before",  # a cycle before which he cannot have it
         "notices_at",  # cycle; 0 until it matters, and is drawn
         "busy_until",  # the first cycle in which he is off the ground
+        "shoves",
     ],
-    ["active", "attacking", "keeper", "stays_home", "running", "defers"],
+    ["active", "attacking", "keeper", "stays_home", "running", "defers", "collided", "hit_by_ball"],
     start=START,
     kind=KIND,
     coasts=_BY_CYCLE,  # as `rolls`, for him
     runs=_BY_CYCLE,  # the distance that n full dashes add to his coasting
 )
 # The soonest arrival of a team, whose it is, and the next.
-TEAM = _record(whole=["soonest", "first", "second_soonest"])
-DICE = _record(state=np.uint64)  # never 0
-RESULT = _record(["end_x", "end_y"], ["outcome", "first", "cycles"])
+TEAM = record_type(whole=["soonest", "first", "second_soonest"])
+DICE = record_type(state=np.uint64)  # never 0
+RESULT = record_type(["end_x", "end_y"], ["outcome", "first", "cycles"])
+
+# Play that goes on after the first touch takes the server's commands, and has its stamina and its referee.
+COMMANDS = ("none", "dash", "turn", "kick", "tackle", "catch")
+NONE, DASH, TURN, KICK, TACKLE, CATCH = range(len(COMMANDS))
+DRAWN, SUCCEEDS, FAILS = range(3)
+COMMAND = record_type(
+    [
+        "power",
+        "direction",  # degrees from the body; of a turn, its moment
+        *("right_power", "right_direction"),  # of a dash on two legs, of which the others are the left leg's
+    ],
+    ["kind", "luck"],  # A tackle or a catch is DRAWN, unless a log tells how it went.
+    ["two_legs", "foul"],
+)
+CONDITION = record_type(
+    ["stamina", "effort", "recovery", "capacity"],
+    [
+        "shown",  # the bits of logs.flags that a log would have for him
+        "tackles",  # tried so far
+        "may_catch_at",  # cycle
+    ],
+    ["offside", "can_kick"],
+)
+PLAY = record_type(
+    whole=[
+        "call",  # the play mode with which the referee has stopped play, by its number; 0 while play goes on
+        "last_touch",  # who had it
+        "taker",  # of the restart, until somebody else has touched the ball
+    ],
+    flags=[
+        "restart",  # it has yet to be taken
+        "taker_dashed",
+        "back_pass",  # a defender has played the ball last, so his goalkeeper may not catch it
+    ],
+    game=GAME,
+    ball=BALL,
+    dice=DICE,
+    players=(PLAYER, (PLAYERS,)),
+    conditions=(CONDITION, (PLAYERS,)),
+    commands=(COMMAND, (PLAYERS,)),
+    teams=(TEAM, (2,)),
+)
