@@ -1,5 +1,6 @@
 from .analysis import compare as compare
 from .analysis import team_stats as team_stats
+from .attacks import play_attack as play_attack
 from .data import sample_match as sample_match
 from .forecast import fit_forecaster as fit_forecaster
 from .forecast import load_forecaster as load_forecaster

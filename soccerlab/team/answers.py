@@ -9,7 +9,7 @@ from typing import Any
 from soccerlab.team.belief import Belief
 from soccerlab.team.deadline import Worker
 from soccerlab.team.decision_records import Decision
-from soccerlab.team.orders import HOST_KICK, Orders, Policy
+from soccerlab.team.orders import HOST_KICK, Orders, Policy, checked_orders
 from soccerlab.team.protocol import COACH_CALL, PLAYER_CALL, RIGHT_SIDE, messages
 from soccerlab.team.records import Records
 from soccerlab.team.senses import Senses, mode_of
@@ -113,11 +113,7 @@ class Answers:
 
 def _timed(policy: Policy, belief: Belief) -> tuple[Orders | None, float]:
     start = time.thread_time()
-    orders = policy(belief)
-    if not isinstance(orders, Orders | None):
-        raise TypeError(f"a policy gives Orders or None, not a {type(orders).__name__}")
-    if orders and not (orders.actions and isinstance(orders.kind, str)):
-        raise ValueError("orders need an action, and a word as their kind")
+    orders = checked_orders(policy(belief))
     return orders, time.thread_time() - start
 
 

@@ -16,6 +16,8 @@ from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.rules import ball_is_out
 from soccerlab.world.scene import Scene
 
+_REMEMBERED_CYCLES = 10
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Belief:
@@ -123,6 +125,19 @@ class Belief:
     def distances_to(self, point: Floats) -> Floats:
         """(22,): each player's distance in metres; infinite for the unknown."""
         return np.fmin(np.hypot(self.players[:, 0] - point[0], self.players[:, 1] - point[1]), np.inf)
+
+
+class Memory:
+    """What one player carries from cycle to cycle: his beliefs' `memory` and `earlier`."""
+
+    def __init__(self) -> None:
+        self.notes: dict[str, Any] = {}
+        self.earlier: tuple[Belief, ...] = ()
+
+    def keep(self, belief: Belief) -> None:
+        kept = object.__new__(Belief)
+        vars(kept).update(vars(belief), earlier=())  # A chain of beliefs would never be freed.
+        self.earlier = (*self.earlier[1 - _REMEMBERED_CYCLES :], kept)
 
 
 def with_guessed_bodies(players: Floats, ball: Floats) -> Floats:

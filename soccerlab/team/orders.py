@@ -58,6 +58,15 @@ class Orders:
 Policy = Callable[[Belief], Orders | None]  # None leaves the cycle to the host
 
 
+def checked_orders(orders: object) -> Orders | None:
+    """What a policy has given, if that can be played."""
+    if not isinstance(orders, Orders | None):
+        raise TypeError(f"a policy gives Orders or None, not a {type(orders).__name__}")
+    if orders and not (orders.actions and isinstance(orders.kind, str)):
+        raise ValueError("orders need an action, and a word as their kind")
+    return orders
+
+
 def kick_to(
     belief: Belief,
     velocity: ArrayLike,
@@ -80,7 +89,7 @@ def kick_to(
     otherwise = hold_ball(belief).actions
     if power > server.maxpower + 1e-6:
         speed, heading = min(math.hypot(*step), server.ball_speed_max), direction_of(*step)
-        slowest, fastest = speed_range(heading, belief.ball[2], belief.ball[3], belief.scene.kick_rate, server)
+        slowest, fastest = speed_range(heading, *belief.ball[2:], belief.scene.kick_rate, server)
         nearest = min(max(speed, slowest), fastest)
         if slowest > fastest or abs(nearest - speed) > _SPEED_TOLERANCE * speed:
             aim = {"target": point(belief.ball[:2] + 10.0 * step), "speed": speed, "least_speed": _FAST_ENOUGH * speed}

@@ -1,22 +1,19 @@
 """From the proxy's messages to one player's beliefs."""
 
 import math
-from collections import deque
-from copy import copy
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from soccerlab.team.belief import Belief
+from soccerlab.team.belief import Belief, Memory
 from soccerlab.team.protocol import MODES
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.physics import Physics
 from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
 
-REMEMBERED_CYCLES = 10
 _OLDEST = 30  # cycles; the proxy's own limit for a place to mean anything
 _OLDEST_BODY = 5  # cycles; after that, it is a better guess that he faces the ball
 _MOST_MISSES = 2  # looks at a player's place that did not find him
@@ -34,8 +31,7 @@ class Senses:
     def __init__(self) -> None:
         self._server: dict[str, float] = {}
         self._types: dict[int, dict[str, float]] = {}
-        self._memory: dict[str, Any] = {}
-        self._earlier: deque[Belief] = deque(maxlen=REMEMBERED_CYCLES)
+        self._memory = Memory()
 
     def learn_server(self, message: Any) -> None:
         self._server = _numbers(message)
@@ -76,8 +72,8 @@ class Senses:
             opponent_cycles=race.opponent_cycles,
             homes=_homes(world),
             offside_line=world.offside_line,
-            memory=self._memory,
-            earlier=tuple(self._earlier),
+            memory=self._memory.notes,
+            earlier=self._memory.earlier,
             stamina_capacity=math.inf if me.stamina_capacity < 0.0 else me.stamina_capacity,  # -1 means no limit
             full_capacity=self._server.get("stamina_capacity", Belief.full_capacity),
             halves=(int(self._server.get("nr_normal_halfs", 2)), int(self._server.get("nr_extra_halfs", 2))),
@@ -85,9 +81,7 @@ class Senses:
             ball_age=ball.age,
             opponent_can_kick=world.opponent_can_kick,
         )
-        remembered = copy(belief)
-        vars(remembered)["earlier"] = ()  # A chain of beliefs would never be freed.
-        self._earlier.append(remembered)
+        self._memory.keep(belief)
         return belief
 
 

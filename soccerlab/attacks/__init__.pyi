@@ -1,0 +1,6 @@
+from .formation import Formation as Formation
+from .formation import load_formation as load_formation
+from .learning import learn_formation as learn_formation
+from .played import Attacks as Attacks
+from .playing import play_attack as play_attack
+from .state import Host as Host
