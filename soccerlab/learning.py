@@ -64,6 +64,10 @@ def dense(layer: Array, values: Array) -> Array:
     return result.reshape(*values.shape[:-1], layer.shape[1])
 
 
+def sigmoid(log_odds: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+
+
 def random_weights(
     layers: Mapping[str, tuple[int, int]], generator: np.random.Generator, heads: Collection[str] = ()
 ) -> Weights:

@@ -7,11 +7,11 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.selection import map_distinct
 from soccerlab.experiments.pass_scores import decisions_beside
 from soccerlab.extras import require_extra
 from soccerlab.learning import WeakModelWarning, require_counts
 from soccerlab.logs import Match, MatchSources
+from soccerlab.logs.parallel import map_distinct
 from soccerlab.passing.default.fitting import STEPS, Experience, fine_tuned, trained_model
 from soccerlab.passing.default.model import PassModel, checked_model
 from soccerlab.trials.known_kicks import (

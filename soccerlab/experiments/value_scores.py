@@ -10,8 +10,7 @@ from soccerlab.intervals import RESAMPLES, bootstrap
 from soccerlab.logs import Match, MatchSources
 from soccerlab.logs.parallel import map_distinct
 from soccerlab.value.model import ValueModel, default_value_model, position_value, shot_chance
-from soccerlab.value.network import HORIZON
-from soccerlab.value.referee import frames_to_goal
+from soccerlab.value.referee import HORIZON, frames_to_goal
 from soccerlab.world.numeric import Floats
 
 EVERY = 10  # frames of open play

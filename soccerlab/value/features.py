@@ -5,14 +5,16 @@ each side sees it, attacking +x. Nothing depends on the players' order or on whi
 continuously with the places, and an absent player is one who is very far away.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.value.referee import Positions, refereed
 from soccerlab.world.motion import roll_distance
-from soccerlab.world.numeric import Bools, Floats, Ints, Singles
-from soccerlab.world.physics import ServerParams
-from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, RIGHT, TEAM_SIZE
+from soccerlab.world.numeric import Floats, Singles
+from soccerlab.world.physics import DEFAULT_PHYSICS, ServerParams
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, PLAYERS, RIGHT, TEAM_SIZE
 
 _FAR = 300.0  # m: where the absent stand
 _REACH = 1.1  # m
@@ -45,13 +47,39 @@ class _Team(NamedTuple):
     present: Singles
 
 
-def position_features(
-    balls: Floats, players: Floats, active: Bools, restarts: Ints, waiting: Bools, server: ServerParams
-) -> Features:
-    """`restarts` (n,) is the side that is to restart play, or -1; `waiting` (n,) says that it may not do so yet."""
-    ball = np.ascontiguousarray(balls.T, np.float32)
-    present = np.ascontiguousarray(active.T)
-    motion = np.where(present, np.ascontiguousarray(players.T[:4], np.float32), np.float32(0.0))
+Named = dict[str, Singles]
+
+
+class _Inputs(NamedTuple):
+    """The fields of `Features`, as one array for each input. Each is scaled to a spread of about 1."""
+
+    whole: Named
+    attackers: Named
+    defenders: Named
+    shot: Named
+
+
+def position_features(positions: Positions, server: ServerParams) -> Features:
+    whole, attackers, defenders, shot = (
+        np.array([*named.values()], np.float32) for named in _inputs(positions, server)
+    )
+    for team in (attackers, defenders):
+        team[1:] *= team[0]  # The first input says who is present.
+    return Features(whole.T, attackers.transpose(1, 2, 0), defenders.transpose(1, 2, 0), shot.T)
+
+
+@cache
+def input_names() -> dict[str, list[str]]:
+    """For each field of `Features`, the names of its inputs in their order. A model's file holds them."""
+    server = DEFAULT_PHYSICS.server
+    nobody = refereed(np.zeros((1, 4)), np.zeros((1, PLAYERS, 5)), np.zeros((1, PLAYERS), bool), server)
+    return {field: list(named) for field, named in _inputs(nobody, server)._asdict().items()}
+
+
+def _inputs(positions: Positions, server: ServerParams) -> _Inputs:
+    ball = np.ascontiguousarray(positions.balls.T, np.float32)
+    present = np.ascontiguousarray(positions.active.T)
+    motion = np.where(present, np.ascontiguousarray(positions.players.T[:4], np.float32), np.float32(0.0))
     motion[1] += np.float32(_FAR) * ~present
     state = np.concatenate([motion, present[None]], dtype=np.float32)
     left, right = state[:, :TEAM_SIZE], state[:, TEAM_SIZE:]
@@ -61,7 +89,7 @@ def position_features(
     )
 
     shares, meeting, cycles, leads = _race(ball, motion, server.ball_decay)
-    takes = np.stack([restarts == LEFT, restarts == RIGHT])
+    takes = np.stack([positions.restarts == LEFT, positions.restarts == RIGHT])
     shares = np.where(takes.any(axis=0), takes, shares)
     ball_x, ball_y, ball_vx, ball_vy = np.concatenate([ball, -ball], axis=1)
     x, y = np.concatenate([meeting, -meeting], axis=1)
@@ -72,23 +100,50 @@ def position_features(
     closeness = np.exp(to_goal / -15)
     other_dx, other_dy = other.x - x, other.y - y
     shots = _room(HALF_LENGTH + 0.1 - x, _AIMS * server.goal_width - y, other_dx, other_dy, _SHOT_SPEED)
+    shots[:, np.tile(positions.indirect, 2)] = -np.inf
     best_shot, any_shot = np.tanh(shots.max(axis=0) / 2), np.tanh(shots / 2).mean(axis=0)
-    on_target = _on_target(ball_x, ball_y, ball_vx, ball_vy, other, server)
     last, second_last = np.sort(np.where(other.present > 0, other.x, np.float32(0.0)), axis=0)[:-3:-1]
     line = np.maximum(np.maximum(second_last, x), 0.0)
     defenders, defence = _defenders(other, other_dx, other_dy, to_goal, wing)
-    whole = [
-        *(2 * ours - 1, 2 * theirs - 1, np.exp(cycles / -4), cycles / 15, np.tanh(leads.ravel() / 4)),
-        *(x / 30, np.abs(y) / 20, to_goal / 30 - 2, 3 * closeness, 3 * np.exp(to_goal / -6), 3 * ours * closeness),
-        *(np.exp((x - HALF_LENGTH) / 4), np.exp((np.abs(y) - HALF_WIDTH) / 3), ours * x / 30),
-        *(ball_x / 30, ball_vx / 1.5, ball_vy * wing / 1.5, _length(ball_vx, ball_vy) / 1.5),
-        *(best_shot, ours * (best_shot + 1), any_shot, 3 * on_target),
-        *(line / 30, np.tanh((line - x) / 10), np.tanh((last - x) / 10), *defence),
-        *(takes.ravel(), takes[::-1].ravel(), np.tile(waiting, 2)),
-    ]
-    attackers = _attackers(own, other, x, y, line, wing, ours)
-    teams = attackers.transpose(1, 2, 0), defenders.transpose(1, 2, 0)
-    return Features(np.array(whole, np.float32).T, *teams, np.array([best_shot, any_shot, to_goal / 10 - 1.5]).T)
+    # The "meeting" is where and when the first player reaches the ball.
+    whole = {
+        "our share of the ball": 2 * ours - 1,
+        "their share of the ball": 2 * theirs - 1,
+        "meeting is soon": np.exp(cycles / -4),
+        "cycles to meeting": cycles / 15,
+        "our lead in the race": np.tanh(leads.ravel() / 4),
+        "meeting x": x / 30,
+        "meeting from the middle": np.abs(y) / 20,
+        "distance to goal": to_goal / 30 - 2,
+        "near goal": 3 * closeness,
+        "very near goal": 3 * np.exp(to_goal / -6),
+        "ours near goal": 3 * ours * closeness,
+        "at the goal line": np.exp((x - HALF_LENGTH) / 4),
+        "at a touch line": np.exp((np.abs(y) - HALF_WIDTH) / 3),
+        "ours far up": ours * x / 30,
+        "ball x": ball_x / 30,
+        "ball speed forward": ball_vx / 1.5,
+        "ball speed outward": ball_vy * wing / 1.5,
+        "ball speed": _length(ball_vx, ball_vy) / 1.5,
+        "room for the best shot": best_shot,
+        "ours with room to shoot": ours * (best_shot + 1),
+        "mean room for a shot": any_shot,
+        "ball on target": 3 * _on_target(ball_x, ball_y, ball_vx, ball_vy, other, server),
+        "offside line": line / 30,
+        "to the offside line": np.tanh((line - x) / 10),
+        "to the last defender": np.tanh((last - x) / 10),
+        **defence,
+        "our restart": takes.ravel(),
+        "their restart": takes[::-1].ravel(),
+        "restart is awaited": np.tile(positions.waiting, 2),
+    }
+    attackers = _attackers(own, other, x, y, line if server.use_offside else line + _FAR, wing, ours)
+    shot = {
+        "room for the best shot": best_shot,
+        "mean room for a shot": any_shot,
+        "distance to goal": to_goal / 10 - 1.5,
+    }
+    return _Inputs(whole, attackers, defenders, shot)
 
 
 def place_features(places: Floats) -> Singles:
@@ -171,9 +226,7 @@ def _to_nearest(x: Singles, y: Singles, team: _Team) -> Singles:
     return np.sqrt(dx.min(axis=0))
 
 
-def _attackers(
-    own: _Team, other: _Team, x: Singles, y: Singles, line: Singles, wing: Singles, ours: Singles
-) -> Singles:
+def _attackers(own: _Team, other: _Team, x: Singles, y: Singles, line: Singles, wing: Singles, ours: Singles) -> Named:
     dx, dy = own.x - x, own.y - y
     to_ball, to_goal = _length(dx, dy), _length(HALF_LENGTH - own.x, own.y)
     space = np.tanh(_to_nearest(own.x, own.y, other) / 6)
@@ -183,27 +236,52 @@ def _attackers(
     lane = np.tanh(_room(dx, dy, other.x - x, other.y - y, _PASS_SPEED) / 3)
     onside, closeness, at_ball = _step(line + 0.5 - own.x), np.exp(to_goal / -15), np.exp(to_ball / -4)
     threat = 4 * closeness * onside * space * (1 + lane) * ours
-    columns = [
-        *(own.present, own.x / 30, np.abs(own.y) / 20, own.y * wing / 20, 3 * closeness, np.tanh(dx / 10)),
-        *(2 * at_ball, to_ball / 15, 2 * space, lane, onside, np.exp(np.abs(line - own.x) / -4), threat),
-        *(3 * own.vx, 3 * own.vy * wing, way_free, 2 * (1 + way_free) * at_ball),
-    ]
-    return np.array(columns, np.float32) * own.present
+    return {
+        "present": own.present,
+        "x": own.x / 30,
+        "from the middle": np.abs(own.y) / 20,
+        "towards the ball's wing": own.y * wing / 20,
+        "near goal": 3 * closeness,
+        "ahead of the ball": np.tanh(dx / 10),
+        "at the ball": 2 * at_ball,
+        "distance to the ball": to_ball / 15,
+        "space": 2 * space,
+        "room for a pass": lane,
+        "onside": onside,
+        "at the offside line": np.exp(np.abs(line - own.x) / -4),
+        "threat": threat,
+        "speed forward": 3 * own.vx,
+        "speed outward": 3 * own.vy * wing,
+        "room ahead": way_free,
+        "at the ball with room ahead": 2 * (1 + way_free) * at_ball,
+    }
 
 
-def _defenders(
-    other: _Team, dx: Singles, dy: Singles, goal_gap: Singles, wing: Singles
-) -> tuple[Singles, list[Singles]]:
+def _defenders(other: _Team, dx: Singles, dy: Singles, goal_gap: Singles, wing: Singles) -> tuple[Named, Named]:
     """Each defender's features, and some sums over them."""
     to_ball, to_goal = _length(dx, dy), _length(HALF_LENGTH - other.x, other.y)
     at_ball, at_goal = np.exp(to_ball / -4), np.exp(to_goal / -8)
     goal_side = np.tanh((goal_gap - to_goal) / 5)
     in_the_way = np.exp((goal_gap - to_goal - to_ball) / 3)
-    columns = [
-        *(other.present, other.x / 30, np.abs(other.y) / 20, other.y * wing / 20, 2 * at_goal, np.tanh(dx / 6)),
-        *(2 * at_ball, to_ball / 15, goal_side, 2 * in_the_way, np.tanh(dy * wing / 6)),
-        *(3 * other.vx, 3 * other.vy * wing),
-    ]
-    behind_ball = (0.5 + 0.5 * goal_side).sum(axis=0)
-    sums = [np.sqrt(behind_ball + 0.1) - 2, 2 * at_ball.sum(axis=0), in_the_way.sum(axis=0) - 1, at_goal.sum(axis=0)]
-    return np.array(columns, np.float32) * other.present, sums
+    each = {
+        "present": other.present,
+        "x": other.x / 30,
+        "from the middle": np.abs(other.y) / 20,
+        "towards the ball's wing": other.y * wing / 20,
+        "at the goal": 2 * at_goal,
+        "ahead of the ball": np.tanh(dx / 6),
+        "at the ball": 2 * at_ball,
+        "distance to the ball": to_ball / 15,
+        "goal side of the ball": goal_side,
+        "in the way": 2 * in_the_way,
+        "outside the ball": np.tanh(dy * wing / 6),
+        "speed forward": 3 * other.vx,
+        "speed outward": 3 * other.vy * wing,
+    }
+    sums = {
+        "defenders behind the ball": np.sqrt((0.5 + 0.5 * goal_side).sum(axis=0) + 0.1) - 2,
+        "defenders at the ball": 2 * at_ball.sum(axis=0),
+        "defenders in the way": in_the_way.sum(axis=0) - 1,
+        "defenders at the goal": at_goal.sum(axis=0),
+    }
+    return each, sums

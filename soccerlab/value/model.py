@@ -9,20 +9,43 @@ from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
 from soccerlab.files import StrPath, home_expanded, replacing
-from soccerlab.learning import Weights, dense
+from soccerlab.learning import Array, Namespace, Weights, dense, sigmoid
 from soccerlab.logs import Match
 from soccerlab.stored import StoredFormat
-from soccerlab.value.features import place_features, position_features
-from soccerlab.value.network import chance, network, shot_inputs
-from soccerlab.value.referee import stoppages
-from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.value.features import Features, input_names, place_features, position_features
+from soccerlab.value.referee import Positions, positions_in, refereed, stoppages
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import DEFAULT_PHYSICS, Physics
 from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
 
 SHIPPED = DATA / "value-model.json"
-_FORMAT = StoredFormat("soccerlab value model")
+# Version 1 had the same inputs as version 2, but did not name them.
+FORMAT = StoredFormat("soccerlab value model", (lambda content: content | {"inputs": input_names()},))
 _AT_ONCE = 256  # positions, whose arrays stay in the processor's cache
+
+
+def hidden_layer(weights: Weights, features: Features, xp: Namespace = np) -> Array:
+    """(2n, width). Each player is rated alone, and of each rating a team's highest counts.
+
+    Without a bias, the absent rate 0, which is the least that counts.
+    """
+    teams = []
+    for name, team in (("attackers", features.attackers), ("defenders", features.defenders)):
+        ratings = (team.reshape(-1, team.shape[2]) @ weights[name]).reshape(*team.shape[:2], weights[name].shape[1])
+        teams.append(xp.maximum(ratings.max(axis=0), 0.0))
+    first = xp.maximum(dense(weights["first"], xp.concatenate([features.whole, *teams], axis=1)), 0.0)
+    return first + xp.maximum(dense(weights["second"], first), 0.0)
+
+
+def network(weights: Weights, features: Features, xp: Namespace = np) -> Array:
+    """(2n, outputs): log-odds of scoring."""
+    return dense(weights["out"], hidden_layer(weights, features, xp))
+
+
+def shot_inputs(weights: Weights, features: Features) -> Array:
+    """What the chance of a shot is read from: the position's own value, and how open and near the goal is."""
+    return np.column_stack([network(weights, features), features.shot])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,47 +61,50 @@ class ValueModel:
     def save(self, path: StrPath) -> None:
         """Write the model as JSON, for `load_value_model`."""
         weights = {name: array.astype(float).round(5).tolist() for name, array in self.weights.items()}
-        content = _FORMAT.header | {"learned_from": sorted(self.learned_from), "weights": weights}
+        content = FORMAT.header | {
+            "inputs": input_names(),
+            "learned_from": sorted(self.learned_from),
+            "weights": weights,
+        }
         with replacing(path) as draft:
             draft.write_text(json.dumps(content, separators=(",", ":")) + "\n")
 
-    def rate(
-        self, balls: Floats, players: Floats, active: Bools, restarts: Ints, waiting: Bools, physics: Physics
-    ) -> Floats:
+    def rate(self, positions: Positions, physics: Physics) -> Floats:
         """(n, 2), for arrays that are known to be sound."""
+        balls = positions.balls
         values = np.zeros((len(balls), 2))
         if physics.server.keepaway:  # That game has no goals.
             return values
         for start in range(0, len(balls), _AT_ONCE):
             part = slice(start, start + _AT_ONCE)
-            features = position_features(
-                balls[part], players[part], active[part], restarts[part], waiting[part], physics.server
-            )
-            values[part] = chance(network(self.weights, features)[:, 0].astype(float)).reshape(2, -1).T
-        values *= active.reshape(-1, 2, TEAM_SIZE).any(axis=2)
+            features = position_features(positions.take(part), physics.server)
+            values[part] = sigmoid(network(self.weights, features)[:, 0].astype(float)).reshape(2, -1).T
+        values *= positions.active.reshape(-1, 2, TEAM_SIZE).any(axis=2)
         values /= np.maximum(values[:, :1] + values[:, 1:], 1.0)  # Only one side can score next.
         in_goal = (np.abs(balls[:, 0]) > HALF_LENGTH + physics.server.ball_size) & (
             np.abs(balls[:, 1]) < physics.server.goal_width / 2
         )
-        in_goal &= restarts == NOBODY
+        in_goal &= positions.restarts == NOBODY
         values[in_goal] = balls[in_goal, :1] * (1, -1) > 0
         return values
 
     def rate_places(self, balls: Floats) -> Floats:
         """(n, 2): the baseline, which sees nothing but where the ball is."""
         features = place_features(np.concatenate([balls[:, :2], -balls[:, :2]]))
-        return chance(dense(self.weights["place"], features).astype(float)).reshape(2, -1).T
+        return sigmoid(dense(self.weights["place"], features).astype(float)).reshape(2, -1).T
 
 
 def load_value_model(path: StrPath) -> ValueModel:
     """A model that `ValueModel.save` wrote."""
     try:
-        content = _FORMAT.opened(json.loads(home_expanded(path).read_bytes()))
+        content = FORMAT.opened(json.loads(home_expanded(path).read_bytes()))
+        if content["inputs"] != input_names():
+            raise ValueError("the value model is damaged: it lists other inputs than those of its version")
         weights = {name: np.array(values, np.float32) for name, values in content["weights"].items()}
         model = ValueModel(weights, frozenset(content["learned_from"]))
         # One use of every layer shows that their shapes fit.
         balls, players, active = np.zeros((1, 4)), np.ones((1, PLAYERS, 5)), np.ones((1, PLAYERS), bool)
-        features = position_features(balls, players, active, np.full(1, NOBODY), active[:, 0], DEFAULT_PHYSICS.server)
+        features = position_features(refereed(balls, players, active, DEFAULT_PHYSICS.server), DEFAULT_PHYSICS.server)
         dense(weights["shot"], shot_inputs(weights, features))
         model.rate_places(balls)
     except OSError as error:
@@ -103,14 +129,14 @@ def position_value(match: Match | Scene, frames: ArrayLike | None = None, *, mod
     For a match it is (frames, 2), of all frames unless some are given. For one frame, or for a scene, it is (2,).
     Nothing but the frame itself is read. After a goal, outside the halves and in a shoot-out both chances are 0.
     """
-    model = _chosen(model)
+    model = checked_value_model(model)
     if isinstance(match, Scene):
         if frames is not None:
             raise ValueError("a scene is one moment, and has no frames to choose from")
         require_rateable(match.physics, "scene")
-        arrays = match.ball[None], match.players[None], match.active[None]
-        restarts, waiting, dead = stoppages(np.array([match.mode]))
-        values = model.rate(*arrays, restarts, waiting, match.physics)[0] * ~dead
+        scene = match.as_refereed()
+        arrays, mode = (scene.ball[None], scene.players[None], scene.active[None]), np.array([scene.mode])
+        values = model.rate(refereed(*arrays, scene.physics.server, mode), scene.physics)[0] * ~stoppages(mode).dead
         if np.isnan(values).any():
             match.replace()  # Building it again names the fault in an array that was edited in place.
         return values
@@ -119,11 +145,9 @@ def position_value(match: Match | Scene, frames: ArrayLike | None = None, *, mod
     require_rateable(match.physics, match.source)
     chosen = np.arange(len(match)) if frames is None else _checked_frames(match, frames)
     flat = chosen.ravel()
-    restarts, waiting, dead = stoppages(match.play_mode[flat])
-    live = ~dead & ~match.shoot_out[flat]
-    arrays = match.ball[flat[live]], match.players[flat[live]], match.active[flat[live]]
+    in_game = ~stoppages(match.play_mode[flat]).dead & ~match.shoot_out[flat]
     values = np.zeros((len(flat), 2))
-    values[live] = model.rate(*arrays, restarts[live], waiting[live], match.physics)
+    values[in_game] = model.rate(positions_in(match, flat[in_game]), match.physics)
     return values.reshape(*chosen.shape, 2)
 
 
@@ -140,6 +164,8 @@ def rate_positions(
     balls    (n, 4): x y vx vy. Put the ball at rest at a player's feet to give it to him.
     players  (n, 22, 5): x y vx vy body; the left team, then the right, each in any order. The body is not read.
     active   (n, 22): who is in the game. The others' numbers are not read.
+
+    A ball that is out is rated as the restart against the player who is nearest to it.
     """
     balls, players, active = np.asarray(balls, float), np.asarray(players, float), np.asarray(active, bool)
     count = len(np.atleast_1d(balls))
@@ -153,19 +179,17 @@ def rate_positions(
         if not sound.all():
             raise ValueError(f"position {sound.argmin()}: the ball or an active player has a value that is no number")
     require_rateable(physics, "physics")
-    in_play = np.full(count, NOBODY), np.zeros(count, bool)
-    return _chosen(model).rate(balls, players, active, *in_play, physics)
+    return checked_value_model(model).rate(refereed(balls, players, active, physics.server), physics)
 
 
 def shot_chance(match: Match, frames: Ints, sides: Ints, model: ValueModel | None = None) -> Floats:
     """How often a shot goes in that each of these sides takes in each of these frames, wherever it is then aimed."""
     if not len(frames) or match.physics.server.keepaway:
         return np.zeros(len(frames))
-    weights = _chosen(model).weights
-    restarts, waiting, _ = stoppages(match.play_mode[frames])
-    arrays = match.ball[frames], match.players[frames], match.active[frames]
-    inputs = shot_inputs(weights, position_features(*arrays, restarts, waiting, match.physics.server))
-    return chance(dense(weights["shot"], inputs).astype(float)).reshape(2, -1)[sides, np.arange(len(frames))]
+    weights, positions = checked_value_model(model).weights, positions_in(match, frames)
+    inputs = shot_inputs(weights, position_features(positions, match.physics.server))
+    chances = sigmoid(dense(weights["shot"], inputs).astype(float)).reshape(2, -1)
+    return chances[sides, np.arange(len(frames))] * ~positions.indirect
 
 
 def can_be_rated(physics: Physics) -> bool:
@@ -177,7 +201,7 @@ def require_rateable(physics: Physics, name: str) -> None:
         raise ValueError(f"{name}: this match was not played on the simulator, so its positions cannot be rated")
 
 
-def _chosen(model: ValueModel | None) -> ValueModel:
+def checked_value_model(model: ValueModel | None) -> ValueModel:
     if model is None:
         return default_value_model()
     if not isinstance(model, ValueModel):

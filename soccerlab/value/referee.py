@@ -6,11 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.logs import Match
-from soccerlab.world import modes
-from soccerlab.world.numeric import Bools, Ints
-from soccerlab.world.pitch import LEFT, NOBODY, RIGHT
+from soccerlab.world import modes, rules
+from soccerlab.world.numeric import Bools, Floats, Ints
+from soccerlab.world.physics import ServerParams
+from soccerlab.world.pitch import (
+    HALF_LENGTH,
+    LEFT,
+    NOBODY,
+    PENALTY_AREA_HALF_WIDTH,
+    PENALTY_AREA_LENGTH,
+    RIGHT,
+    SIDE_OF_PLAYER,
+    TEAM_SIZE,
+)
 
+HORIZON = 100  # frames within which a goal counts
 _NO_GOAL_SOON = (*modes.GOALS, *modes.SHOOT_OUT, "before_kick_off", "time_over", "first_half_over")
+_WITHOUT_A_SHOT = ("indirect_free_kick_l", "indirect_free_kick_r", "back_pass_l", "back_pass_r")
 
 
 class Stoppages(NamedTuple):
@@ -27,6 +39,66 @@ def stoppages(play_modes: NDArray[np.str_]) -> Stoppages:
     waiting = np.isin(names, modes.FAULTS)
     restarts = np.select([waiting, np.isin(names, modes.SET_PIECES)], [1 - named, named], NOBODY)
     return Stoppages(restarts[which], waiting[which], np.isin(names, _NO_GOAL_SOON)[which])
+
+
+class Positions(NamedTuple):
+    """What the model rates, in the log's own frame."""
+
+    balls: Floats  # (n, 4)
+    players: Floats  # (n, 22, 5)
+    active: Bools  # (n, 22)
+    restarts: Ints  # (n,): as in `Stoppages`
+    waiting: Bools
+    indirect: Bools  # a goal straight from the restart would not count
+
+    def take(self, rows: slice | Bools) -> "Positions":
+        return Positions._make(values[rows] for values in self)
+
+
+def refereed(
+    balls: Floats, players: Floats, active: Bools, server: ServerParams, play_modes: NDArray[np.str_] | None = None
+) -> Positions:
+    """Positions in these modes, by default open play. A ball that is out is given against the nearest player."""
+    restarts, waiting, indirect = np.full(len(balls), NOBODY), np.zeros(len(balls), bool), np.zeros(len(balls), bool)
+    goal_kicks = np.zeros(len(balls), bool)
+    if play_modes is not None:
+        restarts, waiting, _ = stoppages(play_modes)
+        fouled_in_area = np.isin(play_modes, modes.FOULS) & _in_penalty_area(balls, 1 - restarts)
+        indirect, goal_kicks = (
+            np.isin(play_modes, _WITHOUT_A_SHOT) | fouled_in_area,
+            np.isin(play_modes, modes.GOAL_KICKS),
+        )
+        # The referee stops the ball, and only at a goal kick does it roll before play is on.
+        held = (restarts != NOBODY) & ~goal_kicks
+        balls = np.column_stack([balls[:, :2], balls[:, 2:] * ~held[:, None]])
+    if (out := (np.abs(balls[:, :2]) > rules.ball_limits(server)).any(axis=1)).any():
+        balls = balls.copy()
+        for row in np.flatnonzero(out & (restarts == NOBODY)):
+            distances = np.where(active[row], np.hypot(*(players[row, :, :2] - balls[row, :2]).T), np.inf)
+            if restart := rules.restart_after(
+                balls[row, 0], balls[row, 1], int(distances.argmin() // TEAM_SIZE), server
+            ):
+                mode, x, y = restart
+                balls[row], restarts[row], goal_kicks[row] = (
+                    (x, y, 0.0, 0.0),
+                    modes.side_of(mode),
+                    rules.is_goal_kick(mode),
+                )
+    if goal_kicks.any():  # He also sends the opponents out of the penalty area.
+        takers, players = restarts[:, None], players.copy()
+        sent_out = goal_kicks[:, None] & (takers != SIDE_OF_PLAYER) & _in_penalty_area(players, takers)
+        players[sent_out, 0] = np.copysign(HALF_LENGTH - PENALTY_AREA_LENGTH, players[sent_out, 0])
+    return Positions(balls, players, active, restarts, waiting, indirect)
+
+
+def _in_penalty_area(places: Floats, defending_sides: Ints) -> Bools:
+    depths = np.where(defending_sides == LEFT, -1.0, 1.0) * places[..., 0]
+    return (depths >= HALF_LENGTH - PENALTY_AREA_LENGTH) & (np.abs(places[..., 1]) <= PENALTY_AREA_HALF_WIDTH)
+
+
+def positions_in(match: Match, frames: Ints) -> Positions:
+    arrays = match.ball[frames], match.players[frames], match.active[frames]
+    return refereed(*arrays, match.physics.server, match.play_mode[frames])
 
 
 def frames_to_goal(match: Match) -> NDArray[np.float64]:

@@ -15,7 +15,7 @@ from soccerlab.forecast.cover import cover_zones, says_nothing
 from soccerlab.logs import Match
 from soccerlab.logs.moments import plays_the_ball
 from soccerlab.plots.sppm import COVER_LOOK, draw_cover_zones
-from soccerlab.value.network import HORIZON
+from soccerlab.value.referee import HORIZON
 from soccerlab.widgets import viewer_panels
 from soccerlab.widgets.board import PassBoard, pass_board
 from soccerlab.widgets.board_planners import as_planners

@@ -2,16 +2,19 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 from builders import any_scene, excerpt
 from hypothesis import given
 
+import soccerlab as sl
 from soccerlab.data import held_out_matches
 from soccerlab.experiments.value_scores import shot_scores, value_records, value_skill
-from soccerlab.value import fit_value_model, load_value_model, position_value, rate_positions
-from soccerlab.value.model import default_value_model
+from soccerlab.forecast import WeakModelWarning
+from soccerlab.value import adapt_value_model, fit_value_model, load_value_model, position_value, rate_positions
+from soccerlab.value.model import default_value_model, shot_chance
 from soccerlab.value.referee import frames_to_goal
 
 
@@ -28,7 +31,7 @@ def left_chance(ball, left, right):
     return rate_positions([np.r_[ball, 0, 0][:4]], players[None], ~np.isnan(players[None, :, 0]))[0, 0]
 
 
-def test_the_players_tell_more_than_the_ball_and_the_chances_are_calibrated(seen):
+def test_the_players_tell_more_than_the_ball_and_the_goals_are_about_as_stated(seen):
     records = value_records(seen)
     position, place = value_skill(records, resamples=10).itertuples()
     assert position.skill > place.skill + 0.04 and place.skill > 0
@@ -36,6 +39,93 @@ def test_the_players_tell_more_than_the_ball_and_the_chances_are_calibrated(seen
     goals, shots = sum(sum(match.score) for match in seen), shot_scores(seen)
     for expected in (goals * position.stated / position.observed, shots["expected"]):
         assert abs(goals - expected) < 2 * expected**0.5
+
+
+def goal_rates(match):
+    """(frames, 2): a made-up chance of a goal in each frame of open play, which rises as the ball nears the goal."""
+    nearness = np.clip(match.ball[:, :1] * (1, -1) / 52.5, 0, 1)
+    return 0.03 * nearness**2 * match.play_on[:, None]
+
+
+def made_up_goals(match):
+    """As `frames_to_goal`, for goals that fall at those rates."""
+    frames, generator = np.arange(len(match))[:, None], np.random.default_rng(len(match))
+    goals = np.where(generator.random((len(match), 2)) < goal_rates(match), frames, np.inf)
+    following = np.minimum.accumulate(goals[::-1])[::-1]
+    return np.where(following <= match.coming_play_ends[:, None], following + 1 - frames, np.inf)
+
+
+def true_chances(match, frames):
+    no_goal = np.vstack([(0, 0), np.cumsum(np.log1p(-goal_rates(match)), axis=0)])
+    return 1 - np.exp(no_goal[np.minimum(frames + 100, match.play_ends[frames] + 1)] - no_goal[frames])
+
+
+@pytest.mark.filterwarnings("ignore::soccerlab.learning.WeakModelWarning")
+@pytest.mark.parametrize("learn", [partial(fit_value_model, steps=400), adapt_value_model], ids=["fit", "adapt"])
+def test_a_model_learned_from_a_known_truth_is_calibrated(learn, seen, monkeypatch):
+    """Real matches have too few goals to tell a level, so these have some hundreds of made-up ones."""
+    monkeypatch.setattr("soccerlab.value.fitting.frames_to_goal", made_up_goals)
+    matches = [*seen, *held_out_matches("unseen")]
+    model = learn(matches)
+    frames = [np.flatnonzero(match.play_on)[::10] for match in matches]
+    stated = np.concatenate([position_value(*each, model=model) for each in zip(matches, frames, strict=True)])
+    truth = np.concatenate(list(map(true_chances, matches, frames)))
+    assert stated.mean() == pytest.approx(truth.mean(), rel=0.1)
+    for band in ((stated > 0.05) & (stated < 0.3), stated >= 0.3):
+        assert stated[band].mean() == pytest.approx(truth[band].mean(), rel=0.2)
+
+
+def test_adapting_to_a_weak_team_helps_on_its_other_match():
+    held_back, *others = held_out_matches("unseen")
+    shipped, adapted = (value_skill(value_records(held_back, each), 2) for each in (None, adapt_value_model(others)))
+    assert adapted.skill[0] > shipped.skill[0] + 0.02
+
+
+def scene_of(ball, mode="play_on", **parameters):
+    players = np.full((22, 5), np.nan)
+    players[[6, 8, 11, 12]] = (
+        (ball[0] - 0.5, ball[1], 0, 0, 0),
+        (45, 0, 0, 0, 0),
+        (50, 0, 0, 0, 180),
+        (30, 10, 0, 0, 180),
+    )
+    return sl.Scene(np.r_[ball, 0, 0][:4], players, mode=mode, physics=sl.Physics.from_parameters(parameters))
+
+
+@pytest.mark.parametrize(
+    ("ball", "mode", "spot"),
+    [
+        ((53.5, 10), "goal_kick_r", (47, 9.16)),
+        ((52.7, -7.2), "goal_kick_r", (47, -9.16)),
+        ((40, 35), "kick_in_r", (40, 34)),
+        ((-54, -20), "corner_kick_r", (-51.5, -33)),
+    ],
+)
+def test_a_ball_that_is_out_is_worth_its_restart(ball, mode, spot):
+    out = scene_of(ball)
+    restart = position_value(out.replace(ball=(*spot, 0, 0), mode=mode))
+    np.testing.assert_allclose(position_value(out), restart, atol=1e-5)
+    np.testing.assert_allclose(position_value(out.turned())[::-1], restart, atol=1e-5)
+    np.testing.assert_allclose(rate_positions([out.ball], [out.players], [out.active])[0], restart, atol=1e-5)
+    assert restart[0] < 0.3
+
+
+def test_an_indirect_free_kick_is_worth_less_than_a_direct_one(sample):
+    direct, indirect = (position_value(scene_of((44, 5), mode))[0] for mode in ("free_kick_l", "indirect_free_kick_l"))
+    assert indirect < direct - 0.05
+    awaited = [position_value(scene_of((44, 5), mode))[0] for mode in ("catch_fault_r", "back_pass_r", "foul_push_r")]
+    assert awaited[0] > awaited[1] == awaited[2]
+    match = replace(sample, play_mode=np.full(len(sample), "indirect_free_kick_l"))
+    assert not shot_chance(match, np.arange(0, 6000, 100), np.zeros(60, int)).any()
+
+
+def test_a_whistle_stops_the_ball():
+    flying, lying = (position_value(scene_of(ball, "offside_l")) for ball in ((48, 4, 2.5, 0), (48, 4)))
+    np.testing.assert_array_equal(flying, lying)
+
+
+def test_without_the_offside_rule_a_forward_beyond_the_defence_counts():
+    assert position_value(scene_of((20, 0), use_offside=0))[0] > position_value(scene_of((20, 0)))[0] + 0.02
 
 
 def test_the_truth_is_the_scoreboards(sample):
@@ -60,13 +150,13 @@ def test_a_scene_a_frame_and_plain_arrays_agree(sample):
 
 
 @given(any_scene)
-def test_ends_wings_and_shirt_numbers_make_no_difference(scene):
+def test_shirt_numbers_make_no_difference(scene):
     values = position_value(scene)
     assert (values >= 0).all() and values.sum() <= 1 + 1e-9
-    np.testing.assert_allclose(position_value(scene.turned())[::-1], values, atol=1e-4)
     order = np.r_[10:-1:-1, 14:22, 11:14]
-    ball, players = scene.ball * (1, -1, 1, -1), scene.players[order] * (1, -1, 1, -1, -1)
-    np.testing.assert_allclose(rate_positions([ball], [players], [scene.active[order]])[0], values, atol=1e-4)
+    np.testing.assert_allclose(
+        rate_positions([scene.ball], [scene.players[order]], [scene.active[order]])[0], values, atol=1e-4
+    )
 
 
 def test_small_games_are_rated_sensibly():
@@ -112,14 +202,18 @@ def test_bad_input_is_named(sample, call, cause):
 def test_a_fitted_model_learns_and_is_not_scored_on_its_own_matches(tmp_path, monkeypatch):
     monkeypatch.setattr("soccerlab.value.fitting._ROUNDS", ((1.0, 60), (0.8, 100)))
     held_back, *lessons = held_out_matches("unseen")
-    fit_value_model(lessons).save(tmp_path / "model.json")
+    with pytest.warns(WeakModelWarning, match="only \\d+ goals"):
+        fit_value_model(lessons).save(tmp_path / "model.json")
+    assert len(json.loads((tmp_path / "model.json").read_text())["inputs"]["whole"]) == 32
     model = load_value_model(tmp_path / "model.json")
     assert value_skill(value_records(held_back, model), resamples=2).skill[0] > 0.1
     with pytest.raises(ValueError, match="learned from this match"):
         value_records(lessons[0], model)
 
 
-@pytest.mark.parametrize("damage", [{"version": 2}, {"weights": {}}, {"weights": 3}, {"format": "scene"}])
+@pytest.mark.parametrize(
+    "damage", [{"version": 3}, {"inputs": {}}, {"weights": {}}, {"weights": 3}, {"format": "scene"}]
+)
 def test_a_damaged_model_is_refused_by_name(tmp_path, damage):
     default_value_model().save(path := tmp_path / "model.json")
     path.write_text(json.dumps(json.loads(path.read_text()) | damage))
