@@ -44,7 +44,9 @@ def coverage(match: Match) -> Coverage:
     frames = np.count_nonzero(~match.shoot_out) + 1
     clock = np.maximum(match.cycle[:frames], 1)
     skipped = np.diff(clock) - 1
-    at_half_time = (skipped == 1) & match.in_mode(modes.KICK_OFFS)[1:frames]
+    # A kick-off that is taken at once shows in no frame.
+    second_half = match.new_halves([CYCLES_PER_SECOND * match.physics.server.half_time])
+    at_half_time = (skipped == 1) & (second_half | match.in_mode(modes.KICK_OFFS))[1:frames]
     gaps = skipped[(skipped > 0) & ~at_half_time]
     cycles = len(np.unique(clock)) + np.count_nonzero(at_half_time)
     many_gaps = len(gaps) > (_MOST_GAPS if match.physics.simulated else _MOST_GAPS_IN_FOOTBALL * len(match))

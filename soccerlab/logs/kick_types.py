@@ -48,12 +48,17 @@ def aim(match: Tracking, frame: int, side: int, step: Point) -> tuple[bool, bool
     return wide_by <= _NEAR_MISS, wide_by <= 0
 
 
+def near_goal_line(match: Tracking, frame: int) -> bool:
+    """Whether one step could take the ball there."""
+    return abs(match.ball.item(frame, 0)) >= pitch.HALF_LENGTH - match.physics.server.ball_speed_max
+
+
 def hits_post(match: Tracking, frame: int, end_frame: int, side: int) -> bool:
     """Whether a ball that is played hard in a frame comes off a post of the opponents' goal before `end_frame`."""
     server = match.physics.server
-    path = pitch.facing_right(match.ball[frame : end_frame + 1], side)
-    if end_frame <= frame or path[:, 0].max() < pitch.HALF_LENGTH - server.ball_speed_max:
+    if not any(near_goal_line(match, at) for at in range(frame, end_frame)):
         return False
+    path = pitch.facing_right(match.ball[frame : end_frame + 1], side)
     places, velocities = path[:, :2], path[:, 2:]
     # A step bends where it meets a post, and so differs from the velocity before it or from the one after it.
     steps, before, after = np.diff(places, axis=0), velocities[:-1].copy(), velocities[1:] / server.ball_decay

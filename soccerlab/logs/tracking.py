@@ -148,9 +148,12 @@ class Tracking:
 
     def player_steps(self) -> Floats:
         """(frames - 1, 22): how far each player moved, in metres; NaN if he was absent, or was put in a new place."""
-        steps = np.hypot(*(np.diff(self.players[..., axis], axis=0) for axis in range(2)))
-        longest = _NOISE * self.physics.type_table["player_speed_max"].max() + 2 * _PUSHED
-        return np.where(self.active[1:] & self.active[:-1] & (steps <= longest), steps, np.nan)
+        along, across = (np.diff(self.players[..., axis], axis=0) for axis in range(2))
+        steps = np.sqrt(along**2 + across**2)
+        return np.where(self.active[1:] & self.active[:-1] & (steps <= self._longest_stride()), steps, np.nan)
+
+    def _longest_stride(self) -> float:
+        return float(_NOISE * self.physics.type_table["player_speed_max"].max() + 2 * _PUSHED)
 
     def _ball_in_play(self) -> Bools:
         """(frames,): a goal kick is played while its mode still holds, inside the area."""
@@ -171,9 +174,11 @@ class Tracking:
             # A post or a body may have cut the step before short.
             off_a_post = np.abs(np.abs(self.ball[faster, 0]) - HALF_LENGTH) < server.ball_speed_max
             resets[faster] |= self._nobody_near(faster) & self._nobody_near(faster - 1) & ~off_a_post
-        present = self.active[1:] & self.active[:-1]
-        placed = (present & np.isnan(self.player_steps())).sum(axis=1)
-        resets |= open_play & (placed > 0) & (2 * placed >= present.sum(axis=1))
+        along, across = (np.diff(self.players[..., axis], axis=0) for axis in range(2))
+        jumps = along * along + across * across > self._longest_stride() ** 2
+        frames = np.flatnonzero(open_play & jumps.any(axis=1))
+        present = self.active[frames] & self.active[frames + 1]
+        resets[frames] |= 2 * (jumps[frames] & present).sum(axis=1) >= np.maximum(present.sum(axis=1), 1)
         return resets & self._ball_in_play()[1:]
 
     def _nobody_near(self, frames: Ints) -> Bools:
