@@ -24,7 +24,7 @@ def demo(
 ) -> None:
     """Plan a pass, forecast the play and save their picture."""
     from soccerlab.forecast import HORIZONS
-    from soccerlab.forecast.summary import forecast_summary
+    from soccerlab.forecast.truth import forecast_summary
     from soccerlab.passing.paper import PaperPlanner
     from soccerlab.plots.figures import moment_figure, save_figure
     from soccerlab.world import SceneError
@@ -111,7 +111,7 @@ def forecast(
 ) -> None:
     """Forecast where the ball goes from one frame of a log."""
     from soccerlab.forecast import HORIZONS
-    from soccerlab.forecast.summary import forecast_summary
+    from soccerlab.forecast.truth import forecast_summary
 
     if picture:
         check_output(picture, [log, model], overwrite=overwrite, endings=PICTURE_ENDINGS)

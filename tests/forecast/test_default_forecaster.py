@@ -16,7 +16,7 @@ from soccerlab.data import held_out_matches
 from soccerlab.experiments.forecast_scores import MEAN, calibration_errors, forecast_records, score_differences
 from soccerlab.forecast import Markov, Roll, WeakModelWarning
 from soccerlab.forecast.cover import says_nothing
-from soccerlab.forecast.mixture import examples, live
+from soccerlab.forecast.mixture import correction, examples
 from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
 
@@ -153,8 +153,8 @@ def test_real_football_is_refused_until_it_is_learned(model, sample):
 def test_a_growing_match_is_not_caught_up_on_again(model, sample, monkeypatch):
     model, steps = replace(model), []
     whole = replace(model).predict(sample, [1250])
-    step = live.Correction._after_block
-    monkeypatch.setattr(live.Correction, "_after_block", lambda *given: steps.append(given[-1]) or step(*given))
+    step = correction.Correction._after_block
+    monkeypatch.setattr(correction.Correction, "_after_block", lambda *given: steps.append(given[-1]) or step(*given))
     answers = [model.predict(sample.until(frame), [frame]) for frame in range(50, 1251, 100)]
     assert steps == [200, 400, 600, 800, 1000, 1200]
     np.testing.assert_array_equal(answers[-1], whole)

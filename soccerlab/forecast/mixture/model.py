@@ -16,10 +16,10 @@ from soccerlab.extras import require_extra
 from soccerlab.files import StrPath
 from soccerlab.forecast import storage
 from soccerlab.forecast.base import HORIZONS, checked_frames, checked_grid, occupied
-from soccerlab.forecast.mixture import ensemble, model_file
+from soccerlab.forecast.mixture import model_file, training
+from soccerlab.forecast.mixture.correction import BLOCK, Correction
 from soccerlab.forecast.mixture.examples import Examples, examples_of, joined
 from soccerlab.forecast.mixture.forecasts import Forecasts, KeepawayForecasts
-from soccerlab.forecast.mixture.live import BLOCK, Correction
 from soccerlab.forecast.mixture.plays import Plays, shipped_plays, stored_plays
 from soccerlab.forecast.mixture.situations import Situations, situation_of, situations_of, turned_frames
 from soccerlab.forecast.mixture.training import adapting_schedule, fitting_schedule
@@ -86,7 +86,7 @@ class MixtureForecaster:
                 WeakModelWarning,
                 stacklevel=3,
             )
-        fitted = ensemble.fitted(networks, lessons.examples, _with_steps(fitting_schedule(count), steps), seed)
+        fitted = training.fitted(networks, lessons.examples, _with_steps(fitting_schedule(count), steps), seed)
         return cls(fitted, count, Plays(lessons.patterns), True, lessons.fingerprints, lessons.real_football)
 
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:
@@ -98,7 +98,7 @@ class MixtureForecaster:
         known = () if self.own_plays is None else self.own_plays.patterns
         return replace(
             self,
-            networks=ensemble.adapted(self.networks, examples, schedule, seed),
+            networks=training.adapted(self.networks, examples, schedule, seed),
             frames=self.frames + len(examples.ball),
             own_plays=Plays([*known, *patterns]) if patterns else self.own_plays,
             learned_from=self.learned_from | fingerprints,

@@ -1,15 +1,16 @@
-"""Training one network. The loss is the log-loss on a grid that is shifted and sized at random for every example.
+"""Fitting and adapting networks. The loss is the log-loss on a grid that is shifted and sized at random for every example.
 
 Beside the ball, the network learns where each player runs and how soon he touches the ball. That teaches it
 more from each frame; the layer that answers those questions is dropped afterwards.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from soccerlab.forecast.mixture.components import KNOTS, NUMBERS, Courses, blobs_of, courses_of, mass_below
-from soccerlab.forecast.mixture.examples import RUN_HORIZONS, UNSHAKEN, Examples, Shaking, shaken
+from soccerlab.forecast.mixture.examples import CAUTIOUS, RUN_HORIZONS, UNSHAKEN, Examples, Shaking, shaken
 from soccerlab.forecast.mixture.features import inputs_in
 from soccerlab.forecast.mixture.network import HEADS, encoded, layer_sizes, outputs_of
 from soccerlab.forecast.mixture.routes import DESCRIBED
@@ -22,6 +23,9 @@ from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 BATCH = 256
 DROPOUT = 0.2
 CELLS = (2.0, 7.0)  # m, the least and the greatest side of the grid's squares
+FOLDS = 4
+STRETCH = 150  # examples in a row that are held out together, since neighbouring frames share their future
+SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)  # of the way from the old weights to the new
 
 _BANDS = np.array([1, 7, 12, 19, 28, 39, 51])  # Each example is asked at one horizon from each of these bands.
 _TOUCH_HORIZONS = np.array([5, 12, 25, 50])  # frames
@@ -53,6 +57,41 @@ def fitting_schedule(frames: int) -> Schedule:
 
 def adapting_schedule(frames: int) -> Schedule:
     return Schedule(steps=round(50 * (frames / 5e3) ** 0.8) + 4, rate=0.005, head_rate=0.0003, decay=0.0)
+
+
+def fitted(count: int, examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
+    return tuple(_as_stored(trained(examples, schedule, *plan)) for plan in _plans(count, seed))
+
+
+def adapted(networks: Sequence[Weights], examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
+    """Each network trains on all but a quarter of the play; those quarters then decide how much of it to keep.
+
+    A match or two of teams that the networks know already would make them worse, were it all kept.
+    """
+    folds = np.arange(len(examples.ball)) // STRETCH % FOLDS
+    ends, losses = [], np.zeros(len(SHARES))
+    for index, (start, plan) in enumerate(zip(networks, _plans(len(networks), seed), strict=True)):
+        held_out = folds == (index + 1) % FOLDS
+        ends.append(start if held_out.all() else trained(examples.take(~held_out), schedule, *plan, start))
+        losses += measured_losses([_between(start, ends[-1], share) for share in SHARES], examples.take(held_out))
+    share = SHARES[int(losses.argmin())]
+    return tuple(_as_stored(_between(start, end, share)) for start, end in zip(networks, ends, strict=True))
+
+
+def _between(start: Weights, end: Weights, share: float) -> Weights:
+    return {name: layer + share * (end[name] - layer) for name, layer in start.items()}
+
+
+def _plans(count: int, seed: int) -> list[tuple[Shaking, np.random.SeedSequence]]:
+    shakings = [Shaking()] * count
+    if count > 1:
+        shakings[-1] = CAUTIOUS
+    return list(zip(shakings, np.random.SeedSequence(seed).spawn(count), strict=True))
+
+
+def _as_stored(weights: Weights) -> Weights:
+    """Rounded as a file holds them, so that a saved model answers as it did before."""
+    return {name: layer.astype(np.float16).astype(np.float32) for name, layer in weights.items()}
 
 
 def trained(
