@@ -28,7 +28,7 @@ _FORMATS = {
 
 
 def shipped_forecasters() -> dict[str, Any]:
-    """The default model, the same without its live correction, and SPPM."""
+    """The default model, the same without its in-match correction, and SPPM."""
     model = load_forecaster()
     return {DEFAULT: model, FRAME_ONLY: model.frame_only(), "SPPM": load_forecaster(method="sppm")}
 

@@ -66,7 +66,7 @@ def test_frames_may_be_asked_in_any_order(model, sample):
     assert model.predict(sample, []).shape == (0, 5, 6, 10)
 
 
-def test_the_live_correction_helps_against_strangers(model, strangers):
+def test_the_in_match_correction_helps_against_strangers(model, strangers):
     assert mean_loss(model, strangers) < mean_loss(model.frame_only(), strangers) - 0.02
 
 

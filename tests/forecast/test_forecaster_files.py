@@ -3,6 +3,7 @@
 import io
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import by_the_manual
 import numpy as np
@@ -49,7 +50,7 @@ def test_the_shipped_model_is_small():
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("version", lambda _: 3, "version 3"),
+        ("version", lambda _: 4, "version 4"),
         ("format", lambda _: "a scene", "no forecaster"),
         ("pool", lambda layer: layer[:, 1:], "pool has shape"),
         ("pool", lambda layer: layer * np.nan, "not finite"),
@@ -102,3 +103,13 @@ def test_the_documented_steps_give_the_models_maps(sample):
             np.mean([by_the_manual.zone_map(each, routes, view, h) for each in outputs], axis=0) for h in (3, 17, 50)
         ]
         np.testing.assert_allclose(model.predict_scene(scene, (3, 17, 50)), maps, atol=2e-3)
+
+
+def test_a_first_model_that_the_last_release_saved_again_keeps_its_answers(sample, tmp_path):
+    first = sl.load_forecaster(Path(__file__).parents[1] / "released/forecaster.npz")
+    first.save(tmp_path / "new.npz")
+    arrays = dict(np.load(tmp_path / "new.npz"))
+    no_attention = {"attention_in": arrays["attention_in"][..., :32], "attention_out": arrays["attention_out"][:, :1]}
+    np.savez(tmp_path / "old.npz", **arrays | no_attention | {"version": 2, "live": arrays.pop("reads_past")})
+    maps = sl.load_forecaster(tmp_path / "old.npz").predict(sample, [900])
+    np.testing.assert_array_equal(maps, first.predict(sample, [900]))

@@ -27,6 +27,7 @@ from soccerlab.world.zones import ZONES
 BLOCK = 200  # frames between steps
 STRIDE = 10  # frames between the forecasts that are checked
 KINDS = 7  # of terms; each counts once as it is, and once times the horizon's logarithm
+_OWN, _BLURRED, _LAST_NETWORK, _DISTANCE, _NEARNESS, _FORWARD, _OUTWARD = range(KINDS)
 TERMS = 2 * KINDS
 PRIOR = 40.0  # the precision of each weight before anything is seen; lower follows a match faster
 OTHER_SIDE = 0.5  # how much the other side's play says about this one's
@@ -55,7 +56,7 @@ NO_EVIDENCE = Evidence(np.zeros((2, TERMS, TERMS)), np.zeros((2, TERMS)), np.zer
 
 
 class Correction:
-    """One model's live correction, which remembers the evidence at the start of each block of each match."""
+    """One model's in-match correction, which remembers the evidence at the start of each block of each match."""
 
     def __init__(self, networks: Sequence[Weights]) -> None:
         self._networks = networks
@@ -146,10 +147,11 @@ def _terms(forecasts: Forecasts) -> Singles:
     ball = forecasts.ball
     chances = forecasts.maps.astype(np.float32).reshape(len(ball.decay), -1, ZONES.size)
     terms = np.zeros((KINDS, *chances.shape), np.float32)
-    terms[0], terms[1] = chances, (chances.reshape(-1, ZONES.size) @ _BLUR).reshape(chances.shape)
-    terms[:2] = 0.5 * np.log(terms[:2] + _SOFTEN)
-    if len(forecasts.each_map) > 1:  # The last network was shaken most, and leans least on the training teams.
-        terms[2] = 1.5 * np.log(forecasts.each_map[-1].reshape(chances.shape) + _SOFTEN) - 3.0 * terms[0]
+    blurred = (chances.reshape(-1, ZONES.size) @ _BLUR).reshape(chances.shape)
+    terms[_OWN], terms[_BLURRED] = 0.5 * np.log(chances + _SOFTEN), 0.5 * np.log(blurred + _SOFTEN)
+    if len(forecasts.each_map) > 1:  # The last network was augmented most, and leans least on the training teams.
+        last = forecasts.each_map[-1].reshape(chances.shape)
+        terms[_LAST_NETWORK] = 1.5 * np.log(last + _SOFTEN) - 3.0 * terms[_OWN]
     _place_terms(*ball, forecasts.horizons, terms)
     return terms
 
@@ -165,7 +167,7 @@ def _place_terms(
     horizons: Singles,
     terms: Singles,
 ) -> None:
-    """The terms from the fourth on: where a zone lies, seen from the control point."""
+    """The terms that say where a zone lies, seen from the control point."""
     for case in range(len(decays)):
         for step in range(len(horizons)):
             rolling = horizons[step] if horizons[step] < control_times[case] else control_times[case]
@@ -176,6 +178,7 @@ def _place_terms(
             for zone in range(len(_X)):
                 dx, dy = _X[zone] * x_signs[case] - x, _Y[zone] * y_signs[case] - y
                 square = dx * dx + dy * dy
-                terms[3, case, step, zone] = per_metre * math.sqrt(square)
-                terms[4, case, step, zone] = in_control / ((1.0 + square / 128.0) * (1.0 + square / 128.0))
-                terms[5, case, step, zone], terms[6, case, step, zone] = per_metre * dx, per_metre * abs(_Y[zone])
+                terms[_DISTANCE, case, step, zone] = per_metre * math.sqrt(square)
+                terms[_NEARNESS, case, step, zone] = in_control / ((1.0 + square / 128.0) * (1.0 + square / 128.0))
+                terms[_FORWARD, case, step, zone] = per_metre * dx
+                terms[_OUTWARD, case, step, zone] = per_metre * abs(_Y[zone])

@@ -30,14 +30,14 @@ class Examples(NamedTuple):
 
     @property
     def situations(self) -> Situations:
-        return Situations(*self[:5])
+        return Situations(self.ball, self.facts, self.vectors, self.traits, self.habits)
 
     def take(self, rows: Bools | Ints) -> "Examples":
         return Examples._make(values[rows] for values in self)
 
 
-class Shaking(NamedTuple):
-    """How far a situation is changed before it is learned, so that no team's exact formation is."""
+class Augmentation(NamedTuple):
+    """Data augmentation: how far a situation is changed before it is learned, so that no team's exact formation is."""
 
     angle: float = 0.12  # radians about the ball, one standard deviation
     shift: float = 3.0  # m
@@ -49,9 +49,9 @@ class Shaking(NamedTuple):
     thinned: float = 0.15  # the share that lose some of their players
 
 
-UNSHAKEN = Shaking(*[0.0] * len(Shaking._fields))
+NO_AUGMENTATION = Augmentation(*[0.0] * len(Augmentation._fields))
 # For the last network of a model, which then does worse on the training teams and better on all others.
-CAUTIOUS = Shaking(angle=0.25, shift=8.0, zoom=0.12, scatter=0.15, habits=0.8, blind=0.5)
+STRONG_AUGMENTATION = Augmentation(angle=0.25, shift=8.0, zoom=0.12, scatter=0.15, habits=0.8, blind=0.5)
 
 
 def examples_of(match: Match) -> Examples:
@@ -85,36 +85,36 @@ def joined(parts: Sequence[Examples]) -> Examples:
     return Examples(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 
-def shaken(examples: Examples, rows: Ints, shaking: Shaking, generator: np.random.Generator) -> Examples:
+def augmented(examples: Examples, rows: Ints, augmentation: Augmentation, generator: np.random.Generator) -> Examples:
     """A changed copy of some examples."""
     batch, count = examples.take(rows), len(rows)
     # From untouched to twice the usual, so that the real thing is among what is learned.
     strength = generator.uniform(0.0, 2.0, (count, 1))
-    _move(batch, strength, shaking, generator)
-    batch.habits[:] += shaking.habits * generator.standard_normal(batch.habits.shape, np.float32)
-    blind = generator.random(count) < shaking.blind
+    _move(batch, strength, augmentation, generator)
+    batch.habits[:] += augmentation.habits * generator.standard_normal(batch.habits.shape, np.float32)
+    blind = generator.random(count) < augmentation.blind
     batch.vectors[blind, :, columns.GAZE] = batch.vectors[blind, :, columns.OLD_GAZE] = 0.0
     batch.traits[blind, :, columns.TIRED :] = 0.0  # A log without necks has no stamina or view either.
-    forget_past(batch.situations, generator.random(count) < shaking.sudden)
+    forget_past(batch.situations, generator.random(count) < augmentation.sudden)
     draws = generator.random(count)
-    _thin(batch, np.flatnonzero(draws < shaking.thinned), generator)
-    _hand_over(batch, np.flatnonzero(draws < _HANDED_OVER * shaking.thinned))
+    _thin(batch, np.flatnonzero(draws < augmentation.thinned), generator)
+    _hand_over(batch, np.flatnonzero(draws < _HANDED_OVER * augmentation.thinned))
     return batch
 
 
-def _move(batch: Examples, strength: np.ndarray, shaking: Shaking, generator: np.random.Generator) -> None:
+def _move(batch: Examples, strength: np.ndarray, augmentation: Augmentation, generator: np.random.Generator) -> None:
     """Turn and zoom everything about the ball, shift it, and scatter the players."""
     angle, right, down, zoom = strength * generator.standard_normal((4, len(strength), 1))
-    turn = np.exp(1j * shaking.angle * angle).astype(np.complex64)
-    stretch = (turn * (1.0 + shaking.zoom * zoom)).astype(np.complex64)
+    turn = np.exp(1j * augmentation.angle * angle).astype(np.complex64)
+    stretch = (turn * (1.0 + augmentation.zoom * zoom)).astype(np.complex64)
     old = batch.ball[:, :1].copy()
     # No shift across a nearby line, where it would change what is possible.
     room = [
         np.minimum(np.abs(line - np.abs(at)) / 15.0, 1.0)
         for line, at in ((HALF_LENGTH, old.real), (HALF_WIDTH, old.imag))
     ]
-    new = old + shaking.shift * (right * room[0] + 1j * down * room[1])
-    scatter = shaking.scatter * strength * generator.standard_normal((len(old), 2 * PLAYERS)).view(complex)
+    new = old + augmentation.shift * (right * room[0] + 1j * down * room[1])
+    scatter = augmentation.scatter * strength * generator.standard_normal((len(old), 2 * PLAYERS)).view(complex)
 
     places = new + (batch.vectors[..., POSITION] - old) * (stretch + turn * scatter)
     batch.vectors[:] *= turn[..., None]

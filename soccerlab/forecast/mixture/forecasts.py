@@ -1,4 +1,4 @@
-"""What a model's networks say of some situations, before any live correction, and that on any grid."""
+"""What a model's networks say of some situations, before any in-match correction, and that on any grid."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from soccerlab.forecast.base import maps_in_area, path_in_area, refined, regridded
-from soccerlab.forecast.mixture.components import Blobs, blobs_of, courses_of, maps_of
+from soccerlab.forecast.mixture.components import Components, components_of, courses_of, maps_of
 from soccerlab.forecast.mixture.features import inputs_in
 from soccerlab.forecast.mixture.network import encoded, outputs_of
 from soccerlab.forecast.mixture.situations import Situations
@@ -17,7 +17,7 @@ from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
-_LEAST_CHANCE = 1e-7  # no zone is ruled out, so that the live correction can raise any
+_LEAST_CHANCE = 1e-7  # no zone is ruled out, so that the in-match correction can raise any
 _CROSSING = 10.0  # cycles in which a pass crosses the keepaway area
 _EDGES = np.array(ZONES.inner_x, np.float32), np.array(ZONES.inner_y, np.float32)
 _CENTRES = ZONES.centres
@@ -44,17 +44,19 @@ class Forecasts:
             central = situations.take(self._central)
             self._other_mixtures = self._mixtures_in(networks, holders_view(central, other_wing=True), central)
 
-    def _mixtures_in(self, networks: Sequence[Weights], view: View, situations: Situations) -> list[Blobs]:
+    def _mixtures_in(self, networks: Sequence[Weights], view: View, situations: Situations) -> list[Components]:
         inputs = inputs_in(view, situations.facts)
         courses = courses_of(inputs.routes, view.ball, self.horizons[None])
         signs = np.array([view.ball.x_sign, view.ball.y_sign])[..., None, None]
         mixtures = []
         for weights in networks:
-            mixtures.append(blobs_of(outputs_of(weights, *encoded(weights, inputs.players, inputs.scene)), courses))
+            mixtures.append(
+                components_of(outputs_of(weights, *encoded(weights, inputs.players, inputs.scene)), courses)
+            )
             mixtures[-1].centre[:] *= signs
         return mixtures
 
-    def _each_network(self, expected: Callable[[Blobs], Singles]) -> list[Singles]:
+    def _each_network(self, expected: Callable[[Components], Singles]) -> list[Singles]:
         """Something (n, ...) that is linear in a mixture, for each network, with both wings blended."""
         answers = [expected(mixture) for mixture in self._mixtures]
         for answer, other in zip(answers, self._other_mixtures, strict=False):
@@ -96,7 +98,7 @@ class Forecasts:
         return path.clip(-_LINES, _LINES)
 
 
-def _mean_place(mixture: Blobs) -> Singles:
+def _mean_place(mixture: Components) -> Singles:
     lines = _LINES[:, None, None, None]
     return np.einsum("nkb,ankb->nka", mixture.weight, mixture.centre.clip(-lines, lines))
 

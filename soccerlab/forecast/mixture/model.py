@@ -58,7 +58,7 @@ class MixtureForecaster:
     networks: tuple[Weights, ...]
     frames: int  # that it has learned from
     own_plays: Plays | None = None  # of the user's logs; without them, those of the shipped model are shown
-    is_live: bool = True  # whether `predict` reads the match so far, and corrects itself by it
+    reads_past: bool = True  # whether `predict` reads the match so far, and corrects itself by it
     learned_from: frozenset[str] = frozenset()  # the matches' fingerprints
     knows_real_football: bool = False  # whether any of them was not played on the simulator
 
@@ -77,8 +77,8 @@ class MixtureForecaster:
         """
         require_counts(networks=networks or 0, steps=steps)
         require_extra("train")
-        lessons = _lessons(matches)
-        count = len(lessons.examples.ball)
+        data = _training_data(matches)
+        count = len(data.examples.ball)
         if count < ENOUGH_FRAMES:
             warnings.warn(
                 f"these logs hold only {count:,} frames to learn from, so expect a worse model than the shipped one; "
@@ -86,14 +86,14 @@ class MixtureForecaster:
                 WeakModelWarning,
                 stacklevel=3,
             )
-        fitted = training.fitted(networks, lessons.examples, _with_steps(fitting_schedule(count), steps), seed)
-        return cls(fitted, count, Plays(lessons.patterns), True, lessons.fingerprints, lessons.real_football)
+        fitted = training.fitted(networks, data.examples, _with_steps(fitting_schedule(count), steps), seed)
+        return cls(fitted, count, Plays(data.patterns), True, data.fingerprints, data.real_football)
 
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:
         """A new model that has learned these matches too, and shows their plays."""
         require_counts(steps=steps)
         require_extra("train")
-        examples, patterns, fingerprints, real_football = _lessons(matches)
+        examples, patterns, fingerprints, real_football = _training_data(matches)
         schedule = _with_steps(adapting_schedule(len(examples.ball)), steps)
         known = () if self.own_plays is None else self.own_plays.patterns
         return replace(
@@ -107,7 +107,7 @@ class MixtureForecaster:
 
     def frame_only(self) -> Self:
         """The same model, but it reads the frame in question and nothing before it, as it does with a scene."""
-        return replace(self, is_live=False)
+        return replace(self, reads_past=False)
 
     def predict(
         self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid = ZONES
@@ -160,12 +160,12 @@ class MixtureForecaster:
         self._require_known_game(match.physics, match.source)
         answered = np.flatnonzero(occupied(match, frames))
         size = min(max(_CHUNK_CELLS // (len(horizons) * grid.size), 1), _CHUNK)
-        if self.is_live and len(answered) > size:
+        if self.reads_past and len(answered) > size:
             self._correction.evidence(match, int(frames.max()) // BLOCK)  # At once is quicker than bit by bit.
         for first in with_progress(range(0, len(answered), size), "Forecasting", "batch"):
             rows = answered[first : first + size]
-            forecasts = self._forecasts(situations_of(match, frames[rows], self.is_live), horizons, match.physics)
-            if self.is_live and isinstance(forecasts, Forecasts):
+            forecasts = self._forecasts(situations_of(match, frames[rows], self.reads_past), horizons, match.physics)
+            if self.reads_past and isinstance(forecasts, Forecasts):
                 forecasts.corrected = self._correction.maps(forecasts, match, frames[rows])
             yield rows, forecasts
 
@@ -206,7 +206,7 @@ class MixtureForecaster:
 
     def save(self, path: StrPath) -> None:
         """Write the model as plain arrays; docs/forecaster-format.md gives the layout."""
-        facts = {"frames": self.frames, "live": self.is_live, "real_football": self.knows_real_football}
+        facts = {"frames": self.frames, "reads_past": self.reads_past, "real_football": self.knows_real_football}
         learned = {"learned_from": storage.fingerprint_array(self.learned_from)}
         plays = {} if self.own_plays is None else self.own_plays.arrays()
         layers = model_file.network_arrays(self.networks)
@@ -221,27 +221,29 @@ class MixtureForecaster:
             model_file.stored_networks(path, arrays),
             int(storage.checked_array(path, arrays, "frames", (), "iu")),
             stored_plays(path, arrays) if "play_heads" in arrays else None,
-            bool(storage.checked_array(path, arrays, "live", (), "b")),
+            bool(storage.checked_array(path, arrays, "reads_past", (), "b")),
             storage.stored_fingerprints(path, arrays),
             bool(storage.checked_array(path, arrays, "real_football", (), "b")),
         )
 
 
-class _Lessons(NamedTuple):
+class _TrainingData(NamedTuple):
     examples: Examples
     patterns: list[Pattern]
     fingerprints: frozenset[str]
     real_football: bool
 
 
-def _lessons(matches: MatchSources) -> _Lessons:
-    examples, patterns, fingerprints, real = zip(*map_distinct(_lessons_of, matches, "Reading"), strict=True)
+def _training_data(matches: MatchSources) -> _TrainingData:
+    examples, patterns, fingerprints, real = zip(*map_distinct(_data_of, matches, "Reading"), strict=True)
     if not any(len(part.ball) for part in examples):
         raise ValueError("the logs hold no open play, so there is nothing to learn from")
-    return _Lessons(joined(examples), [play for part in patterns for play in part], frozenset(fingerprints), any(real))
+    return _TrainingData(
+        joined(examples), [play for part in patterns for play in part], frozenset(fingerprints), any(real)
+    )
 
 
-def _lessons_of(match: Match) -> tuple[Examples, list[Pattern], str, bool]:
+def _data_of(match: Match) -> tuple[Examples, list[Pattern], str, bool]:
     return examples_of(match), find_patterns(match), match.fingerprint, _is_real_football(match.physics)
 
 

@@ -1,4 +1,4 @@
-"""The networks in a model file, and the way up from version 1. docs/forecaster-format.md gives the layout."""
+"""The networks in a model file, and the way up from older versions. docs/forecaster-format.md gives the layout."""
 
 from collections.abc import Mapping, Sequence
 
@@ -16,20 +16,29 @@ _VERSION_1_INPUTS = {"player_in": 47, "scene_in": 60, "pool": 252}
 
 
 def _from_version_1(arrays: Mapping[str, NDArray]) -> dict[str, NDArray]:
-    """Such a network gives no weight to the inputs that came later, and its attention passes nothing on."""
-    content, sizes = storage.without_fingerprints(arrays), layer_sizes(player=64, scene=128, message=0)
+    """Such a network gives no weight to the inputs that came later, and has no attention."""
+    content, sizes = storage.without_fingerprints(arrays), layer_sizes()
     for name, known in _VERSION_1_INPUTS.items():
         layer = arrays.get(name)
         if layer is None or layer.shape[1:] != (known + 1, sizes[name][1]):
             cause = "is missing" if layer is None else f"has shape {layer.shape}"
             raise ValueError(f"the model file is damaged: the array {name} {cause}")
         content[name] = np.insert(layer, [known] * (sizes[name][0] - known), 0, axis=1)
-    for name in ("attention_in", "attention_out"):
-        content[name] = np.zeros((len(content["pool"]), sizes[name][0] + 1, sizes[name][1]), np.float16)
-    return content | {"real_football": np.array(False)}
+    no_messages = np.zeros((len(content["pool"]), 1, sizes["attention_out"][1]))
+    return content | {"real_football": np.array(False), "attention_out": no_messages}
 
 
-STORED = StoredFormat("soccerlab mixture", (_from_version_1,))
+def _from_version_2(arrays: Mapping[str, NDArray]) -> dict[str, NDArray]:
+    """`reads_past` was called `live`. A network that came from version 1 gets an attention that passes nothing on."""
+    content = {"reads_past" if name == "live" else name: array for name, array in arrays.items()}
+    if "attention_out" in arrays and arrays["attention_out"].shape[1:2] == (1,):
+        count, sizes = len(arrays["attention_out"]), layer_sizes()
+        for name in ("attention_in", "attention_out"):
+            content[name] = np.zeros((count, sizes[name][0] + 1, sizes[name][1]), np.float16)
+    return content
+
+
+STORED = StoredFormat("soccerlab mixture", (_from_version_1, _from_version_2))
 
 
 def network_arrays(networks: Sequence[Weights]) -> dict[str, NDArray]:
@@ -43,7 +52,7 @@ def stored_networks(path: StrPath, arrays: Mapping[str, NDArray]) -> tuple[Weigh
         for name in ("player_mid", "scene_mid", "attention_out")
     )
     count, layers = max(1, player[0]), {}
-    for name, (inputs, outputs) in layer_sizes(player[2], scene[2], max(attention[1] - 1, 0)).items():
+    for name, (inputs, outputs) in layer_sizes(player[2], scene[2], max(attention[1] - 1, 1)).items():
         layers[name] = storage.checked_array(path, arrays, name, (count, inputs + 1, outputs)).astype(np.float32)
         if np.abs(layers[name]).max(initial=0.0) > _LARGEST_WEIGHT:
             raise ValueError(f"{path}: the model file is damaged: the array {name} holds an impossible weight")

@@ -30,11 +30,11 @@ def layer_sizes(player: int = 64, scene: int = 128, message: int = 32) -> dict[s
 
 
 def encoded(
-    weights: Weights, players: Array, scene: Array, xp: Namespace = np, kept: Array = 1.0
+    weights: Weights, players: Array, scene: Array, xp: Namespace = np, dropout: Array = 1.0
 ) -> tuple[Array, Array]:
     """What the network makes of each player (DESCRIBED, n, width), and of the whole scene (n, width).
 
-    In training, `kept` is the dropout mask of the pooled layer.
+    In training, `dropout` is the mask of the pooled layer.
     """
 
     def layer(name: str, values: Array, addend: Array | None = None) -> Array:
@@ -44,11 +44,10 @@ def encoded(
         return xp.maximum(result, 0.0)
 
     middle = layer("player_mid", layer("player_in", players, dense(weights["scene_in"], scene)))
-    if weights["attention_out"].shape[0] > 1:  # A network of version 1 has no attention.
-        heard = _attended(dense(weights["attention_in"], middle), players[..., 0], xp)
-        middle += dense(weights["attention_out"], heard)
+    heard = _attended(dense(weights["attention_in"], middle), players[..., 0], xp)
+    middle += dense(weights["attention_out"], heard)
     pooled = xp.concatenate([middle[0], middle[1:TEAM_SIZE].max(axis=0), middle[TEAM_SIZE:].max(axis=0), scene], axis=1)
-    summary = layer("pool", pooled) * kept
+    summary = layer("pool", pooled) * dropout
     context = summary + layer("scene_mid", summary)
     return layer("player_late", middle, dense(weights["scene_back"], context)), context
 

@@ -1,4 +1,4 @@
-"""Fitting and adapting networks. The loss is the log-loss on a grid that is shifted and sized at random for every example.
+"""Fitting and adapting networks. The loss is the log-loss on a grid that is shifted and sized at random.
 
 Beside the ball, the network learns where each player runs and how soon he touches the ball. That teaches it
 more from each frame; the layer that answers those questions is dropped afterwards.
@@ -9,8 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.forecast.mixture.components import KNOTS, NUMBERS, Courses, blobs_of, courses_of, mass_below
-from soccerlab.forecast.mixture.examples import CAUTIOUS, RUN_HORIZONS, UNSHAKEN, Examples, Shaking, shaken
+from soccerlab.forecast.mixture.components import KNOTS, NUMBERS, Courses, components_of, courses_of, mass_below
+from soccerlab.forecast.mixture.examples import (
+    NO_AUGMENTATION,
+    RUN_HORIZONS,
+    STRONG_AUGMENTATION,
+    Augmentation,
+    Examples,
+    augmented,
+)
 from soccerlab.forecast.mixture.features import inputs_in
 from soccerlab.forecast.mixture.network import HEADS, encoded, layer_sizes, outputs_of
 from soccerlab.forecast.mixture.routes import DESCRIBED
@@ -41,7 +48,7 @@ _SMOOTHING = (0.6 ** np.abs(np.subtract.outer(*2 * [np.arange(len(KNOTS))]))).as
 class Batch(NamedTuple):
     players: Singles
     scene: Singles
-    kept: Singles  # the dropout mask
+    dropout: Singles  # the mask
     courses: Courses
     boxes: Singles  # (low and high, x and y, n, k, 1): where the ball was at each horizon
     counted: Singles  # (n, k)
@@ -60,7 +67,7 @@ def adapting_schedule(frames: int) -> Schedule:
 
 
 def fitted(count: int, examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
-    return tuple(_as_stored(trained(examples, schedule, *plan)) for plan in _plans(count, seed))
+    return tuple(_as_stored(_trained(examples, schedule, *plan)) for plan in _plans(count, seed))
 
 
 def adapted(networks: Sequence[Weights], examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
@@ -72,8 +79,8 @@ def adapted(networks: Sequence[Weights], examples: Examples, schedule: Schedule,
     ends, losses = [], np.zeros(len(SHARES))
     for index, (start, plan) in enumerate(zip(networks, _plans(len(networks), seed), strict=True)):
         held_out = folds == (index + 1) % FOLDS
-        ends.append(start if held_out.all() else trained(examples.take(~held_out), schedule, *plan, start))
-        losses += measured_losses([_between(start, ends[-1], share) for share in SHARES], examples.take(held_out))
+        ends.append(start if held_out.all() else _trained(examples.take(~held_out), schedule, *plan, start))
+        losses += _measured_losses([_between(start, ends[-1], share) for share in SHARES], examples.take(held_out))
     share = SHARES[int(losses.argmin())]
     return tuple(_as_stored(_between(start, end, share)) for start, end in zip(networks, ends, strict=True))
 
@@ -82,11 +89,11 @@ def _between(start: Weights, end: Weights, share: float) -> Weights:
     return {name: layer + share * (end[name] - layer) for name, layer in start.items()}
 
 
-def _plans(count: int, seed: int) -> list[tuple[Shaking, np.random.SeedSequence]]:
-    shakings = [Shaking()] * count
+def _plans(count: int, seed: int) -> list[tuple[Augmentation, np.random.SeedSequence]]:
+    augmentations = [Augmentation()] * count
     if count > 1:
-        shakings[-1] = CAUTIOUS
-    return list(zip(shakings, np.random.SeedSequence(seed).spawn(count), strict=True))
+        augmentations[-1] = STRONG_AUGMENTATION
+    return list(zip(augmentations, np.random.SeedSequence(seed).spawn(count), strict=True))
 
 
 def _as_stored(weights: Weights) -> Weights:
@@ -94,8 +101,12 @@ def _as_stored(weights: Weights) -> Weights:
     return {name: layer.astype(np.float16).astype(np.float32) for name, layer in weights.items()}
 
 
-def trained(
-    examples: Examples, schedule: Schedule, shaking: Shaking, seed: np.random.SeedSequence, start: Weights | None = None
+def _trained(
+    examples: Examples,
+    schedule: Schedule,
+    augmentation: Augmentation,
+    seed: np.random.SeedSequence,
+    start: Weights | None = None,
 ) -> Weights:
     """A network trained from `start`, which is left as it is, or from random weights."""
     generator = np.random.default_rng(seed)
@@ -108,27 +119,27 @@ def trained(
     weights |= random_weights(sizes, generator, [_SIDE_HEAD])
 
     def next_batch() -> Batch:
-        batch = _batch(examples, generator.integers(len(examples.ball), size=BATCH), shaking, generator)
-        kept = generator.random((BATCH, weights["pool"].shape[1]), np.float32) >= DROPOUT
-        return batch._replace(kept=(kept / (1.0 - DROPOUT)).astype(np.float32))
+        batch = _batch(examples, generator.integers(len(examples.ball), size=BATCH), augmentation, generator)
+        mask = generator.random((BATCH, weights["pool"].shape[1]), np.float32) >= DROPOUT
+        return batch._replace(dropout=(mask / (1.0 - DROPOUT)).astype(np.float32))
 
     result = train(_loss, weights, next_batch, schedule, heads=[*HEADS, _SIDE_HEAD], description="Training a network")
     del result[_SIDE_HEAD]
     return _smoothed(result, _SMOOTHING)
 
 
-def measured_losses(networks: list[Weights], examples: Examples) -> np.ndarray:
-    """Each network's summed loss on the ball in unshaken examples, all at the same horizons and squares."""
+def _measured_losses(networks: list[Weights], examples: Examples) -> np.ndarray:
+    """Each network's summed loss on the ball in unchanged examples, all at the same horizons and squares."""
     generator, rows, losses = np.random.default_rng(0), np.arange(0, len(examples.ball), 3), np.zeros(len(networks))
     for first in range(0, len(rows), BATCH):
-        batch = _batch(examples, rows[first : first + BATCH], UNSHAKEN, generator)
+        batch = _batch(examples, rows[first : first + BATCH], NO_AUGMENTATION, generator)
         for index, weights in enumerate(networks):
             losses[index] += _ball_loss(outputs_of(weights, *encoded(weights, batch.players, batch.scene)), batch, np)
     return losses
 
 
 def _loss(weights: Weights, batch: Batch, xp: Namespace) -> Array:
-    players, context = encoded(weights, batch.players, batch.scene, xp, batch.kept)
+    players, context = encoded(weights, batch.players, batch.scene, xp, batch.dropout)
     ball = _ball_loss(outputs_of(_smoothed(weights, _SMOOTHING), players, context, xp), batch, xp) / batch.counted.size
     runs, touches = xp.split(dense(weights[_SIDE_HEAD], players), [batch.runs.shape[-1]], axis=-1)
     run_loss = xp.mean(batch.runs_counted * xp.sqrt((runs - batch.runs) ** 2 + 0.1))
@@ -138,14 +149,14 @@ def _loss(weights: Weights, batch: Batch, xp: Namespace) -> Array:
 
 
 def _ball_loss(outputs: Array, batch: Batch, xp: Namespace) -> Array:
-    blobs = blobs_of(outputs, batch.courses, xp)
-    low, high = mass_below(batch.boxes, blobs.centre, blobs.scale)
+    components = components_of(outputs, batch.courses, xp)
+    low, high = mass_below(batch.boxes, components.centre, components.scale)
     in_x, in_y = high - low
-    return -xp.sum(batch.counted * xp.log(xp.sum(blobs.weight * in_x * in_y, axis=-1) + _FLOOR))
+    return -xp.sum(batch.counted * xp.log(xp.sum(components.weight * in_x * in_y, axis=-1) + _FLOOR))
 
 
-def _batch(examples: Examples, rows: Ints, shaking: Shaking, generator: np.random.Generator) -> Batch:
-    drawn, cases = shaken(examples, rows, shaking, generator), np.arange(len(rows))
+def _batch(examples: Examples, rows: Ints, augmentation: Augmentation, generator: np.random.Generator) -> Batch:
+    drawn, cases = augmented(examples, rows, augmentation, generator), np.arange(len(rows))
     horizons = generator.integers(_BANDS[:-1], _BANDS[1:], (len(rows), len(_BANDS) - 1))
     view = holders_view(drawn.situations)
     inputs = inputs_in(view, drawn.facts)
