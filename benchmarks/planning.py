@@ -18,8 +18,9 @@ import soccerlab as sl
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing import DefaultPlanner, kick_map, plan_passes
 from soccerlab.passing.paper import PaperPlanner, RepairedPlanner
+from soccerlab.trials.server.one_match import start_match
 from soccerlab.trials.server.sandbox import DrillError, Sandbox
-from soccerlab.trials.server.unattended import ends_well, start_match
+from soccerlab.trials.server.watch import Watch
 
 SCENES, MAPS = 100, 8
 PEER_CYCLES = 600
@@ -32,9 +33,9 @@ _CALL = re.compile(
 def peer_calls(server: str, helios: Path, cycles: int) -> list[tuple[sl.Scene, float]]:
     """Each scene in which a player with the ball ran the generator, and the milliseconds that it took."""
     with Sandbox(socket_count=1) as sandbox:
-        folder = sandbox.folder
-        start_match(sandbox, server, connect_wait=1000, kick_off_wait=20, game_over_wait=5, half_time=cycles // 20)
-        time.sleep(1.0)
+        folder, watch = sandbox.folder, Watch(sandbox, patience=900.0)
+        waits = {"connect_wait": 1000, "kick_off_wait": 20, "game_over_wait": 5}
+        start_match(watch, server, {**waits, "half_time": cycles // 20})
         for team in ("A", "B"):
             # Not through the team's start script, which would switch every other log on too.
             player = [str(helios), "-t", team, "--config_dir", "formations-dt", "--debug", "--debug_pass"]
@@ -43,7 +44,7 @@ def peer_calls(server: str, helios: Path, cycles: int) -> list[tuple[sl.Scene, f
             time.sleep(1.0)  # The goalkeeper must get number 1.
             for shirt in range(2, 12):
                 sandbox.start(f"{team}{shirt}", player, helios.parent)
-        if not ends_well(sandbox):
+        if not watch.wait(lambda: watch.server_status == 0):
             raise DrillError(f"the match did not end well:\n{sandbox.last_words('server')}\n{sandbox.last_words('A')}")
         time.sleep(1.0)  # The players close their logs.
         match, calls = sl.read_match(next(folder.glob("*.rcg"))), []

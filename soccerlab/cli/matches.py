@@ -22,6 +22,7 @@ def play(
     jobs: Annotated[int | None, Option(min=1, help="Matches at once [one for two cores].")] = None,
     option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of rcssserver.")] = None,
     seed: Annotated[int | None, Option(min=0, help="Fixes the player types.")] = None,
+    patience: Annotated[float, Option(min=1, help="Seconds that each program has to start.")] = 120.0,
     as_json: AsJson = False,
 ) -> None:
     """Play whole matches between two teams on your own rcssserver.
@@ -34,11 +35,13 @@ def play(
 
     if not all("=" in each for each in option or []):
         raise typer.BadParameter("--option takes NAME=VALUE, such as half_time=60.")
-    options = dict(each.removeprefix("server::").split("=", 1) for each in option or [])
+    options = dict(each.split("=", 1) for each in option or [])
     _end_as_on_ctrl_c()  # So that the sandboxes' folders are removed.
     try:
         with joblib.parallel_config(n_jobs=jobs) if jobs else nullcontext():
-            series = play_matches(team, opponent, matches, out, settings=settings, options=options, seed=seed)
+            series = play_matches(
+                team, opponent, matches, out, settings=settings, options=options, seed=seed, patience=patience
+            )
     except DrillError as error:
         for line in str(error).splitlines():
             complain(line)
@@ -46,7 +49,7 @@ def play(
     if as_json:
         # One match has no interval, and JSON has no NaN.
         summary = {name: value if value == value else None for name, value in series.summary().items()}
-        print_json(summary | {"results": series.matches.to_dict("records")})
+        print_json(summary | {"notes": series.notes, "results": series.matches.to_dict("records")})
     else:
         say(*str(series).splitlines(), f"The logs are in {out}")
 

@@ -24,7 +24,7 @@ Columns = dict[str, NDArray]  # the fields of `Decision`, each with a row for ev
 _HOST_SHOOTS_WITHIN = 30.0  # m from the goal
 _UNTOLD = -1
 # The steps to which numbers are rounded in the file. For the others they are below the noise of his sight.
-_STEPS = {
+_STEPS: dict[str, float | tuple[float, ...]] = {
     "ball": 0.002,
     "own": (0.002, 0.002, 0.002, 0.002, 0.1),
     "players": (0.1, 0.1, 0.05, 0.05, 5.0),

@@ -89,7 +89,7 @@ def kick_to(
     otherwise = hold_ball(belief).actions
     if power > server.maxpower + 1e-6:
         speed, heading = min(math.hypot(*step), server.ball_speed_max), direction_of(*step)
-        slowest, fastest = speed_range(heading, *belief.ball[2:], belief.scene.kick_rate, server)
+        slowest, fastest = speed_range(heading, belief.ball[2], belief.ball[3], belief.scene.kick_rate, server)
         nearest = min(max(speed, slowest), fastest)
         if slowest > fastest or abs(nearest - speed) > _SPEED_TOLERANCE * speed:
             aim = {"target": point(belief.ball[:2] + 10.0 * step), "speed": speed, "least_speed": _FAST_ENOUGH * speed}

@@ -13,6 +13,7 @@ from .server.drill import run_drill as run_drill
 from .server.sandbox import DrillError as DrillError
 from .server.series import Series as Series
 from .server.series import play_matches as play_matches
+from .server.series import read_series as read_series
 from .server.settings import Settings as Settings
 from .server.settings import Team as Team
 from .server.settings import load_settings as load_settings

@@ -12,6 +12,7 @@ RELEASES = {"0.1.0": released_questions, "0.3.0": questions_0_3_0}
 TOLERANCES = {"forecaster.npz": 1e-4, "pass-model.json": 1e-4, "value-model.json": 1e-5}
 
 
+@pytest.mark.filterwarnings("ignore:.*no record says which programs")
 @pytest.mark.filterwarnings("error::soccerlab.logs.LogWarning")
 @pytest.mark.parametrize(("release", "name"), [(each, name) for each in RELEASES for name in RELEASES[each].QUESTIONS])
 def test_a_released_file_gives_the_answers_that_it_gave(release, name, tmp_path):

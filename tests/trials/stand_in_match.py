@@ -1,10 +1,12 @@
 """Prints what rcssserver prints during a match, and writes a short log in which team A scores 3 and B 1.
 
-Run as `team NAME KEEP`, it joins as a team. The file that STAND_IN_FAULTS names holds a word for each server that
-is to fail: "miss" (a cycle), "leave" or "die"; or that is to have a "card" or a "shoot-out".
+Run as `team NAME KEEP [ANSWERS]`, it joins as a team. The file that STAND_IN_FAULTS names holds a word for each
+server that is to fail: "miss" (a cycle), "leave", "die", or a right team that is "idle" or "stops"; or that is to
+have a "card" or a "shoot-out".
 """
 
 import gzip
+import json
 import lzma
 import os
 import re
@@ -12,10 +14,12 @@ import signal
 import socket
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 
 PORT = ("127.0.0.1", 6000)
 CLIP = Path(__file__).parents[1] / "logs/clips/clip.v6.rcg.xz"
+LONGER = Path(__file__).parents[2] / "soccerlab/data/sample.rcg.xz"
 SAYS = {"miss": "Someone missed a cycle at 20", "leave": "A player disconnected : (A 3)"}
 SAYS |= {"card": SAYS["leave"], "other-card": SAYS["leave"], "shoot-out": f"Final score: 4-5\n{SAYS['leave']}"}
 
@@ -37,6 +41,10 @@ def serve(port):
         sys.exit("out of luck")
     print(SAYS.get(fault, ""), "Waiting after end of match", "A player disconnected : (A 1)", sep="\n")
     lines = lzma.decompress(CLIP.read_bytes()).decode().splitlines()
+    if fault in ("idle", "stops"):
+        with lzma.open(LONGER, "rt") as log:
+            lines, first = [line.rstrip() for line in islice(log, 1300)], 0 if fault == "idle" else 300
+        lines[first:] = [re.sub(r"(\(\(r (\d+)\) \d+ \S+) \S+ \S+", r"\1 \2 30", line) for line in lines[first:]]
     goals = [3 if name == "A" else 1 for name in teams]
     lines = [f"(team 1 {teams[0]} {teams[1]} {goals[0]} {goals[1]})" if "(team " in line else line for line in lines]
     if fault in ("card", "other-card"):
@@ -45,8 +53,16 @@ def serve(port):
     Path("match.rcg.gz").write_bytes(gzip.compress("\n".join([*lines, ""]).encode()))
 
 
-def join(port, name, keep):
-    signal.signal(signal.SIGTERM, lambda *_: (Path(keep, "farewell").write_text(name), sys.exit()))
+def join(port, name, keep, answers=None):
+    def leave(*_):
+        Path(keep, "deep/down").mkdir(parents=True)
+        Path(keep, "deep/down/farewell").write_text(name)
+        if answers:
+            content = {"format": "soccerlab answer summary", "version": 1, "errors": ["KeyError: 7"]}
+            Path(keep, "summary.json").write_text(json.dumps(content | {"answers": json.loads(answers)}))
+        sys.exit()
+
+    signal.signal(signal.SIGTERM, leave)
     port.sendto(f"init {name}".encode(), PORT)
     signal.pause()
 

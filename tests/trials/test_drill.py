@@ -140,7 +140,7 @@ def test_nothing_runs_without_a_private_network(tmp_path, monkeypatch):
     for unshare in ('echo "Operation not permitted" >&2; exit 1', 'shift 6; exec "$@"'):
         script(tmp_path / "unshare", unshare)
         monkeypatch.setenv("PATH", str(tmp_path))
-        with pytest.raises(DrillError, match="cannot make a private network"):
+        with pytest.raises(DrillError, match=r"(?s)cannot make a private network.*AppArmor.*Docker.*WSL"):
             play_kicks(kicks(TO_MATE), *TEAMS, server=server)
     assert not (tmp_path / "ran").exists()
 

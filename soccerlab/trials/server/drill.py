@@ -54,10 +54,12 @@ def run_drill(
     budget: Budget | None = None,
     server: StrPath = "rcssserver",
     journal: StrPath | None = None,
+    private_network: bool = True,
 ) -> pd.DataFrame:
     """Let a planner kick once in every scene, and real teams play it out: `plan_kicks`, then `play_kicks`."""
     find_server(server)
-    return play_kicks(plan_kicks(planner, scenes, budget), attackers, defenders, server=server, journal=journal)
+    kicks = plan_kicks(planner, scenes, budget)
+    return play_kicks(kicks, attackers, defenders, server=server, journal=journal, private_network=private_network)
 
 
 def plan_kicks(
@@ -82,6 +84,7 @@ def play_kicks(
     server: StrPath = "rcssserver",
     journal: StrPath | None = None,
     patience: float = 60.0,
+    private_network: bool = True,
 ) -> pd.DataFrame:
     """Play every row's kick in its scene, and return the rows with the teams and what happened.
 
@@ -89,6 +92,7 @@ def play_kicks(
               too strong is played at full power.
     journal   a file that keeps finished trials; a later call plays only the kicks that it lacks
     patience  seconds that the server and each team have to start or answer
+    private_network  as in `Settings`
     """
     scenes = [_staged(scene, f"row {row}") for row, scene in enumerate(records.scenes_of(kicks))]
     velocities = _velocities(kicks)
@@ -101,7 +105,7 @@ def play_kicks(
     with progress_bar(title, "trial", len(planned), done=len(planned) - len(waiting)) as advance:
         while waiting:
             try:
-                with running_server(server, attackers, defenders, patience) as running:
+                with running_server(server, attackers, defenders, patience, private_network) as running:
                     for _ in range(min(len(waiting), _TRIALS_PER_SERVER)):
                         row = waiting[0]
                         notes.add(keys[row], list(play_trial(running, scenes[row], velocities[row])))

@@ -1,22 +1,25 @@
-"""One whole match in a sandbox, watched from the teams' start to the final whistle."""
+"""One whole match in a sandbox, from the teams' start to the final whistle, and whether it counts."""
 
 import re
 import select
 import threading
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from soccerlab.files import StrPath, home_expanded
+import numpy as np
+
+from soccerlab.files import StrPath
 from soccerlab.logs import Match, flags, read_match
 from soccerlab.trials.server.sandbox import DrillError, Sandbox
-from soccerlab.trials.server.settings import Team
-from soccerlab.trials.server.unattended import start_match
+from soccerlab.trials.server.settings import Settings, Team
+from soccerlab.trials.server.summaries import describe_fallbacks, read_summary
+from soccerlab.trials.server.watch import POLL_SECONDS, ServerEndedError, Watch
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 _LOG = "match.rcg.gz"
-_OPTIONS = {
+_USUAL_OPTIONS = {"auto_mode": True, "nr_extra_halfs": 0, "penalty_shoot_outs": False}
+_FIXED_OPTIONS = {
     "connect_wait": 10**8,  # cycles; never kick off without all players
     "game_over_wait": 20,
     "game_log_fixed": True,
@@ -25,14 +28,16 @@ _OPTIONS = {
 }
 _SIDES = ("left", "right")
 _PLAYER_ADDRESS, _TRAINER_ADDRESS = ("127.0.0.1", 6000), ("127.0.0.1", 6001)
-_POLL_SECONDS = 0.1
-_FAREWELL_SECONDS = 30.0
 _SETTLE_SECONDS = 3.0  # for the coaches to choose player types before we kick off
-_JOINED = re.compile(rb"A new \(v[\d.]+\) player \((\S+) \d+\) connected")
-_FINAL_WHISTLE = b"Waiting after end of match"
-_DECIDED = re.compile(_FINAL_WHISTLE + rb"|Final score: ")  # Players leave once a shoot-out has its winner.
-_FAULT = re.compile(rb"Someone missed a cycle at \d+")
-_LEFT = re.compile(rb"A player disconnected : \((\S+) (\d+)\)")
+_JOINED = re.compile(r"A new \(v[\d.]+\) player \((\S+) \d+\) connected")
+_FINAL_WHISTLE = "Waiting after end of match"
+_DECIDED = re.compile(f"{_FINAL_WHISTLE}|Final score: ")  # Players leave once a shoot-out has its winner.
+_MISSED = re.compile(r"Someone missed a cycle at \d+")
+_LEFT = re.compile(r"A player disconnected : \((\S+) (\d+)\)")
+_LEAST_STEP = 0.05  # m in a cycle
+_PUSHED = 0.05  # the share of cycles in which a team that does nothing may still be moved by collisions
+_SHORTEST_TO_JUDGE, _LONGEST_STANDSTILL = 50, 300  # cycles of open play
+_MOST_FALLBACKS = 0.005  # of a team's answers; one in a hundred or so is on the ball
 
 
 class SpoiltError(DrillError):
@@ -41,37 +46,48 @@ class SpoiltError(DrillError):
 
 class Played(NamedTuple):
     log: bytes  # gzip
-    kept: dict[str, bytes]  # what the teams wrote into their `{keep}` folders, by "team/file"
+    kept: dict[str, bytes]  # what the teams wrote into their `{keep}` folders, by "team/path"
+
+
+def start_match(watch: Watch, server: StrPath, options: Mapping[str, object]) -> None:
+    """Start a server that kicks off once 22 players have joined, and logs the match in the sandbox's folder."""
+    watch.start_server(server, {**_USUAL_OPTIONS, **options})
+    watch.await_server(lambda: _answers(watch.sandbox))
 
 
 def play_match(
-    server: StrPath, teams: tuple[Team, Team], options: Mapping[str, object], patience: float, stop: threading.Event
+    settings: Settings, teams: tuple[Team, Team], options: Mapping[str, object], patience: float, stop: threading.Event
 ) -> Played:
     """Play left against right. A program has `patience` seconds to start or to go on; `stop` ends the match early."""
     short_handed = sum(team.players for team in teams) < PLAYERS
-    with Sandbox(socket_count=2) as sandbox:
-        start_match(sandbox, server, **{"coach_w_referee": short_handed, **options, **_OPTIONS})
-        watch = _Watch(sandbox, patience, stop)
-        if not watch.wait(lambda _: _answers(sandbox)):
-            raise DrillError(f"rcssserver did not start:\n{sandbox.last_words('server')}")
-        for team in teams:
-            watch.admit(team)
-        if short_handed:  # The server kicks off by itself only for 22 players.
+    with Sandbox(socket_count=2, private_network=settings.private_network) as sandbox:
+        watch, log = Watch(sandbox, patience, stop), sandbox.folder / _LOG
+        start_match(watch, settings.server, {"coach_w_referee": short_handed, **options, **_FIXED_OPTIONS})
+        try:
+            for role, team in zip(_SIDES, teams, strict=True):
+                watch.admit(role, team, lambda: _JOINED.findall(_said_in_play(watch)))
+        except ServerEndedError as error:
+            raise SpoiltError(str(error)) from error
+        if short_handed:
             stop.wait(_SETTLE_SECONDS)
             _kick_off(sandbox, patience)
-        watch.follow()
-        watch.check_leavers(read_match(sandbox.folder / _LOG))
+        _follow(watch, log)
         watch.dismiss_teams()
+        match = read_match(log)
+        _check_leavers(watch, match)
+        for side, team in enumerate(teams):
+            _check_policy(watch, team)
+            _check_movement(watch, match, side)
         kept = sandbox.folder / "keep"
-        files = {str(file.relative_to(kept)): file.read_bytes() for file in kept.glob("*/*") if file.is_file()}
-        return Played((sandbox.folder / _LOG).read_bytes(), files)
+        files = {str(file.relative_to(kept)): file.read_bytes() for file in kept.glob("*/**/*") if file.is_file()}
+        return Played(log.read_bytes(), files)
 
 
 def _answers(sandbox: Sandbox) -> bool:
     """A player who calls before the server listens gives up. Any message gets an answer, if only an error."""
     probe = sandbox.sockets[0]
     probe.sendto(b"(bye)\0", _PLAYER_ADDRESS)
-    return bool(select.select([probe], [], [], _POLL_SECONDS)[0])
+    return bool(select.select([probe], [], [], POLL_SECONDS)[0])
 
 
 def _kick_off(sandbox: Sandbox, patience: float) -> None:
@@ -81,88 +97,61 @@ def _kick_off(sandbox: Sandbox, patience: float) -> None:
     trainer.sendto(b"(start)\0", trainer.recvfrom(8192)[1])
 
 
-class _Watch:
-    """Follows the match by what the server prints."""
+def _said_in_play(watch: Watch) -> str:
+    return _DECIDED.split(watch.server_output.decode(errors="replace"))[0]
 
-    def __init__(self, sandbox: Sandbox, patience: float, stop: threading.Event) -> None:
-        self._sandbox, self._patience, self._stop = sandbox, patience, stop
-        self._teams: dict[str, Team] = {}
 
-    def wait(self, happened: Callable[[bytes], object]) -> bool:
-        """Whether it happened before the patience ran out, the server ended or a team's command failed."""
-        deadline = time.monotonic() + self._patience
-        while not self._stop.wait(_POLL_SECONDS):
-            over = self._sandbox.exit_status("server") is not None or self._failure() or time.monotonic() > deadline
-            if happened(self._sandbox.output("server")):
-                return True
-            if over:
-                return False
-        raise DrillError("the series was stopped")
+def _follow(watch: Watch, log: Path) -> None:
+    """Wait for the server to end, for as long as its log grows."""
 
-    def admit(self, team: Team) -> None:
-        """Start a team and wait for its players. The first team gets the left side."""
-        side, earlier = _SIDES[len(self._teams)], sum(each.players for each in self._teams.values())
-        self._teams[side] = team
-        keep = self._sandbox.folder / "keep" / team.plain_name
-        keep.mkdir(parents=True)
-        self._sandbox.start(side, team.words(keep), home_expanded(team.folder).absolute())
-        self.wait(lambda said: len(_JOINED.findall(said)) >= earlier + team.players)
-        names = _JOINED.findall(self._sandbox.output("server"))
-        joined = sum(name not in names[:earlier] for name in names)
-        if joined < team.players:
-            ended = self._sandbox.exit_status("server") is not None
-            cause = self._failure() or ("rcssserver ended" if ended else f"{self._patience:g} s have passed")
-            same_name = earlier and not joined and not ended and not self._failure()
-            hint = " Two teams cannot give the server one name: pass {name} in the command." if same_name else ""
-            raise (SpoiltError if ended else DrillError)(
-                f"{cause}, and {joined} of {team.players} players of {team.name} joined.{hint}\n{self._last_words()}"
-            )
+    def fault() -> str | None:
+        failure = watch.team_failure()
+        if failure and not _DECIDED.search(watch.server_output.decode(errors="replace")):
+            return failure
+        missed = _MISSED.search(_said_in_play(watch))
+        return missed and f"rcssserver says: {missed[0]}"
 
-    def follow(self) -> None:
-        """Wait for the server to end, for as long as its log grows."""
-        size, log = -1, self._sandbox.folder / _LOG
-        while self._sandbox.exit_status("server") is None and _size(log) > size:
-            size = _size(log)
-            if self.wait(self._fault):
-                break
-        said, status = self._sandbox.output("server"), self._sandbox.exit_status("server")
-        if self._fault(said) or status != 0 or _FINAL_WHISTLE not in said:
-            ending = "rcssserver hangs" if status is None else f"rcssserver ended with status {status}"
-            raise SpoiltError(f"{self._failure() or self._fault(said) or ending}.\n{self._last_words()}")
-
-    def check_leavers(self, match: Match) -> None:
-        """The server says the same of a player who is sent off as of one who quits. Only the log tells them apart."""
-        said = _DECIDED.split(self._sandbox.output("server"))[0]
-        names, sent_off = list(dict.fromkeys(_JOINED.findall(said))), (match.state & flags.RED_CARD).any(axis=0)
-        for leaver in _LEFT.finditer(said):
-            if not sent_off[TEAM_SIZE * names.index(leaver[1]) + int(leaver[2]) - 1]:
-                raise SpoiltError(f"rcssserver says: {leaver[0].decode(errors='replace')}.\n{self._last_words()}")
-
-    def dismiss_teams(self) -> None:
-        """Give a start command that still runs the time to write its files."""
-        deadline = time.monotonic() + _FAREWELL_SECONDS
-        for side in self._teams:
-            self._sandbox.ask_to_end(side)
-            while self._sandbox.exit_status(side) is None and time.monotonic() < deadline:
-                time.sleep(_POLL_SECONDS)
-
-    @staticmethod
-    def _fault(said: bytes) -> str | None:
-        found = _FAULT.search(_DECIDED.split(said)[0])
-        return found and f"rcssserver says: {found[0].decode(errors='replace')}"
-
-    def _failure(self) -> str | None:
-        """A start script may end well and leave its players running."""
-        for side, team in self._teams.items():
-            status = self._sandbox.exit_status(side)
-            if status and not _DECIDED.search(self._sandbox.output("server")):
-                return f"the start command of {team.name} ended with status {status}"
-        return None
-
-    def _last_words(self) -> str:
-        programs = {"server": "rcssserver"} | {side: team.name for side, team in self._teams.items()}
-        return "\n".join(f"-- {name}:\n{self._sandbox.last_words(role)}" for role, name in programs.items())
+    size = -1
+    while watch.server_status is None and _size(log) > size and not fault():
+        size = _size(log)
+        watch.wait(fault)
+    if fault() or watch.server_status != 0 or _FINAL_WHISTLE.encode() not in watch.server_output:
+        raise SpoiltError(f"{fault() or watch.server_ending()}.\n{watch.last_words()}")
 
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
+
+
+def _check_leavers(watch: Watch, match: Match) -> None:
+    """The server says the same of a player who is sent off as of one who quits. Only the log tells them apart."""
+    sent_off = (match.state & flags.RED_CARD).any(axis=0)
+    for leaver in _LEFT.finditer(_said_in_play(watch)):
+        if not sent_off[TEAM_SIZE * watch.names.index(leaver[1]) + int(leaver[2]) - 1]:
+            raise SpoiltError(f"rcssserver says: {leaver[0]}.\n{watch.last_words()}")
+
+
+def _check_policy(watch: Watch, team: Team) -> None:
+    """A match that the host played in a policy's place says nothing of that policy."""
+    if summary := read_summary(watch.kept_folder(team)):
+        answers = summary["answers"]
+        for kind, error in (("raised", DrillError), ("late", SpoiltError)):
+            if answers.get(kind, 0) > _MOST_FALLBACKS * sum(answers.values()):
+                cause = describe_fallbacks(team.name, [summary])
+                raise error(f"the match does not count. {cause}\n{watch.last_words()}")
+
+
+def _check_movement(watch: Watch, match: Match, side: int) -> None:
+    """Players stay connected when whatever decides for them never starts, or dies."""
+    team, places = watch.teams[_SIDES[side]], match.players[:, TEAM_SIZE * side : TEAM_SIZE * (side + 1), :2]
+    steps = np.linalg.norm(np.diff(places, axis=0), axis=-1)
+    in_play = match.play_on[1:] & match.play_on[:-1]
+    moves = (steps[in_play] > _LEAST_STEP).sum(axis=1) > 0
+    if len(moves) >= _SHORTEST_TO_JUDGE and moves.mean() < _PUSHED:
+        cause = f"the players of {team.name} joined, but never moved, so the match does not count"
+        raise DrillError(f"{cause}.\n{watch.last_words()}")
+    if len(moves) >= _LONGEST_STANDSTILL and team.players > 1:  # A goalkeeper alone may have nothing to do.
+        shares = np.lib.stride_tricks.sliding_window_view(moves, _LONGEST_STANDSTILL).mean(axis=1)
+        if shares.min() < _PUSHED:
+            cycle = match.cycle[1:][in_play][shares.argmin()]
+            raise SpoiltError(f"the players of {team.name} stood still from cycle {cycle} on.\n{watch.last_words()}")

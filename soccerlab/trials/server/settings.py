@@ -8,6 +8,7 @@ import sys
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +31,14 @@ class Team:
 
     The command is a list of words, or a string that is split as a shell would. It runs in `folder`, and its players
     must call localhost on port 6000. In it, `{name}` stands for the name that the team is to give the server, and
-    `{keep}` for an empty folder whose files `play_matches` keeps.
+    `{keep}` for an empty folder whose files `play_matches` keeps. `commit` names its version in the records.
     """
 
     name: str
     command: str | Sequence[StrPath]
     folder: StrPath = "."
     players: int = TEAM_SIZE
+    commit: str | None = None
 
     def __post_init__(self) -> None:
         if self.players not in range(1, TEAM_SIZE + 1):
@@ -48,6 +50,11 @@ class Team:
         plain = re.sub(r"[^A-Za-z0-9_-]", "_", self.name) or "team"
         # Names of one team's versions mostly differ at their ends.
         return plain if len(plain) <= _LONGEST_NAME else f"{plain[:3]}_{plain[4 - _LONGEST_NAME :]}"
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether `soccerlab serve` decides for it."""
+        return (OUR_TEAM, "serve") in pairwise(os.path.basename(word) for word in self.words())  # noqa: PTH119
 
     def words(self, keep: StrPath = ".") -> list[str]:
         words = (
@@ -61,11 +68,18 @@ class Team:
 
 @dataclass(frozen=True)
 class Settings:
-    """The server's program, the start script of the proxy that soccerlab's own team needs, and teams by name."""
+    """The server's program, the start script of the proxy that soccerlab's own team needs, and teams by name.
+
+    server_commit, proxy_commit  their versions for the records, where they lie in no git checkout
+    private_network              False lets the server listen on every interface, one match at a time
+    """
 
     server: StrPath = "rcssserver"
     proxy: StrPath | None = None
     teams: Mapping[str, Team] = field(default_factory=dict)
+    server_commit: str | None = None
+    proxy_commit: str | None = None
+    private_network: bool = True
 
     def team(self, name: "str | os.PathLike[str] | Team") -> Team:
         """A team of the settings; `soccerlab`, or `soccerlab:POLICY` for another policy; or a start script's path."""
@@ -131,25 +145,27 @@ def _settings(content: dict[str, Any], home: Path) -> Settings:
     def placed(program: str) -> str:
         return str(home / home_expanded(program)) if "/" in program else program
 
-    _check("the file", content, server=str, proxy=str, teams=dict)
+    as_given = {"server_commit": str, "proxy_commit": str, "private_network": bool}
+    _check("the file", content, server=str, proxy=str, teams=dict, **as_given)
     proxy = content.get("proxy")
     bare = Settings(placed(content.get("server", "rcssserver")), proxy and home / home_expanded(proxy))
     teams = {}
     for name, entry in content.get("teams", {}).items():
         place = f"[teams.{name}]"
         if isinstance(entry, dict) and "policy" in entry:
-            _check(place, entry, policy=str, options=str)
-            teams[name] = bare._our_team(name, entry["policy"], home, *shlex.split(entry.get("options", "")))
+            _check(place, entry, policy=str, options=str, commit=str)
+            ours = bare._our_team(name, entry["policy"], home, *shlex.split(entry.get("options", "")))
+            teams[name] = replace(ours, commit=entry.get("commit"))
             continue
-        _check(place, entry, command=str, folder=str, players=int)
+        _check(place, entry, command=str, folder=str, players=int, commit=str)
         words = shlex.split(entry.get("command", ""))
         if not words:
             raise ValueError(f"{place} needs a command or a policy")
         program = placed(words[0])
         # Start scripts mostly look for their players beside themselves.
         folder = home / home_expanded(entry.get("folder", Path(program).parent))
-        teams[name] = Team(name, [program, *words[1:]], folder, entry.get("players", TEAM_SIZE))
-    return replace(bare, teams=teams)
+        teams[name] = Team(name, [program, *words[1:]], folder, entry.get("players", TEAM_SIZE), entry.get("commit"))
+    return replace(bare, teams=teams, **{name: content[name] for name in as_given if name in content})
 
 
 def _check(place: str, section: object, **kinds: type) -> None:
@@ -159,5 +175,5 @@ def _check(place: str, section: object, **kinds: type) -> None:
         if name not in kinds:
             raise ValueError(f"{place} has an unknown entry {name!r}; it takes {', '.join(kinds)}")
         if type(value) is not kinds[name]:
-            wanted = {str: "text in quotes", int: "a whole number", dict: "a table"}[kinds[name]]
-            raise ValueError(f"{name} of {place} must be {wanted}, not {value!r}")
+            wanted = {str: "text in quotes", int: "a whole number", bool: "true or false", dict: "a table"}
+            raise ValueError(f"{name} of {place} must be {wanted[kinds[name]]}, not {value!r}")

@@ -1,6 +1,7 @@
 """The summary of a live team's answers in one match: the team writes it, and a series reads it."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -33,3 +34,15 @@ def read_summary(folder: Path) -> dict[str, Any] | None:
 def fallbacks(summary: dict[str, Any]) -> int:
     """The answers that the host gave because the policy raised or was late."""
     return summary["answers"].get("late", 0) + summary["answers"].get("raised", 0)
+
+
+def describe_fallbacks(team: str, summaries: list[dict[str, Any]]) -> str:
+    """A sentence on a team's matches; empty if its policy never failed."""
+    answers = sum((Counter(summary["answers"]) for summary in summaries), Counter[str]())
+    if not answers["raised"] + answers["late"]:
+        return ""
+    errors = [error for summary in summaries for error in summary["errors"]]
+    return (
+        f"The policy of {team} raised in {answers['raised']:,} and was late for {answers['late']:,} of "
+        f"{answers.total():,} answers, which the host gave." + (f" Its first error: {errors[0]}" if errors else "")
+    )

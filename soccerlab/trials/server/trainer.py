@@ -9,28 +9,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.files import StrPath, home_expanded
+from soccerlab.files import StrPath
 from soccerlab.trials.records import KICKER
 from soccerlab.trials.server.sandbox import DrillError, Sandbox
 from soccerlab.trials.server.settings import Team, find_server
-from soccerlab.trials.server.unattended import start_server
+from soccerlab.trials.server.watch import Watch
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, shirt_number
 
 _LOOPBACK = "127.0.0.1"
 _PLAYER_PORT, _TRAINER_PORT = 6000, 6001
-_SERVER_OPTIONS = (
-    f"server::port={_PLAYER_PORT}",
-    f"server::coach_port={_TRAINER_PORT}",
-    "server::olcoach_port=6099",  # not where the teams' coaches call: they would substitute other player types
-    "player::allow_mult_default_type=true",
-    "server::coach_w_referee=true",
-    "server::synch_mode=true",
-    "server::synch_micro_sleep=500",  # µs between polls; at the default of 1 the server takes a core to wait
-    "server::half_time=100000",
-    "server::game_logging=false",
-    "server::text_logging=false",
-)
+_SERVER_OPTIONS = {
+    "port": _PLAYER_PORT,
+    "coach_port": _TRAINER_PORT,
+    "olcoach_port": 6099,  # not where the teams' coaches call: they would substitute other player types
+    "player::allow_mult_default_type": True,
+    "coach_w_referee": True,
+    "half_time": 100_000,
+    "game_logging": False,
+}
 _MISSED_CYCLE = b"missed a cycle"
 _GAVE_UP = b"Waiting too long for clients"
 _CATCH_UP_CYCLES = 2
@@ -56,12 +53,15 @@ class Sight(NamedTuple):
 
 
 @contextmanager
-def running_server(server: StrPath, attackers: Team, defenders: Team, patience: float) -> Iterator["Server"]:
+def running_server(
+    server: StrPath, attackers: Team, defenders: Team, patience: float, private_network: bool = True
+) -> Iterator["Server"]:
     """A server in `play_on`, waiting for our `step`. A program has `patience` seconds to answer."""
     program = find_server(server)
-    with Sandbox(socket_count=2) as sandbox:
-        start_server(sandbox, program, _SERVER_OPTIONS)
-        running = Server(sandbox, patience)
+    with Sandbox(socket_count=2, private_network=private_network) as sandbox:
+        watch = Watch(sandbox, patience)
+        watch.start_server(program, _SERVER_OPTIONS)
+        running = Server(watch)
         running.admit("attackers", attackers)
         running.admit("defenders", defenders)
         running.kick_off()
@@ -71,41 +71,22 @@ def running_server(server: StrPath, attackers: Team, defenders: Team, patience: 
 class Server:
     """The trainer's commands. The server runs in step with its clients, so it stands still between `step`s."""
 
-    def __init__(self, sandbox: Sandbox, patience: float) -> None:
-        self._sandbox = sandbox
-        self._patience = patience
-        self._trainer, self._kicker = sandbox.sockets
-        self._roles: list[str] = []
-        self._team_names: list[str] = []
+    def __init__(self, watch: Watch) -> None:
+        self._watch, self._team_names = watch, watch.names
+        self._trainer, self._kicker = watch.sandbox.sockets
         self._calls: list[str] = []
         self._seen = ""
         self._kick = ""
         self._misses = 0
-        for client in sandbox.sockets:
+        for client in watch.sandbox.sockets:
             client.settimeout(_POLL_SECONDS)
-        self._join_as_trainer()
+        watch.await_server(self._join_as_trainer)
 
     def admit(self, role: str, team: Team) -> None:
         """Start a team and wait for its eleven players. The first team plays on the left."""
-        self._sandbox.start(role, team.words(self._sandbox.folder), home_expanded(team.folder).absolute())
-        deadline = time.monotonic() + self._patience
-        while True:
-            players = _PLAYER.findall(self._ask("(look)", "(ok look"))
-            newcomers = [name for name, *_ in players if name not in self._team_names]
-            if len(newcomers) == TEAM_SIZE:
-                self._roles.append(role)
-                self._team_names.append(newcomers[0])
-                return
-            # A start script may end well and leave its players running.
-            status = self._sandbox.exit_status(role)
-            if status or time.monotonic() > deadline:
-                cause = f"ended with status {status}" if status else f"was given {self._patience:g} s"
-                hint = " Two teams cannot call themselves by one name." if self._team_names and not status else ""
-                raise DrillError(
-                    f"the start command of {team.name} {cause}, and {len(newcomers)} of its {TEAM_SIZE} players "
-                    f"joined.{hint} Its last output:\n{self._sandbox.last_words(role)}"
-                )
-            time.sleep(_POLL_SECONDS)
+        if team.players != TEAM_SIZE:
+            raise ValueError(f"the trainer needs whole teams, and {team.name} has {team.players} players")
+        self._watch.admit(role, team, lambda: [name for name, *_ in _PLAYER.findall(self._ask("(look)", "(ok look"))])
 
     def kick_off(self) -> None:
         """Take the place of the attackers' number 11, so that any start script will do, and begin play."""
@@ -157,7 +138,7 @@ class Server:
 
     def missed_cycle(self) -> bool:
         """Whether the server has stopped waiting for some client since the last call."""
-        known, self._misses = self._misses, self._sandbox.output("server").count(_MISSED_CYCLE)
+        known, self._misses = self._misses, self._watch.server_output.count(_MISSED_CYCLE)
         return self._misses > known
 
     def let_clients_catch_up(self) -> None:
@@ -171,29 +152,23 @@ class Server:
         self._ask("(team_names)", "(ok team_names")
 
     def _check_alive(self) -> None:
-        status = self._sandbox.exit_status("server")
-        if status is not None and _GAVE_UP in self._sandbox.output("server"):
+        if self._watch.server_status is None:
+            return
+        if _GAVE_UP in self._watch.server_output:
             raise DisturbedError("rcssserver gave up waiting for a client")
-        if status is not None:
-            raise DrillError(f"rcssserver ended with status {status}:\n{self.last_words()}")
+        raise DrillError(f"{self._watch.server_ending()}:\n{self.last_words()}")
 
     def last_words(self) -> str:
-        """The end of each program's output. A player who crashes can take the server with him."""
-        teams = [f"-- the {role}:\n{self._sandbox.last_words(role)}" for role in self._roles]
-        return "\n".join([self._sandbox.last_words("server"), *teams])
+        return self._watch.last_words()
 
-    def _join_as_trainer(self) -> None:
-        deadline = time.monotonic() + self._patience
-        while time.monotonic() < deadline:
-            self._trainer.sendto(_datagram("(init (version 19))"), (_LOOPBACK, _TRAINER_PORT))
-            try:
-                _, own_port = self._trainer.recvfrom(_LARGEST_DATAGRAM)
-            except TimeoutError:
-                self._check_alive()
-            else:
-                self._trainer.connect(own_port)
-                return
-        raise DrillError(f"rcssserver did not answer in {self._patience:g} s:\n{self._sandbox.last_words('server')}")
+    def _join_as_trainer(self) -> bool:
+        self._trainer.sendto(_datagram("(init (version 19))"), (_LOOPBACK, _TRAINER_PORT))
+        try:
+            _, own_port = self._trainer.recvfrom(_LARGEST_DATAGRAM)
+        except TimeoutError:
+            return False
+        self._trainer.connect(own_port)
+        return True
 
     def _command(self, *commands: str) -> None:
         for command in commands:
@@ -219,7 +194,7 @@ class Server:
             client.send(_datagram(message))
 
     def _receive(self, client: socket.socket) -> tuple[str, tuple[str, int]]:
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + self._watch.patience
         while time.monotonic() < deadline:
             try:
                 datagram, sender = client.recvfrom(_LARGEST_DATAGRAM)
@@ -227,7 +202,7 @@ class Server:
                 self._check_alive()
             else:
                 return datagram.decode(errors="replace").rstrip("\0\n"), sender
-        raise DrillError(f"rcssserver has said nothing for {self._patience:g} s")
+        raise DrillError(self._watch.server_ending())
 
 
 def _datagram(message: str) -> bytes:
