@@ -39,6 +39,7 @@ def test_a_similarity_worked_by_hand():
     found = SPPM([pattern]).search_positions((4, 5), attackers)
     assert found.similarity == pytest.approx([1.5 * 5 + (2 + 4) / 2])
     assert similarity_terms((4, 5), attackers, pattern).term.tolist() == pytest.approx([7.5, 1, 2])
+    assert similarity_terms((4, 5), attackers, pattern, side=1).loc["ball"].tolist()[:5] == [-4, -5, -1, -1, 5]
 
 
 def test_the_search_agrees_with_trying_everything(sample):

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from soccerlab.forecast.sppm.patterns import Moment, Pattern
 from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.pitch import LEFT, facing_right
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,10 +43,13 @@ def similarities(
     return alpha * _distances(pattern_balls, ball) + np.array(paired) / counts
 
 
-def similarity_terms(ball: ArrayLike, attackers: ArrayLike, pattern: Pattern, alpha: float = ALPHA) -> pd.DataFrame:
+def similarity_terms(
+    ball: ArrayLike, attackers: ArrayLike, pattern: Pattern, alpha: float = ALPHA, *, side: int = LEFT
+) -> pd.DataFrame:
     """One similarity, term by term: a row for the ball and one for each pair. The `term` column sums to it.
 
-    The ball (2,) and the attackers (players, 2) are turned, like the pattern, to attack +x.
+    The ball (2,) and the attackers (players, 2) are turned, like the pattern, to attack +x. The table gives all
+    places in the frame of a log in which `side` attacks.
     """
     import pandas as pd
     from scipy.optimize import linear_sum_assignment
@@ -57,7 +61,7 @@ def similarity_terms(ball: ArrayLike, attackers: ArrayLike, pattern: Pattern, al
     _, partners = linear_sum_assignment(_distances(pattern.starts[:, None], attackers))
     now, then = np.vstack([ball, attackers[partners]]), np.vstack([pattern.ball[0], pattern.starts])
     table = pd.DataFrame(
-        np.c_[now, then, _distances(now, then), [alpha] + [1 / count] * count],
+        np.c_[facing_right(now, side), facing_right(then, side), _distances(now, then), [alpha] + [1 / count] * count],
         columns=["x", "y", "pattern_x", "pattern_y", "distance", "weight"],
         index=["ball", *(f"shirt {shirt}" for shirt in pattern.shirts)],
     )
