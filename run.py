@@ -76,7 +76,7 @@ def main(arguments: list[str]) -> int:
     install(extras_for(command, rest))
     if command == "test":
         os.environ["TQDM_DISABLE"] = "1"  # nbval would compare the progress bars.
-        # Two workers, each with whole files: a notebook's cells share one kernel.
+        # Two workers, each with whole files: the tests of a file may share a server, and a notebook's cells a kernel.
         options = ["--nbval-lax", "--nbval-current-env", "--numprocesses=2", "--dist=loadfile"]
         return subprocess.call([PYTHON, "-m", "pytest", *options, *rest], cwd=ROOT)
     if command == "lab":

@@ -2,6 +2,10 @@
 
 import re
 
+from docutils import nodes
+from latex2mathml.converter import convert
+from sphinx.util.nodes import make_refnode
+
 project = "soccerlab"
 author = copyright = "The soccerlab developers"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.autosummary"]
@@ -9,14 +13,17 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.autosummary"]
 # The source is the whole checkout, so that links between pages and notebooks are the same as in the repository.
 root_doc = "index"
 include_patterns = ["index.md", "README.md", "CHANGELOG.md", "docs/**", "notebooks/*.ipynb"]
-exclude_patterns = ["docs/templates"]
+exclude_patterns = ["docs/static", "docs/templates"]
 nb_execution_mode = "off"
 myst_heading_anchors = 4
 myst_enable_extensions = ["dollarmath"]
 html_theme = "furo"
 html_title = "soccerlab"
+html_static_path = ["static"]
+html_css_files = ["site.css"]
+html_math_renderer = "mathml"  # Browsers set it themselves; MathJax would come from the network.
 
-default_role = "literal"
+default_role = "py:obj"
 autosummary_ignore_module_all = False
 autosummary_imported_members = True  # Without it, a package that loads its names on first use would seem empty.
 autodoc_typehints = "none"
@@ -41,5 +48,27 @@ def _as_written(_app, what, _name, value, _options, lines):
             lines += ["".join(plain), ""]
 
 
+def _link_public_name(app, environment, node, text):
+    """Link a class or a function by its bare name, or as `soccerlab.Name`, to the package that documents it."""
+    if node.get("refdomain") != "py":
+        return None
+    name = node["reftarget"].removeprefix("soccerlab.")
+    for full_name, _, kind, page, anchor, _ in environment.get_domain("py").get_objects():
+        is_plain_word = kind == "function" and "_" not in name  # such as `compare`, which may be meant otherwise
+        if full_name.endswith(f".{name}") and kind in ("class", "exception", "function") and not is_plain_word:
+            return make_refnode(app.builder, node["refdoc"], page, anchor, text, full_name)
+    return None
+
+
+def _write_equation(writer, node):
+    is_block = isinstance(node, nodes.math_block)
+    # In \text, the converter would print an underscore's backslash.
+    mathml = convert(node.astext(), display="block" if is_block else "inline").replace("\\_", "_")
+    writer.body.append(f'<div class="math">{mathml}</div>' if is_block else mathml)
+    raise nodes.SkipNode
+
+
 def setup(app):
+    app.add_html_math_renderer("mathml", (_write_equation, None), (_write_equation, None))
+    app.connect("missing-reference", _link_public_name)
     app.connect("autodoc-process-docstring", _as_written)

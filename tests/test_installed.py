@@ -122,3 +122,9 @@ def test_run_py_knows_what_a_command_line_needs(line, extras, monkeypatch, tmp_p
         file.touch()
     command, *rest = line.split()
     assert runpy.run_path(str(ROOT / "run.py"))["extras_for"](command, rest) == extras
+
+
+def test_ci_tries_each_command_of_the_readme():
+    shell = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL))
+    shown = set(re.findall(r"^(?:soccerlab|python3 run.py) (\w+)", shell, re.MULTILINE)) - {"test"}
+    assert "demo" in shown and shown <= set(re.findall(r"\brun (\w+)", (ROOT / ".ci/commands").read_text()))
