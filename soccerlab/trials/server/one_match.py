@@ -125,7 +125,7 @@ def _size(path: Path) -> int:
 
 def _check_leavers(watch: Watch, match: Match) -> None:
     """The server says the same of a player who is sent off as of one who quits. Only the log tells them apart."""
-    sent_off = (match.state & flags.RED_CARD).any(axis=0)
+    sent_off = np.bitwise_or.reduce(match.state) & flags.RED_CARD
     for leaver in _LEFT.finditer(_said_in_play(watch)):
         if not sent_off[TEAM_SIZE * watch.names.index(leaver[1]) + int(leaver[2]) - 1]:
             raise SpoiltError(f"rcssserver says: {leaver[0]}.\n{watch.last_words()}")
