@@ -42,10 +42,10 @@ def compiled(function: Any = None, *, fastmath: bool = False) -> Any:
 
 
 def kernel(function: Any = None, *, fastmath: bool = False, inline: bool = False) -> Any:
-    """Let compiled code call a function. With `inline`, it and all that it calls become part of each caller."""
+    """Let compiled code call a function. With `inline`, it becomes a part of each caller."""
     if function is None:
         return partial(kernel, fastmath=fastmath, inline=inline)
-    return _offered(function, _options(fastmath) | ({"forceinline": True} if inline else {}))
+    return _offered(function, _options(fastmath) | {"forceinline": inline})
 
 
 def jitable(function: _Function) -> _Function:
