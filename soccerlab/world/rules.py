@@ -77,11 +77,10 @@ def offside_players(ball_x: float, players_x: Floats, side: int) -> Bools:
     return own & (depths > offside_line(forward * ball_x, depths[~own].tolist()))
 
 
-def may_take_part(mode: str, kicker: int, goalkeepers: tuple[int, ...]) -> Bools:
-    """(22,): who may go for the kicked ball. A shoot-out is between the kicker and the other team's goalkeeper."""
-    allowed = np.full(PLAYERS, not is_shoot_out(mode))
-    if is_shoot_out(mode):
-        allowed[[kicker, *(keeper for keeper in goalkeepers if SIDE_OF_PLAYER[keeper] != SIDE_OF_PLAYER[kicker])]] = 1
+def in_shoot_out(kicker: int, goalkeepers: tuple[int, ...]) -> Bools:
+    """(22,): who may go for the ball in a shoot-out: the kicker and the other team's goalkeeper."""
+    allowed = np.zeros(PLAYERS, bool)
+    allowed[[kicker, *(keeper for keeper in goalkeepers if SIDE_OF_PLAYER[keeper] != SIDE_OF_PLAYER[kicker])]] = True
     return allowed
 
 

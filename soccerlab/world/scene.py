@@ -38,7 +38,7 @@ from soccerlab.world.scene_checks import (
 from soccerlab.world.scene_format import to_content
 
 _LOG_ROUNDING = 2e-4  # m; a logged kicker may seem this far out of reach
-_ANGLE_DECIMALS = 9
+_ANGLE_STEPS = 1e9  # in a degree; rounding to them hides what a turn of the pitch does to the last bits
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -191,7 +191,8 @@ class Scene:
     @property
     def contestants(self) -> Bools:
         """(22,): who may go for the kicked ball: everyone in the game, except in a shoot-out."""
-        return self.active & rules.may_take_part(self.mode, self.kicker, self.goalkeepers)
+        present = ~np.isnan(self.players[:, 0])
+        return present & rules.in_shoot_out(self.kicker, self.goalkeepers) if rules.is_shoot_out(self.mode) else present
 
     @property
     def offside(self) -> Bools:
@@ -302,7 +303,7 @@ class Scene:
         ball, players = scene.ball + 0.0, scene.players + 0.0
         if scene.attack_side != LEFT:  # A shoot-out at the kicker's own end.
             ball, players = turn_pitch(ball, swap_teams(players, axis=0))
-        players[:, 4] = wrap_angle(wrap_angle(players[:, 4]).round(_ANGLE_DECIMALS))
+        players[:, 4] = wrap_angle(np.rint(wrap_angle(players[:, 4]) * _ANGLE_STEPS) / _ANGLE_STEPS)
         return scene._unchecked(ball=ball, players=players, _last_places=None)
 
     def _unchecked(self, **changes: Any) -> "Scene":

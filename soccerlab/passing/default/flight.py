@@ -31,7 +31,7 @@ def _below(deviations: float) -> float:
     return 0.5 + 0.5 * math.erf(deviations / math.sqrt(2.0))
 
 
-@kernel
+@kernel(inline=True)
 def roll_ball(race: Record, cycle: int) -> None:
     """Move the ball a step. `stopped` is the chance that this step takes it out or into the kicker.
     Of that chance, `scored` is the part that is a goal, and `blocked` the part in which the ball hits him."""

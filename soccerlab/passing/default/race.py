@@ -72,7 +72,7 @@ def next_cycle(race: Record, cycle: int) -> int:
     return count
 
 
-@kernel
+@kernel(inline=True)
 def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float) -> bool:
     """Race one player to the ball. If he is a candidate, fill in the features that concern him alone."""
     if cycle < race.grounded[player]:
@@ -145,7 +145,7 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
     return True
 
 
-@kernel
+@kernel(inline=True)
 def _describe_contest(race: Record, cycle: int, row: int) -> None:
     """Fill in the features of the ball and of the others: a player chases only if he thinks that he is first."""
     player = race.who[row]
