@@ -11,7 +11,7 @@ def compile_all() -> None:
     from soccerlab.team.decisions.stakes import place_utility
     from soccerlab.trials import play_out
 
-    say("Compiling soccerlab for this machine; this takes about half a minute, once.")
+    say("Compiling soccerlab for this machine; this takes up to a minute, once.")
     match = sl.read_match(SAMPLE_LOG)
     frame = int(match.passes.frame.iloc[0])
     scene = match.scene(frame)
@@ -20,6 +20,7 @@ def compile_all() -> None:
     sl.pass_probability(scene, velocity)
     kick_map(scene, heading_step=90.0, speed_step=1.0)
     play_out(scene, velocity, repeats=1)
+    sl.play_attack(scene, attack="pass-paper").match(0, 0)
     place_utility(scene.players[:2, :2])
     forecaster = sl.load_forecaster()
     forecaster.predict(match, [frame - 1, frame])

@@ -85,7 +85,7 @@ def plan(
         scene.require_kickable()
     except SceneError as error:
         where = place["file"] if frame is None else f"{place['file']}, frame {frame} (cycle {place['cycle']})"
-        raise SceneError(error.cause, where) from None
+        raise SceneError(error.cause, str(where)) from None
     options: dict[str, Any] = {} if ambition is None else {"ambition": ambition}
     best = sl.plan_pass(scene, method=method, budget_ms=budget_ms, budget_steps=budget_steps, **options)
     if picture:

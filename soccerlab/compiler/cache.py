@@ -137,8 +137,8 @@ class _Watch(event.Listener, ExitStack):
     def on_start(self, started: event.Event) -> None:
         if started.data["dispatcher"].py_func is self._function and not self.compiled:
             self.compiled = True
-            name = self._function.__name__.strip("_")
-            self.enter_context(notice(f"Compiling {name} for this machine; later runs skip this"))
+            part = ".".join(self._function.__module__.split(".")[:2])
+            self.enter_context(notice(f"Compiling {part} for this machine; later runs skip this"))
 
     def on_end(self, ended: event.Event) -> None:
         pass

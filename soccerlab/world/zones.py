@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT
@@ -89,6 +89,6 @@ def turn_maps(maps: Floats) -> Floats:
     return maps[..., ::-1, ::-1]
 
 
-def maps_facing_right(maps: Floats, side: int) -> Floats:
+def maps_facing_right(maps: NDArray, side: int) -> NDArray:
     """Zone maps (..., rows, columns) on the pitch on which `side` attacks +x. Applied again, it turns them back."""
     return maps if side == LEFT else turn_maps(maps).copy()
