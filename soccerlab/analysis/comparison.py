@@ -103,6 +103,9 @@ def readable(comparison: pd.DataFrame) -> pd.DataFrame:
 def _stats(given: MatchSources | pd.DataFrame, name: str) -> pd.DataFrame:
     if not isinstance(given, pd.DataFrame):
         return team_stats(given)
+    given = given.dropna(how="all").rename(columns=lambda column: "_".join(str(column).lower().split()))
+    if len(given.columns) == 1:
+        raise ValueError(f"{name}: this table has one column; was its file read with the wrong separator or header?")
     for column in ("fingerprint", "side", "team", "opponent", "cycles", MAIN):
         if column not in given:
             raise ValueError(f"{name}: this is no table of team_stats: it lacks the column {column!r}")
@@ -116,7 +119,8 @@ def _stats(given: MatchSources | pd.DataFrame, name: str) -> pd.DataFrame:
     if given.fingerprint.isna().any():
         raise ValueError(f"{name}: the column 'fingerprint' is empty in a row, so the matches cannot be told apart")
     # `write_csv` puts an apostrophe before a name that a spreadsheet would change.
-    cells = {column: given[column].astype(str).str.removeprefix("'") for column in ("fingerprint", "team", "opponent")}
+    texts = ("fingerprint", "team", "opponent")
+    cells = {column: given[column].astype(str).str.strip().str.removeprefix("'") for column in texts}
     whole = given.get("whole", pd.Series(True, given.index))  # A table of soccerlab 0.3 does not say.
     cells["whole"] = whole.astype(str).str.strip().str.lower().map(_TRUTHS)
     for cell in whole[cells["whole"].isna().to_numpy()]:

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from soccerlab.logs import flags
 from soccerlab.logs.tracking import Tracking
@@ -20,17 +19,17 @@ _THIRD = pitch.HALF_LENGTH / 3  # m from the halfway line to an outer third
 _PRESSURE = 5.0  # m to the nearest opponent
 _LONGEST_PASS = 30.0  # m
 _AIMED = math.cos(math.radians(20))  # of the widest angle between a pass and a team-mate
+_FORWARD = pitch.facing_right(np.ones(2), np.array([pitch.LEFT, pitch.RIGHT])).tolist()  # by side, as plain numbers
 _BOUNCE = 0.25  # the least change of the ball's step, as a share of it, that is no noise
 _BESIDE_A_POST = 0.6  # m by which the way past a post may be longer than a step that hit it
 
 
-def _attacking(side: int, point: ArrayLike) -> Point:
-    x, y = pitch.facing_right(np.asarray(point), side).tolist()
-    return x, y
+def _attacking(side: int, point: Point) -> Point:
+    return _FORWARD[side] * point[0], _FORWARD[side] * point[1]
 
 
 def _place(match: Tracking, frame: int, side: int) -> Point:
-    return _attacking(side, match.ball[frame, :2])
+    return _attacking(side, (match.ball.item(frame, 0), match.ball.item(frame, 1)))
 
 
 def aim(match: Tracking, frame: int, side: int, step: Point) -> tuple[bool, bool]:
@@ -48,17 +47,21 @@ def aim(match: Tracking, frame: int, side: int, step: Point) -> tuple[bool, bool
     return wide_by <= _NEAR_MISS, wide_by <= 0
 
 
-def near_goal_line(match: Tracking, frame: int) -> bool:
-    """Whether one step could take the ball there."""
-    return abs(match.ball.item(frame, 0)) >= pitch.HALF_LENGTH - match.physics.server.ball_speed_max
+def near_a_post(match: Tracking, frame: int) -> bool:
+    """Whether one step could take the ball to one."""
+    server, x, y = match.physics.server, match.ball.item(frame, 0), match.ball.item(frame, 1)
+    return math.hypot(abs(x) - pitch.HALF_LENGTH, abs(y) - server.goal_width / 2) <= server.ball_speed_max
 
 
 def hits_post(match: Tracking, frame: int, end_frame: int, side: int) -> bool:
     """Whether a ball that is played hard in a frame comes off a post of the opponents' goal before `end_frame`."""
     server = match.physics.server
-    if not any(near_goal_line(match, at) for at in range(frame, end_frame)):
+    depths = (_FORWARD[side] * x for x in match.ball[frame:end_frame, 0].tolist())
+    if max(depths, default=0.0) < pitch.HALF_LENGTH - server.ball_speed_max:
         return False
     path = pitch.facing_right(match.ball[frame : end_frame + 1], side)
+    if np.abs(np.abs(path[:, 1]) - server.goal_width / 2).min() > server.ball_speed_max:
+        return False
     places, velocities = path[:, :2], path[:, 2:]
     # A step bends where it meets a post, and so differs from the velocity before it or from the one after it.
     steps, before, after = np.diff(places, axis=0), velocities[:-1].copy(), velocities[1:] / server.ball_decay

@@ -96,7 +96,7 @@ class Play:
         """Whether this is a shot that a post or an opponent stops, so that his side can only have the rebound."""
         frame, end, side = touch.frame, self.next_touch[touch.frame], touch.side
         # A post may have cut the very first step short.
-        if not (math.hypot(*touch.step) >= kick_types.SLOWEST_PASS or kick_types.near_goal_line(self.match, frame)):
+        if not (math.hypot(*touch.step) >= kick_types.SLOWEST_PASS or kick_types.near_a_post(self.match, frame)):
             return False
         if kick_types.hits_post(self.match, frame, end, side):
             return True

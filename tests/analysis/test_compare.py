@@ -156,5 +156,6 @@ def test_a_table_that_was_saved_compares_the_same(tmp_path):
     assert back.fingerprint.tolist() == stats.fingerprint.tolist() and set(back.match) == {"01.rcg.gz"}
     assert any(fingerprint[0].isdigit() for fingerprint in back.fingerprint)
     with pytest.warns(LogWarning, match="3 match.* in both sets"):
-        table = compare(stats, back, "3Lions")
+        untidy = back.assign(team=back.team + " ").reindex(range(9)).rename(columns=str.title)
+        table = compare(stats, untidy, "3Lions")
     assert not table.difference.any()
