@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
 from soccerlab.analysis.scouting import GUARD_RADIUS, TeamProfile
+from soccerlab.forecast.truth import true_path
 from soccerlab.logs import Match
 from soccerlab.plots import style
 from soccerlab.plots.forecasts import draw_adaptation, draw_similar_plays
@@ -71,7 +72,7 @@ def similar_plays_figure(match: Match, frame: int, chances: Floats, plays: pd.Da
     draw_players(draw_pitch(right), match.players[frame, :, :2], match.active[frame], size=9)
     draw_similar_plays(right, plays, cycles)
     for ax, title in ((left, f"The ball's zone in {cycles} cycles, %"), (right, "The most similar plays, by rank")):
-        real = draw_path(ax, match.ball[frame : frame + cycles + 1], label="where the ball really went")
+        real = draw_path(ax, true_path(match, frame, cycles), label="where the ball really went")
         ax.set_title(title)
     past = Line2D([], [], color=style.SECOND_PLAN, label="where it went in a similar play")
     figure.legend(handles=[real, past], loc="outside lower center", ncols=2, frameon=False)

@@ -12,7 +12,7 @@ from soccerlab.forecast.mixture.examples import examples_of
 from soccerlab.forecast.mixture.situations import HAS_PAST, situations_of
 from soccerlab.forecast.sppm.patterns import find_patterns
 from soccerlab.forecast.truth import ball_ahead, true_path
-from soccerlab.value.fitting import _lesson, _targets
+from soccerlab.value.fitting import _examples_of, _targets
 from soccerlab.value.referee import frames_to_goal
 
 
@@ -50,7 +50,7 @@ def test_no_event_reaches_across(broken):
 def test_no_label_of_value_reaches_across(broken):
     to_goal = frames_to_goal(broken).min(axis=1)
     assert np.isinf(to_goal[:40]).all() and to_goal[40:60].tolist() == list(range(20, 0, -1))
-    examples = _lesson(broken).frames
+    examples = _examples_of(broken).frames
     targets = (
         _targets(examples, np.zeros((len(examples.weight), 25), np.float32), 1.0)[:, -1].reshape(2, -1).max(axis=0)
     )

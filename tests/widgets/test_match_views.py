@@ -93,6 +93,7 @@ def test_each_goal_has_its_story():
         assert viewer.frame == story.frame and panel["sentence"] == viewer.story.sentence == story.sentence
         assert [row["frame"] for row in panel["actions"]] == story.actions.frame.tolist()
         assert [row["frame"] for row in panel["actions"] if row["jump"]] == [story.jump_frame]
+        assert all(row["rise"] > 0 for row in panel["actions"] if row["jump"])
         assert (panel["better"] and panel["better"]["frame"]) == (story.better and story.better.frame)
     with pytest.raises(ValueError, match="no goal 0"):
         viewer.show_goal(0)
