@@ -31,21 +31,27 @@ autodoc_preserve_defaults = True
 templates_path = ["docs/templates"]  # autosummary starts from the source, not from this file
 
 _COLUMNS = re.compile(r"\S {2,}\S|^\s+\S|^>>>")
+_TERM = re.compile(r"(\S+(?: \S+)*) {2,}(\S+(?: \S+)*)")
 
 
-def _as_written(_app, what, _name, value, _options, lines):
-    """Docstrings are plain text, made for `help`: prose stays prose, and aligned columns keep their spaces."""
-    if what == "data" and type(value) in (int, float):  # It would get the docstring of its type.
-        lines[:] = [repr(value)]
+def _as_written(_app, _what, _name, _object, _options, lines):
+    """Docstrings are plain text, for `help`. Two aligned columns become a list, and more keep their spaces."""
     paragraphs = [paragraph.splitlines() for paragraph in "\n".join(lines).strip().split("\n\n")]
     lines.clear()
     for number, paragraph in enumerate(paragraphs):
-        if number and any(map(_COLUMNS.search, paragraph)):
-            lines += [".. code-block:: text", "", *(f"   {line}" for line in paragraph), ""]
+        rows = re.sub(r"\n +", " ", "\n".join(paragraph)).splitlines()  # An indented line continues its row.
+        if not number or not any(map(_COLUMNS.search, paragraph)):
+            lines += [_prose(" ".join(map(str.strip, paragraph))), ""]
+        elif all(terms := [_TERM.fullmatch(row) for row in rows]) and not paragraph[0].startswith(">>>"):
+            for term in terms:
+                lines += [f"``{term[1]}``", f"   \\ {_prose(term[2])}", ""]
         else:
-            parts = re.split(r"(`[^`]+`)", " ".join(map(str.strip, paragraph)))
-            plain = (rf"\ {part}\ " if part[:1] == "`" else re.sub(r"([*|_\\])", r"\\\1", part) for part in parts)
-            lines += ["".join(plain), ""]
+            lines += [".. code-block:: text", "", *(f"   {line}" for line in paragraph), ""]
+
+
+def _prose(text):
+    parts = re.split(r"(`[^`]+`)", text)
+    return "".join(rf"\ {part}\ " if part[:1] == "`" else re.sub(r"([*|_\\])", r"\\\1", part) for part in parts)
 
 
 def _link_public_name(app, environment, node, text):
