@@ -2,12 +2,14 @@ from .analysis import compare as compare
 from .analysis import team_stats as team_stats
 from .attacks import play_attack as play_attack
 from .data import sample_match as sample_match
+from .experiments import fit_model as fit_model
 from .forecast import fit_forecaster as fit_forecaster
 from .forecast import load_forecaster as load_forecaster
 from .logs import LogError as LogError
 from .logs import LogWarning as LogWarning
 from .logs import Match as Match
 from .logs import read_match as read_match
+from .models import load_model as load_model
 from .passing import Budget as Budget
 from .passing import Plan as Plan
 from .passing import pass_probability as pass_probability

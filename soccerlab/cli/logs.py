@@ -61,23 +61,38 @@ def _summary(match: "sl.Match") -> dict[str, Any]:
 
 
 def fit(
-    logs: Logs,
-    out: Annotated[Path, Option("--out", "-o", help="The model's file.")],
-    method: Annotated[str, Option(help="default, sppm or markov.")] = "default",
+    logs: Annotated[list[str] | None, Argument(metavar="LOGS...", help="Logs, folders or globs.")] = None,
+    out: Annotated[Path, Option("--out", "-o", help="The model's file.")] = ...,  # type: ignore[assignment]
+    model: Annotated[
+        str, Option("--model", "--method", help="forecaster, pass, value, sppm or markov.")
+    ] = "forecaster",
     adapt: Annotated[
         bool, Option("--adapt", help="Start from the shipped model: the better choice with few logs.")
     ] = False,
+    corpus: Annotated[bool, Option("--corpus", help="Learn from the corpus's training matches too.")] = False,
+    hold_out: Annotated[
+        int | None, Option(min=0, help="Matches that only score the model; by default one in five.")
+    ] = None,
+    steps: Annotated[int | None, Option(min=1, help="The length of a network's training.")] = None,
+    seed: Annotated[int, Option(min=0)] = 0,
     overwrite: Overwrite = False,
 ) -> None:
-    """Fit a forecaster on logs and save it."""
+    """Fit a model on logs, score it beside the shipped one, and save it."""
+    from soccerlab.data.corpus import corpus_matches
+    from soccerlab.experiments.fitting import fit_model
     from soccerlab.logs import find_matches
 
-    paths = find_matches(logs)
-    check_output(out, paths, overwrite=overwrite)
+    if not (logs or corpus):
+        raise typer.BadParameter("Give LOGS, or --corpus.")
+    matches = find_matches(logs) if logs else []
+    check_output(out, matches, overwrite=overwrite)
     check_replaceable(out)
-    model = sl.load_forecaster(method=method).adapt(paths) if adapt else sl.fit_forecaster(paths, method)
-    model.save(out)
-    say(f"Saved {out}")
+    scored_on = corpus_matches("validation") if not logs and hold_out is None else hold_out
+    matches = [*(corpus_matches("train") if corpus else []), *matches]
+    kind = "forecaster" if model == "default" else model
+    fitted = fit_model(matches, kind, adapt=adapt, hold_out=scored_on, steps=steps, seed=seed)
+    fitted.save(out)
+    say(*repr(fitted).splitlines(), f"Saved {out}")
 
 
 def convert(

@@ -10,6 +10,9 @@ from .drill import readable_drill_table as readable_drill_table
 from .efficiency import PAPER_ARMS as PAPER_ARMS
 from .efficiency import efficiency_curves as efficiency_curves
 from .efficiency import efficiency_trials as efficiency_trials
+from .examples import Examples as Examples
+from .fitting import Fitted as Fitted
+from .fitting import fit_model as fit_model
 from .forecast_scores import forecast_calibration as forecast_calibration
 from .forecast_scores import forecast_records as forecast_records
 from .forecaster.adaptation import adaptation_curve as adaptation_curve
@@ -30,6 +33,9 @@ from .scenes import logged_pass_scenes as logged_pass_scenes
 from .scenes import opening_frame as opening_frame
 from .sppm.settings import zone_trade as zone_trade
 from .statistics import calibration_table as calibration_table
+from .tasks import Task as Task
+from .tasks import load_task as load_task
+from .tasks import score_task as score_task
 from .team.series import series_table as series_table
 from .value_scores import value_calibration as value_calibration
 from .value_scores import value_records as value_records

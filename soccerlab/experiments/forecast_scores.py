@@ -13,7 +13,7 @@ from soccerlab.forecast.base import HORIZONS, checked_horizons
 from soccerlab.forecast.truth import ball_ahead, scored_frames
 from soccerlab.intervals import Estimate, bootstrap, mean_interval
 from soccerlab.logs import Match, MatchSources
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.zones import ZONES
 
 UNIFORM_SHARE = 0.01  # mixed into each map, so that a zero is costly but finite
@@ -59,15 +59,15 @@ def _match_records(horizons: Sequence[int], named: Named, match: Match) -> pd.Da
     tables = []
     for name, forecaster in named.items():
         maps = blind_maps(name, forecaster, match, frames, horizons)[unbroken].reshape(-1, ZONES.size)
-        gap = np.maximum(*ZONES.gaps(maps.argmax(axis=1), truth))
-        scores = {
-            "exact": gap == 0,
-            "near": gap <= 1,
-            "log_loss": log_loss(maps[np.arange(len(maps)), truth]),
-            "stated": maps.max(axis=1),
-        }
-        tables.append(pd.DataFrame({"forecaster": name, **asked, **scores}))
+        tables.append(pd.DataFrame({"forecaster": name, **asked, **zone_scores(maps, truth)}))
     return pd.concat(tables)
+
+
+def zone_scores(maps: Floats, truth: Ints) -> dict[str, np.ndarray]:
+    """The scores of `forecast_records` for each flat map (n, zones), given the true zones."""
+    gap = np.maximum(*ZONES.gaps(maps.argmax(axis=1), truth))
+    loss = log_loss(maps[np.arange(len(maps)), truth])
+    return {"exact": gap == 0, "near": gap <= 1, "log_loss": loss, "stated": maps.max(axis=1)}
 
 
 def log_loss(chances: Floats) -> Floats:

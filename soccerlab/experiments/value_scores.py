@@ -38,7 +38,7 @@ def value_skill(records: pd.DataFrame, resamples: int = RESAMPLES) -> pd.DataFra
     groups, scored = records.groupby(keys).ngroup(), records.scored.to_numpy()
     rows = []
     for column, name in MODELS.items():
-        skill = partial(_skill, _log_losses(records[column].to_numpy(), scored), scored)
+        skill = partial(skill_of, log_losses(records[column].to_numpy(), scored), scored)
         estimate = bootstrap(skill, groups, resamples=resamples)
         rows.append({"model": name, **estimate.columns("skill"), "stated": records[column].mean()})
     return pd.DataFrame(rows).assign(observed=scored.mean(), frames=len(records) // 2)
@@ -59,7 +59,7 @@ def shot_scores(
     """The attempts at goal: their number, the goals, the sum of their chances, and those chances' skill."""
     record = partial(_shots, model=model or default_value_model(), allow_learned=allow_learned)
     stated, scored = np.concatenate(map_distinct(record, matches, "Rating shots"), axis=1)
-    skill = _skill(_log_losses(stated, scored), scored, np.arange(len(scored)))
+    skill = skill_of(log_losses(stated, scored), scored, np.arange(len(scored)))
     return {"shots": len(scored), "goals": int(scored.sum()), "expected": float(stated.sum()), "skill": skill}
 
 
@@ -93,12 +93,12 @@ def _shots(match: Match, model: ValueModel, allow_learned: bool) -> Floats:
     return np.array([shot_chance(match, shots.frame.to_numpy(), shots.side.to_numpy(), model), shots.result == "goal"])
 
 
-def _log_losses(stated: Floats, scored: np.ndarray) -> Floats:
+def log_losses(stated: Floats, scored: np.ndarray) -> Floats:
     checked_probabilities(scored, stated)
     return -np.log(np.maximum(np.where(scored, stated, 1 - stated), _SUREST))
 
 
-def _skill(losses: Floats, scored: np.ndarray, rows: np.ndarray) -> float:
+def skill_of(losses: Floats, scored: np.ndarray, rows: np.ndarray) -> float:
     rate = scored[rows].mean() if len(rows) else 0.0
     if rate in (0.0, 1.0):
         return np.nan

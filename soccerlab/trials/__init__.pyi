@@ -7,6 +7,7 @@ from .judge.play_outs import play_out_all as play_out_all
 from .judge.play_outs import trace_play_out as trace_play_out
 from .judge.state import Behaviour as Behaviour
 from .records import stored_trials as stored_trials
+from .records import trial_scene as trial_scene
 from .server.drill import plan_kicks as plan_kicks
 from .server.drill import play_kicks as play_kicks
 from .server.drill import run_drill as run_drill

@@ -89,6 +89,15 @@ def scenes_of(trials: pd.DataFrame) -> list[Scene]:
     return [Scene(ball, players, KICKER) for ball, players in zip(*scene_arrays(trials), strict=True)]
 
 
+def trial_scene(trial: pd.Series) -> Scene:
+    """The scene of one trial, such as `stored_trials("test").iloc[0]`. Its kick is `kick_vx` and `kick_vy`."""
+    if not isinstance(trial, pd.Series):
+        raise ValueError(
+            f"this needs one row of a table of trials, such as trials.iloc[0], not a {type(trial).__name__}"
+        )
+    return scenes_of(trial.to_frame().T)[0]
+
+
 def kick_table(
     scenes: Sequence[Scene], velocities: ArrayLike, chosen_by: str, probabilities: Sequence[float | None] | None = None
 ) -> pd.DataFrame:

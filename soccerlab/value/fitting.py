@@ -47,6 +47,7 @@ _IMAGINED = 0.25  # the share of positions that lose players, and the share that
 _OUT_OF_PLAY = 25.0  # m behind the ball, seen from the nearer goal
 _RIDGE = 2.0  # the precision of the weights of the two small logistic models, before any example
 _LEVEL_SPREAD, _SHAPE_SPREAD = 0.7, 0.5  # log-odds by which adapting may move every answer, and each one apart
+_LEAD_SPREAD = 3.0  # log-odds, of a team that scores all the goals
 _EXAMPLES_PER_GOAL = HORIZON / _STRIDE  # So many neighbouring examples tell of the same goal.
 
 
@@ -92,8 +93,7 @@ def fit_value_model(matches: MatchSources, *, steps: int | None = None, seed: in
         warnings.warn(f"{message}; adapting keeps what it knows and adds these", WeakModelWarning, stacklevel=2)
     # The network is told who is the stronger team, so that it has no reason to guess that from their formations.
     # Without that input's weights it then rates every position as between equals.
-    leads = np.repeat(_usual_leads(parts), [len(part.frames.weight) // 2 for part in parts for _ in "lr"])
-    told = frames._replace(whole=np.column_stack([leads, frames.whole]))
+    told = frames._replace(whole=np.column_stack([_usual_leads(parts), frames.whole]))
     weights = _fit_network(told, np.random.default_rng(seed), steps)
     weights["first"], weights["out"] = weights["first"][1:], weights["out"][:, -1:]
     weights["shot"] = _new_logistic(shot_inputs(weights, shots.features(slice(None))), shots.scores)
@@ -120,22 +120,24 @@ def adapt_value_model(matches: MatchSources, model: ValueModel | None = None) ->
     batches = np.array_split(rows, len(rows) // _AT_ONCE + 1)
     hidden = np.concatenate([hidden_layer(weights, frames.features(batch)) for batch in batches])
     scored, worth = frames.to_goal[rows] <= HORIZON, frames.weight[rows] / _EXAMPLES_PER_GOAL
-    weights["out"] = _moved_logistic(weights["out"], hidden, scored, worth)
-    weights["place"] = _moved_logistic(weights["place"], place_features(frames.ball[rows]), scored, worth)
+    leads = _usual_leads(parts)[rows]  # As in a fit, they take up what is due to one team being the stronger.
+    weights["out"] = _moved_logistic(weights["out"], hidden, scored, worth, leads)
+    weights["place"] = _moved_logistic(weights["place"], place_features(frames.ball[rows]), scored, worth, leads)
     if len(shots.scores):
         inputs = shot_inputs(weights, shots.features(slice(None)))
-        weights["shot"] = _moved_logistic(weights["shot"], inputs, shots.scores, 1.0)
+        weights["shot"] = _moved_logistic(weights["shot"], inputs, shots.scores, 1.0, np.zeros(len(inputs)))
     return ValueModel(weights, model.learned_from | {part.fingerprint for part in parts})
 
 
 def _usual_leads(parts: list[_MatchExamples]) -> Singles:
-    """For each match and side: its team's lead over all matches against this opponent, as a share of their goals."""
+    """For each frame and side: its team's lead over all matches against this opponent, as a share of their goals."""
     goals: Counter[tuple[str, ...]] = Counter()
     for part in parts:
         goals[part.teams] += part.score[0]
         goals[part.teams[::-1]] += part.score[1]
     scores = np.array([(goals[part.teams], goals[part.teams[::-1]]) for part in parts])
-    return ((scores - scores[:, ::-1]) / (scores.sum(axis=1, keepdims=True) + _EVEN_GOALS)).ravel().astype("f4")
+    leads = (scores - scores[:, ::-1]) / (scores.sum(axis=1, keepdims=True) + _EVEN_GOALS)
+    return np.repeat(leads.astype(np.float32), [len(part.frames.weight) // 2 for part in parts for _ in "lr"])
 
 
 def _joined(parts: list[_Examples]) -> _Examples:
@@ -228,9 +230,10 @@ def _new_logistic(inputs: Singles, truths: Bools) -> Singles:
     return _logistic(np.zeros((count + 1, 1), np.float32), np.append(np.full(count, _RIDGE), 1e-3), inputs, truths, 1.0)
 
 
-def _moved_logistic(start: Singles, inputs: Singles, truths: Bools, worth: Floats | float) -> Singles:
+def _moved_logistic(start: Singles, inputs: Singles, truths: Bools, worth: Floats | float, leads: Array) -> Singles:
     precision = np.square(inputs, dtype=float).sum(axis=1).mean() / _SHAPE_SPREAD**2
-    return _logistic(start, np.append(np.full(inputs.shape[1], precision), _LEVEL_SPREAD**-2), inputs, truths, worth)
+    precisions = np.r_[_LEAD_SPREAD**-2, np.full(inputs.shape[1], precision), _LEVEL_SPREAD**-2]
+    return _logistic(np.vstack([[0.0], start]), precisions, np.column_stack([leads, inputs]), truths, worth)[1:]
 
 
 def _logistic(start: Singles, precisions: Floats, inputs: Singles, truths: Bools, worth: Floats | float) -> Singles:

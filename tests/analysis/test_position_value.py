@@ -75,10 +75,11 @@ def test_a_model_learned_from_a_known_truth_is_calibrated(learn, seen, monkeypat
         assert stated[band].mean() == pytest.approx(truth[band].mean(), rel=0.2)
 
 
-def test_adapting_to_a_weak_team_helps_on_its_other_match():
-    held_back, *others = held_out_matches("unseen")
-    shipped, adapted = (value_skill(value_records(held_back, each), 2) for each in (None, adapt_value_model(others)))
-    assert adapted.skill[0] > shipped.skill[0] + 0.02
+def test_adapting_to_lopsided_matches_leaves_the_value_between_equals():
+    *lopsided, even = held_out_matches("unseen")
+    shipped, adapted = (value_records(even, each).position.mean() for each in (None, adapt_value_model(lopsided)))
+    records = value_records(lopsided)
+    assert adapted / shipped < 0.75 * records.scored.mean() / records.position.mean()
 
 
 def scene_of(ball, mode="play_on", **parameters):

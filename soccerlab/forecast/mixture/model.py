@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 NETWORKS = 1
 ENOUGH_FRAMES = 90_000  # about twenty matches; a model fitted on fewer falls behind the shipped one
+ENOUGH_TO_ADAPT = 2_000  # frames, of about half a match
 _CHUNK = 384  # frames at a time on the 60 zones, so that the layers stay in the processor's cache
 _CHUNK_CELLS = 2**20  # and fewer where their maps would have more cells than this
 
@@ -82,7 +83,7 @@ class MixtureForecaster:
         if count < ENOUGH_FRAMES:
             warnings.warn(
                 f"these logs hold only {count:,} frames to learn from, so expect a worse model than the shipped one; "
-                "load_forecaster().adapt(matches) keeps what it knows and adds these",
+                "adapting keeps what it knows and adds these",
                 WeakModelWarning,
                 stacklevel=3,
             )
@@ -94,6 +95,9 @@ class MixtureForecaster:
         require_counts(steps=steps)
         require_extra("train")
         examples, patterns, fingerprints, real_football = _training_data(matches)
+        if (count := len(examples.ball)) < ENOUGH_TO_ADAPT:
+            message = f"these logs hold only {count:,} frames to learn from, so adapting may not help"
+            warnings.warn(message, WeakModelWarning, stacklevel=2)
         schedule = _with_steps(adapting_schedule(len(examples.ball)), steps)
         known = () if self.own_plays is None else self.own_plays.patterns
         return replace(
