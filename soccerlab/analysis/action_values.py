@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.logs import Match
+from soccerlab.models import Models
 from soccerlab.value.model import can_be_rated, position_value, shot_chance
 from soccerlab.value.referee import stoppages
 from soccerlab.world import modes
@@ -15,18 +16,18 @@ SET_PLAYS = ("corner_kick", "free_kick", "indirect_free_kick", "penalty_kick", "
 SET_PLAY_FRAMES = 50  # for which an attack still belongs to the restart that began it
 
 
-def value_timeline(match: Match, frames: Ints | None = None) -> Floats:
+def value_timeline(match: Match, frames: Ints | None = None, *, models: object = None) -> Floats:
     """(frames, 2): `position_value`, but 1 for the scorers while a goal is called. NaN for a match of real football."""
     frames = np.arange(len(match)) if frames is None else frames
     if not can_be_rated(match.physics):
         return np.full((len(frames), 2), np.nan)
-    values = position_value(match, frames)
+    values = position_value(match, frames, model=Models.of(models).value)
     for side, goal in enumerate(modes.GOALS):
         values[(match.in_mode([goal]) & ~match.shoot_out)[frames], side] = 1.0
     return values
 
 
-def rated_actions(match: Match) -> pd.DataFrame:
+def rated_actions(match: Match, *, models: object = None) -> pd.DataFrame:
     """`match.actions` with these columns more.
 
     value_from, value_to        the frames between which the action is measured
@@ -35,18 +36,18 @@ def rated_actions(match: Match) -> pd.DataFrame:
     chance                      of an attempt at goal: how often one from this position goes in
     set_play                    the restart, such as "corner_kick", whose attack this action is part of
     """
-    actions = match.actions
+    actions, own = match.actions, Models.of(models)
     side, frame = actions.side.to_numpy(), actions.frame.to_numpy()
     first, last = _first_frames(match, actions), _last_frames(match, actions)
     frames, rows = np.unique([first, last], return_inverse=True)
-    values, rows = value_timeline(match, frames), rows.reshape(2, -1)
+    values, rows = value_timeline(match, frames, models=own), rows.reshape(2, -1)
     before, after = values[rows, side] - values[rows, 1 - side]
     result = actions.result.to_numpy(object)
     after = np.select([result == "goal", result == "own_goal"], [1.0, -1.0], after)
     before[match.shoot_out[frame]] = after[match.shoot_out[frame]] = np.nan
     chance, at_goal = np.full(len(actions), np.nan), actions.at_goal.to_numpy()
     if can_be_rated(match.physics):
-        chance[at_goal] = shot_chance(match, frame[at_goal], side[at_goal])
+        chance[at_goal] = shot_chance(match, frame[at_goal], side[at_goal], own.value)
     more = {"value_from": first, "value_to": last, "value_before": before, "value_after": after}
     more |= {"value_added": after - before, "chance": chance, "set_play": _set_plays(match, actions)}
     return pd.concat([actions, pd.DataFrame(more)], axis=1)

@@ -12,6 +12,7 @@ from soccerlab.analysis.selection import counted, require_teams, team_names
 from soccerlab.analysis.stats import team_stats
 from soccerlab.intervals import ROUNDING, SERIES_ALARMS, Estimate, TwoSets, rounding_variance
 from soccerlab.logs import LogWarning, MatchSources
+from soccerlab.models import Models
 from soccerlab.world.numeric import Bools, Floats, Ints
 
 # How often any statistic but the main one may be called changed when nothing has. With the main one's SERIES_ALARMS
@@ -26,7 +27,11 @@ _TRUTHS = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.
 
 
 def compare(
-    before: MatchSources | pd.DataFrame, after: MatchSources | pd.DataFrame, team: str | Iterable[str]
+    before: MatchSources | pd.DataFrame,
+    after: MatchSources | pd.DataFrame,
+    team: str | Iterable[str],
+    *,
+    models: object = None,
 ) -> pd.DataFrame:
     """A team's statistics in two sets of matches, or in two tables of `team_stats`: a row each, the clearest first.
 
@@ -47,8 +52,8 @@ def compare(
 
     Give several names for a team that has played under several, or that was renamed with the change.
     """
-    names = team_names(team)
-    tables = {"before": _stats(before, "before"), "after": _stats(after, "after")}
+    names, own = team_names(team), Models.of(models)
+    tables = {"before": _stats(before, "before", own), "after": _stats(after, "after", own)}
     require_teams(names, pd.concat([table.team for table in tables.values()]))
     before, after = _comparable(*(_own_rows(table, names, name) for name, table in tables.items()))
     shared = [name for name in STATISTICS if name in before and name in after]
@@ -100,9 +105,11 @@ def readable(comparison: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(cells, pd.Index(comparison.label, name="statistic"))
 
 
-def _stats(given: MatchSources | pd.DataFrame, name: str) -> pd.DataFrame:
+def _stats(given: MatchSources | pd.DataFrame, name: str, models: Models) -> pd.DataFrame:
     if not isinstance(given, pd.DataFrame):
-        return team_stats(given)
+        return team_stats(given, models=models)
+    if models != Models():
+        raise ValueError(f"{name}: this table is rated already; give your models to the team_stats that makes it")
     given = given.dropna(how="all").rename(columns=lambda column: "_".join(str(column).lower().split()))
     if len(given.columns) == 1:
         raise ValueError(f"{name}: this table has one column; was its file read with the wrong separator or header?")

@@ -13,6 +13,7 @@ from soccerlab.analysis.passes import PASS_KINDS, pass_details
 from soccerlab.analysis.scouting import area_entries
 from soccerlab.analysis.selection import coverage, goals_in
 from soccerlab.logs import Match
+from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import (
     HALF_LENGTH,
@@ -42,16 +43,16 @@ class MatchCounts:
     players: dict[str, np.ndarray]
 
 
-def detailed_actions(match: Match) -> pd.DataFrame:
+def detailed_actions(match: Match, models: Models = SHIPPED_MODELS) -> pd.DataFrame:
     """`rated_actions`, with the `kind` and the `expected` completion of each pass."""
-    return rated_actions(match).join(pass_details(match))
+    return rated_actions(match, models=models).join(pass_details(match, models))
 
 
-def count_match(match: Match, actions: pd.DataFrame | None = None) -> MatchCounts:
-    actions = detailed_actions(match) if actions is None else actions
+def count_match(match: Match, actions: pd.DataFrame | None = None, models: Models = SHIPPED_MODELS) -> MatchCounts:
+    actions = detailed_actions(match, models) if actions is None else actions
     counted = _of_actions(match, actions) | _of_losses(match)
     counted = {name: sums * (np.nan if _unknown(match, name) else 1.0) for name, sums in counted.items()}
-    moved, of_sides, held = _of_movement(match), _of_sides(match), coverage(match)
+    moved, of_sides, held = _of_movement(match), _of_sides(match, models), coverage(match)
     if held.thinned:
         counted, moved, of_sides = (_all_unknown(figures) for figures in (counted, moved, of_sides))
     owners = np.append(SIDE_OF_PLAYER, _SIDES)
@@ -189,8 +190,8 @@ def _of_movement(match: Match) -> dict[str, Floats]:
     return sums
 
 
-def _of_sides(match: Match) -> dict[str, np.ndarray]:
-    values = value_timeline(match, np.flatnonzero(match.play_on)[::_THREAT_EVERY])
+def _of_sides(match: Match, models: Models) -> dict[str, np.ndarray]:
+    values = value_timeline(match, np.flatnonzero(match.play_on)[::_THREAT_EVERY], models=models)
     rows = [_of_side(match, side) | {"threat": _mean(values[:, side])} for side in _SIDES]
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 

@@ -10,6 +10,7 @@ import pandas as pd
 from soccerlab.analysis.action_values import CHALLENGES, fresh_starts, possession_starts, rated_actions, value_timeline
 from soccerlab.logs import Match
 from soccerlab.logs.handouts import CopiedTables
+from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, player_name
 
@@ -57,12 +58,15 @@ class GoalStory(CopiedTables):
     sentence: str
 
 
-def goal_stories(match: Match, *, better_choices: bool = True) -> list[GoalStory]:
+def goal_stories(match: Match, *, better_choices: bool = True, models: object = None) -> list[GoalStory]:
     """The story of each goal, without those of a shoot-out. Only `better_choices` needs the planner."""
-    return tell_goals(match, rated_actions(match), better_choices)
+    own = Models.of(models)
+    return tell_goals(match, rated_actions(match, models=own), better_choices, own)
 
 
-def tell_goals(match: Match, actions: pd.DataFrame, better_choices: bool) -> list[GoalStory]:
+def tell_goals(
+    match: Match, actions: pd.DataFrame, better_choices: bool, models: Models = SHIPPED_MODELS
+) -> list[GoalStory]:
     stories, score, starts = [], match.scores[0].tolist(), possession_starts(match)
     frames, fresh, losses = actions.frame.to_numpy(), fresh_starts(match), match.losses
     for goal in actions[actions.result.isin(["goal", "own_goal"])].itertuples():
@@ -77,12 +81,12 @@ def tell_goals(match: Match, actions: pd.DataFrame, better_choices: bool) -> lis
         chosen = (frames >= first) & (frames <= goal.frame) | actions.index.isin(lost.action)
         lead_up = actions[chosen]
         frames_of_values = lead_up[["value_from", "value_to"]].to_numpy().T.ravel()
-        chances = value_timeline(match, frames_of_values)[:, side].reshape(2, -1)
+        chances = value_timeline(match, frames_of_values, models=models)[:, side].reshape(2, -1)
         chances[:, (lead_up.value_to > match.play_ends[goal.frame]) & (lead_up.index != goal.Index)] = np.nan
         lead_up = lead_up.assign(chance_from=chances[0], chance_to=np.where(lead_up.index == goal.Index, 1, chances[1]))
         jump = _jump(lead_up, goal.Index)
         loss = next(actions.loc[lost.action[lost.action >= 0]].itertuples(), None)
-        better = _better_choice(match, loss) if better_choices and loss else None
+        better = _better_choice(match, loss, models) if better_choices and loss else None
         won_in_this_play = (lost.winner != NOBODY) & (match.play_ends[lost.frame] >= goal.frame)
         quick = (won_in_this_play & (lost.frame >= goal.frame - COUNTER_FRAMES)).any()
         origin = "set play" if pd.notna(goal.set_play) and not own_goal else "counter-attack" if quick else "build-up"
@@ -103,7 +107,7 @@ def _jump(lead_up: pd.DataFrame, goal: int) -> Any:
     return next(lead_up.iloc[[best]].itertuples())
 
 
-def _better_choice(match: Match, loss: Any) -> BetterChoice | None:
+def _better_choice(match: Match, loss: Any, models: Models) -> BetterChoice | None:
     from soccerlab.analysis.passes import kick_scene  # The planner takes a second to import.
     from soccerlab.passing import Budget, DefaultPlanner
 
@@ -111,7 +115,7 @@ def _better_choice(match: Match, loss: Any) -> BetterChoice | None:
     his = touches[(touches.player == loss.player) & touches.frame.between(loss.frame, loss.end_frame)]
     for kick in his[(his.kind == "kick") & ~his.contested & his.vx.notna()].tail(1).itertuples():
         if scene := kick_scene(match, kick.frame, kick.player):
-            planner = DefaultPlanner(called=True)
+            planner = DefaultPlanner(called=True, model=models.passes)
             plan, played = planner(scene, Budget(steps=_PLAN_STEPS)), planner.ratings(scene, [(kick.vx, kick.vy)])[0]
             if plan and (plan.probability or 0.0) >= played["probability"] + SAFER_BY and plan.value > played["value"]:
                 gain = float(plan.value - played["value"])

@@ -10,6 +10,7 @@ import pandas as pd
 from soccerlab.analysis.selection import map_logs
 from soccerlab.logs import Match, MatchSources
 from soccerlab.logs.plays import PASS_TYPES
+from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.passing import DefaultPlanner, ExplainedPlan, pass_probability
 from soccerlab.world import rules
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, facing_right, offside_line, shirt_number
@@ -32,7 +33,7 @@ def passes_of(match: Match) -> pd.DataFrame:
     return passes.assign(kept=passes.result.isin(["success", "goal"]))
 
 
-def pass_details(match: Match) -> pd.DataFrame:
+def pass_details(match: Match, models: Models = SHIPPED_MODELS) -> pd.DataFrame:
     """For each of `passes_of`: its `kind`, and `expected`, the chance that it is completed.
 
     That is NaN where the log does not show the kick, or its physics is not modelled.
@@ -51,7 +52,7 @@ def pass_details(match: Match) -> pd.DataFrame:
     expected = np.full(len(frame), np.nan)
     for row, step in enumerate(passes[["vx", "vy"]].to_numpy()):
         if np.isfinite(step).all() and (scene := kick_scene(match, int(frame[row]), int(player[row]))):
-            expected[row] = pass_probability(scene, step[None], called=True)[0]
+            expected[row] = pass_probability(scene, step[None], called=True, model=models.passes)[0]
     expected += _STILL_COMPLETED * (1 - expected)
     return pd.DataFrame({"kind": kind, "expected": expected}, index=passes.index)
 

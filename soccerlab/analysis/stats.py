@@ -1,5 +1,6 @@
 """Match statistics as tidy tables, for teams, players and actions."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from soccerlab.analysis.catalogue import with_ratios
 from soccerlab.analysis.counts import MatchCounts, count_match, detailed_actions
 from soccerlab.analysis.selection import map_logs
 from soccerlab.logs import Match, MatchSources
+from soccerlab.models import Models
 
 PLAYER_KEYS = ("match", "fingerprint", "side", "team", "shirt", "goalkeeper", "whole")
 PLAYER_STATISTICS = (
@@ -20,32 +22,34 @@ PLAYER_STATISTICS = (
 )
 
 
-def team_stats(matches: MatchSources) -> pd.DataFrame:
+def team_stats(matches: MatchSources, *, models: object = None) -> pd.DataFrame:
     """One row for each match and team: match, fingerprint, side, team, opponent, cycles, whole, then `STATISTICS`.
 
     Shares run from 0 to 1. What a log cannot tell is NaN. A row that is not `whole` counts a part of a match, and its
-    score is no result. docs/analysis.md defines each statistic.
+    score is no result. docs/analysis.md defines each statistic. `models` are your own, as docs/fitting.md says.
 
     >>> team_stats("logs/").query("whole").groupby("team")[["goals", "conceded", "possession"]].mean()
     """
-    return team_table(count_matches(matches))
+    return team_table(count_matches(matches, models))
 
 
-def player_stats(matches: MatchSources) -> pd.DataFrame:
+def player_stats(matches: MatchSources, *, models: object = None) -> pd.DataFrame:
     """One row for each match and player: match, fingerprint, side, team, shirt, goalkeeper, whole, then his figures.
 
     His mean places are on a pitch on which he attacks +x.
     """
-    return player_table(player_sums(count_matches(matches)), PLAYER_KEYS)
+    return player_table(player_sums(count_matches(matches, models)), PLAYER_KEYS)
 
 
-def action_stats(matches: MatchSources) -> pd.DataFrame:
+def action_stats(matches: MatchSources, *, models: object = None) -> pd.DataFrame:
     """The `rated_actions` of many matches, with match and team, and for a pass its `kind` and `expected` completion."""
-    return pd.concat(map_logs(_named_actions, matches, "Rating actions"), ignore_index=True)
+    return pd.concat(
+        map_logs(partial(_named_actions, models=Models.of(models)), matches, "Rating actions"), ignore_index=True
+    )
 
 
-def count_matches(matches: MatchSources) -> list[MatchCounts]:
-    return map_logs(count_match, matches, "Counting", with_thinned=True)
+def count_matches(matches: MatchSources, models: object = None) -> list[MatchCounts]:
+    return map_logs(partial(count_match, models=Models.of(models)), matches, "Counting", with_thinned=True)
 
 
 def team_table(counts: list[MatchCounts]) -> pd.DataFrame:
@@ -61,8 +65,8 @@ def player_table(sums: pd.DataFrame, keys: tuple[str, ...]) -> pd.DataFrame:
     return pd.DataFrame({name: columns[name] for name in (*keys, *PLAYER_STATISTICS)})
 
 
-def _named_actions(match: Match) -> pd.DataFrame:
-    actions = detailed_actions(match)
+def _named_actions(match: Match, models: Models) -> pd.DataFrame:
+    actions = detailed_actions(match, models)
     actions.insert(0, "team", np.array(match.teams, object)[actions.side.to_numpy()])
     actions.insert(0, "match", Path(match.source).name)
     return actions

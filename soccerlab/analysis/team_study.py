@@ -23,6 +23,7 @@ from soccerlab.analysis.selection import counted, coverage, map_logs, team_names
 from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, team_table
 from soccerlab.logs import Match, MatchSources
 from soccerlab.logs.handouts import CopiedTables
+from soccerlab.models import Models
 from soccerlab.passing import DefaultPlanner
 from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.pitch import NOBODY, facing_right, shirt_number
@@ -171,10 +172,10 @@ TABLES: dict[str, Callable[[TeamStudy], pd.DataFrame]] = {
 }
 
 
-def study_team(matches: MatchSources, team: str | Iterable[str]) -> TeamStudy:
+def study_team(matches: MatchSources, team: str | Iterable[str], *, models: object = None) -> TeamStudy:
     """What the report shows of a team, under one name or several, as data."""
-    names = team_names(team)
-    played = map_logs(partial(_read, names=names), matches, "Studying", of_team=names, with_thinned=True)
+    names, own = team_names(team), Models.of(models)
+    played = map_logs(partial(_read, names=names, models=own), matches, "Studying", of_team=names, with_thinned=True)
     chosen = counted(not each.record.flaw for each in played)
     found = list(compress(played, chosen))
     counts = [each.counts for each in found]
@@ -186,29 +187,29 @@ def study_team(matches: MatchSources, team: str | Iterable[str]) -> TeamStudy:
         [each.record for each in compress(played, ~chosen)],
         stats.assign(own=stats.team.isin(names), faced=stats.opponent.isin(names)),
         merge_profiles([profile for each in found for profile in each.profiles]),
-        list(map(_turned_miss, misses)),
+        [_turned_miss(miss, own) for miss in misses],
         sums[sums.team.isin(names)],
         pd.concat([each.attempts for each in found], ignore_index=True),
     )
 
 
-def _read(match: Match, names: tuple[str, ...]) -> _Findings:
+def _read(match: Match, names: tuple[str, ...], models: Models) -> _Findings:
     sides = tuple(side for side, name in enumerate(match.teams) if name in names)
     held = coverage(match)
     if held.thinned:  # What touches are left would be told as other actions than they were.
         match = replace(match, missing=(*match.missing, "touches"))
     frames = np.arange(max(int(np.count_nonzero(~match.shoot_out)), 1))
-    timeline = value_timeline(match, frames)
-    actions = detailed_actions(match)
+    timeline = value_timeline(match, frames, models=models)
+    actions = detailed_actions(match, models)
     clock = np.maximum.accumulate(match.cycle[frames])
     starts = np.searchsorted(clock, np.linspace(clock[0], clock[-1], TIMELINE_POINTS, endpoint=False))
     peaks = np.maximum.reduceat(timeline, starts)[:, [sides[0], 1 - sides[0]]]
-    goals = [_goal_record(match, story) for story in tell_goals(match, actions, True)]
+    goals = [_goal_record(match, story) for story in tell_goals(match, actions, True, models)]
     cycles, result = (int(clock[0]), int(clock[-1])), match.result if held.finished else ""
     record = MatchRecord(Path(match.source).name, match.teams, result, held.flaw, sides, cycles, peaks, goals)
     attempts = pd.concat([_attempts(record.name, actions, side) for side in sides])
     profiles = [profile_side(match, side) for side in sides]
-    return _Findings(record, count_match(match, actions), profiles, attempts, _misses(match, sides))
+    return _Findings(record, count_match(match, actions, models), profiles, attempts, _misses(match, sides, models))
 
 
 def _goal_record(match: Match, story: GoalStory) -> GoalRecord:
@@ -229,17 +230,21 @@ def _attempts(name: str, actions: pd.DataFrame, side: int) -> pd.DataFrame:
     return table.assign(goal=rows.result == "goal", kept=rows.result.isin(["success", "goal"]))
 
 
-def _misses(match: Match, sides: tuple[int, ...]) -> list[dict[str, Any]]:
+def _misses(match: Match, sides: tuple[int, ...], models: Models) -> list[dict[str, Any]]:
     passes = passes_of(match)
     lost = passes[passes.lost & ~passes.kept & passes.side.isin(sides)]
-    review = review_match(match, DefaultPlanner(called=True), REVIEW_STEPS, lost)
+    review = review_match(match, DefaultPlanner(called=True, model=models.passes), REVIEW_STEPS, lost)
     worst = review[review.missed >= SMALLEST_MISS].nlargest(MISSES_SHOWN, "missed").to_dict("records")
     return [miss | {"scene": match.scene(miss["frame"], kicker=miss["player"])} for miss in worst]
 
 
-def _turned_miss(miss: dict[str, Any]) -> dict[str, Any]:
+def _turned_miss(miss: dict[str, Any], models: Models) -> dict[str, Any]:
     scene = miss["scene"].attacking_right()
     end, step = facing_right(
         np.array([(miss["end_x"], miss["end_y"]), (miss["best_vx"], miss["best_vy"])]), miss["side"]
     )
-    return miss | {"scene": scene, "end": end, "best": DefaultPlanner(called=True).rate(scene, step)}
+    return miss | {
+        "scene": scene,
+        "end": end,
+        "best": DefaultPlanner(called=True, model=models.passes).rate(scene, step),
+    }

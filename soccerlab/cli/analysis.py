@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from soccerlab.cli.output import PICTURE_ENDINGS, AsJson, Overwrite, check_output, one_line, print_json, say
+from soccerlab.cli.output import PICTURE_ENDINGS, AsJson, Overwrite, OwnModels, check_output, one_line, print_json, say
 from soccerlab.files import check_replaceable, home_expanded
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def stats(
     players: Annotated[bool, Option("--players", help="A row for each player.")] = False,
     actions: Annotated[bool, Option("--actions", help="A row for each action on the ball.")] = False,
     csv: Csv = None,
+    models: OwnModels = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
@@ -44,7 +45,9 @@ def stats(
     paths = find_matches(logs)
     if csv:
         check_output(csv, paths, overwrite=overwrite, endings=(".csv",))
-    table = (analysis.action_stats if actions else analysis.player_stats if players else analysis.team_stats)(paths)
+    table = (analysis.action_stats if actions else analysis.player_stats if players else analysis.team_stats)(
+        paths, models=models
+    )
     if csv:
         write_csv(table, csv)
     if as_json:
@@ -67,6 +70,7 @@ def compare(
     everything: Annotated[bool, Option("--all", help="Show every statistic, not only the clearest.")] = False,
     picture: Annotated[Path | None, Option(help="Also draw the clearest to this .png, .svg or .pdf file.")] = None,
     csv: Csv = None,
+    models: OwnModels = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
@@ -79,7 +83,7 @@ def compare(
         check_output(csv, first + second, overwrite=overwrite, endings=(".csv",))
     if picture:
         check_output(picture, first + second, overwrite=overwrite, endings=PICTURE_ENDINGS)
-    table = analysis.compare(first, second, team)
+    table = analysis.compare(first, second, team, models=models)
     if csv:
         write_csv(table.reset_index(), csv)
     if picture:
@@ -102,6 +106,7 @@ def report(
     team: Team,
     out: Annotated[Path, Option("--out", "-o", help="The page's file.")] = Path("soccerlab-report.html"),
     csv: Annotated[Path | None, Option(metavar="FOLDER", help="Also write each table into this folder.")] = None,
+    models: OwnModels = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
@@ -119,7 +124,7 @@ def report(
             check_replaceable(file)
         elif file.parent.exists():
             raise ValueError(f"{csv}: this is a file, and --csv needs a folder")
-    study = study_team(paths, team)
+    study = study_team(paths, team, models=models)
     if csv:
         home_expanded(csv).mkdir(parents=True, exist_ok=True)
     write_report(study, team, out)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from soccerlab.cli.output import AsJson, complain, print_json, say
+from soccerlab.cli.output import AsJson, OwnModels, complain, print_json, say
 
 _TEAM = "A name in the settings, soccerlab, soccerlab:POLICY, or the path of a start script."
 
@@ -58,6 +58,7 @@ def serve(
     policy: Annotated[
         str, Option(help="full, host, another arm of docs/team.md, or your own as FILE.py:NAME.")
     ] = "full",
+    models: OwnModels = None,
     host: Annotated[str, Option(help="The address to listen on. Whoever reaches it can call.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 50051,
     deadline_ms: Annotated[float, Option(help="After this long, the host decides for a player.")] = 60.0,
@@ -74,7 +75,7 @@ def serve(
     from soccerlab import team
 
     _end_as_on_ctrl_c()  # So that the records are saved.
-    chosen = team.load_policy(policy)
+    chosen = team.load_policy(policy, models=models)
     complain("loading the models; the first time, this compiles code for some seconds")
     options: dict[str, Any] = {"deadline_ms": deadline_ms, "keep": keep, "messages_until": messages_until}
     with team.serve(chosen, host, port, **options) as service, suppress(KeyboardInterrupt):

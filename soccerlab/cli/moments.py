@@ -60,18 +60,21 @@ def plan(
     ] = None,
     budget_steps: Annotated[int | None, Option(help="Stop after this much work, which repeats exactly.")] = None,
     ambition: Annotated[float | None, Option(help="Of the default planner: 0 is safest, 1 boldest.")] = None,
+    model: Annotated[Path | None, Option(help="Of the default planner: a pass model of `soccerlab fit`.")] = None,
     picture: Picture = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Plan a pass in one frame of a log, or in a saved scene."""
+    from soccerlab.passing import PassModel
     from soccerlab.world import SceneError, player_name
     from soccerlab.world.scene_file import is_saved
 
     if picture:
         check_output(picture, [log], overwrite=overwrite, endings=PICTURE_ENDINGS)
-    if ambition is not None and method != "default":
-        raise ValueError("--ambition is a setting of the default planner alone")
+    for option, value in (("--ambition", ambition), ("--model", model)):
+        if value is not None and method != "default":
+            raise ValueError(f"{option} is a setting of the default planner alone")
     if log and is_saved(log):
         if frame is not None or cycle is not None:
             raise ValueError(f"{log}: a saved scene is one moment, so leave out --frame and --cycle")
@@ -87,6 +90,7 @@ def plan(
         where = place["file"] if frame is None else f"{place['file']}, frame {frame} (cycle {place['cycle']})"
         raise SceneError(error.cause, str(where)) from None
     options: dict[str, Any] = {} if ambition is None else {"ambition": ambition}
+    options |= {"model": PassModel.load(model)} if model else {}
     best = sl.plan_pass(scene, method=method, budget_ms=budget_ms, budget_steps=budget_steps, **options)
     if picture:
         from soccerlab.plots.figures import plan_figure, save_figure

@@ -13,6 +13,10 @@ from soccerlab.files.seal import is_sealed
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
+OwnModels = Annotated[
+    list[Path] | None,
+    typer.Option("--model", metavar="FILE", help="A model of `soccerlab fit`, in the shipped one's place; repeat it."),
+]
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 
 

@@ -52,7 +52,7 @@ def decisions_beside(match: Match) -> list[pd.DataFrame]:
 
 def rate_live_kicks(matches: MatchSources, rater: Rater = pass_probability) -> pd.DataFrame:
     """The columns of `rate_trials`, and `shot`, for the passes and shots of soccerlab's own team. Each is rated on
-    what its kicker believed. A goal counts as kept."""
+    what its kicker believed. For a shot, `kept` says that it scored."""
 
     def kicks_of(match: Match) -> list[pd.DataFrame]:
         return [believed_kicks(match, decisions) for decisions in decisions_beside(match)]

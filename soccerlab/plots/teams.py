@@ -76,9 +76,9 @@ def matches_figure(sets: Mapping[str, pd.DataFrame], statistics: Sequence[str]) 
     return figure
 
 
-def timeline_figure(match: Match) -> Figure:
+def timeline_figure(match: Match, *, models: object = None) -> Figure:
     figure = Figure(figsize=(10, 3.2), layout="constrained")
-    draw_value_timeline(figure.add_subplot(), match)
+    draw_value_timeline(figure.add_subplot(), match, models=models)
     return figure
 
 
@@ -102,9 +102,9 @@ def players_figure(players: pd.DataFrame, by: str = "team") -> Figure:
     return figure
 
 
-def draw_value_timeline(ax: Axes, match: Match) -> Axes:
+def draw_value_timeline(ax: Axes, match: Match, *, models: object = None) -> Axes:
     """Each side's chance of scoring within 100 frames, the left's upwards and the right's downwards."""
-    timeline, looks = value_timeline(match), ((1, style.SERIES[4]), (-1, style.SERIES[0]))
+    timeline, looks = value_timeline(match, models=models), ((1, style.SERIES[4]), (-1, style.SERIES[0]))
     for team, chances, (sign, colour) in zip(match.teams, timeline.T, looks, strict=True):
         ax.fill_between(match.cycle, sign * chances, color=colour, linewidth=0.5, label=style.as_text(f" {team}"))
     frames, sides = np.nonzero(np.diff(match.scores, axis=0) > 0)

@@ -33,15 +33,19 @@ PAGE_ENDINGS = (".html", ".htm")
 MATCHES_OPEN = 6  # With more, each starts folded, so that the page stays short.
 
 
-def write_report(matches: MatchSources | TeamStudy, team: str | Iterable[str], path: StrPath) -> None:
+def write_report(
+    matches: MatchSources | TeamStudy, team: str | Iterable[str], path: StrPath, *, models: object = None
+) -> None:
     """Write a team's report: a summary, each match and goal, shots, set plays, shape, players, routes and losses.
 
     In place of the matches, give the team's `study_team` if you have it already.
     """
     if Path(path).suffix.lower() not in PAGE_ENDINGS:  # Keeps it off the logs, whatever their format.
         raise ValueError(f"{path}: the name must end in {' or '.join(PAGE_ENDINGS)}")
+    if models is not None and isinstance(matches, TeamStudy):
+        raise ValueError("this study is rated already; give your models to study_team")
     with replacing(path) as draft:  # An unwritable folder is refused before the work.
-        study = matches if isinstance(matches, TeamStudy) else study_team(matches, team)
+        study = matches if isinstance(matches, TeamStudy) else study_team(matches, team, models=models)
         with draft.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(_templates().get_template("page.html").generate(_content(study)))
         seal(draft)

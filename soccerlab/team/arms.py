@@ -4,16 +4,19 @@ import runpy
 import sys
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pkgutil import resolve_name
 
 from soccerlab.files import home_expanded
 from soccerlab.forecast import load_forecaster
+from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
+from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.blocking import Block, CoverZones, tackle
 from soccerlab.team.decisions.marking import Mark
 from soccerlab.team.decisions.on_ball import OnBall, PassWith, quick_restart
 from soccerlab.team.decisions.support import Support
-from soccerlab.team.orders import Policy
+from soccerlab.team.orders import Orders, Policy
 from soccerlab.team.tactics import Tactics
 
 ARMS: dict[str, Callable[[], Tactics]] = {
@@ -33,8 +36,29 @@ ARMS: dict[str, Callable[[], Tactics]] = {
 }
 
 
-def load_policy(name: str) -> Policy:
-    """One of `ARMS`, or your own as `FILE.py:NAME` or `MODULE:NAME`, which runs that code."""
+def load_policy(name: str, *, models: object = None) -> Policy:
+    """One of `ARMS`, or your own as `FILE.py:NAME` or `MODULE:NAME`, which runs that code.
+
+    `models` are your own, or their files. They take the place of the shipped ones in the decisions that ship.
+    """
+    policy, own = _policy(name), Models.of(models)
+    if own == SHIPPED_MODELS:
+        return policy
+    if isinstance(policy, Tactics):
+        block, on_ball = policy.block, policy.on_ball
+        if own.forecaster is not None and isinstance(block, Block | CoverZones) and block.forecaster is not None:
+            block = replace(block, forecaster=own.forecaster)
+        if own.passes and isinstance(on_ball, PassWith) and isinstance(on_ball.planner, DefaultPlanner):
+            on_ball = replace(on_ball, planner=replace(on_ball.planner, model=own.passes))
+        policy = replace(policy, block=block, on_ball=on_ball)
+    return partial(_with_models, policy, own)
+
+
+def _with_models(policy: Policy, models: Models, belief: Belief) -> Orders | None:
+    return policy(replace(belief, models=models))
+
+
+def _policy(name: str) -> Policy:
     if name in ARMS:
         return ARMS[name]()
     source, _, attribute = name.rpartition(":")

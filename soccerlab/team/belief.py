@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from soccerlab.logs import Match, flags
+from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.world.motion import roll_distance
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import RESTED, Physics, PlayerType
@@ -50,6 +51,7 @@ class Belief:
     body_ages: Floats = field(default_factory=lambda: np.zeros(PLAYERS))  # (22,): cycles since he saw each body
     ball_age: int = 0
     opponent_can_kick: bool = False
+    models: Models = SHIPPED_MODELS  # by which the decisions that ship judge it
 
     def __repr__(self) -> str:
         return f"<Belief of number {self.me + 1} at cycle {self.cycle}, {self.mode}>"

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from soccerlab.files import StrPath
 from soccerlab.logs import Match
 from soccerlab.logs.moments import scene_at
+from soccerlab.models import Models
 from soccerlab.passing import Budget, Plan
 from soccerlab.passing.paper import STAGES, PassGraph
 from soccerlab.passing.side_by_side import SideBySide
@@ -37,6 +38,7 @@ def pass_board(
     cycle: int | None = None,
     planner: Any = None,
     layers: Iterable[str] | None = None,
+    models: object = None,
 ) -> "PassBoard":
     """Open the pass board.
 
@@ -45,6 +47,7 @@ def pass_board(
     planner  any callable `(scene, budget) -> Plan | None`, "default", "paper" or "repaired", or a list or
              dictionary of those; by default "default" and "paper", or those of a saved board
     layers   shown at first, of "cells", "reach", "cones" and "kicks"; by default all, or those of a saved board
+    models   your own, or their files; the default planner plans and rates with a pass model among them
     """
     lineup = Lineup(FIRST_SHOWN if planner is None else planner)
     if isinstance(source, Scene):
@@ -56,6 +59,8 @@ def pass_board(
         state, frame, cycle = BoardState(_frame_sheet(match, chosen_frame(match, frame, cycle)), lineup), None, None
     if frame is not None or cycle is not None:
         raise ValueError("a scene has no frames or cycles; give those with a match")
+    if (model := Models.of(models).passes) is not None:
+        state.lineup.rate_with(model)
     return PassBoard(state if layers is None else state._replace(layers=layers))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from soccerlab.passing import PLANNERS, DefaultPlanner
+from soccerlab.passing import PLANNERS, DefaultPlanner, PassModel
 from soccerlab.passing.paper import PaperPlanner
 from soccerlab.passing.paper.criteria import GROUPS, Criterion
 from soccerlab.passing.side_by_side import SideBySide, plan_side_by_side
@@ -26,6 +26,13 @@ class Lineup:
         self._first = dict(self.planners)
         self._blends: dict[tuple[str, str], tuple[Criterion, ...]] = {}  # each group before its last move
         self.explained = self._first_explainable()  # whose pass graph and weights are shown
+
+    def rate_with(self, model: PassModel) -> None:
+        """Give a pass model to each default planner that has none of its own."""
+        for planners in (self.planners, self._first):
+            for name, planner in planners.items():
+                if isinstance(planner, DefaultPlanner) and planner.model is None:
+                    planners[name] = replace(planner, model=model)
 
     def switch(self, name: str, shown: bool) -> None:
         (self.shown.add if shown else self.shown.discard)(name)

@@ -14,12 +14,13 @@ from soccerlab.files import StrPath
 from soccerlab.forecast.cover import cover_zones, says_nothing
 from soccerlab.logs import Match
 from soccerlab.logs.moments import plays_the_ball
+from soccerlab.models import Models
 from soccerlab.plots.sppm import COVER_LOOK, draw_cover_zones
 from soccerlab.value.referee import HORIZON
 from soccerlab.widgets import viewer_panels
 from soccerlab.widgets.board import PassBoard, pass_board
 from soccerlab.widgets.board_planners import as_planners
-from soccerlab.widgets.inputs import as_match, chosen_frame
+from soccerlab.widgets.inputs import as_match, chosen_frame, free_name, named
 from soccerlab.widgets.timeline import TimelineView
 from soccerlab.widgets.view import FINE, Json, describe_error, draw_key, rounded
 from soccerlab.world.numeric import Floats
@@ -37,6 +38,7 @@ def match_viewer(
     planner: Any = None,
     board: PassBoard | None = None,
     layers: Iterable[str] = tuple(LAYERS),
+    models: object = None,
 ) -> "MatchViewer":
     """Open the match viewer.
 
@@ -47,9 +49,13 @@ def match_viewer(
     planner     for the pass board that opens under the viewer, as `pass_board` takes it
     board       an open pass board that frames are to be sent to instead
     layers      shown at first, of "heat", "cover" and "path"
+    models      your own, or their files; a forecaster among them is shown first
     """
-    match = as_match(match)
-    return MatchViewer(match, chosen_frame(match, frame, cycle), forecaster, horizon, layers, planner, board)
+    match, own = as_match(match), Models.of(models)
+    if own.forecaster is not None:
+        others = named(forecaster)
+        forecaster = {free_name("yours", others): own.forecaster} | others
+    return MatchViewer(match, chosen_frame(match, frame, cycle), forecaster, horizon, layers, planner, board, own)
 
 
 class MatchViewer(TimelineView):
@@ -68,15 +74,16 @@ class MatchViewer(TimelineView):
         layers: Iterable[str],
         planner: Any,
         board: PassBoard | None,
+        models: Models,
     ) -> None:
         super().__init__(match, frame, forecaster, horizon, layers)
         if board is not None and not isinstance(board, PassBoard):
             raise ValueError(f"board must be what pass_board() gives, not {type(board).__name__}")
         if planner is not None:
             as_planners(planner)  # Refuse a wrong one now, not at the first click.
-        self._planner, self.board = planner, board
-        self._values = value_timeline(match)
-        self._actions = rated_actions(match)
+        self._planner, self.board, self._models = planner, board, models
+        self._values = value_timeline(match, models=models)
+        self._actions = rated_actions(match, models=models)
         in_turn = np.lexsort((plays_the_ball(self._actions), self._actions.frame))  # a shot after the tackle on it
         self._rows = list(self._actions.iloc[in_turn].itertuples())
         self._goal: int | None = None
@@ -112,7 +119,7 @@ class MatchViewer(TimelineView):
     @cached_property
     def _stories(self) -> list[GoalStory]:
         """Not before one is asked for: the better choices need the planner."""
-        return tell_goals(self.match, self._actions, better_choices=True)
+        return tell_goals(self.match, self._actions, better_choices=True, models=self._models)
 
     def _action_row(self) -> Any:
         begun = self._rows[: np.searchsorted(self._actions.frame.to_numpy(), self._frame, side="right")]
@@ -142,7 +149,7 @@ class MatchViewer(TimelineView):
     def send_to_board(self) -> PassBoard:
         """Put the frame on the pass board, which opens under the viewer unless it is shown elsewhere."""
         if self.board is None:
-            self.board = pass_board(self.match, self._frame, planner=self._planner)
+            self.board = pass_board(self.match, self._frame, planner=self._planner, models=self._models)
         else:
             self.board.show_frame(self.match, self._frame)
         if "widget" not in vars(self.board):

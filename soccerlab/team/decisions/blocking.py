@@ -128,8 +128,8 @@ def tackle(belief: Belief) -> Orders | None:
         return None
     pushes = tackle_push(np.abs(_TACKLE_AIMS), abs(wrap_angle(direction_of(dx, dy) - body)), server)
     steps = belief.ball[2:] + pushes[:, None] * unit_vectors(body + _TACKLE_AIMS)
-    options = rated(belief.scene, steps, everyone=True)
-    utilities = expected_utility(options, ball, position_utility(belief, options.meeting, None))
+    options = rated(belief.scene, steps, belief.models.passes, everyone=True)
+    utilities = expected_utility(belief, options, ball, position_utility(belief, options.meeting, None))
     # A soft tackle leaves the ball with the opponent, whose own kick adds to it.
     best = int((utilities + 0.02 * pushes).argmax())
     actions: tuple[Action, ...] = ({"tackle": {"direction": _TACKLE_AIMS[best]}}, {"look_at_ball": {}})

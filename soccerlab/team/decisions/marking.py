@@ -80,7 +80,8 @@ class Mark:
             return nearness
         scene = their_next_touch(belief)
         # Half counts whatever the chance, or a man would be let go as soon as he is marked.
-        return nearness * (1.0 + pass_probability(scene, passes_to_feet(scene, belief.players[men, :2]), called=True))
+        passes = passes_to_feet(scene, belief.players[men, :2])
+        return nearness * (1.0 + pass_probability(scene, passes, called=True, model=belief.models.passes))
 
 
 def _marking_spot(belief: Belief, man: Floats, home: Floats, is_back: bool) -> Floats:

@@ -69,14 +69,14 @@ class OnBall:
         """The options that were worth a closer look, and the utility of each."""
         ball = belief.ball[:2]
         options = joined(_kicks(belief), dribbles(belief))
-        rough = expected_utility(options, ball, position_utility(belief, options.meeting, None))
+        rough = expected_utility(belief, options, ball, position_utility(belief, options.meeting, None))
         limits = np.where(options.receiver == belief.me, _DRIBBLES, _FOR_EACH_RECEIVER)
         options = options.rows((_ranks(options.receiver, rough) < limits) & (options.probability > 0.2))
         options = joined(options, _hold(belief))
         waits = np.append(options.cycles[:-1], 3.0)
         positions = self._after(belief, belief.players, ball, options._replace(cycles=waits))
         if_kept = position_utility(belief, options.meeting, positions if self.use_value else None)
-        utilities = expected_utility(options, ball, if_kept)
+        utilities = expected_utility(belief, options, ball, if_kept)
         if self.look_ahead:
             ranks = _ranks(options.receiver, utilities)
             leads = np.flatnonzero((ranks < np.where(options.receiver == belief.me, 2, 1)) & ~is_shot(options))
@@ -84,7 +84,7 @@ class OnBall:
             leads = leads[np.argsort(-utilities[leads])[:_FINALISTS]]
             gains = self._next_kicks(belief, options.rows(leads), positions[leads]) - if_kept[leads]
             if_kept[leads] += _FORESIGHT * np.maximum(gains, 0.0)
-            utilities = expected_utility(options, ball, if_kept)
+            utilities = expected_utility(belief, options, ball, if_kept)
         planned, meeting = belief.memory.get("plan", (-math.inf, ball))
         if 0 < belief.cycle - planned <= 2:
             utilities[:-1] += _SAME_PLAN * (np.linalg.norm(options.meeting[:-1] - meeting, axis=1) < 1.5)
@@ -96,9 +96,9 @@ class OnBall:
         for row, (receiver, ball, players) in enumerate(zip(firsts.receiver, firsts.meeting, positions, strict=True)):
             ball = ball.clip((-HALF_LENGTH, -HALF_WIDTH), (HALF_LENGTH, HALF_WIDTH))
             scene = belief.imagined(np.array([*ball, 0.0, 0.0]), players, receiver)
-            kicks = rated(scene, plain_kicks(scene))
+            kicks = rated(scene, plain_kicks(scene), belief.models.passes)
             if len(kicks.cycles):
-                rough = expected_utility(kicks, ball, position_utility(belief, kicks.meeting, None))
+                rough = expected_utility(belief, kicks, ball, position_utility(belief, kicks.meeting, None))
                 kicks = kicks.rows(np.argsort(-rough)[:_NEXT_KICKS])
                 parts.append((kicks, self._after(belief, players, ball, kicks), np.full(len(kicks.cycles), row)))
         if parts:
@@ -107,7 +107,7 @@ class OnBall:
                 *(np.concatenate(x) for x in list(zip(*parts, strict=True))[1:]),
             )
             if_kept = position_utility(belief, kicks.meeting, after if self.use_value else None)
-            np.maximum.at(best, rows, expected_utility(kicks, firsts.meeting[rows], if_kept))
+            np.maximum.at(best, rows, expected_utility(belief, kicks, firsts.meeting[rows], if_kept))
         return best
 
     @staticmethod
@@ -129,7 +129,7 @@ def _carry_on(belief: Belief) -> Orders | None:
 def _kicks(belief: Belief) -> Options:
     """Passes and shots, less likely if the ball must first be set up, or the receiver has not been seen of late."""
     scene = belief.scene
-    kicks = rated(scene, all_kicks(scene))
+    kicks = rated(scene, all_kicks(scene), belief.models.passes)
     wanted = is_shot(kicks) | (np.hypot(*(kicks.meeting - belief.ball[:2]).T) > _SHORTEST_PASS)
     our_keeper = next((keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE), NOBODY)
     kicks = kicks.rows(wanted & (kicks.receiver != our_keeper))

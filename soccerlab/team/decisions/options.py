@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerlab.passing import DefaultPlanner
+from soccerlab.passing import DefaultPlanner, PassModel
 from soccerlab.passing.default.maps import speed_ranges
 from soccerlab.passing.default.rating import SHOT
 from soccerlab.world.geometry import unit_vectors
@@ -12,7 +12,6 @@ from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import HALF_LENGTH, NOBODY
 from soccerlab.world.scene import Scene
 
-_RATER = DefaultPlanner(called=True)
 _ARRIVAL_SPEED = 1.55  # m/cycle at which a pass to the feet can be stopped at once
 _SHOOTING_RANGE = 27.0  # m
 _AIMS = np.array([-0.9, -0.8, -0.65, -0.45, -0.2, 0.2, 0.45, 0.65, 0.8, 0.9])  # shares of half the goal's width
@@ -39,9 +38,9 @@ def joined(*parts: Options) -> Options:
     return Options(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def rated(scene: Scene, velocities: Floats, everyone: bool = False) -> Options:
+def rated(scene: Scene, velocities: Floats, model: PassModel | None, everyone: bool = False) -> Options:
     """Those of the kicks that reach somebody or the goal, or all, in a scene whose kicker is on the left."""
-    found = _RATER.ratings(scene, velocities)
+    found = DefaultPlanner(called=True, model=model).ratings(scene, velocities)
     meeting = np.column_stack([found["meeting_x"], found["meeting_y"]])
     options = Options(velocities, found["probability"], found["receiver"], meeting, found["meeting_cycles"])
     return options if everyone else options.rows(options.receiver != NOBODY)

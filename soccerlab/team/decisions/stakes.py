@@ -7,7 +7,7 @@ flat; there the planner's worth of places, and a premium on possession, keep the
 import numpy as np
 
 from soccerlab.compiler import compiled
-from soccerlab.passing import shipped_model
+from soccerlab.passing import PassModel, shipped_model
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.options import Options, is_shot
 from soccerlab.team.orders import OUR_GOAL
@@ -57,26 +57,31 @@ def _keeper_y(balls: Floats) -> Floats:
     return np.clip(balls[:, 1] * 9.7 / (HALF_LENGTH + 7.0 - balls[:, 0]), -6.5, 6.5)
 
 
-def place_utility(places: Floats) -> Floats:
+def place_utility(places: Floats, model: PassModel | None = None) -> Floats:
     """Of having the ball at these places (n, 2), whoever stands where."""
-    return (_worths(shipped_model().places, np.ascontiguousarray(places)) - _OWN_GOAL_LINE) / _METRES_PER_GOAL
+    return (
+        _worths((model or shipped_model()).places, np.ascontiguousarray(places)) - _OWN_GOAL_LINE
+    ) / _METRES_PER_GOAL
 
 
 def position_utility(belief: Belief, meetings: Floats, positions: Floats | None) -> Floats:
     """Of having the ball at these places; with the players' positions, position value counts too."""
-    ground = place_utility(meetings)
+    ground = place_utility(meetings, belief.models.passes)
     if positions is None:
         return _POSSESSION + 2.5 * ground
     balls = np.column_stack([meetings, np.zeros_like(meetings)])
-    chances = rate_positions(balls, positions, ~np.isnan(positions[..., 0]), physics=belief.physics)
+    chances = rate_positions(
+        balls, positions, ~np.isnan(positions[..., 0]), physics=belief.physics, model=belief.models.value
+    )
     return _POSSESSION + ground + chances[:, 0] - chances[:, 1]
 
 
-def expected_utility(options: Options, ball: Floats, if_kept: Floats) -> Floats:
+def expected_utility(belief: Belief, options: Options, ball: Floats, if_kept: Floats) -> Floats:
     """Of each option from a ball at (2,) or (n, 2), given the utility of the position that it leads to."""
     lost_at = (ball + options.meeting) / 2.0
     at_our_goal = np.exp(-np.linalg.norm(lost_at - OUR_GOAL, axis=1) / 14.0)
-    if_lost = _REGAINED * place_utility(lost_at) - place_utility(-lost_at) - 0.5 * at_our_goal
+    ours, theirs = (place_utility(places, belief.models.passes) for places in (lost_at, -lost_at))
+    if_lost = _REGAINED * ours - theirs - 0.5 * at_our_goal
     shots = is_shot(options)
     waits = np.maximum(options.cycles, _SHORTEST_WAIT)
     chance = options.probability ** np.where(shots, 1.0, _DISTRUST)

@@ -77,7 +77,7 @@ def _best_offset(belief: Belief, home: Floats, present: Floats, limit: float) ->
     players[np.delete(np.arange(TEAM_SIZE), holder), :2], players[holder, :2] = spots, ball - (0.5, 0.0)
     scene = belief.imagined(np.array([*ball, 0.0, 0.0]), players, holder)
     scene = scene.replace(ages=np.where(np.arange(len(players)) < TEAM_SIZE, 0.0, belief.ages))
-    chances = pass_probability(scene, passes_to_feet(scene, spots), called=True)
+    chances = pass_probability(scene, passes_to_feet(scene, spots), called=True, model=belief.models.passes)
     cycles = np.linalg.norm(spots - ball, axis=1) / 2.0
     positions = positions_after(belief.players, ball, np.full(len(spots), belief.me), spots, cycles)
     others = np.vstack([np.delete(belief.players[:TEAM_SIZE, :2], belief.me, axis=0), ball])
