@@ -55,7 +55,7 @@ def test_statistics_and_the_report_use_them(match, files, tmp_path):
 
 def test_the_views_use_them(match, files):
     viewer = match_viewer(match, models=list(files.values()))
-    assert viewer.value.max() < 1e-6 and viewer.forecaster == "yours"
+    assert viewer.value.max() < 1e-6 and isinstance(viewer.forecaster, Markov)
     assert viewer.send_to_board().planners["default"].model is not None
     scene = match.scene(match.passes.frame[0])
     assert pass_board(scene, models=files["pass"]).chances["paper"] < pass_board(scene).chances["paper"]

@@ -59,7 +59,7 @@ KINDS = {
 class Fitted:
     """A new model, and how it does beside the shipped one.
 
-    scores  the rows "new" and "shipped", as in `score_task`; empty if no match was held out
+    scores  the rows "new" and "shipped", as in `score_task`; empty if no match could score them
     """
 
     model: Any
@@ -75,7 +75,7 @@ class Fitted:
     def __repr__(self) -> str:
         lines = [f"It learned from {len(self.learned_from)} match(es)."]
         if self.scores.empty:
-            return f"{lines[0]} None was held out, so it has not been scored."
+            return f"{lines[0]} " + ("It has not been scored." if self.held_out else "None was held out to score it.")
         lines.append(f"On the {len(self.held_out)} held out, with 95 % intervals (a lower log-loss is better):")
         for row in self.scores.to_dict("records"):
             others = [form.format(row[name]) for name, form in _SHOWN.items() if np.isfinite(row.get(name, np.nan))]
@@ -150,8 +150,12 @@ def _split(
 
 
 def _scores(task: str, models: dict[str, Any], matches: list[Any], seed: int, lead_in: str) -> pd.DataFrame:
-    parts = map_matches(partial(EXAMPLES_OF[task], models=models), matches, description="Scoring") if matches else []
-    if not any(map(len, parts)):  # The model is not lost for that.
+    if not matches:
         return pd.DataFrame()
-    examples = Examples.joined({"held out": parts})
+    try:
+        parts = map_matches(partial(EXAMPLES_OF[task], models=models), matches, description="Scoring")
+        examples = Examples.joined({"held out": parts})
+    except ValueError as error:  # Such as real football, which the shipped model refuses. The new one is not lost.
+        warnings.warn(f"the new model has not been scored: {error}", stacklevel=3)
+        return pd.DataFrame()
     return score_rivals(examples, examples.rivals, seed, lead_in)

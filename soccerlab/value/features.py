@@ -263,7 +263,7 @@ def _defenders(other: _Team, dx: Singles, dy: Singles, goal_gap: Singles, wing: 
     at_ball, at_goal = np.exp(to_ball / -4), np.exp(to_goal / -8)
     goal_side = np.tanh((goal_gap - to_goal) / 5)
     in_the_way = np.exp((goal_gap - to_goal - to_ball) / 3)
-    each = {
+    each: Named = {
         "present": other.present,
         "x": other.x / 30,
         "from the middle": np.abs(other.y) / 20,

@@ -129,3 +129,9 @@ def test_a_model_of_one_match_warns_and_is_called_worse(kind, steps, sample, mon
     with pytest.warns(WeakModelWarning, match="adapting"):
         fitted = sl.fit_model(sample, kind, hold_out=held_out_matches("seen")[1], steps=steps)
     assert fitted.scores.model.tolist() == ["new", "shipped"] and "The new model is worse" in repr(fitted)
+
+
+def test_a_model_that_cannot_be_scored_is_not_lost(sample):
+    with pytest.warns(UserWarning, match="has not been scored: these logs hold no example"):
+        fitted = sl.fit_model(sample, "markov", adapt=True, hold_out=excerpt(sample, 0, 3))
+    assert fitted.scores.empty and sample.fingerprint in fitted.model.learned_from
