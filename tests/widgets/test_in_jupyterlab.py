@@ -138,16 +138,16 @@ def test_ctrl_z_undoes_a_drag_and_leaves_what_was_typed(lab, board):
         assert lab.ask("board.scene == teaching_scene()") and lab.cells() == cells and cells[-1][1] == "1 + 2"
 
 
-def test_a_player_where_the_knob_would_be_is_moved_from_any_side(lab, board):
-    x, y = board.spot(".sl-knob")
-    for offset in ((-1.2, 1.2), (1.2, -1.2)):
-        lab.run_cell("board.scene = teaching_scene()")
-        lab.page.mouse.click(*board.pixels(board.spot("[data-player=l10]"))[0])
+def test_a_player_in_front_of_the_kicker_is_not_hidden_by_the_knob_and_moves_from_any_side(lab, board):
+    lab.run_cell("board.show_frame(match, 5536)")  # r3 stands 7 m in front of l11.
+    expect(board.root.locator(".sl-title")).to_contain_text("cycle 4720")
+    for offset in ((-1.3, 1.3), (-1.3, 0), (1.3, -1.3)):
+        lab.page.mouse.click(*board.pixels(np.subtract(board.spot("[data-player=l11]"), (0.5, 0)))[0])
         board.settle()
-        board.drag("[data-player=r6]", (x + 1, y - 1))
-        lab.page.mouse.click(*board.pixels(board.spot("[data-player=l10]"))[0])
-        board.drag(np.add(board.spot("[data-player=r6]"), offset), np.add((20, 20), offset))
-        np.testing.assert_allclose(lab.ask(f"board.scene.players[{R6}, :2].tolist()"), (20, 20), atol=0.3)
+        assert np.hypot(*np.subtract(board.spot(".sl-knob"), board.spot("[data-player=r3]"))) >= 3
+        board.drag(np.add(board.spot("[data-player=r3]"), offset), np.add((20, 20), offset))
+        np.testing.assert_allclose(lab.ask("board.scene.players[13, :2].tolist()"), (20, 20), atol=0.3)
+        board.click("Undo")
 
 
 def test_a_loose_ball_is_explained_and_mended(lab, board):

@@ -65,7 +65,7 @@ function routeLayer(setup, { patterns, players, ball }, picked, size) {
 
 function patternRow(pattern, rank, longest, { point, hold }) {
   const bar = html("span", { class: "sl-bar" }, html("i", { style: `width: ${percent(pattern.similarity / longest)}` }));
-  const story = `${pattern.cycles} cycles, ${spaced(pattern.outcome.replace(/_[lr]$/, ""))}`;
+  const story = `${pattern.cycles} cycles, ${spaced(pattern.outcome.replace(/_[lr]$/, "").replace(/^foul_.*/, "foul"))}`;
   return html(
     "button",
     { type: "button", class: "sl-pattern", title: pattern.source, onpointerenter: point, onfocus: point, onclick: hold },

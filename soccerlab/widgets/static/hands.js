@@ -1,6 +1,7 @@
 // The pass board's pointer and keyboard.
 
-const KNOB_DISTANCES = [5.5, 7, 4, 8.5, 10]; // m from a player to the knob that turns him: the first that is free
+const KNOB_DISTANCES = [5.5, 7, 4, 8.5, 10, 11.5]; // m from a player to the knob that turns him: the first with room
+const KNOB_ROOM = 3; // m to the nearest player's centre, so that the knob hides no corner of his mark
 const DRAWN_RADII = { ball: 0.8, handle: 0.9, player: MARK_RADIUS }; // m
 const GRAB_RADII = { ball: 1.1, handle: 1.5, player: 2.6 }; // m
 const DRAG_THRESHOLD = 0.3; // m; less is a click
@@ -58,8 +59,8 @@ class Hands {
   #knob() {
     const state = this.players[this.selected];
     const spots = KNOB_DISTANCES.map((length) => along(state, state[2], length));
-    const isFree = (spot) => this.players.every((other) => !other || distance(other, spot) > GRAB_RADII.player + DRAWN_RADII.handle);
-    return (this.#held?.kind !== "handle" && spots.find(isFree)) || spots[0];
+    const room = (spot) => Math.min(KNOB_ROOM, ...this.players.filter(Boolean).map((other) => distance(other, spot)));
+    return this.#held?.kind === "handle" ? spots[0] : spots.reduce((best, spot) => (room(spot) > room(best) ? spot : best));
   }
 
   #under(point) {
