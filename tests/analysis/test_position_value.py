@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +17,8 @@ from soccerlab.forecast import WeakModelWarning
 from soccerlab.value import adapt_value_model, fit_value_model, load_value_model, position_value, rate_positions
 from soccerlab.value.model import default_value_model, shot_chance
 from soccerlab.value.referee import frames_to_goal
+
+RELEASED = Path(__file__).parents[1] / "released/0.3.0/value-model.json"
 
 
 @pytest.fixture(scope="module")
@@ -60,8 +63,12 @@ def true_chances(match, frames):
     return 1 - np.exp(no_goal[np.minimum(frames + 100, match.play_ends[frames] + 1)] - no_goal[frames])
 
 
+def adapt_released_model(matches):
+    return adapt_value_model(matches, load_value_model(RELEASED))
+
+
 @pytest.mark.filterwarnings("ignore::soccerlab.learning.WeakModelWarning")
-@pytest.mark.parametrize("learn", [partial(fit_value_model, steps=400), adapt_value_model], ids=["fit", "adapt"])
+@pytest.mark.parametrize("learn", [partial(fit_value_model, steps=400), adapt_released_model], ids=["fit", "adapt"])
 def test_a_model_learned_from_a_known_truth_is_calibrated(learn, seen, monkeypatch):
     """Real matches have too few goals to tell a level, so these have some hundreds of made-up ones."""
     monkeypatch.setattr("soccerlab.value.fitting.frames_to_goal", made_up_goals)
@@ -76,9 +83,9 @@ def test_a_model_learned_from_a_known_truth_is_calibrated(learn, seen, monkeypat
 
 
 def test_adapting_to_lopsided_matches_leaves_the_value_between_equals():
-    *lopsided, even = held_out_matches("unseen")
-    shipped, adapted = (value_records(even, each).position.mean() for each in (None, adapt_value_model(lopsided)))
-    records = value_records(lopsided)
+    (*lopsided, even), start = held_out_matches("unseen"), load_value_model(RELEASED)
+    shipped, adapted = (value_records(even, each).position.mean() for each in (start, adapt_released_model(lopsided)))
+    records = value_records(lopsided, start)
     assert adapted / shipped < 0.75 * records.scored.mean() / records.position.mean()
 
 
