@@ -47,7 +47,7 @@ class _Team(NamedTuple):
     present: Singles
 
 
-Named = dict[str, Singles]
+Named = dict[str, np.ndarray]
 
 
 class _Inputs(NamedTuple):
