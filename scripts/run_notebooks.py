@@ -1,4 +1,4 @@
-"""Run notebooks and store them with their pictures: python scripts/store_notebooks.py notebooks/*.ipynb"""
+"""Run notebooks and store them with their pictures: python scripts/run_notebooks.py notebooks/*.ipynb"""
 
 import os
 import time

@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from soccerlab.cli import analysis, compiling, course, figures, logs, matches, moments
+from soccerlab.cli import analysis, compiling, course, figures, logs, matches, moments, studies
 from soccerlab.cli.output import complain
 
 app = typer.Typer(
@@ -32,6 +32,7 @@ for command in (
     matches.play,
     matches.serve,
     figures.figures,
+    studies.reproduce,
     course.notebooks,
 ):
     app.command()(command)

@@ -8,7 +8,7 @@ import pandas as pd
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments.forecast_protocol import Forecasters, Named, by_name, difference, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_differences, score_table
-from soccerlab.experiments.results import read_result, stacked
+from soccerlab.experiments.results import stacked
 from soccerlab.experiments.sppm_plays import SUCCESSES, play_records
 from soccerlab.forecast import load_forecaster
 from soccerlab.forecast.base import HORIZONS
@@ -68,7 +68,7 @@ def score_forecasters(
     return stacked(tables, "group")
 
 
-def scores_and_leads(records: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+def _scores_and_leads(records: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """A `score_table` with the first forecaster's paired lead over each row, in `exact_lead` and the like."""
     leads = score_differences(records, records.forecaster.iloc[0], seed).drop(columns="frames")
     names = {f"{score}{end}": f"{score}_lead{end}" for score in SCORES for end in ("", "_low", "_high")}
@@ -95,12 +95,7 @@ def _beside_rivals(
             row |= mean_interval(own[score], own.group, seed).columns(score)
             row |= difference(leader, keyed(plays, name), score, seed).columns(f"{score}_lead")
         rows.append(row)
-    return scores_and_leads(frames, seed).merge(pd.DataFrame(rows), "left", ["forecaster", "horizon"])
-
-
-def stored_result(name: str) -> pd.DataFrame:
-    """The default forecaster's stored results: "final_scores", "final_leads", ... or "adaptation"."""
-    return read_result(f"forecaster/results/{name}.csv")
+    return _scores_and_leads(frames, seed).merge(pd.DataFrame(rows), "left", ["forecaster", "horizon"])
 
 
 def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
@@ -110,13 +105,3 @@ def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
         shown[name] = [estimate.text(_FORMATS.get(name, ".3f")) for estimate in estimates_in(table, name)]
         del shown[f"{name}_low"], shown[f"{name}_high"]
     return shown
-
-
-def shortfalls(leads: pd.DataFrame) -> list[str]:
-    """From `score_differences`: each rival, score and horizon at which the forecaster is clearly behind."""
-    return [
-        f"{score} at {row['horizon']} cycles, behind {row['forecaster']}"
-        for row in leads[leads.horizon != MEAN].to_dict("records")
-        for score in SCORES
-        if (row[f"{score}_low"] > 0 if score == "log_loss" else row[f"{score}_high"] < 0)
-    ]

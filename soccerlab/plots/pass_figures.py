@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from soccerlab.experiments.efficiency import WITH
-from soccerlab.experiments.pass_paper import tables as results
+from soccerlab.experiments.results import stored_result
 from soccerlab.passing.paper import PaperPlanner, PassGraph, teaching_scene
 from soccerlab.passing.paper.graph import Trajectory
 from soccerlab.plots import paper_stages, pass_graph, style
@@ -51,7 +51,7 @@ def pass_figure(number: int, scene: Scene | None = None, planner: PaperPlanner =
         return draw(planner.graph(teaching_scene() if scene is None else scene, until=stage))
     if scene is not None or planner != _PAPER:
         raise ValueError(f"Figure {number} shows stored results; for your own, use efficiency_figure(curves)")
-    curves = results.pass_paper_result("curves")
+    curves = stored_result("pass-paper", "curves")
     return efficiency_figure(curves[curves.planner == WITH] if number == 9 else curves)
 
 

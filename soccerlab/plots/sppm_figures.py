@@ -1,6 +1,7 @@
 """The eleven figures of the SPPM paper, rebuilt from its captions and text.
 
 Without arguments each shows the shipped model, and one attack of the first shipped match, which it has not learned.
+Figures 10 and 11 show its stored results.
 """
 
 from collections.abc import Callable
@@ -16,7 +17,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from soccerlab.data import held_out_matches
-from soccerlab.experiments.sppm.evaluation import READING_NAMES, Evaluation, example_play, shipped_evaluation
+from soccerlab.experiments.sppm.evaluation import READING_NAMES, Evaluation, example_play, stored_evaluation
 from soccerlab.experiments.sppm_plays import BANDS, DISTANCES
 from soccerlab.forecast.cover import cover_zones
 from soccerlab.forecast.sppm import SPPM, Pattern, replay_attack
@@ -41,7 +42,7 @@ _GREEN_LEGEND: dict[str, Any] = {
     "labelspacing": 1.2,
     "borderpad": 0.9,
 }
-_shipped_model, _shipped_results = cache(SPPM.load), cache(shipped_evaluation)
+_shipped_model = cache(SPPM.load)
 
 
 @for_print
@@ -264,7 +265,7 @@ def _small_branches(keys: pd.DataFrame) -> list[int]:
 def _both_readings(
     draw: Callable[[Axes, pd.DataFrame], Axes], results: Evaluation | None, columns: list[str]
 ) -> PaperFigure:
-    table = (results or _shipped_results()).readings
+    table = (results or stored_evaluation()).readings
     figure = blank_figure(TWO_COLUMNS, 4.8)
     axes = figure.subplots(2, sharey=True)
     for ax, (reading, words) in zip(axes, READING_NAMES.items(), strict=True):

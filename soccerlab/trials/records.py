@@ -4,6 +4,7 @@ In every row the attackers are on the left, the kicker is l11, and all players h
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,11 @@ def stored_trials(name: str) -> pd.DataFrame:
     """Trials that were played on the real server; docs/drill.md describes each set in `STORED`."""
     if name not in STORED:
         raise ValueError(f"there are no stored trials {name!r}; choose from {', '.join(STORED)}")
-    return pd.read_csv(DATA / "drill" / f"{name}.csv.xz")
+    return pd.read_csv(trials_file(name))
+
+
+def trials_file(name: str) -> Path:
+    return DATA / "drill" / f"{name}.csv.xz"
 
 
 def store_trials(trials: pd.DataFrame, path: StrPath, replace: Sequence[str]) -> pd.DataFrame:

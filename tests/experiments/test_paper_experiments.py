@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from soccerlab.experiments import stored_result
 from soccerlab.experiments.efficiency import (
     PAPER_ARMS,
     PAPER_SHARES,
@@ -15,7 +16,6 @@ from soccerlab.experiments.efficiency import (
 )
 from soccerlab.experiments.pass_paper import claims
 from soccerlab.experiments.pass_paper.ladder import PAPER, RUNGS, assumption_ladder, readable_ladder
-from soccerlab.experiments.pass_paper.tables import ONE_SITUATION, pass_paper_result
 from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
 from soccerlab.experiments.planner_scores import readable_scores, score_planners
 from soccerlab.experiments.scenes import logged_pass_scenes
@@ -80,7 +80,7 @@ def test_the_findings_tell_the_papers_curves_from_their_opposite_and_from_flat_o
 
 
 def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
-    stored = pd.read_csv(claims.STORED_DRILL).head(30)
+    stored = stored_result("pass-paper", "trials").head(30)
     kicks = claims.plan_arm_kicks(scenes_of(stored[::6])).sort_index(kind="stable")
     assert kicks.chosen_by.tolist() == stored.chosen_by.tolist()
     papers = (stored.chosen_by != claims.DRILL_REPAIRED).to_numpy()  # A refit of the pass model moves the others.
@@ -92,7 +92,7 @@ def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
 
 def test_the_stored_figure_10_is_what_the_code_gives_today():
     today = efficiency_curves(one_situation_trials(teaching_scene(), judge=paper_world))
-    stored = pass_paper_result("curves").set_index("experiment").loc[ONE_SITUATION]
+    stored = stored_result("pass-paper", "curves").set_index("experiment").loc["paper's world, one situation"]
     columns = ["steps", "efficiency", "low", "high"]
     assert today[columns].to_numpy() == approx(stored[columns].to_numpy(), rel=1e-4, abs=1e-6)
 
@@ -153,7 +153,6 @@ def test_a_weight_of_1_leaves_one_criterion():
         (lambda: score_planners({"mine": PaperPlanner}), "'mine' is no planner"),
         (lambda: score_planners(PaperPlanner()), "by name"),
         (lambda: score_planners(baseline="best"), "no planner 'best'"),
-        (lambda: pass_paper_result("curve"), "no result 'curve'"),
         (lambda: claims.claim_tests(made_up_trials(abs, abs, scene_count=1)), "two scenes"),
         (lambda: claims.claim_tests(made_up_trials(abs, abs), "mine"), "trials of 'mine'"),
         (lambda: utility_terms(teaching_scene(), planner=PAPER_ARMS[WITHOUT]), "no utilities"),

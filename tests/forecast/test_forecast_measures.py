@@ -12,8 +12,9 @@ from sppm_builders import Oracle
 import soccerlab as sl
 from soccerlab.experiments import cover_measure as cover
 from soccerlab.experiments import forecast_scores as scores
+from soccerlab.experiments import score_forecasters, stored_result
 from soccerlab.experiments.forecaster.adaptation import adaptation_curve
-from soccerlab.experiments.forecaster_scores import DEFAULT, score_forecasters, shortfalls, stored_result
+from soccerlab.experiments.forecaster_scores import DEFAULT
 from soccerlab.forecast import Markov, Roll, Stay
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.plots import forecasts as plots
@@ -162,16 +163,9 @@ def test_the_plots_show_every_row_and_take_names_as_text(half, records, defended
     assert list(map(len, drawn)) == [5, 6, 7, 4, 3]
 
 
-def test_shortfalls_name_where_a_forecaster_is_behind(records):
-    assert shortfalls(scores.score_differences(records, "oracle")) == []
-    behind = shortfalls(scores.score_differences(records, "Markov"))
-    assert {"exact at 5 cycles, behind roll", "log_loss at 50 cycles, behind oracle"} <= set(behind)
-    assert not [line for line in behind if line.endswith("flat")]
-
-
 def test_the_stored_scores_are_the_shipped_models(final_2012):
     table = score_forecasters({DEFAULT: sl.load_forecaster()}, final_2012)
-    stored = stored_result("final_scores")
+    stored = stored_result("forecaster", "scores").query("group == '2012 final'")
     fresh, kept = (each[each.forecaster == DEFAULT] for each in (table, stored))
     assert fresh.horizon.tolist() == kept.horizon.tolist()
     np.testing.assert_allclose(fresh.log_loss, kept.log_loss, atol=2e-3)

@@ -150,7 +150,7 @@ def test_the_findings_follow_the_results(parts):
 
 def test_the_stored_scores_are_those_of_the_shipped_model(final_2012):
     for fresh, stored in zip(
-        evaluation.evaluate(SPPM.load(), {"OT": final_2012}), evaluation.stored_final(), strict=True
+        evaluation.evaluate(SPPM.load(), {"OT": final_2012}), evaluation.stored_evaluation("OT"), strict=True
     ):
         pd.testing.assert_frame_equal(fresh, stored, check_dtype=False, atol=1e-4)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sppm_builders import straight_pattern
 
 import soccerlab as sl
-from soccerlab.experiments.sppm.evaluation import stored_choice_of_k
+from soccerlab.experiments import stored_result
 from soccerlab.forecast.sppm import SPPM, SearchTree, find_patterns, pattern_of, similarity_terms
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.world import ZONES, ZoneGrid
@@ -182,7 +182,7 @@ def test_a_frame_with_nobody_on_the_pitch_gets_no_forecast_and_is_not_scored(mod
 
 
 def test_the_shipped_model_knows_the_training_matches_only(model):
-    shipped, choice = sl.load_forecaster(method="sppm"), stored_choice_of_k()
+    shipped, choice = sl.load_forecaster(method="sppm"), stored_result("sppm", "choice_of_k")
     assert len(shipped.matches) == len(shipped.learned_from) == 22
     assert shipped.k == SPPM().k == choice.k[choice.chosen].item()
     assert not {one.fingerprint for one in shipped.patterns} & {one.fingerprint for one in model.patterns}

@@ -4,7 +4,7 @@ from builders import random_scene
 from PIL import Image
 
 from soccerlab.cli import main
-from soccerlab.experiments.pass_paper.tables import pass_paper_result
+from soccerlab.experiments import stored_result
 from soccerlab.passing.paper import PaperPlanner, teaching_scene
 from soccerlab.plots import paper_figures
 from soccerlab.plots.efficiency import planner_scores_figure
@@ -30,8 +30,8 @@ def test_each_is_fit_to_print_and_has_its_data(name):
 @pytest.mark.parametrize(
     "draw",
     [
-        lambda: ladder_figure(pass_paper_result("ladder")),
-        lambda: planner_scores_figure(pass_paper_result("scores").replace("default", r"a $\long$ name " * 5)),
+        lambda: ladder_figure(stored_result("pass-paper", "ladder")),
+        lambda: planner_scores_figure(stored_result("pass-paper", "scores").replace("default", r"a $\long$ name " * 5)),
         lambda: utility_figure("receiver", "goal_distance"),
     ],
 )
@@ -85,7 +85,7 @@ def test_the_command_runs_twice_but_replaces_an_edited_file_only_when_told(tmp_p
         (lambda: write_figures("figures", "jpg"), "no format 'jpg'"),
         (lambda: pass_figure(11), "Figures 1 to 10"),
         (lambda: pass_figure(9, teaching_scene()), "stored results"),
-        (lambda: ladder_figure(pass_paper_result("scores")), "table of assumption_ladder"),
+        (lambda: ladder_figure(stored_result("pass-paper", "scores")), "table of assumption_ladder"),
     ],
 )
 def test_mistakes_are_named(mistake, cause):

@@ -1,16 +1,17 @@
-"""What is derived where a format lacks it, against what text logs state: python scripts/score_derived_values.py LOGS
+"""The study `formats`: what is derived where a format lacks it, against what text logs state.
 
 Each log is cut down to what the tracking CSV, XML or binary v2 would hold, and completed as the readers do it.
 """
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import typer
 
-from soccerlab.logs import Match, map_matches
+from soccerlab.data import sample_match
+from soccerlab.experiments.formats.manual import passages
+from soccerlab.experiments.study import Part, Run, Study, Tables
+from soccerlab.logs import Match
 from soccerlab.logs.derive import complete
 from soccerlab.world.physics import Physics, PlayerType
 
@@ -36,14 +37,13 @@ def as_v2(match: Match) -> Match:
     return complete(replace(coarse, tackle_count=np.zeros_like(match.tackle_count)), {"velocities"})
 
 
-def compare(match: Match) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
-    coarse = as_v2(match)
+def event_counts(match: Match) -> pd.DataFrame:
     forms = {
         "CSV with its player types": as_csv(match, types=True),
         "CSV alone": as_csv(match, types=False),
         "CSV alone, rounded to 2 decimals": as_csv(match, types=False, decimals=2),
         "XML, binary v3": without_counter(match),
-        "binary v1, v2": coarse,
+        "Binary v1 and v2": as_v2(match),
     }
     rows = []
     for form, derived in forms.items():
@@ -54,25 +54,25 @@ def compare(match: Match) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
         ):
             logged, found = getattr(match, events), getattr(derived, events)
             rows.append((form, events, len(logged), len(found), len(logged.merge(found, on=key))))
-    ball_errors = np.linalg.norm((coarse.ball - match.ball)[match.play_on, 2:], axis=-1)
-    player_errors = np.linalg.norm((coarse.players - match.players)[match.play_on][..., 2:4], axis=-1)
-    return pd.DataFrame(rows, columns=["form", "events", "logged", "found", "both"]), ball_errors, player_errors
+    return pd.DataFrame(rows, columns=["form", "events", "logged", "found", "both"])
 
 
-def main(logs: Path) -> None:
-    tables, ball_errors, player_errors = zip(*map_matches(compare, logs), strict=True)
-    counts = pd.concat(tables).groupby(["form", "events"], sort=False).sum()
-    print("| Format | Touches found | Of those found, right | Passes found | Of those found, right ", end="")
-    print("| Actions found | Of those found, right |")
-    print("| --- " * 7 + "|")
-    for form, rows in counts.groupby("form", sort=False):
-        shares = (f"{100 * row.both / total:.1f} %" for row in rows.itertuples() for total in (row.logged, row.found))
-        print(f"| {form} | {' | '.join(shares)} |")
-    print(f"\n{len(tables)} matches, {counts.logged.iloc[0]:,} touches, {counts.logged.iloc[1]:,} passes.")
-    for name, errors in (("ball", ball_errors), ("players", player_errors)):
-        median, high = np.percentile(np.concatenate(errors), [50, 95])
-        print(f"Velocity error of the {name} in v1 and v2, in open play: median {median:.3f}, 95 % {high:.3f} m/cycle.")
+def velocity_errors(match: Match) -> pd.DataFrame:
+    """In m/cycle, in open play, for binary v1 and v2."""
+    coarse, rows = as_v2(match), []
+    for name, gaps in (("ball", coarse.ball - match.ball), ("player", coarse.players - match.players)):
+        rows.append((name, *np.percentile(np.linalg.norm(gaps[match.play_on][..., 2:4], axis=-1), [50, 95])))
+    return pd.DataFrame(rows, columns=["body", "median", "percentile_95"])
 
 
-if __name__ == "__main__":
-    typer.run(main)
+def derived(run: Run) -> Tables:
+    (match,) = run.noted("sample", [sample_match()])  # The other test matches are rounded, which hides the touches.
+    return {"events": event_counts(match), "velocities": velocity_errors(match)}
+
+
+STUDY = Study(
+    "formats",
+    "How well do the readers derive what a log's format lacks?",
+    (Part("sample", "touches, passes, actions and velocities", derived, 0.1),),
+    passages,
+)

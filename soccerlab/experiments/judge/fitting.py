@@ -1,12 +1,11 @@
-"""Fit the judge's constants to the stored `train` and `chosen` trials: python scripts/fit_judge.py
+"""Fit the judge's constants to trials on the real server.
 
-Prints the defaults for `Behaviour`. The fit is by least squares on whether each kick succeeded and on when it was
+The fit is by least squares on whether each kick succeeded and on when it was
 decided. Play-outs are noisy, so each Gauss-Newton round takes its slopes from many small changes of all constants.
 """
 
 import numpy as np
 import pandas as pd
-import typer
 from scipy.linalg import hadamard
 from scipy.optimize import lsq_linear
 
@@ -60,8 +59,8 @@ def behaviour_at(place: Floats) -> Behaviour:
     return Behaviour(*(LOW + place * (HIGH - LOW)))
 
 
-def main(rounds: int = 6, seed: int = 0) -> None:
-    trials = pd.concat(map(records.stored_trials, ("train", "chosen"))).dropna(subset="kick_vx", ignore_index=True)
+def fit_behaviour(trials: pd.DataFrame, rounds: int = 6, seed: int = 0) -> Behaviour:
+    """It starts from the defaults of `Behaviour`."""
     batch, kicks = Batch.of(records.scenes_of(trials)), np.array(trials[records.KICK_COLUMNS], order="C")
     real = np.concatenate([records.succeeded(trials), TIME_WEIGHT * np.log(trials.cycles)])
     weights = np.tile(np.where(trials.chosen_by == "disputed", DISPUTED_WEIGHT, 1.0), 2)
@@ -82,10 +81,4 @@ def main(rounds: int = 6, seed: int = 0) -> None:
         bounds = np.maximum(-centre, -LONGEST_STRIDE), np.minimum(1.0 - centre, LONGEST_STRIDE)
         # The noise in the slopes shortens the step, most for the constants that matter least.
         place = centre + np.clip(2.0 * lsq_linear(weights[:, None] * slopes, weights * errors, bounds).x, *bounds)
-        print(f"# round {number + 1}: Brier score {np.mean(errors[: len(kicks)] ** 2):.4f}", flush=True)
-    for name, value in behaviour_at(place)._asdict().items():
-        print(f"{name}: float = {value:.2f}")
-
-
-if __name__ == "__main__":
-    typer.run(main)
+    return behaviour_at(place)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from soccerlab.experiments.drill import drill_table
 from soccerlab.experiments.efficiency import (
     PAPER_ARMS,
     PAPER_FULL_MS,
@@ -14,12 +13,10 @@ from soccerlab.experiments.efficiency import (
     WITHOUT,
     stopped_at,
 )
-from soccerlab.experiments.results import FOLDER, read_result
 from soccerlab.intervals import Estimate, mean_interval
 from soccerlab.trials import plan_kicks, records
 from soccerlab.world.scene import Scene
 
-STORED_DRILL = FOLDER / "pass_paper/results/server_trials.csv.xz"
 RISES, WINS_EARLY, WINS_AGAIN = "Efficiency rises with the budget", "Assessment wins early", "Assessment wins again"
 DRILL_START, DRILL_PAPER, DRILL_REPAIRED = "stopped at once", f"{WITH}, {PAPER_FULL_MS:g} ms", "repaired, finished"
 _ROUNDING = 1e-9
@@ -65,14 +62,9 @@ def plan_arm_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:
     return pd.concat(plan_kicks(planner, scenes, name=name) for name, planner in planners.items())
 
 
-def drill_ends() -> pd.DataFrame:
-    """The `drill_table` of the stored trials of `plan_arm_kicks`, with leads over the kick of no budget."""
-    return drill_table(read_result(str(STORED_DRILL)), baseline=DRILL_START)
-
-
-def drill_claim_tests(trials: pd.DataFrame | None = None) -> pd.DataFrame:
-    """The claims that `plan_arm_kicks` can decide, with no judge involved; by default from the stored trials."""
-    trials = read_result(str(STORED_DRILL)) if trials is None else trials.reset_index(drop=True)
+def drill_claim_tests(trials: pd.DataFrame) -> pd.DataFrame:
+    """The claims that `plan_arm_kicks` can decide, with no judge involved."""
+    trials = trials.reset_index(drop=True)
     kept = (100.0 * records.kept(trials)).groupby([records.scene_numbers(trials), trials.chosen_by]).mean().unstack()
     first, last, first_without, last_without = (
         kept[_drill_arm(name, share)] for name in (WITH, WITHOUT) for share in (EARLY[0], LATE[-1])

@@ -1,24 +1,13 @@
-"""Choose what the pass paper leaves open, on training matches: its weights, and the point in the power range.
+"""Choose what the pass paper leaves open: its weights, the point in the power range, and which kick is safe."""
 
-python scripts/tune_pass_paper.py TRAINING_LOGS paper|repaired|choices
-
-paper     `PAPER_CRITERIA`: the most efficient weights over the paper's ten budgets, in the paper's own world
-repaired  `REPAIRED_CRITERIA`: the same in our judge, over the short budgets; with longer ones any weights do well
-choices   with those weights, the efficiency of each `power_share` and of each `SAFE_CHANCE`
-
-The results are printed; they stand in soccerlab/passing/paper under those names.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import typer
+import pandas as pd
 
-from soccerlab import Budget, Scene
 from soccerlab.experiments.efficiency import (
     FINE_SHARES,
     PAPER_ARMS,
@@ -30,17 +19,19 @@ from soccerlab.experiments.efficiency import (
     efficiency_trials,
     share_of,
 )
-from soccerlab.experiments.scenes import logged_pass_scenes
+from soccerlab.intervals import mean_interval
+from soccerlab.passing import Budget, Planner
 from soccerlab.passing.paper import PAPER_CRITERIA, Criteria, PaperPlanner, RepairedPlanner, rated_powers
 from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.progress import with_progress
 from soccerlab.trials import play_out
 from soccerlab.trials.judge.paper_world import paper_world
+from soccerlab.world import Scene
 from soccerlab.world.numeric import Floats
 
 
 class Aim(NamedTuple):
-    arms: dict[str, PaperPlanner]
+    arms: Mapping[str, PaperPlanner]
     judge: Judge
     shares: Sequence[float]
     attempts: int
@@ -48,11 +39,10 @@ class Aim(NamedTuple):
     rounds: int
 
 
-AIMS = {
-    "paper": Aim(PAPER_ARMS, paper_world, PAPER_SHARES[1:], attempts=1, scenes=800, rounds=8),
-    "repaired": Aim(REPAIRED_ARMS, play_out, FINE_SHARES[1:9], attempts=4, scenes=500, rounds=7),
-}
-COMPARED = 200  # scenes
+# The most efficient weights over the paper's ten budgets, in the paper's own world.
+PAPER_AIM = Aim(PAPER_ARMS, paper_world, PAPER_SHARES[1:], attempts=1, scenes=800, rounds=8)
+# The same in our judge, over the short budgets; with longer ones any weights do well.
+REPAIRED_AIM = Aim(REPAIRED_ARMS, play_out, FINE_SHARES[1:9], attempts=4, scenes=500, rounds=7)
 LEAST_WEIGHT = 0.02  # so that every criterion that the paper lists takes part
 SPREAD = 1.0  # of the trial steps, in the logarithm of a weight
 RATE = 0.3  # of a step, for each point of efficiency that it wins
@@ -90,28 +80,32 @@ def tuned_weights(aim: Aim, scenes: Sequence[Scene], seed: int = 0) -> Criteria:
             scores.append([efficiency(aim, criteria_of(logarithms + way * step), scene, full) for way in (1, -1)])
         forwards, backwards = np.transpose(scores)
         logarithms += RATE * (forwards - backwards) @ steps / (2.0 * len(scenes))
-        print(f"efficiency of the trial steps: {np.mean(scores):.1f} %", flush=True)
     return criteria_of(logarithms)
 
 
-def compare_choices(scenes: Sequence[Scene]) -> None:
-    planners = {f"power_share {x}": replace(PAPER_ARMS[WITH], power_share=x) for x in (0.0, 0.5, 0.75, 0.9, 1.0)}
-    trials = efficiency_trials(scenes, planners, judge=paper_world, shares=PAPER_SHARES[1:], attempts=1)
-    print(trials.groupby("planner").efficiency.mean().round(1).to_string())
-
-    stages = {f"safe from {x}": partial(rated_powers, safe_chance=x) for x in (0.9, 0.95, 0.97, 0.99)}
-    planners = {name: RepairedPlanner(find_powers=stage) for name, stage in stages.items()}
-    trials = efficiency_trials(scenes, planners, full_budget=Budget(steps=10**6), shares=[1], attempts=10)
-    print(trials.groupby("planner")[["efficiency", "gain"]].mean().round(1).to_string())
+def aim_scores(aim: Aim, planners: Mapping[str, Planner], scenes: Sequence[Scene], seed: int = 0) -> pd.DataFrame:
+    """Each planner's mean efficiency over the aim's budgets."""
+    trials = efficiency_trials(scenes, planners, judge=aim.judge, shares=aim.shares, attempts=aim.attempts, seed=seed)
+    return _means(trials)
 
 
-def main(logs: Path, what: Literal["paper", "repaired", "choices"]) -> None:
-    scenes = logged_pass_scenes(logs, AIMS[what].scenes if what in AIMS else COMPARED).scene.tolist()
-    if what in AIMS:
-        print(tuned_weights(AIMS[what], scenes).table().drop(columns="measure").to_string(index=False))
-    else:
-        compare_choices(scenes)
+def power_share_scores(criteria: Criteria, scenes: Sequence[Scene], seed: int = 0) -> pd.DataFrame:
+    """The paper's planner at five points of its power range."""
+    tuned = replace(PAPER_ARMS[WITH], criteria=criteria)
+    planners = {f"power_share {share}": replace(tuned, power_share=share) for share in (0.0, 0.5, 0.75, 0.9, 1.0)}
+    return aim_scores(PAPER_AIM, planners, scenes, seed)
 
 
-if __name__ == "__main__":
-    typer.run(main)
+def safe_chance_scores(criteria: Criteria, scenes: Sequence[Scene], seed: int = 0) -> pd.DataFrame:
+    """The finished repaired planner, with four chances from which a kick counts as safe."""
+    stages = {f"safe from {chance}": partial(rated_powers, safe_chance=chance) for chance in (0.9, 0.95, 0.97, 0.99)}
+    planners = {name: RepairedPlanner(criteria, find_powers=stage) for name, stage in stages.items()}
+    unlimited = Budget(steps=10**6)
+    return _means(efficiency_trials(scenes, planners, full_budget=unlimited, shares=[1], attempts=10, seed=seed))
+
+
+def _means(trials: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"planner": name, **mean_interval(own.efficiency, own.scene).columns("efficiency"), "gain": own.gain.mean()}
+        for name, own in trials.groupby("planner", sort=False)
+    )

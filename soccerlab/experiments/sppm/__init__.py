@@ -7,8 +7,7 @@ from soccerlab.experiments.sppm.evaluation import (
     example_play,
     search_times,
     split_logs,
-    stored_choice_of_k,
-    stored_final,
+    stored_evaluation,
 )
 from soccerlab.experiments.sppm.in_a_team import retention_gain, vision_cost
 from soccerlab.experiments.sppm.settings import choose_k, sensitivity
@@ -23,7 +22,6 @@ __all__ = [
     "search_times",
     "sensitivity",
     "split_logs",
-    "stored_choice_of_k",
-    "stored_final",
+    "stored_evaluation",
     "vision_cost",
 ]

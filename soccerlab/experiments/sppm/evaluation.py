@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from soccerlab.data import held_out_matches
 from soccerlab.experiments.forecast_protocol import difference, distinct_matches, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_table
-from soccerlab.experiments.results import read_result, stacked
+from soccerlab.experiments.results import stacked, stored_result
 from soccerlab.experiments.sppm.in_a_team import FUSED, TRUE_STATE
 from soccerlab.experiments.sppm_plays import LIKELIEST, NEAREST, NO_PLAY, SUCCESSES, play_records, play_table
 from soccerlab.forecast.baselines import baselines
@@ -71,12 +70,6 @@ def evaluate(model: SPPM, groups: Mapping[str, MatchSources], *, allow_learned: 
     """Score a model and the baselines on each named group of matches."""
     results = [_evaluate_group(model, matches, allow_learned) for matches in groups.values()]
     return Evaluation(*(stacked(dict(zip(groups, own, strict=True)), "group") for own in zip(*results, strict=True)))
-
-
-def shipped_evaluation() -> Evaluation:
-    """The shipped model on the paper's three groups: PA and NPA are scored now, and OT is read from its tables."""
-    groups = {"PA": held_out_matches("seen"), "NPA": held_out_matches("unseen")}
-    return evaluate(SPPM.load(), groups).joined(stored_final())
 
 
 def _spread(table: pd.DataFrame, rows: list[str], values: str) -> pd.DataFrame:
@@ -148,15 +141,11 @@ def split_logs(sources: MatchSources) -> tuple[SPPM, list[Match | Path]]:
     return SPPM.fit(logs[:learned]) if learned else SPPM.load(), logs[learned:]
 
 
-def stored_final() -> Evaluation:
-    """The shipped model's scores on the 2012 final, as the group "OT". The log itself is not ours to ship."""
-    stored = Evaluation(*(read_result(f"sppm/results/final_{name}.csv") for name in Evaluation._fields))
+def stored_evaluation(*groups: str) -> Evaluation:
+    """The shipped model's stored tables, for some of the paper's groups "PA", "NPA" and "OT"; by default for all."""
+    tables = (stored_result("sppm", name) for name in Evaluation._fields)
+    stored = Evaluation(*(own[own.group.isin(groups)].reset_index(drop=True) if groups else own for own in tables))
     return stored._replace(scores=stored.scores.astype({"horizon": str}))
-
-
-def stored_choice_of_k() -> pd.DataFrame:
-    """`choose_k` on the 22 training matches."""
-    return read_result("sppm/results/choice_of_k.csv")
 
 
 def claim_tests(

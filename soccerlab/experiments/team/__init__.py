@@ -1,6 +1,5 @@
 """The study `team`: does the live team win matches?"""
 
-from soccerlab.experiments.team.series import sample_decision, stored_series
-from soccerlab.experiments.team.versions import stored_versions
+from soccerlab.experiments.team.samples import sample_decision, stored_versions
 
-__all__ = ["sample_decision", "stored_series", "stored_versions"]
+__all__ = ["sample_decision", "stored_versions"]

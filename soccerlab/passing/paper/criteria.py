@@ -1,4 +1,4 @@
-"""The criteria behind the utilities. The paper gives no weights; scripts/tune_pass_paper.py finds ours."""
+"""The criteria behind the utilities. The paper gives no weights; the study `pass-paper` finds ours."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -221,26 +221,26 @@ def _less(measure: Callable[[PassGraph, Any], Numbers], weight: float, at_once: 
 
 PAPER_CRITERIA = Criteria(
     receiver=(
-        _less(ball_distance, 0.2),
-        _less(goal_distance, 0.32),
+        _less(ball_distance, 0.21),
+        _less(goal_distance, 0.34),
         _more(corners_in_reach, 0.05),
-        _less(body_angle, 0.11),
-        _less(view_angle, 0.13),
+        _less(body_angle, 0.1),
+        _less(view_angle, 0.12),
         _less(speed, 0.06),
-        _less(run_angle, 0.13),
+        _less(run_angle, 0.12),
     ),
     interceptor=(
-        _less(ball_distance, 0.15),
-        _less(body_angle, 0.25),
-        _less(view_angle, 0.11),
+        _less(ball_distance, 0.16),
+        _less(body_angle, 0.2),
+        _less(view_angle, 0.13),
         _more(speed, 0.12),
-        _less(run_angle, 0.37),
+        _less(run_angle, 0.39),
     ),
     correction=(_less(interceptor_count, 0.12), _less(interceptor_utility, 0.88)),
     trajectory=(
-        _less(interceptors_near, 0.72, at_once=True),
-        _more(interceptor_angle, 0.19, at_once=True),
+        _less(interceptors_near, 0.68, at_once=True),
+        _more(interceptor_angle, 0.22, at_once=True),
         _less(receiver_angle, 0.05, at_once=True),
-        _less(interest_angle, 0.04, at_once=True),
+        _less(interest_angle, 0.05, at_once=True),
     ),
 )

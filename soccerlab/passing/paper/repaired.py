@@ -17,7 +17,7 @@ from soccerlab.passing.paper.method import Batch, Powers, cell_spans, paper_sele
 from soccerlab.passing.paper.planner import PaperPlanner
 from soccerlab.passing.paper.selection import Select
 
-SAFE_CHANCE = 0.97  # from which a kick counts as safe; scripts/tune_pass_paper.py compares others
+SAFE_CHANCE = 0.97  # from which a kick counts as safe; the study `pass-paper` compares others
 SPEEDS = 5  # rated on each trajectory, at one counted step each
 _SOFTEST = 0.6  # m/cycle; a softer ball stays with the kicker
 # The paper's criteria, tuned in our judge. In the paper's world a kick at full power needs a far receiver; here not.

@@ -24,7 +24,7 @@ SIDESTEP_ANGLE = 5  # degrees between the entries of a game's `sidesteps`
 
 
 class Behaviour(NamedTuple):
-    """The judge's constants. The defaults come from scripts/fit_judge.py."""
+    """The judge's constants. The defaults come from the study `judge`."""
 
     attackers_notice: float = 0.79  # chance per cycle of noticing a kick that is close by and in front
     defenders_notice: float = 0.89

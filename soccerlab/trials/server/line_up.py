@@ -31,7 +31,7 @@ class LineUp:
     def record(self, number: int, programs: Programs) -> Record:
         """For a match that is about to be played."""
         left, right = self.left_and_right(number)
-        commits = {"left": _team_commit(left), "right": _team_commit(right), "proxy": ""}
+        commits = {"left": team_commit(left), "right": team_commit(right), "proxy": ""}
         commits["server"] = self.settings.server_commit or commit_of(self._server)
         if self.settings.proxy and (left.is_ours or right.is_ours):
             commits["proxy"] = self.settings.proxy_commit or commit_of(home_expanded(self.settings.proxy))
@@ -73,7 +73,7 @@ def _roles(number: int) -> tuple[str, str, str]:
     return ("right", "left", "server") if side_of_first(number) else ("left", "right", "server")
 
 
-def _team_commit(team: Team) -> str:
+def team_commit(team: Team) -> str:
     if team.commit or team.is_ours:
         return team.commit or own_commit()
     # The first word may be an interpreter, whose place says nothing.

@@ -1,0 +1,60 @@
+"""What the manual says of the study `team`."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from soccerlab.experiments.manual import README, Passage, Quote, Table, figures, numbers
+from soccerlab.experiments.results import stored_result
+from soccerlab.experiments.series_scores import series_table
+from soccerlab.intervals import Estimate
+
+PAGE = "docs/team.md"
+stored = partial(stored_result, "team")
+_OPPONENTS = {"helios": "helios-base", "cyrus": "Cyrus2D base", "alice": "Alice"}
+_FEWEST_FOR_AN_INTERVAL = 4  # matches; that of fewer says nothing
+
+
+def passages() -> Iterator[Passage]:
+    matches = stored("matches")
+    policy = matches.team.str.removeprefix("soccerlab").str.removeprefix("-").replace("", "full")
+    matches, defends = matches.assign(team=policy), policy.str.match("block|cover|host")
+    teams = series_table(matches[~defends], against="plain")
+    full = teams[teams.team == "full"].set_index("opponent").loc[list(_OPPONENTS)].reset_index()
+    teams = pd.concat([full, teams[teams.team != "full"]])
+    yield Table(
+        PAGE, "teams", {"Policy": "`" + teams.team + "`", "Opponent": teams.opponent.map(_OPPONENTS), **_results(teams)}
+    )
+    defences = series_table(matches[defends], against="block-fixed")
+    leads = {"Lead over `block-fixed`": figures(defences, "lead", "+.1f")}
+    yield Table(PAGE, "defences", {"Policy": "`" + defences.team + "`", **_results(defences), **leads})
+
+    helios, cyrus, plain = (
+        teams.set_index(["team", "opponent"]).loc[key]
+        for key in (("full", "helios"), ("full", "cyrus"), ("plain", "helios"))
+    )
+    yield Quote(PAGE, f"`full` leads `plain` by {Estimate.of(helios, 'lead').text('+.1f', 'goals a match')}")
+    yield Quote(
+        PAGE, f"the host stood in for {matches.fallbacks.sum():,} of {matches.answers.sum() / 1e6:.1f} million answers"
+    )
+    yield Quote(PAGE, f"a cycle took at most {matches.p99_ms[policy == 'full'].max():.0f} ms")
+    yield Quote(README, f"In {helios.matches:.0f} matches each")
+    yield Quote(
+        README,
+        f"it beats helios-base by {helios.goals:.1f} goals to {helios.conceded:.1f}",
+    )
+    yield Quote(README, f"and Cyrus2D base by {cyrus.goals:.1f} to {cyrus.conceded:.1f}")
+    yield Quote(
+        README, f"beat helios-base by {plain.goals:.1f} to {plain.conceded:.1f}, in {plain.matches:.0f} matches"
+    )
+
+
+def _results(table: pd.DataFrame) -> dict[str, list[str]]:
+    enough = table.assign(difference_low=table.difference_low.where(table.matches >= _FEWEST_FOR_AN_INTERVAL))
+    return {
+        "Matches": numbers(table.matches, "d"),
+        "Won, drawn, lost": [f"{row.wins}, {row.draws}, {row.losses}" for row in table.itertuples()],
+        "Goals a match": [f"{row.goals:.1f} to {row.conceded:.1f}" for row in table.itertuples()],
+        "Goal difference": figures(enough, "difference", "+.1f"),
+    }

@@ -1,0 +1,1 @@
+"""The study `value`: does position value tell that a goal is coming?"""

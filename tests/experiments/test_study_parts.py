@@ -1,0 +1,68 @@
+"""Each part of a study still runs, on tiny inputs, and gives the files and columns that are stored."""
+
+from functools import partial
+
+import pytest
+from builders import excerpt
+
+from soccerlab.experiments.judge import study as judge
+from soccerlab.experiments.pass_paper import study as pass_paper
+from soccerlab.experiments.pass_paper import tuning
+from soccerlab.experiments.planner import study as planner
+from soccerlab.experiments.recipe import Recipe
+from soccerlab.experiments.reproduce import STUDIES
+from soccerlab.experiments.results import read_table
+from soccerlab.experiments.study import Run
+from soccerlab.trials import records
+
+pytestmark = pytest.mark.filterwarnings("ignore:All-NaN slice")  # So few cases leave some scores undefined.
+
+# Training and whole matches take too long, and have tests of their own.
+PARTS = {
+    f"{study.name}/{part.name}": (study, part)
+    for study in STUDIES.values()
+    for part in study.parts
+    if not {"train", "team"} & set(part.needs)
+}
+
+
+@pytest.fixture(scope="module")
+def pieces(sample):
+    return [excerpt(sample, start, start + 350) for start in (0, 350, 2000)]
+
+
+@pytest.fixture
+def tiny_run(tmp_path, monkeypatch, pieces, sample):
+    for module, name, value in [
+        (pass_paper, "SCENES", 2),
+        (pass_paper, "SERVER_SCENES", 2),
+        (pass_paper, "CHOICE_SCENES", 2),
+        (tuning, "PAPER_AIM", tuning.PAPER_AIM._replace(scenes=2, rounds=1)),
+        (tuning, "REPAIRED_AIM", tuning.REPAIRED_AIM._replace(scenes=2, rounds=1)),
+        (planner, "ANYTIME_SCENES", 2),
+        (planner, "SERVER_SCENES", dict.fromkeys(planner.SERVER_SCENES, 2) | {"team": 3}),
+        (judge, "FRAMES", 2),
+        (judge, "fit_behaviour", partial(judge.fit_behaviour, rounds=1)),
+        (records, "stored_trials", lambda name, stored=records.stored_trials: stored(name).head(20)),
+    ]:
+        monkeypatch.setattr(module, name, value)
+
+    def drill(kicks, attackers, defenders):
+        assert kicks[records.KICK_COLUMNS + records.SCENE_COLUMNS].notna().all(axis=None)
+        ends = {"outcome": "kept", "first": "l7", "cycles": 5, "end_x": 0.0, "end_y": 0.0}
+        return kicks.assign(attackers=attackers, defenders=defenders, **ends)
+
+    run = Run(tmp_path, final_match=pieces[2])
+    run.held_out = lambda: {"seen": pieces[:1], "unseen": pieces[1:2]}
+    run.corpus, run.drill = lambda _: [sample, *pieces], drill
+    return run
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_a_part_gives_what_is_stored(name, tiny_run):
+    study, part = PARTS[name]
+    tables = {file if "." in file else f"{file}.csv": table for file, table in part.make(tiny_run).items()}
+    others = [path.name for path in tiny_run.folder.iterdir()]
+    assert sorted([*tables, *others]) == sorted(Recipe.load(study.stored_folder(part)).files)
+    for file, table in tables.items():
+        assert len(table) and set(table) == set(read_table(study.stored_path(part, file))), file
