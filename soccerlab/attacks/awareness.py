@@ -26,7 +26,7 @@ def take_in(attack: Record, formations: Floats) -> None:
         race(play.teams[side], play.players, side * TEAM_SIZE, ball, play.game)
     attack.attackers_cycles = 0 if side_can_kick(play, True) else min(play.teams[0].soonest, LONGEST_TRIAL)
     attack.defenders_cycles = 0 if side_can_kick(play, False) else min(play.teams[1].soonest, LONGEST_TRIAL)
-    if play.restart or ball.shielded:
+    if play.ball.lies_ready or ball.shielded:
         attack.defenders_cycles = LONGEST_TRIAL
     roll = play.game.rolls[min(attack.attackers_cycles, attack.defenders_cycles)]
     attack.touch_x, attack.touch_y = ball.x + roll * ball.vx, ball.y + roll * ball.vy

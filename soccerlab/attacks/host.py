@@ -81,7 +81,7 @@ def _goes_in(attack: Record, cycles: int) -> bool:
 @kernel(fastmath=True)
 def catch(attack: Record, index: int) -> bool:
     play, keeper, ball = attack.play, attack.play.players[index], attack.play.ball
-    allowed = keeper.keeper and not (keeper.attacking or play.back_pass or play.restart)
+    allowed = keeper.keeper and not (keeper.attacking or play.back_pass or play.ball.lies_ready)
     distance = math.sqrt((ball.x - keeper.x) ** 2 + (ball.y - keeper.y) ** 2)
     if not allowed or distance > catch_radii(keeper.kind, play.game)[1] or not in_right_penalty_area(ball.x, ball.y):
         return False
@@ -103,7 +103,7 @@ def keep_goal(attack: Record, index: int) -> bool:
     within = max(
         _KEEPER_WITHIN, attack.host.slack * (math.hypot(attack.touch_x - x, attack.touch_y - y) - _KEEPER_ALERT)
     )
-    if not mind.ball_age and _goes_in(attack, attack.attackers_cycles) and not attack.play.restart:
+    if not mind.ball_age and _goes_in(attack, attack.attackers_cycles) and not attack.play.ball.lies_ready:
         if keeper.arrival < NEVER and not _goes_in(attack, keeper.arrival):
             return intercept(attack, index)
         along = (keeper.x - mind.ball_x) * mind.ball_vx + (keeper.y - mind.ball_y) * mind.ball_vy

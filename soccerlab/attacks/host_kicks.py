@@ -65,20 +65,20 @@ def play_ball(attack: Record, index: int, passes: bool, dribbles: bool) -> bool:
     if not play.players[index].attacking:
         return kick_hard_at(attack, index, -HALF_LENGTH, ball.y)
     stuck = attack.defenders_cycles <= _PRESSED_CYCLES
-    if not (stuck or play.restart) and draw(play.dice) < attack.host.hesitation:
+    if not (stuck or play.ball.lies_ready) and draw(play.dice) < attack.host.hesitation:
         return hold(attack, index, HALF_LENGTH, 0.0)
     choice.misjudged = attack.host.doubt * bell(play.dice)
-    choice.receiver, choice.worth = NOBODY, -math.inf if play.restart else _worth(ball.x, ball.y) - _ESCAPE * stuck
-    if dribbles and not play.restart and index != play.taker:
+    choice.receiver, choice.worth = NOBODY, -math.inf if play.ball.lies_ready else _worth(ball.x, ball.y) - _ESCAPE * stuck
+    if dribbles and not play.ball.lies_ready and index != play.taker:
         _weigh_dribbles(attack, index)
     if passes:
-        line = line_of_offside(play, True) if play.game.offside_applies or not play.restart else math.inf
+        line = line_of_offside(play, True) if play.game.offside_applies or not play.ball.lies_ready else math.inf
         for mate in range(TEAM_SIZE - 1, -1, -1):
             other = play.players[mate]
             if mate != index and other.active and not other.stays_home and other.x <= line:
                 _weigh_passes(attack, mate)
     if choice.receiver == NOBODY:
-        return kick_hard_at(attack, index, HALF_LENGTH, 0.0) if play.restart else hold(attack, index, HALF_LENGTH, 0.0)
+        return kick_hard_at(attack, index, HALF_LENGTH, 0.0) if play.ball.lies_ready else hold(attack, index, HALF_LENGTH, 0.0)
     if choice.receiver == index:
         mind = attack.minds[index]
         mind.dribble_x, mind.dribble_y, mind.dribbles_until = choice.x, choice.y, ball.cycle + choice.cycles

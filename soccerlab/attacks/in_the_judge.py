@@ -67,7 +67,7 @@ class Pitch:
         attacks = self.start(np.array([scene]), np.array([seed], np.uint64))
         frames, turned = np.zeros((1, LONGEST_ATTACK + 1), FRAME), self.scenes[scene].attacking_right()
         sides = {side: Side(policy, side, turned, attacks, noisy) for side, policy in enumerate(policies) if policy}
-        restart, shielded = attacks["play"]["restart"], attacks["play"]["ball"]["shielded"]
+        restart, shielded = attacks["play"]["ball"]["lies_ready"], attacks["play"]["ball"]["shielded"]
         for cycle in range(1, LONGEST_ATTACK + 1):
             for side, team in sides.items():
                 orders = team.decide(cycle, restart[0] or shielded[0])

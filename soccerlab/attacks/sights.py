@@ -143,7 +143,7 @@ def _judge_race(attack: Record, index: int, sight: Record) -> None:
     sight.own_cycles = sight.mate_cycles = sight.opponent_cycles = LONGEST_TRIAL
     for other in range(PLAYERS):
         player = play.players[other]
-        if not player.active or (play.restart and not player.attacking):
+        if not player.active or (play.ball.lies_ready and not player.attacking):
             continue
         is_mate = player.attacking == play.players[index].attacking
         to_beat = LONGEST_TRIAL if other == index else sight.mate_cycles if is_mate else sight.opponent_cycles

@@ -101,7 +101,7 @@ def hardest_kick(attack: Record, index: int, heading: float) -> float:
 def smart_kick(attack: Record, index: int, heading: float, speed: float, least_speed: float) -> bool:
     """Kick along a heading, or first set the ball up for that. Says whether the ball leaves now."""
     mind, hardest = attack.minds[index], hardest_kick(attack, index, heading)
-    if hardest >= least_speed or mind.set_ups >= _MOST_SET_UPS or attack.play.restart:
+    if hardest >= least_speed or mind.set_ups >= _MOST_SET_UPS or attack.play.ball.lies_ready:
         step_x, step_y = from_polar(min(speed, hardest) if hardest > 0.0 else speed, heading)
         mind.set_ups = 0
         return kick_with(attack, index, step_x, step_y)

@@ -40,7 +40,7 @@ _DROP_BALL = 100  # cycles after which anybody may play an untaken restart
 
 @kernel(fastmath=True)
 def may_play_ball(play: Record, player: Record) -> bool:
-    return player.attacking or not (play.restart or play.ball.shielded)
+    return player.attacking or not (play.ball.lies_ready or play.ball.shielded)
 
 
 @kernel(fastmath=True)
@@ -85,12 +85,12 @@ def judge_touches(play: Record) -> None:
 
 @kernel(fastmath=True)
 def _note_touch(play: Record, toucher: int, alone: bool) -> None:
-    marks = alone and toucher < TEAM_SIZE and (play.game.offside_applies or not play.restart)
+    marks = alone and toucher < TEAM_SIZE and (play.game.offside_applies or not play.ball.lies_ready)
     line = line_of_offside(play, True) if marks else 0.0
     for index in range(TEAM_SIZE):
         play.conditions[index].offside = marks and index != toucher and play.players[index].x > line
-    if play.restart:
-        play.restart, play.taker = False, toucher
+    if play.ball.lies_ready:
+        play.ball.lies_ready, play.taker = False, toucher
     elif toucher != play.taker or not alone:
         play.taker, play.ball.touched = NOBODY, True
     play.last_touch = toucher
@@ -137,7 +137,7 @@ def judge_catch(play: Record, keeper: Record) -> None:
 def judge_step(play: Record) -> None:
     """Judge where the ball and the players have got to."""
     ball = play.ball
-    play.restart = play.restart and ball.cycle < _DROP_BALL
+    play.ball.lies_ready = play.ball.lies_ready and ball.cycle < _DROP_BALL
     for index in range(PLAYERS):
         player, condition = play.players[index], play.conditions[index]
         if player.hit_by_ball:
@@ -145,13 +145,11 @@ def judge_step(play: Record) -> None:
             condition.shown |= flags.HIT_BY_BALL
             if condition.offside and not play.call:
                 play.call = _OFFSIDE
-            if not play.restart:
+            if not play.ball.lies_ready:
                 _note_touch(play, index, True)
-        if play.restart and player.active and not player.attacking:
+        if play.ball.lies_ready and player.active and not player.attacking:
             _keep_away(player, ball)
-    if play.restart:  # A player who runs into a ball that lies ready does not move it.
-        ball.x, ball.y, ball.vx, ball.vy, ball.touched = ball.last_x, ball.last_y, 0.0, 0.0, False
-    elif not play.call and rules.ball_is_out(ball.x, ball.y, play.game):
+    if not play.call and rules.ball_is_out(ball.x, ball.y, play.game):
         play.call = _restart_after_out(play)
 
 

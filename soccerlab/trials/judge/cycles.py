@@ -36,7 +36,7 @@ def set_up(play: Record, game: Record, seats: Records, seed: int) -> None:
     restore(play.players, play.teams, play.ball, game)
     play.ball.disturbed, play.ball.last_x, play.ball.last_y = True, play.ball.x, play.ball.y
     play.call, play.last_touch, play.taker = 0, game.kicker, NOBODY
-    play.restart, play.taker_dashed, play.back_pass = game.restart, False, False
+    play.ball.lies_ready, play.taker_dashed, play.back_pass = game.restart, False, False
     note_who_can_kick(play)
 
 
@@ -120,7 +120,7 @@ def _catch(play: Record, keeper: Record, condition: Record, command: Record) -> 
     """The ball must lie in a rectangle that starts at the goalkeeper. At its far end he may only punch it."""
     ball, game = play.ball, play.game
     condition.shown |= flags.CATCH | flags.CATCH_FAILED
-    if not keeper.keeper or ball.cycle < condition.may_catch_at or play.restart:
+    if not keeper.keeper or ball.cycle < condition.may_catch_at or play.ball.lies_ready:
         return
     condition.may_catch_at = ball.cycle + _CATCH_BAN
     heading = keeper.body + min(max(command.direction, -WIDEST_CATCH), WIDEST_CATCH)

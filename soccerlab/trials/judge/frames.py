@@ -31,7 +31,7 @@ def note_frame(play: Record, frame: Record) -> None:
         rows[index, 0], rows[index, 1], rows[index, 2], rows[index, 3] = player.x, player.y, player.vx, player.vy
         rows[index, 4], frame.stamina[index] = player.body, condition.stamina
         frame.shown[index], frame.tackles[index] = condition.shown, condition.tackles
-    restarted = play.game.restart and not (play.restart or ball.shielded)
+    restarted = play.game.restart and not (play.ball.lies_ready or ball.shielded)
     frame.mode = play.call if play.call else _PLAY_ON if restarted else 0
 
 

@@ -183,19 +183,22 @@ def _find_overlaps(players: Records, ball: Record, game: Record) -> bool:
             contact = one.kind.player_size + other.kind.player_size
             overlaps = abs(one.x - other.x) < contact and (one.x - other.x) ** 2 + (one.y - other.y) ** 2 < contact**2
             if overlaps and other.active and (second > index or not other.running):
-                _shove(one, other, contact)
+                _shove(one, other, contact, False)
                 found = True
         contact = game.ball_size + one.kind.player_size
         if (ball.x - one.x) ** 2 + (ball.y - one.y) ** 2 < contact**2 and (one.attacking or not ball.shielded):
-            _shove(ball, one, contact)
-            found, one.hit_by_ball, ball.touched = True, True, ball.touched or index != game.kicker
+            _shove(ball, one, contact, ball.lies_ready)
+            found, one.hit_by_ball, ball.touched = True, True, ball.touched or (index != game.kicker and not ball.lies_ready)
     return found
 
 
 @kernel(fastmath=True)
-def _shove(one: Record, other: Record, contact: float) -> None:
+def _shove(one: Record, other: Record, contact: float, one_stays: bool) -> None:
     push_x, push_y = motion.collision_push(one.x - other.x, one.y - other.y, contact + _CLEARANCE)
-    one.shove_x, one.shove_y, one.shoves = one.shove_x + push_x, one.shove_y + push_y, one.shoves + 1
+    if one_stays:
+        push_x, push_y = 2.0 * push_x, 2.0 * push_y
+    else:
+        one.shove_x, one.shove_y, one.shoves = one.shove_x + push_x, one.shove_y + push_y, one.shoves + 1
     other.shove_x, other.shove_y, other.shoves = other.shove_x - push_x, other.shove_y - push_y, other.shoves + 1
 
 

@@ -86,6 +86,7 @@ BALL = record_type(
     ["cycle", "shoves"],
     [
         "collided",
+        "lies_ready",  # for a restart that has yet to be taken
         "disturbed",  # it has left its course in the last cycle
         "touched",  # by somebody else than the kicker
         "shielded",  # from the defenders, by the rules of a goal kick
@@ -150,7 +151,6 @@ PLAY = record_type(
         "taker",  # of the restart, until somebody else has touched the ball
     ],
     flags=[
-        "restart",  # it has yet to be taken
         "taker_dashed",
         "back_pass",  # a defender has played the ball last, so his goalkeeper may not catch it
     ],
