@@ -68,7 +68,10 @@ def play_ball(attack: Record, index: int, passes: bool, dribbles: bool) -> bool:
     if not (stuck or play.ball.lies_ready) and draw(play.dice) < attack.host.hesitation:
         return hold(attack, index, HALF_LENGTH, 0.0)
     choice.misjudged = attack.host.doubt * bell(play.dice)
-    choice.receiver, choice.worth = NOBODY, -math.inf if play.ball.lies_ready else _worth(ball.x, ball.y) - _ESCAPE * stuck
+    choice.receiver, choice.worth = (
+        NOBODY,
+        -math.inf if play.ball.lies_ready else _worth(ball.x, ball.y) - _ESCAPE * stuck,
+    )
     if dribbles and not play.ball.lies_ready and index != play.taker:
         _weigh_dribbles(attack, index)
     if passes:
@@ -78,7 +81,11 @@ def play_ball(attack: Record, index: int, passes: bool, dribbles: bool) -> bool:
             if mate != index and other.active and not other.stays_home and other.x <= line:
                 _weigh_passes(attack, mate)
     if choice.receiver == NOBODY:
-        return kick_hard_at(attack, index, HALF_LENGTH, 0.0) if play.ball.lies_ready else hold(attack, index, HALF_LENGTH, 0.0)
+        return (
+            kick_hard_at(attack, index, HALF_LENGTH, 0.0)
+            if play.ball.lies_ready
+            else hold(attack, index, HALF_LENGTH, 0.0)
+        )
     if choice.receiver == index:
         mind = attack.minds[index]
         mind.dribble_x, mind.dribble_y, mind.dribbles_until = choice.x, choice.y, ball.cycle + choice.cycles

@@ -84,22 +84,17 @@ def play_in_the_judge(
     """`seeds` are (scenes, repeats)."""
     scene_of, flat = np.arange(seeds.size) // seeds.shape[1], seeds.ravel()
     if any(policies):
-        recordings, lost = zip(*_with_policies(pitch, scene_of, flat, policies, noisy), strict=True)
-        ends, cycles = np.array([each[-1] for each in recordings], FRAME), np.array(list(map(len, recordings))) - 1
+        recordings, losses = zip(*_with_policies(pitch, scene_of, flat, policies, noisy), strict=True)
+        return Attacks.of_recordings(pitch.scenes, names, recordings, losses)
 
-        def frames(scene: int, repeat: int) -> Records:
-            return recordings[scene * seeds.shape[1] + repeat]
-    else:
-        ends, cycles, lost = map(np.concatenate, zip(*_with_hosts(pitch, scene_of, flat), strict=True))
+    def frames(attack: int) -> Records:
+        """The built-in players do the same again, so their many attacks need no memory."""
+        again, length, _ = pitch.play_hosts(scene_of[[attack]], flat[[attack]], LONGEST_ATTACK + 1)
+        return again[0, : length[0] + 1]
 
-        def frames(scene: int, repeat: int) -> Records:
-            """The built-in players do the same again, so their many attacks need no memory."""
-            again, length, _ = pitch.play_hosts(np.array([scene]), seeds[scene, [repeat]], LONGEST_ATTACK + 1)
-            return again[0, : length[0] + 1]
-
-    ends = ends.reshape(seeds.shape)
-    outcome = outcomes_of(ends["mode"], np.reshape(lost, seeds.shape))
-    return Attacks(pitch.scenes, names[0], names[1], outcome, cycles.reshape(seeds.shape), ends, frames)
+    blocks = zip(*_with_hosts(pitch, scene_of, flat), strict=True)
+    ends, cycles, lost = (np.concatenate(parts).reshape(seeds.shape) for parts in blocks)
+    return Attacks(pitch.scenes, names[0], names[1], outcomes_of(ends["mode"], lost), cycles, ends, frames)
 
 
 def _workers() -> int:

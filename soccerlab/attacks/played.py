@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.logs import Match
-from soccerlab.trials.judge.frames import match_of
+from soccerlab.trials.judge.frames import FRAME, match_of
 from soccerlab.trials.judge.state import Records
 from soccerlab.value import rate_positions
 from soccerlab.world import modes
@@ -50,7 +51,17 @@ class Attacks:
     outcome: NDArray[np.str_]
     cycles: Ints
     _ends: Records  # the last FRAME of each
-    _frames: Callable[[int, int], Records]
+    _frames: Callable[[int], Records]  # of an attack, by its place in the flattened arrays
+
+    @classmethod
+    def of_recordings(
+        cls, scenes: Sequence[Scene], names: Sequence[str], recordings: Sequence[Records], lost: Sequence[bool]
+    ) -> Self:
+        """From the frames of each attack, and whether it was lost, in the order of the scenes."""
+        ends = np.array([frames[-1] for frames in recordings], FRAME).reshape(len(scenes), -1)
+        cycles = np.reshape([len(frames) - 1 for frames in recordings], ends.shape)
+        outcome = outcomes_of(ends["mode"], np.reshape(lost, ends.shape))
+        return cls(scenes, names[0], names[1], outcome, cycles, ends, recordings.__getitem__)
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {name}" for name in OUTCOMES if (count := np.sum(self.outcome == name)))
@@ -84,4 +95,6 @@ class Attacks:
             if not isinstance(index, int | np.integer) or not 0 <= index < count:
                 raise ValueError(f"there is no {name} {index!r}: they run from 0 to {count - 1}")
         teams = (self.attack, self.defence if self.defence != self.attack else f"{self.defence} 2")
-        return match_of(self._frames(scene, repeat), self.scenes[scene], teams, f"attack {scene}, {repeat}")
+        return match_of(
+            self._frames(scene * self.outcome.shape[1] + repeat), self.scenes[scene], teams, f"attack {scene}, {repeat}"
+        )

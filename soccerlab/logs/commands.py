@@ -11,7 +11,18 @@ from soccerlab.logs.limits import LogError
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = ("cycle", "stopped", "team", "shirt", "command", "power", "direction", "right_power", "right_direction", "foul")
+COLUMNS = (
+    "cycle",
+    "stopped",
+    "team",
+    "shirt",
+    "command",
+    "power",
+    "direction",
+    "right_power",
+    "right_direction",
+    "foul",
+)
 _MOST_BYTES = 2**28  # of text; a whole match has 15 MB
 _RECEIVED = re.compile(r"^(\d+),(\d+)\s+Recv (\S+)_(\d+): (.*)", re.MULTILINE)
 _SPEECH = re.compile(r'"[^"]*"')  # It may hold anything, brackets too.

@@ -38,10 +38,14 @@ class Service:
     port: int
     records: Records
 
+    @property
+    def proxy_options(self) -> list[str]:
+        """What tells the proxy's start script to call this service."""
+        return ["--rpc-type", "grpc", "--rpc-host", _in_address(self.host), "--rpc-port", str(self.port)]
+
     def start_players(self, proxy: StrPath, name: str, server_host: str = "localhost", server_port: int = 6000) -> None:
         """Run the proxy's start script, which leaves eleven players and a coach running on that rcssserver."""
-        service = ["--rpc-type", "grpc", "--rpc-host", _in_address(self.host), "--rpc-port", str(self.port)]
-        start_players(proxy, name, [*service, "--host", server_host, "--port", str(server_port)])
+        start_players(proxy, name, [*self.proxy_options, "--host", server_host, "--port", str(server_port)])
 
 
 @contextlib.contextmanager
@@ -122,7 +126,7 @@ def _keep(records: Records, folder: Path) -> None:
 
 
 def _in_address(host: str) -> str:
-    return f"[{host}]" if ":" in host else host
+    return f"[{host}]" if ":" in host and not host.startswith("unix:") else host
 
 
 def replay(policy: Policy, path: StrPath = SAMPLE_MESSAGES) -> dict[str, Any]:

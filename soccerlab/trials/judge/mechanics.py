@@ -188,7 +188,11 @@ def _find_overlaps(players: Records, ball: Record, game: Record) -> bool:
         contact = game.ball_size + one.kind.player_size
         if (ball.x - one.x) ** 2 + (ball.y - one.y) ** 2 < contact**2 and (one.attacking or not ball.shielded):
             _shove(ball, one, contact, ball.lies_ready)
-            found, one.hit_by_ball, ball.touched = True, True, ball.touched or (index != game.kicker and not ball.lies_ready)
+            found, one.hit_by_ball, ball.touched = (
+                True,
+                True,
+                ball.touched or (index != game.kicker and not ball.lies_ready),
+            )
     return found
 
 

@@ -11,11 +11,11 @@ from soccerlab.trials.judge.batches import Batch
 from soccerlab.trials.judge.cycles import play_cycle, set_up
 from soccerlab.trials.judge.frames import FRAME, match_of, note_frame
 from soccerlab.trials.judge.state import COMMAND, COMMANDS, DASH, FAILS, PLAY, SUCCEEDS, Records
+from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import RESTED, Physics
 from soccerlab.world.pitch import PLAYERS, RIGHT, TEAM_SIZE, facing_right
 from soccerlab.world.scene import Scene
-from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.stamina import FULL_CAPACITY, recover
 
 if TYPE_CHECKING:

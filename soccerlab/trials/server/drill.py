@@ -2,9 +2,9 @@
 
 import hashlib
 import math
-import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,24 +17,13 @@ from soccerlab.trials import records
 from soccerlab.trials.records import DECIMALS, KICK_COLUMNS, KICKER, RESULT_COLUMNS, SCENE_COLUMNS
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.trials.server.journal import Journal
-from soccerlab.trials.server.sandbox import DrillError
 from soccerlab.trials.server.settings import Team, find_server
-from soccerlab.trials.server.trainer import DisturbedError, Server, Sight, running_server
-from soccerlab.world.geometry import direction_of, from_polar
+from soccerlab.trials.server.staging import hold, play_trials, set_down, stoppage
+from soccerlab.trials.server.trainer import Server, Sight, running_server
 from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.numeric import Bools, Floats
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, player_name
+from soccerlab.world.pitch import TEAM_SIZE, player_name
 from soccerlab.world.scene import Scene
-
-HOLD_CYCLES = 8
-
-_TRIALS_PER_SERVER = 400  # yellow cards add up, and make players shy of tackling
-_LONGEST_HOLD = 100  # cycles
-_ONE_FALL = 12  # cycles on the ground, beyond which a player has tackled again without being seen to get up
-_OUT_OF_RANGE = 4.0  # m from the ball
-_DISTURBANCES_IN_A_ROW = 5
-_NO_STOPPAGE = re.compile(r"play_on|(yellow|red)_card_.*")
-_GOAL_COUNT = re.compile(r"_\d+$")
 
 
 class Result(NamedTuple):
@@ -99,23 +88,14 @@ def play_kicks(
     keys = _keys(kicks, velocities, attackers, defenders)
     notes = Journal(journal)
     planned = np.flatnonzero(~np.isnan(velocities).any(axis=1))
-    waiting = deque(row for row in planned if keys[row] not in notes.results)
-    disturbances = 0
-    title = f"Drill against {defenders.name}"
-    with progress_bar(title, "trial", len(planned), done=len(planned) - len(waiting)) as advance:
-        while waiting:
-            try:
-                with running_server(server, attackers, defenders, patience, private_network) as running:
-                    for _ in range(min(len(waiting), _TRIALS_PER_SERVER)):
-                        row = waiting[0]
-                        notes.add(keys[row], list(play_trial(running, scenes[row], velocities[row])))
-                        waiting.popleft()
-                        advance()
-                        disturbances = 0
-            except DisturbedError as error:
-                disturbances += 1
-                if disturbances == _DISTURBANCES_IN_A_ROW:
-                    raise DrillError(f"row {waiting[0]} failed on {disturbances} new servers: {error}") from error
+    waiting = [row for row in planned if keys[row] not in notes.results]
+    start = partial(running_server, server, attackers, defenders, patience, private_network)
+    with progress_bar(f"Drill against {defenders.name}", "trial", len(planned), len(planned) - len(waiting)) as advance:
+        for row, result in play_trials(
+            start, waiting, lambda running, row: _trial(running, scenes[row], velocities[row])
+        ):
+            notes.add(keys[row], list(result))
+            advance()
 
     no_plan = Result("no_plan", None, 0, math.nan, math.nan)
     results = pd.DataFrame([notes.results.get(key, no_plan) for key in keys], kicks.index, RESULT_COLUMNS)
@@ -124,19 +104,10 @@ def play_kicks(
     return pd.concat([teams, described, results, kicks[SCENE_COLUMNS]], axis=1)
 
 
-def play_trial(server: Server, scene: Scene, velocity: Floats) -> Result:
-    """Hold a staged scene, kick, and watch until it is decided; again, if a client missed a cycle."""
-    for _ in range(_DISTURBANCES_IN_A_ROW):
-        result = _attempt(server, scene, velocity)
-        if not server.missed_cycle():
-            return result
-        server.let_clients_catch_up()
-    raise DisturbedError("clients keep missing cycles: the machine is too busy, or a player hangs")
-
-
-def _attempt(server: Server, scene: Scene, velocity: Floats) -> Result:
+def _trial(server: Server, scene: Scene, velocity: Floats) -> Result:
     power, direction = scene.kick_command(velocity)
-    _hold(server, scene)
+    hold(server, scene)
+    set_down(server, scene)
     server.kick(min(power, scene.physics.server.maxpower), direction)
     sight = server.step()
     offside = scene.offside
@@ -149,10 +120,10 @@ def _attempt(server: Server, scene: Scene, velocity: Floats) -> Result:
 
 def decide(sight: Sight, cycles: int, offside: Bools) -> Result | None:
     """The result of a trial so many cycles after the kick, or None while it is open."""
-    end_x, end_y = sight.ball.round(DECIMALS).tolist()
-    if stoppages := _stoppages(sight):
-        return Result(_GOAL_COUNT.sub("", stoppages[0]), None, cycles, end_x, end_y)
-    distances = np.hypot(*(sight.players - sight.ball).T)
+    end_x, end_y = sight.ball[:2].round(DECIMALS).tolist()
+    if call := stoppage(sight):
+        return Result(call, None, cycles, end_x, end_y)
+    distances = np.hypot(*(sight.players[:, :2] - sight.ball[:2]).T)
     distances[KICKER] = np.inf
     opponent = TEAM_SIZE + int(distances[TEAM_SIZE:].argmin())
     if distances[opponent] <= DEFAULT_REACH:
@@ -161,42 +132,6 @@ def decide(sight: Sight, cycles: int, offside: Bools) -> Result | None:
     if distances[teammate] <= DEFAULT_REACH:
         return Result("offside_l" if offside[teammate] else "kept", player_name(teammate), cycles, end_x, end_y)
     return Result("unreached", None, cycles, end_x, end_y) if cycles >= LONGEST_TRIAL else None
-
-
-def _hold(server: Server, scene: Scene) -> None:
-    """Show the scene until everybody has seen it and nobody is on the ground."""
-    server.resume_play()
-    got_up = down = np.zeros(PLAYERS, dtype=bool)
-    cycles_down = np.zeros(PLAYERS, dtype=int)
-    for cycle in range(1, _LONGEST_HOLD + 1):
-        # Whoever waits for another to get up stands back, or they could take turns at tackling for ever.
-        waiting = (got_up | (cycles_down > _ONE_FALL)) & (cycle > HOLD_CYCLES)
-        server.place(scene.ball, _stood_back(scene, waiting))
-        sight = server.step()
-        if _stoppages(sight):
-            server.resume_play()
-        got_up, down = got_up | (down & ~sight.down), sight.down
-        cycles_down += down
-        if cycle >= HOLD_CYCLES and not down.any():
-            break
-    else:
-        raise DisturbedError(f"somebody is still on the ground after {_LONGEST_HOLD} cycles")
-    # Twice, because a player who is set down may be pushed aside by one who has not been moved yet.
-    server.place(scene.ball, scene.players)
-    server.place(scene.ball, scene.players)
-
-
-def _stood_back(scene: Scene, who: Bools) -> Floats:
-    """The scene's players, with these moved out of tackling range."""
-    players = scene.players.copy()
-    for player in np.flatnonzero(who & (scene.ball_distances < _OUT_OF_RANGE)):
-        away = direction_of(*(players[player, :2] - scene.ball[:2]))
-        players[player, :2] = scene.ball[:2] + from_polar(_OUT_OF_RANGE, away)
-    return players
-
-
-def _stoppages(sight: Sight) -> list[str]:
-    return [call for call in sight.calls if not _NO_STOPPAGE.fullmatch(call)]
 
 
 def _staged(scene: Scene, place: str) -> Scene:

@@ -21,7 +21,8 @@ SETTINGS_FILE, SETTINGS_VARIABLE = "soccerlab.toml", "SOCCERLAB_SETTINGS"
 OUR_TEAM = "soccerlab"
 _LONGEST_NAME = 15  # letters that the server takes of a team's name
 # In a series the server waits 1.25 s for its clients, so a busy machine need not change the result.
-_IN_STEP = ("--deadline-ms", "900")
+IN_STEP_DEADLINE_MS = 900
+_IN_STEP = ("--deadline-ms", str(IN_STEP_DEADLINE_MS))
 _LARGEST_FILE = 2**20  # bytes
 
 
@@ -105,14 +106,18 @@ class Settings:
         one, other = self.team(first), self.team(second)
         return one, replace(other, name=f"{other.name}_2") if one.plain_name == other.plain_name else other
 
-    def _our_team(self, name: str, policy: str, folder: StrPath, *options: str) -> Team:
+    def checked_proxy(self, name: str) -> StrPath:
         if self.proxy is None:
             raise ValueError(
                 f'the team {name} plays through soccer-simulation-proxy: add proxy = "PATH/start.sh" to {SETTINGS_FILE}'
             )
+        return self.proxy
+
+    def _our_team(self, name: str, policy: str, folder: StrPath, *options: str) -> Team:
+        proxy = self.checked_proxy(name)
         require_extra("team")
         serve = [sys.executable, "-m", "soccerlab", "serve", "--policy", policy, "--port", "0", *_IN_STEP, *options]
-        return Team(name, [*serve, "--proxy", self.proxy, "--name", "{name}", "--keep", "{keep}"], folder)
+        return Team(name, [*serve, "--proxy", proxy, "--name", "{name}", "--keep", "{keep}"], folder)
 
 
 def load_settings(path: StrPath | None = None) -> Settings:

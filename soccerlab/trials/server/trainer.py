@@ -1,9 +1,9 @@
-"""A running rcssserver with two teams on it, and our two clients: the trainer and the kicker."""
+"""A running rcssserver with two teams on it, and our clients: the trainer and, for the drill, the kicker."""
 
 import re
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -35,8 +35,8 @@ _CATCH_UP_SECONDS = 0.5  # of the 1.25 that the server waits
 _LARGEST_DATAGRAM = 8192  # bytes
 _POLL_SECONDS = 0.2
 _ON_THE_GROUND = frozenset("tf")  # the flags of a player who has tackled, or been fouled
-_BALL = re.compile(r"\(\(b\) (\S+) (\S+)")
-_PLAYER = re.compile(r'\(\(p "([^"]+)"[^)]*\) (\S+) (\S+) ([^)]*)\)')
+_BALL = re.compile(r"\(\(b\) ([^)]*)\)")
+_PLAYER = re.compile(r'\(\(p "([^"]+)"[^)]*\) ([^)]*)\)')
 
 
 class DisturbedError(DrillError):
@@ -46,17 +46,26 @@ class DisturbedError(DrillError):
 class Sight(NamedTuple):
     """What the trainer knows at the start of a cycle."""
 
-    ball: Floats  # (2,)
-    players: Floats  # (22, 2)
+    ball: Floats  # (4,): x y vx vy
+    players: Floats  # (22, 5): x y vx vy, and the body to the degree
     calls: list[str]  # the referee's, since the last cycle
     down: Bools  # (22,): who cannot act in this cycle, after a tackle or a foul
+    marks: Sequence[Sequence[str]] = ()  # of each player: "k" if he has tried to kick, "t" to tackle, "f" if fouled
 
 
 @contextmanager
 def running_server(
-    server: StrPath, attackers: Team, defenders: Team, patience: float, private_network: bool = True
+    server: StrPath,
+    attackers: Team,
+    defenders: Team,
+    patience: float,
+    private_network: bool = True,
+    kicker: bool = True,
 ) -> Iterator["Server"]:
-    """A server in `play_on`, waiting for our `step`. A program has `patience` seconds to answer."""
+    """A server in `play_on`, waiting for our `step`. A program has `patience` seconds to answer.
+
+    kicker  play the attackers' number 11 ourselves
+    """
     program = find_server(server)
     with Sandbox(socket_count=2, private_network=private_network) as sandbox:
         watch = Watch(sandbox, patience)
@@ -64,6 +73,8 @@ def running_server(
         running = Server(watch)
         running.admit("attackers", attackers)
         running.admit("defenders", defenders)
+        if kicker:
+            running.replace_kicker()
         running.kick_off()
         yield running
 
@@ -78,6 +89,7 @@ class Server:
         self._seen = ""
         self._kick = ""
         self._misses = 0
+        self._has_kicker = False
         for client in watch.sandbox.sockets:
             client.settimeout(_POLL_SECONDS)
         watch.await_server(self._join_as_trainer)
@@ -88,14 +100,17 @@ class Server:
             raise ValueError(f"the trainer needs whole teams, and {team.name} has {team.players} players")
         self._watch.admit(role, team, lambda: [name for name, *_ in _PLAYER.findall(self._ask("(look)", "(ok look"))])
 
-    def kick_off(self) -> None:
-        """Take the place of the attackers' number 11, so that any start script will do, and begin play."""
+    def replace_kicker(self) -> None:
+        """Take the place of the attackers' number 11, so that any start script will do."""
         reconnect = f"(reconnect {self._team_names[0]} {KICKER + 1})"
         self._kicker.sendto(_datagram(reconnect), (_LOOPBACK, _PLAYER_PORT))
         answer, own_port = self._receive(self._kicker)
         if not answer.startswith("(reconnect"):
             raise DrillError(f"rcssserver answered {reconnect} with {answer}")
         self._kicker.connect(own_port)
+        self._has_kicker = True
+
+    def kick_off(self) -> None:
         self._command("(ear on)", "(start)", "(change_mode play_on)", "(eye on)")
         self._await("(think)")
 
@@ -105,35 +120,46 @@ class Server:
 
     def place(self, ball: Floats, players: Floats) -> None:
         """Set the ball (4,) and the players (22, 5). The server parts overlaps at once, so the ball steps aside."""
-        moves = [
-            f"(move (player {self._team_names[player // TEAM_SIZE]} {shirt_number(player)}) "
-            f"{x:.4f} {y:.4f} {body:.3f} {vx:.4f} {vy:.4f})"
-            for player, (x, y, vx, vy, body) in enumerate(players.tolist())
-        ]
-        self._command("(move (ball) 0 60)", *moves, "(move (ball) {:.4f} {:.4f} 0 {:.4f} {:.4f})".format(*ball))
+        self._command("(move (ball) 0 60)")
+        self.place_players(players, range(PLAYERS))
+        self._command("(move (ball) {:.4f} {:.4f} 0 {:.4f} {:.4f})".format(*ball))
+
+    def place_players(self, players: Floats, who: Iterable[int]) -> None:
+        for player in who:
+            x, y, vx, vy, body = players[player].tolist()
+            name = f"{self._team_names[player // TEAM_SIZE]} {shirt_number(player)}"
+            self._command(f"(move (player {name}) {x:.4f} {y:.4f} {body:.3f} {vx:.4f} {vy:.4f})")
 
     def kick(self, power: float, direction: float) -> None:
         """Kick in the next `step`, once the server has carried out all that the trainer asked."""
+        self.let_go()
+        self._kick = f"(kick {power:.4f} {direction:.4f})"
+
+    def let_go(self, mode: str | None = None) -> None:
+        """Set a play mode, if any, and forget the referee's calls up to here."""
+        if mode:
+            self._command(f"(change_mode {mode})")
         self._await_trainers_commands()
         self._calls.clear()
-        self._kick = f"(kick {power:.4f} {direction:.4f})"
 
     def step(self) -> Sight:
         """Let one cycle pass."""
-        self._send(self._kicker, f"{self._kick}(done)")
+        if self._has_kicker:
+            self._send(self._kicker, f"{self._kick}(done)")
         self._command("(done)")
         self._await("(think)")
         calls, self._calls, self._kick = self._calls, [], ""
-        players = _PLAYER.findall(self._seen)
+        players = [words.split() for _, words in _PLAYER.findall(self._seen)]
         ball = _BALL.search(self._seen)
         if ball is None or len(players) != PLAYERS:
             self._check_alive()
             raise DisturbedError(f"only {len(players)} of {PLAYERS} players are left:\n{self.last_words()}")
         return Sight(
-            np.array(ball.groups(), dtype=float),
-            np.array([player[1:3] for player in players], dtype=float),
+            np.array(ball[1].split(), dtype=float),
+            np.array([words[:5] for words in players], dtype=float),
             calls,
-            np.array([not _ON_THE_GROUND.isdisjoint(player[3].split()) for player in players]),
+            np.array([not _ON_THE_GROUND.isdisjoint(words) for words in players]),
+            [words[6:] for words in players],
         )
 
     def missed_cycle(self) -> bool:
