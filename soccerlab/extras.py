@@ -12,10 +12,12 @@ class Extra(NamedTuple):
 
 # As in pyproject.toml, which a test checks.
 EXTRAS = {
+    "gym": Extra("the Gymnasium environment", {"gymnasium": "gymnasium"}),
     "kloppy": Extra("converting to or from kloppy", {"kloppy": "kloppy"}),
     "parquet": Extra("Parquet", {"pyarrow": "pyarrow.parquet"}),
     "team": Extra("live play", {"grpcio": "grpc", "protobuf": "google.protobuf"}),
     "train": Extra("training a network", {"jax": "jax", "optax": "optax"}),
+    "tune": Extra("tuning settings", {"cma": "cma"}),
 }
 
 

@@ -1,3 +1,4 @@
+from .drawn import draw_scenes as draw_scenes
 from .formation import Formation as Formation
 from .formation import load_formation as load_formation
 from .learning import learn_formation as learn_formation

@@ -12,7 +12,7 @@ from soccerlab.trials.judge.state import Record
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.motion import advance
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import LEFT, PLAYERS, TEAM_SIZE
 
 _ALWAYS_CHASE = 3  # cycles to the ball
 _WORTH_A_RACE = 3  # cycles behind an opponent
@@ -56,7 +56,7 @@ def _notices_ball(attack: Record, index: int) -> bool:
 @kernel(fastmath=True, inline=True)
 def _find_home(attack: Record, index: int, formations: Floats, line: float) -> None:
     side, shirt, mind = index // TEAM_SIZE, index % TEAM_SIZE, attack.minds[index]
-    forward = 1.0 - 2.0 * side
+    forward = 1.0 if side == LEFT else -1.0
     has_ball = int((attack.attackers_cycles <= attack.defenders_cycles) == (side == 0))
     first_column, first_row, right, lower = between_entries(forward * attack.touch_x, forward * attack.touch_y)
     x = y = 0.0

@@ -15,13 +15,11 @@ PASSES, DRIBBLES, SHOTS = 1, 2, 4  # what the host's planner may choose, as the 
 
 
 @compiled(fastmath=True)
-def begin(
-    attacks: Records, rows: Ints, games: Records, seats: Records, scene_of: Ints, seeds: Ints, formations: Floats
-) -> None:
+def begin(attacks: Records, rows: Ints, games: Records, scene_of: Ints, seeds: Ints, formations: Floats) -> None:
     """Start these rows of `attacks`, whose `host` is filled in, each from its scene of a `Batch`."""
     for number in range(len(rows)):
         attack, scene = attacks[rows[number]], scene_of[number]
-        set_up(attack.play, games[scene], seats[scene], seeds[number])
+        set_up(attack.play, games[scene], seeds[number])
         attack.lost = False
         for index in range(PLAYERS):
             mind = attack.minds[index]

@@ -39,7 +39,7 @@ _CALLED_CYCLES = 3  # for which a receiver trusts a call, until he has seen the 
 def shoot(attack: Record, index: int) -> bool:
     """Take a shot that no defender seems able to reach, if there is one."""
     play, ball, game = attack.play, attack.play.ball, attack.play.game
-    counts = (game.goal_counts or ball.touched) and not game.keepaway
+    counts = (game.goal_counts > 0.0 or ball.touched) and not game.keepaway
     if not counts or math.hypot(HALF_LENGTH - ball.x, ball.y) > _SHOOTING_RANGE or not play.players[index].attacking:
         return False
     margin = attack.host.shot_margin + attack.host.doubt * bell(play.dice) / 2.0  # He watches their goalkeeper.

@@ -52,7 +52,7 @@ class Pitch:
         return attacks
 
     def restart(self, attacks: Records, rows: Ints, scene_of: Ints, seeds: Ints) -> None:
-        engine.begin(attacks, rows, self._batch.games, self._batch.seats, scene_of, seeds, self.formations)
+        engine.begin(attacks, rows, self._batch.games, scene_of, seeds, self.formations)
 
     def play_hosts(self, scene_of: Ints, seeds: Ints, frames_each: int = 1) -> tuple[Records, Ints, Bools]:
         """The frames, the cycles and the losses of attacks without any policy."""

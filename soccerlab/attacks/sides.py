@@ -10,7 +10,7 @@ from soccerlab.team.belief import Belief, Memory
 from soccerlab.team.orders import Action, Orders, Policy, checked_orders
 from soccerlab.trials.judge.state import Records
 from soccerlab.world import modes
-from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, facing_right, swap_teams, turn_pitch
+from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, attack_sign, facing_right, swap_teams, turn_pitch
 from soccerlab.world.scene import Scene
 
 Step = tuple[float, float, float, float, float, float]  # the fields of a STEP
@@ -129,7 +129,7 @@ class Side:
                 amount = sum(bit for bit, names in _PLANNER_FLAGS.items() if any(map(fields.get, names)))
                 if not amount:
                     continue
-            place, forward = fields.get(point or "", {}), 1.0 if self._side == LEFT else -1.0
+            place, forward = fields.get(point or "", {}), attack_sign(self._side)
             x, y = forward * place.get("x", 0.0), forward * place.get("y", 0.0)
             steps.append((_SKILL_NUMBERS[skill], x, y, amount, angle, within))
         return steps

@@ -12,7 +12,7 @@ from soccerlab.compiler import compiled, kernel
 from soccerlab.trials.judge.calls import line_of_offside
 from soccerlab.trials.judge.dice import draw
 from soccerlab.trials.judge.running import interception
-from soccerlab.trials.judge.state import Record, Records, record_type
+from soccerlab.trials.judge.state import Record, Records, record_of
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world import vision
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
@@ -20,7 +20,7 @@ from soccerlab.world.motion import advance
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 # In the frame of the attack. An absent player's row is not filled in.
-SIGHT = record_type(
+SIGHT = record_of(
     ["stamina", "offside_line"],
     ["ball_age", "own_cycles", "mate_cycles", "opponent_cycles"],
     ["is_up"],

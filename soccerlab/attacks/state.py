@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from soccerlab.trials.judge.state import COMMANDS, PLAY, record_type
+from soccerlab.trials.judge.state import COMMANDS, PLAY, record_of
 from soccerlab.world.pitch import PLAYERS
 
 LONGEST_ATTACK = 150  # cycles
@@ -38,13 +38,13 @@ GO_TO, FACE, INTERCEPT, SMART_KICK, HOLD, CLEAR, HOST_TACKLE, HOST_PLANNER, HOST
 MOST_STEPS = 8
 
 # One thing to try. `x` and `y` are its point; `amount` is a power, a speed or a chance; `angle` is in degrees.
-STEP = record_type(["skill", "x", "y", "amount", "angle", "within"])
-ORDER = record_type(
+STEP = record_of(["skill", "x", "y", "amount", "angle", "within"])
+ORDER = record_of(
     whole=["count", "called"],  # of steps, 0 to leave the cycle to the host; the receiver to whom he calls
     flags=["host_shot", "host_scramble", "watches_ball"],
     steps=(STEP, (MOST_STEPS,)),
 )
-MIND = record_type(
+MIND = record_of(
     [
         *("ball_x", "ball_y", "ball_vx", "ball_vy"),  # as he takes it to be
         *("home_x", "home_y"),  # his place in the formation
@@ -59,13 +59,13 @@ MIND = record_type(
     ["chases", "tired"],
 )
 # The best kick that the host has found so far.
-CHOICE = record_type(["worth", "vx", "vy", "x", "y", "misjudged"], ["receiver", "cycles"])
-ATTACK = record_type(
+CHOICE = record_of(["worth", "vx", "vy", "x", "y", "misjudged"], ["receiver", "cycles"])
+ATTACK = record_of(
     ["touch_x", "touch_y"],  # where the ball will next be reached
     ["attackers_cycles", "defenders_cycles"],  # until they can kick
     ["lost"],  # a defender has kicked a ball that no attacker could
     play=PLAY,
-    host=record_type(Host._fields),
+    host=record_of(Host._fields),
     choice=CHOICE,
     minds=(MIND, (PLAYERS,)),
     orders=(ORDER, (PLAYERS,)),

@@ -1,3 +1,4 @@
+from .commands import read_commands as read_commands
 from .kloppy_bridge import from_kloppy as from_kloppy
 from .kloppy_bridge import to_kloppy as to_kloppy
 from .limits import LogError as LogError

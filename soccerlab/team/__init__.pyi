@@ -4,6 +4,8 @@ from .belief import Belief as Belief
 from .decision_records import load_decisions as load_decisions
 from .decisions.blocking import Block as Block
 from .decisions.blocking import tackle as tackle
+from .decisions.keeper import KeepGoal as KeepGoal
+from .decisions.keeper import Stance as Stance
 from .decisions.marking import Mark as Mark
 from .decisions.on_ball import OnBall as OnBall
 from .decisions.on_ball import PassWith as PassWith

@@ -5,6 +5,7 @@ from .judge.play_outs import Trace as Trace
 from .judge.play_outs import play_out as play_out
 from .judge.play_outs import play_out_all as play_out_all
 from .judge.play_outs import trace_play_out as trace_play_out
+from .judge.replay import replay_commands as replay_commands
 from .judge.state import Behaviour as Behaviour
 from .records import stored_trials as stored_trials
 from .records import trial_scene as trial_scene

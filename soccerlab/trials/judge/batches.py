@@ -1,6 +1,6 @@
 """Scenes as the compiled judge takes them, and the sharing of their play-outs among the cores."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -9,14 +9,14 @@ import numpy as np
 
 from soccerlab.progress import with_progress
 from soccerlab.trials.judge.simulation import Paths, simulate, workspace
-from soccerlab.trials.judge.state import BEHAVIOUR, FAR, GAME, RESULT, SEAT, SIDESTEP_ANGLE, Behaviour, Records
+from soccerlab.trials.judge.state import BEHAVIOUR, GAME, RESULT, SIDESTEP_ANGLE, Behaviour, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
-from soccerlab.world import rules
 from soccerlab.world.motion import dash_acceleration, dash_direction, roll_distance
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.physics import PlayerType, ServerParams
-from soccerlab.world.pitch import NOBODY, PLAYERS
+from soccerlab.world.pitch import PLAYERS
 from soccerlab.world.scene import Scene
+from soccerlab.world.scene_record import SCENE_FLOATS, pack_scene
 
 _BLOCK = 5000  # play-outs that share a stream of random numbers and a thread: about 40 ms
 _NO_PATHS = np.empty((0, 4)), np.empty((0, PLAYERS, 5))
@@ -27,13 +27,14 @@ class Batch:
     """Scenes that are ready to be played, any number of times. Everything is in the frame of `attacking_right()`."""
 
     games: Records  # (scenes,)
-    seats: Records  # (scenes, 22)
 
     @classmethod
-    def of(cls, scenes: Iterable[Scene]) -> Self:
-        turned = [scene.attacking_right() for scene in scenes]
-        seats = np.array([_seats(scene) for scene in turned]).reshape(len(turned), PLAYERS, SEAT.itemsize // 8)
-        return cls(np.array([_game(scene) for scene in turned], GAME), seats.view(SEAT)[..., 0])
+    def of(cls, scenes: Sequence[Scene]) -> Self:
+        floats = np.empty((len(scenes), GAME.itemsize // 8))
+        for scene, row in zip(scenes, floats, strict=True):
+            pack_scene(scene, row[:SCENE_FLOATS])
+            row[SCENE_FLOATS:] = _tables(scene.physics.server)
+        return cls(floats.view(GAME)[:, 0])
 
     def play(
         self,
@@ -50,7 +51,7 @@ class Batch:
         def play_block(kicks: slice, turns: slice, seed: int) -> None:
             block = results[kicks, turns]
             work = workspace(seed)
-            simulate(self.games, self.seats, scene_of[kicks], velocities[kicks], behaviours, work, block, paths)
+            simulate(self.games, scene_of[kicks], velocities[kicks], behaviours, work, block, paths)
 
         rows = max(_BLOCK // repeats, 1)
         blocks = [
@@ -71,27 +72,11 @@ class Batch:
         return results
 
 
-def _game(scene: Scene) -> tuple[object, ...]:
-    server = scene.physics.server
-    restart = rules.restart_side(scene.mode) != NOBODY and not rules.is_shoot_out(scene.mode)
-    flags = scene.goal_counts, restart, rules.is_goal_kick(scene.mode), rules.offside_applies(scene.mode, server)
-    return *server, *scene.ball.tolist(), scene.kicker, *_tables(server), *flags
-
-
 @lru_cache(maxsize=8)
-def _tables(server: ServerParams) -> tuple[Floats, Floats]:
+def _tables(server: ServerParams) -> Floats:
     """A game's `rolls` and `sidesteps`."""
     asked = np.arange(0.0, 181.0, SIDESTEP_ANGLE)
     given = np.array([dash_direction(direction, server) for direction in asked])
     dashes = np.array([dash_acceleration(1.0, direction, PlayerType(), server) for direction in given])
     sidesteps = dashes / (dashes[0] or 1.0) * np.cos(np.radians(given - asked))
-    return roll_distance(np.ones(1), np.arange(LONGEST_TRIAL + 1.0), server.ball_decay), sidesteps
-
-
-def _seats(scene: Scene) -> Floats:
-    """(22, fields of SEAT)."""
-    active, keepers = scene.contestants, np.zeros(PLAYERS)
-    keepers[list(scene.goalkeepers)] = 1.0
-    players = np.where(active[:, None], scene.players, FAR)
-    kinds = scene.type_table.view(np.float64).reshape(PLAYERS, -1)
-    return np.concatenate([players.T, (scene.grounded, scene.stamina, active, keepers, scene.offside), kinds.T]).T
+    return np.append(roll_distance(np.ones(1), np.arange(LONGEST_TRIAL + 1.0), server.ball_decay), sidesteps)

@@ -23,7 +23,7 @@ _PLAIN_KICK = 1.5  # m/cycle from which a kick is as easy to notice as any
 @kernel(fastmath=True)
 def form_habits(player: Record, game: Record, behaviour: Record) -> None:
     """Work out what a player does in every play-out of a scene, as long as he is not after the ball."""
-    dx, dy = game.ball_x - player.start.x, game.ball_y - player.start.y
+    dx, dy = game.ball.x - player.start.x, game.ball.y - player.start.y
     distance = math.sqrt(dx * dx + dy * dy)
     behind = max(0.0, -(dx * player.start_face_x + dy * player.start_face_y) / distance) if distance else 0.0
     notice = behaviour.attackers_notice if player.attacking else behaviour.defenders_notice
@@ -38,7 +38,7 @@ def form_habits(player: Record, game: Record, behaviour: Record) -> None:
     player.cruise = max(carry_on * lost_each_cycle, 0.0)
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, inline=True)
 def contest_kick(players: Records, ball: Record, game: Record, behaviour: Record, dice: Record) -> None:
     """Let the defenders who are at the ball play it in the cycle of the kick."""
     for player in players:
@@ -52,12 +52,12 @@ def contest_kick(players: Records, ball: Record, game: Record, behaviour: Record
             tackle(player, ball, game, dice)
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, inline=True)
 def move_players(
     players: Records, teams: Records, ball: Record, presser: int, game: Record, behaviour: Record, dice: Record
 ) -> None:
     """Let everybody choose a command and carry it out."""
-    cycle, kicker = ball.cycle, players[game.kicker]
+    cycle, kicker = ball.cycle, players[int(game.kicker)]
     habit, following = behaviour.persistence**cycle, 1.0 if cycle > 1 else 0.0
     dribbled = (ball.x - kicker.x) ** 2 + (ball.y - kicker.y) ** 2 <= kicker.reach**2
     for index in range(PLAYERS):
@@ -116,7 +116,7 @@ def _wants_ball(player: Record, mates: float, opponents: int, behaviour: Record,
 def _chase(player: Record, ball: Record, game: Record, behaviour: Record, dice: Record) -> None:
     """Run for the ball as he sees it; one who has not noticed the kick runs at where it was."""
     looks = ball.cycle - player.notices_at
-    seen = (game.ball_x, game.ball_y, 0.0, 0.0)
+    seen = (game.ball.x, game.ball.y, 0.0, 0.0)
     if looks >= 0:
         error = behaviour.misreading * _MISREADING_FADE**looks * math.sqrt(ball.vx**2 + ball.vy**2)
         seen = (ball.x, ball.y, ball.vx + error * player.misread_x, ball.vy + error * player.misread_y)

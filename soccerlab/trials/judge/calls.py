@@ -85,7 +85,7 @@ def judge_touches(play: Record) -> None:
 
 @kernel(fastmath=True)
 def _note_touch(play: Record, toucher: int, alone: bool) -> None:
-    marks = alone and toucher < TEAM_SIZE and (play.game.offside_applies or not play.ball.lies_ready)
+    marks = alone and toucher < TEAM_SIZE and (play.game.offside_applies > 0.0 or not play.ball.lies_ready)
     line = line_of_offside(play, True) if marks else 0.0
     for index in range(TEAM_SIZE):
         play.conditions[index].offside = marks and index != toucher and play.players[index].x > line

@@ -8,7 +8,7 @@ from soccerlab.trials.judge import calls
 from soccerlab.trials.judge.dice import draw
 from soccerlab.trials.judge.mechanics import collide, kick_ball, knock_ball, move_ball, rotate, step_player
 from soccerlab.trials.judge.simulation import restore, seat_player
-from soccerlab.trials.judge.state import CATCH, DASH, DRAWN, KICK, NONE, SUCCEEDS, TACKLE, TURN, Record, Records
+from soccerlab.trials.judge.state import CATCH, DASH, DRAWN, KICK, NONE, SUCCEEDS, TACKLE, TURN, Record
 from soccerlab.world import motion, stamina
 from soccerlab.world.geometry import direction_of, from_polar, in_body_frame
 from soccerlab.world.kick import kick_rate
@@ -20,23 +20,23 @@ _ON_THE_GROUND = flags.TACKLE | flags.TACKLE_FAILED | flags.FOULED
 
 
 @kernel(fastmath=True)
-def set_up(play: Record, game: Record, seats: Records, seed: int) -> None:
+def set_up(play: Record, game: Record, seed: int) -> None:
     """Start from a scene, which is a row of a `Batch`."""
     play.game, play.dice.state = game, seed
     for index in range(PLAYERS):
         player, condition = play.players[index], play.conditions[index]
-        seat_player(player, seats[index], index, game)
+        seat_player(player, index, game)
         # From here on his effort changes with his stamina, and his type says only what it can rise to.
-        condition.effort, player.kind = player.kind.effort_max, seats[index].kind
-        condition.stamina, condition.recovery, condition.capacity = player.start.stamina, 1.0, stamina.FULL_CAPACITY
-        condition.shown = flags.TACKLE_FAILED if player.start.grounded > 0.0 else 0
+        condition.effort, player.kind = player.kind.effort_max, game.kinds[index]
+        condition.stamina, condition.recovery, condition.capacity = game.stamina[index], 1.0, stamina.FULL_CAPACITY
+        condition.shown = flags.TACKLE_FAILED if game.grounded[index] > 0.0 else 0
         condition.tackles, condition.may_catch_at, condition.offside = 0, 0, False
         player.running, player.hit_by_ball, player.not_before = player.active, False, 0
         play.commands[index].kind = NONE
     restore(play.players, play.teams, play.ball, game)
     play.ball.disturbed, play.ball.last_x, play.ball.last_y = True, play.ball.x, play.ball.y
-    play.call, play.last_touch, play.taker = 0, game.kicker, NOBODY
-    play.ball.lies_ready, play.taker_dashed, play.back_pass = game.restart, False, False
+    play.call, play.last_touch, play.taker = 0, int(game.kicker), NOBODY
+    play.ball.lies_ready, play.taker_dashed, play.back_pass = game.restart > 0.0, False, False
     note_who_can_kick(play)
 
 

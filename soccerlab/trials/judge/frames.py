@@ -4,13 +4,14 @@ import numpy as np
 
 from soccerlab.compiler import kernel
 from soccerlab.logs import Match, flags
-from soccerlab.trials.judge.state import Record, Records, record_type
+from soccerlab.trials.judge.state import Record, Records, record_of
 from soccerlab.world import modes
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import LEFT, PLAYERS, swap_teams, turn_pitch
 from soccerlab.world.scene import Scene
 
 # What a log would hold. The kicker's team is on the left and attacks +x.
-FRAME = record_type(
+FRAME = record_of(
     ball=(np.float64, (4,)),
     players=(np.float32, (PLAYERS, 5)),
     stamina=(np.float32, (PLAYERS,)),
@@ -31,19 +32,23 @@ def note_frame(play: Record, frame: Record) -> None:
         rows[index, 0], rows[index, 1], rows[index, 2], rows[index, 3] = player.x, player.y, player.vx, player.vy
         rows[index, 4], frame.stamina[index] = player.body, condition.stamina
         frame.shown[index], frame.tackles[index] = condition.shown, condition.tackles
-    restarted = play.game.restart and not (play.ball.lies_ready or ball.shielded)
+    restarted = play.game.restart > 0.0 and not (play.ball.lies_ready or ball.shielded)
     frame.mode = play.call if play.call else _PLAY_ON if restarted else 0
+
+
+def in_own_frame(ball: Floats, players: Floats, scene: Scene) -> tuple[Floats, Floats]:
+    """Turn the ball (..., 4) and the players (..., 22, 5) back from the frame of `scene.attacking_right()`."""
+    if scene.attack_side != LEFT:
+        ball, players = turn_pitch(ball, players)
+    return ball, players if scene.attack_side == scene.side else swap_teams(players, axis=-2)
 
 
 def match_of(frames: Records, scene: Scene, teams: tuple[str, str], source: str) -> Match:
     """The frames that followed a scene, in that scene's own frame. The kicker's team is named first."""
-    ball, players = frames["ball"].copy(), frames["players"].astype(float)
+    ball, players = in_own_frame(frames["ball"].copy(), frames["players"].astype(float), scene)
     traits = {name: frames[name].astype(kind) for name, kind in (("stamina", float), ("shown", int), ("tackles", int))}
     names = [modes.PLAY_MODES[number] for number in frames["mode"]]
-    if scene.attack_side != scene.side:  # A shoot-out at the kicker's own end.
-        ball, players = turn_pitch(ball, swap_teams(players, axis=-2))
     if scene.side != LEFT:
-        ball, players = turn_pitch(ball, players)
         traits = {name: swap_teams(values) for name, values in traits.items()}
         names, teams = list(map(modes.swap_sides, names)), teams[::-1]
     play_mode = np.array([name or scene.mode for name in names])

@@ -155,7 +155,7 @@ def _bounce_off_post(ball: Record, step_x: float, step_y: float, game: Record) -
     ball.vx, ball.vy, ball.disturbed = game.ball_decay * step_x, game.ball_decay * step_y, True
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, inline=True)
 def collide(players: Records, ball: Record, game: Record) -> None:
     """Part the ball from whom it hits, and those who are `running` from whom they hit, as the server does."""
     passes = 0
@@ -171,7 +171,7 @@ def collide(players: Records, ball: Record, game: Record) -> None:
             _rebound(player)
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, inline=True)
 def _find_overlaps(players: Records, ball: Record, game: Record) -> bool:
     found = False
     for index in range(PLAYERS):
@@ -221,7 +221,7 @@ def _rebound(body: Record) -> None:
         body.collided = False
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, inline=True)
 def referee(players: Records, ball: Record, game: Record, dice: Record) -> tuple[int, int]:
     """The outcome, and who has the ball."""
     if rules.ball_is_out(ball.x, ball.y, game):
@@ -243,7 +243,7 @@ def referee(players: Records, ball: Record, game: Record, dice: Record) -> tuple
             return CAUGHT, index
     if receiver == NOBODY:
         return OPEN, NOBODY
-    return (OFFSIDE if players[receiver].start.offside else KEPT), receiver
+    return (OFFSIDE if game.offside[receiver] else KEPT), receiver
 
 
 @kernel(fastmath=True)

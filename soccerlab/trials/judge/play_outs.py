@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.trials.judge.batches import Batch
+from soccerlab.trials.judge.frames import in_own_frame
 from soccerlab.trials.judge.state import GOAL, KEPT, OUTCOMES, Behaviour, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.numeric import Bools, Floats, Ints, is_number
-from soccerlab.world.pitch import LEFT, NOBODY, PLAYERS, TEAM_SIZE, facing_right, swap_teams, turn_pitch
-from soccerlab.world.scene import Scene, checked_scene
+from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE, attack_sign, facing_right
+from soccerlab.world.scene import Scene, checked_scene, kickable_scenes
 
 Seed = int | np.random.Generator
 FITTED = Behaviour()
@@ -76,7 +77,7 @@ def play_out(
     batch = Batch.of([scene])
     results = batch.play(np.zeros(len(rows), int), rows, int(repeats), _generator(seed), _checked_behaviour(behaviour))
     return _in_own_frame(
-        results[0] if steps.ndim == 1 else results, batch.games["ball_x"][0], scene.side, scene.attack_side
+        results[0] if steps.ndim == 1 else results, batch.games["ball"]["x"][0], scene.side, scene.attack_side
     )
 
 
@@ -84,20 +85,15 @@ def play_out_all(
     scenes: Iterable[Scene], velocities: ArrayLike, *, repeats: int = 200, seed: Seed = 0, behaviour: Behaviour = FITTED
 ) -> PlayOuts:
     """`play_out` for one kick in each of many scenes, on all cores. `velocities` has a row for each scene."""
-    scenes, steps = list(scenes), _checked_steps(velocities)
+    scenes, steps = kickable_scenes(scenes), _checked_steps(velocities)
     if steps.shape != (len(scenes), 2):
         raise ValueError(f"velocities must have shape ({len(scenes)}, 2), a row for each scene, not {steps.shape}")
     _check_count(len(scenes), repeats)
-    for number, scene in enumerate(scenes):
-        try:
-            checked_scene(scene).require_kickable()
-        except ValueError as error:
-            raise ValueError(f"scene {number}:{str(error).removeprefix('scene:')}") from None
     sides = np.array([scene.side for scene in scenes], int)[:, None]
     attack_sides = np.array([scene.attack_side for scene in scenes], int)[:, None]
-    batch, steps = Batch.of(scenes), np.where(attack_sides == LEFT, steps + 0.0, 0.0 - steps)
+    batch, steps = Batch.of(scenes), attack_sign(attack_sides) * steps + 0.0
     results = batch.play(np.arange(len(scenes)), steps, int(repeats), _generator(seed), _checked_behaviour(behaviour))
-    return _in_own_frame(results, batch.games["ball_x"][:, None], sides, attack_sides)
+    return _in_own_frame(results, batch.games["ball"]["x"][:, None], sides, attack_sides)
 
 
 def trace_play_out(scene: Scene, velocity: ArrayLike, *, seed: Seed = 0, behaviour: Behaviour = FITTED) -> Trace:
@@ -112,17 +108,14 @@ def trace_play_out(scene: Scene, velocity: ArrayLike, *, seed: Seed = 0, behavio
     )
     played = _in_own_frame(results[0], 0.0, scene.side, scene.attack_side)
     ball, players = ball[: played.cycles[0] + 1], players[: played.cycles[0] + 1]
-    if scene.attack_side != LEFT:
-        ball, players = turn_pitch(ball, players)
-    if scene.attack_side != scene.side:
-        players = swap_teams(players, axis=-2)
+    ball, players = in_own_frame(ball, players, scene)
     ball[0], players[0] = scene.ball, scene.players
     players[:, ~scene.contestants] = scene.players[~scene.contestants]
     return Trace(ball, players, str(played.outcome[0]), None if played.first[0] == NOBODY else int(played.first[0]))
 
 
 def _in_own_frame(results: Records, start_x: Floats | float, side: Ints | int, attack_side: Ints | int) -> PlayOuts:
-    outcomes, first, forward = results["outcome"].copy(), results["first"], 1.0 - 2.0 * attack_side
+    outcomes, first, forward = results["outcome"].copy(), results["first"], attack_sign(attack_side)
     return PlayOuts(
         outcomes,
         np.where(first == NOBODY, NOBODY, (first + side * TEAM_SIZE) % PLAYERS),

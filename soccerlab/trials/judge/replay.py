@@ -50,8 +50,8 @@ def replay_commands(match: Match, commands: "pd.DataFrame", frame: int | None = 
         played = sent[frame:end]
     scene = scene.replace(physics=_without_noise(scene.physics))
     batch, frames = Batch.of([scene]), np.zeros(len(played) + 1, FRAME)
-    batch.seats["start"]["body"][0] = np.nan_to_num(scene.players[:, 4])  # A batch rounds them.
-    _replay(np.zeros(1, PLAY), batch.games, batch.seats, _conditions(match, sent, frame), played, frames)
+    batch.games["players"]["body"][0] = np.nan_to_num(scene.players[:, 4])  # A batch rounds them.
+    _replay(np.zeros(1, PLAY), batch.games, _conditions(match, sent, frame), played, frames)
     replayed = match_of(frames[frame - end - 1 :], scene, match.teams, f"{match.source}, replayed")
     return replace(replayed, cycle=match.cycle[frame : end + 1])
 
@@ -114,9 +114,9 @@ def _conditions(match: Match, sent: Records, frame: int) -> Floats:
 
 
 @compiled(fastmath=True)
-def _replay(plays: Records, games: Records, seats: Records, conditions: Floats, sent: Records, frames: Records) -> None:
+def _replay(plays: Records, games: Records, conditions: Floats, sent: Records, frames: Records) -> None:
     play = plays[0]
-    set_up(play, games[0], seats[0], np.uint64(1))
+    set_up(play, games[0], np.uint64(1))
     for index in range(PLAYERS):
         condition = play.conditions[index]
         condition.effort, condition.recovery, condition.capacity = conditions[index]

@@ -30,7 +30,7 @@ def fill_run_tables(player: Record, game: Record) -> None:
         player.coasts[cycles] = player.coasts[cycles - 1] * player.kind.player_decay + 1.0
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, inline=True)
 def race(team: Record, players: Records, offset: int, ball: Record, game: Record) -> None:
     """Note how soon each player of a team, from `offset` on, can be at the ball."""
     # Last cycle's first goes first: his time cuts the search of the others short.

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from soccerlab.trials.rules import LONGEST_TRIAL
-from soccerlab.world.physics import PlayerType, ServerParams
+from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import PLAYERS
+from soccerlab.world.scene_record import SCENE_RECORD, record_type
+from soccerlab.world.scene_record import Record as Record
 
-Record = Any  # one element of an array of one of the types below
-Records = Any  # such an array
+Records = Any  # an array of one of the types below, of which each element is a Record
 
 OUTCOMES = ("kept", "lost", "offside", "caught", "out", "goal", "own_goal", "unreached")
 KEPT, LOST, OFFSIDE, CAUGHT, OUT, GOAL, OWN_GOAL, UNREACHED = range(len(OUTCOMES))
@@ -56,27 +57,23 @@ class Behaviour(NamedTuple):
     deference: float = 0.59  # chance that a team-mate leaves alone a ball that is at the kicker's feet
 
 
-def record_type(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterable[str] = (), **others: Any) -> Any:
+def record_of(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterable[str] = (), **others: Any) -> Any:
     fields = [(name, np.float64) for name in floats] + [(name, np.int64) for name in whole]
-    # np.record gives the fields as attributes in plain Python too, as under NUMBA_DISABLE_JIT.
-    return np.dtype((np.record, np.dtype([*fields, *others.items(), *((name, np.bool_) for name in flags)], True)))
+    fields += [(name, *(kind if isinstance(kind, tuple) else [kind])) for name, kind in others.items()]
+    return record_type(fields + [(name, np.bool_) for name in flags])
 
 
 _BY_CYCLE = (np.float64, (LONGEST_TRIAL + 1,))
 
-# A scene, as Python hands it over: one GAME and 22 of SEAT, which holds nothing but floats.
-GAME = record_type(
-    [*ServerParams._fields, "ball_x", "ball_y", "ball_vx", "ball_vy"],
-    ["kicker"],
-    ["goal_counts", "restart", "goal_kick", "offside_applies"],
+# A SCENE_RECORD with two tables after it. The server's parameters lie loose, so that a game serves as `ServerParams`.
+GAME = record_of(
+    ServerParams._fields,
+    **{name: SCENE_RECORD[name] for name in SCENE_RECORD.names[1:]},  # type: ignore[index]
     rolls=_BY_CYCLE,  # the way of a free ball in so many cycles, for a first step of 1
     sidesteps=(np.float64, (180 // SIDESTEP_ANGLE + 1,)),  # the share of a forward dash that goes in each direction
 )
-START = record_type(["x", "y", "vx", "vy", "body", "grounded", "stamina", "active", "keeper", "offside"])
-KIND = record_type(PlayerType._fields)
-SEAT = record_type(start=START, kind=KIND)
-BEHAVIOUR = record_type(Behaviour._fields)
-BALL = record_type(
+BEHAVIOUR = record_of(Behaviour._fields)
+BALL = record_of(
     [
         *("x", "y", "vx", "vy", "last_x", "last_y"),
         *("push_x", "push_y"),  # m/cycle²: what this cycle's kicks and tackles add up to
@@ -92,7 +89,7 @@ BALL = record_type(
         "shielded",  # from the defenders, by the rules of a goal kick
     ],
 )
-PLAYER = record_type(
+PLAYER = record_of(
     [
         *("x", "y", "vx", "vy", "body", "face_x", "face_y"),  # `face` is the unit vector of `body`
         *("start_face_x", "start_face_y"),
@@ -112,21 +109,21 @@ PLAYER = record_type(
         "shoves",
     ],
     ["active", "attacking", "keeper", "stays_home", "running", "defers", "collided", "hit_by_ball"],
-    start=START,
-    kind=KIND,
+    start=SCENE_RECORD["players"].base,
+    kind=SCENE_RECORD["kinds"].base,
     coasts=_BY_CYCLE,  # as `rolls`, for him
     runs=_BY_CYCLE,  # the distance that n full dashes add to his coasting
 )
 # The soonest arrival of a team, whose it is, and the next.
-TEAM = record_type(whole=["soonest", "first", "second_soonest"])
-DICE = record_type(state=np.uint64)  # never 0
-RESULT = record_type(["end_x", "end_y"], ["outcome", "first", "cycles"])
+TEAM = record_of(whole=["soonest", "first", "second_soonest"])
+DICE = record_of(state=np.uint64)  # never 0
+RESULT = record_of(["end_x", "end_y"], ["outcome", "first", "cycles"])
 
 # Play that goes on after the first touch takes the server's commands, and has its stamina and its referee.
 COMMANDS = ("none", "dash", "turn", "kick", "tackle", "catch")
 NONE, DASH, TURN, KICK, TACKLE, CATCH = range(len(COMMANDS))
 DRAWN, SUCCEEDS, FAILS = range(3)
-COMMAND = record_type(
+COMMAND = record_of(
     [
         "power",
         "direction",  # degrees from the body; of a turn, its moment
@@ -135,7 +132,7 @@ COMMAND = record_type(
     ["kind", "luck"],  # A tackle or a catch is DRAWN, unless a log tells how it went.
     ["two_legs", "foul"],
 )
-CONDITION = record_type(
+CONDITION = record_of(
     ["stamina", "effort", "recovery", "capacity"],
     [
         "shown",  # the bits of logs.flags that a log would have for him
@@ -144,7 +141,7 @@ CONDITION = record_type(
     ],
     ["offside", "can_kick"],
 )
-PLAY = record_type(
+PLAY = record_of(
     whole=[
         "call",  # the play mode with which the referee has stopped play, by its number; 0 while play goes on
         "last_touch",  # who had it
