@@ -5,3 +5,4 @@ from .learning import learn_formation as learn_formation
 from .played import Attacks as Attacks
 from .playing import play_attack as play_attack
 from .state import Host as Host
+from .tuning import tune as tune

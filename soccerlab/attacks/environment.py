@@ -1,4 +1,4 @@
-"""Attacks as Gymnasium environments: an agent gives the server's commands for some players, and the host plays the rest."""
+"""Gymnasium environments: an agent gives the commands of some players in an attack, and the host plays the rest."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache

@@ -11,8 +11,8 @@ LONGEST_ATTACK = 150  # cycles
 class Host(NamedTuple):
     """The constants of the built-in players. The study `judge` fits them to the attacks of helios-base's logs."""
 
-    notice: float = 0.8  # chance per cycle of noticing that a ball close by has changed its course
-    notice_range: float = 60.0  # m at which that chance has fallen to 1/e
+    notice: float = 0.85  # chance per cycle of noticing that a ball close by has changed its course
+    notice_range: float = 100.0  # m at which that chance has fallen to 1/e
     reach_margin: float = 0.2  # m by which a runner wants the ball inside his reach
     attacking_power: float = 75.0  # dash power on the way to his place, while his team has the ball
     defending_power: float = 77.0
