@@ -8,7 +8,7 @@ import math
 from soccerlab.attacks.skills import hardest_kick, hold, kick_hard_at, kick_with, rate_of_kick, smart_kick
 from soccerlab.compiler import kernel
 from soccerlab.trials.judge.calls import line_of_offside
-from soccerlab.trials.judge.dice import bell, draw
+from soccerlab.trials.judge.dice import bell
 from soccerlab.trials.judge.state import Record
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.kick import strongest_push
@@ -65,8 +65,6 @@ def play_ball(attack: Record, index: int, passes: bool, dribbles: bool) -> bool:
     if not play.players[index].attacking:
         return kick_hard_at(attack, index, -HALF_LENGTH, ball.y)
     stuck = attack.defenders_cycles <= _PRESSED_CYCLES
-    if not (stuck or play.ball.lies_ready) and draw(play.dice) < attack.host.hesitation:
-        return hold(attack, index, HALF_LENGTH, 0.0)
     choice.misjudged = attack.host.doubt * bell(play.dice)
     choice.receiver, choice.worth = (
         NOBODY,

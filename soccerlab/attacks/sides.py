@@ -121,7 +121,7 @@ class Side:
 
     def _steps(self, action: Action) -> list[Step]:
         """Of an action of the body; none for one of the neck or the voice."""
-        steps = []
+        steps: list[Step] = []
         for name in action.keys() & _BODY_ACTIONS:
             (skill, point, numbers), fields = _BODY_ACTIONS[name], action[name]
             amount, angle, within = (float(fields.get(number or "", 0.0)) for number in numbers)

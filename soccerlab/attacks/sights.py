@@ -132,7 +132,9 @@ def _seen_place(me: Record, x: float, y: float) -> tuple[float, float]:
     distance = math.hypot(x - me.x, y - me.y)
     if distance <= vision.FELT_WITHIN:
         return x, y
-    dx, dy = from_polar(vision.seen_distance(distance, vision.OBJECT_STEP), np.rint(direction_of(x - me.x, y - me.y)))
+    dx, dy = from_polar(
+        float(vision.seen_distance(distance, vision.OBJECT_STEP)), np.rint(direction_of(x - me.x, y - me.y))
+    )
     return me.x + dx, me.y + dy
 
 

@@ -59,7 +59,7 @@ def _logged_end(match: Match, frame: int, side: int) -> tuple[str, int]:
 
 
 class MovementTrials(NamedTuple):
-    """Spells of 30 frames of unbroken play, in which the ball follows its logged path and the judge moves the players."""
+    """Spells of 30 frames of unbroken play: the ball follows its logged path, and the judge moves the players."""
 
     scenes: list[Scene]
     paths: Floats  # (spells, 30, 4)

@@ -22,8 +22,8 @@ _RUNNING = {
     "slack": (0, 0.2),
 }
 _KICKING = {
-    **dict.fromkeys(("pass_margin", "dribble_margin", "shot_margin"), (-1.5, 1.5)),
-    **{"doubt": (0.0, 1.5), "hesitation": (0.0, 0.7)},
+    **dict.fromkeys(("pass_margin", "dribble_margin", "shot_margin"), (-1.5, 2.0)),
+    "doubt": (0.0, 1.5),
 }
 _CHOICES_OF_FRAME = 5  # in each logged possession
 _STANCES = {
@@ -34,7 +34,7 @@ _ENVIRONMENTS, _STEPS = 200, 300
 
 
 def fit_host(matches: Sequence[Match], seed: int = 0) -> Host:
-    """From matches of helios-base against itself: first how he runs, then how his attacks end and how long they last."""
+    """From matches of helios-base against itself: first how it runs, then how and when its attacks end."""
     trials = [MovementTrials.of(match, every=20) for match in matches]
     running = tune(
         lambda host, _: np.mean([each.errors(host=host).mean() for each in trials]), Host(), _RUNNING, 12, seed

@@ -58,17 +58,18 @@ class Behaviour(NamedTuple):
 
 
 def record_of(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterable[str] = (), **others: Any) -> Any:
-    fields = [(name, np.float64) for name in floats] + [(name, np.int64) for name in whole]
+    fields: list[tuple] = [(name, np.float64) for name in floats] + [(name, np.int64) for name in whole]
     fields += [(name, *(kind if isinstance(kind, tuple) else [kind])) for name, kind in others.items()]
     return record_type(fields + [(name, np.bool_) for name in flags])
 
 
 _BY_CYCLE = (np.float64, (LONGEST_TRIAL + 1,))
 
+_SCENE_FIELDS: dict[str, Any] = {name: SCENE_RECORD[name] for name in SCENE_RECORD.names or () if name != "server"}
 # A SCENE_RECORD with two tables after it. The server's parameters lie loose, so that a game serves as `ServerParams`.
 GAME = record_of(
     ServerParams._fields,
-    **{name: SCENE_RECORD[name] for name in SCENE_RECORD.names[1:]},  # type: ignore[index]
+    **_SCENE_FIELDS,
     rolls=_BY_CYCLE,  # the way of a free ball in so many cycles, for a first step of 1
     sidesteps=(np.float64, (180 // SIDESTEP_ANGLE + 1,)),  # the share of a forward dash that goes in each direction
 )

@@ -88,7 +88,7 @@ def play_kicks(
     keys = _keys(kicks, velocities, attackers, defenders)
     notes = Journal(journal)
     planned = np.flatnonzero(~np.isnan(velocities).any(axis=1))
-    waiting = [row for row in planned if keys[row] not in notes.results]
+    waiting = [row for row in planned.tolist() if keys[row] not in notes.results]
     start = partial(running_server, server, attackers, defenders, patience, private_network)
     with progress_bar(f"Drill against {defenders.name}", "trial", len(planned), len(planned) - len(waiting)) as advance:
         for row, result in play_trials(
