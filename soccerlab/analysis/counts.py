@@ -174,7 +174,7 @@ def _of_movement(match: Match) -> dict[str, Floats]:
     """Sums over open play. Places are turned so that each player attacks +x."""
     playing = match.active & match.play_on[:, None]
     places = match.players[..., :2]
-    in_play = match.live[1:] & match.play_on[1:] & match.play_on[:-1]
+    in_play = match.unbroken[1:] & match.play_on[1:] & match.play_on[:-1]
     known = np.nan if "stamina" in match.derived else 1.0
     sums = {
         "frames": playing.sum(axis=0).astype(float),

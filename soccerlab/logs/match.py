@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # Each reads nothing after its frame, so the start of a match can share the whole match's.
 _CAUSAL = (
-    *("active", "goalkeeper", "can_kick", "play_on", "shoot_out", "follows", "frames_since_gap", "live"),
+    *("active", "goalkeeper", "can_kick", "play_on", "shoot_out", "follows", "frames_since_gap", "unbroken"),
     *("last_touch_side", "attacking_side"),
 )
 

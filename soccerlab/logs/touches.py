@@ -78,7 +78,7 @@ def find_last_touch_side(match: Tracking, touches: Touches) -> Ints:
     shown = touches.frame + 1
     side = np.full(len(match), NOBODY)
     side[shown] = np.where(touches.contested, NOBODY, touches.side)
-    stopped = ~match.live
+    stopped = ~match.unbroken
     side[stopped] = NOBODY
     changes = stopped.copy()
     changes[shown] = True

@@ -122,7 +122,7 @@ class Tracking:
         return frames - np.maximum.accumulate(np.where(self.follows, 0, frames))
 
     @shared_array
-    def live(self) -> Bools:
+    def unbroken(self) -> Bools:
         """(frames,): play runs on into this frame, with no stoppage, half's end, gap or reset before it.
 
         This is the one definition of unbroken play: all that looks from a frame to a later one goes by it.
@@ -132,7 +132,7 @@ class Tracking:
     @shared_array
     def play_ends(self) -> Ints:
         """(frames,): the last frame up to which play goes on unbroken from each frame."""
-        return last_of_run(self.live)
+        return last_of_run(self.unbroken)
 
     @shared_array
     def coming_play_ends(self) -> Ints:
@@ -144,7 +144,7 @@ class Tracking:
         same_mode[self.mode_starts] = False
         awarded = np.roll(self.in_mode(modes.FAULTS), 1) & self.in_mode(modes.SET_PIECES)
         awarded &= ~self.in_mode(modes.KICK_OFFS)
-        return last_of_run(self.live | (self.follows & stopped & (same_mode | awarded)))
+        return last_of_run(self.unbroken | (self.follows & stopped & (same_mode | awarded)))
 
     def player_steps(self) -> Floats:
         """(frames - 1, 22): how far each player moved, in metres; NaN if he was absent, or was put in a new place."""

@@ -73,7 +73,7 @@ def assert_shots_and_saves_fit(match):
     x, y, vx, vy = match.ball.T
     touches, bumped = match.touches, (match.state & flags.HIT_BY_BALL).any(axis=1)
     turns = (np.abs(x[:-1]) > 49.5) & (np.abs(np.abs(y[:-1]) - 7) < 3) & (x[:-1] * vx[:-1] > 0) & (x[:-1] * vx[1:] < 0)
-    turns &= (np.hypot(vx, vy)[1:] > 1.2) & (np.abs(np.diff(vx)) > 0.3) & match.live[1:] & ~bumped[1:]
+    turns &= (np.hypot(vx, vy)[1:] > 1.2) & (np.abs(np.diff(vx)) > 0.3) & match.unbroken[1:] & ~bumped[1:]
     posts = np.setdiff1d(np.flatnonzero(turns), touches.frame)
     kicks = touches.iloc[np.searchsorted(touches.frame, posts) - 1]
     kicks = kicks[kicks.side == (x[posts] < 0)]

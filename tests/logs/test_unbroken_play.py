@@ -28,7 +28,7 @@ def broken(request, sample):
     """Twenty frames after a break, a side scores. The break comes 40 frames into the log, in the middle of a pass."""
     goal = int(sample.actions.query("result == 'goal'").end_frame.iloc[0])
     kick = next(
-        kick.frame for kick in sample.passes.itertuples() if sample.live[kick.frame - 40 : kick.frame + 5].all()
+        kick.frame for kick in sample.passes.itertuples() if sample.unbroken[kick.frame - 40 : kick.frame + 5].all()
     )
     match = joined(excerpt(sample, kick - 37, kick + 3), excerpt(sample, goal - 20, goal + 5))
     match.tackle_count[:] = 0
