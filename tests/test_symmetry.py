@@ -87,9 +87,15 @@ def test_the_pass_probability_mirrors(scene, called):
 
 @given(any_symmetric_scene)
 def test_the_kick_map_of_a_symmetric_scene_leans_to_neither_wing(scene):
-    """Single kicks differ, since the race drops a player who is outrun only by a lower shirt."""
     chances = kick_map(scene, heading_step=10, speed_step=0.45).probability[1:]  # from -170 to 170 degrees
-    assert np.nanmean(np.abs(chances - chances[::-1])) < 0.01
+    np.testing.assert_allclose(chances, chances[::-1], atol=1e-4)
+
+
+def test_each_kick_of_a_symmetric_scene_is_rated_as_its_mirror_image():
+    velocities = np.random.default_rng(0).uniform(-2, 2, (300, 2))
+    for scene in map(symmetric_scene, range(100)):
+        twin = sl.pass_probability(scene, FLIP * velocities)
+        np.testing.assert_allclose(twin, sl.pass_probability(scene, velocities), atol=1e-4)
 
 
 def test_the_judge_favours_neither_wing(sample):

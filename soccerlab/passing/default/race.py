@@ -22,6 +22,7 @@ _TACKLE_MARGIN, _TACKLE_CYCLES = 1.2, 3  # the same just after the kick; later, 
 _OUTRUN = 3.0  # m of slack behind a team-mate, beyond which a player leaves him a ball that is not at his feet
 _AT_HIS_FEET = 2.0  # m
 _SETTLED_SLACK = 9.0  # m; a ball that nobody has taken with so much to spare counts as lost
+_ROUNDING = 1e-9  # by which a ball that is exactly beside a player may seem to be in front of him
 
 
 @kernel
@@ -32,6 +33,29 @@ def start_kick(race: Record, vx: float, vy: float) -> None:
     for side in range(2):
         race.top_slack[side] = race.second_slack[side] = _NO_SLACK
         race.team_cycles[side] = 0.0
+    if race.has_twins:
+        _order_twins(race, vy)
+
+
+@kernel
+def _order_twins(race: Record, vy: float) -> None:
+    """Players race in the order of their shirts, and only an earlier one can outrun a later one in the same cycle.
+
+    So that this favours no wing, of two twins the one on the kick's wing goes first.
+    """
+    for player in range(LANES):
+        twin = race.twin[player]
+        first_is_on_the_far_wing = race.coast_y[0, min(player, twin)] * vy < 0.0
+        race.order[player] = twin if first_is_on_the_far_wing else player
+
+
+@kernel
+def _in_racing_order(race: Record, players: int) -> int:
+    """From a bit for each of some players, a bit for each of their turns."""
+    turns = 0
+    for turn in range(LANES):
+        turns |= (players >> race.order[turn] & 1) << turn
+    return turns
 
 
 @kernel
@@ -61,8 +85,10 @@ def next_cycle(race: Record, cycle: int) -> int:
             race.team_cycles[side] += 1.0
 
     count, remaining = 0, np.int64(near)
+    if race.has_twins:
+        remaining = _in_racing_order(race, remaining)
     while remaining:
-        player = lowest_bit(remaining)
+        player = race.order[lowest_bit(remaining)]
         remaining &= remaining - 1
         if _describe_run(race, cycle, player, count, margin):
             race.who[count] = player
@@ -118,7 +144,7 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
     next_x, next_y = dx + step * race.along_x, dy + step * race.along_y
     next_slack = race.run[max(cycle + 1 - turns, 0), player] + reach - math.sqrt(next_x * next_x + next_y * next_y)
     tackle = 0.0
-    if side and facing > 0.0 and distance < server.tackle_dist:
+    if side and facing > _ROUNDING and distance < server.tackle_dist:
         tackle = motion.tackle_probability(dx, dy, np.float64(race.body[player]), server)
     out = race.features[row]
     out.slack_without_turning = squash(race.run[cycle, player] - gap, 3.0)

@@ -100,6 +100,9 @@ RACE = record_type(
         ("collector", np.int64),  # the team-mate who is nearest to a ball that rebounds from the kicker
         ("scramble", np.float32, (SCRAMBLE_COUNT,)),  # what decides whether he gets it
         ("tabled", np.int64),
+        ("has_twins", np.int64),
+        ("twin", np.int64, (LANES,)),  # the team-mate who mirrors him about a ball on the centre line; else himself
+        ("order", np.int64, (LANES,)),  # in which the players race
         ("features", FEATURES, (LANES,)),
         ("who", np.int64, (LANES,)),
         ("kicker", np.int64),
@@ -177,6 +180,7 @@ def set_scene(race: Record) -> None:
         race.top[player] = motion.top_speed(kind, server)
         race.drift[player] = 1.0
     _survey(race)
+    _find_twins(race)
     for _ in range(EARLY_CYCLES):
         extend_tables(race)
 
@@ -201,6 +205,21 @@ def _survey(race: Record) -> None:
         race.collector = NOBODY
     race.believed = squash(ages / max(opponents, 1.0), 0.1)
     race.scramble[0], race.scramble[1], race.scramble[2] = 1.0, -squash(mate - 1.0, 1.0), squash(opponent - mate, 1.0)
+
+
+@kernel
+def _find_twins(race: Record) -> None:
+    for player in range(LANES):
+        race.twin[player] = race.order[player] = player
+    race.has_twins = False
+    if race.start_y != 0.0:
+        return
+    for player in range(PLAYERS):
+        for other in range(player - player % TEAM_SIZE, player):
+            x, y = race.coast_x[0, other], race.coast_y[0, other]
+            mirrored = race.coast_x[0, player] == x and race.coast_y[0, player] == -y
+            if mirrored and race.twin[other] == other and race.twin[player] == player:
+                race.twin[player], race.twin[other], race.has_twins = other, player, True
 
 
 @kernel
