@@ -83,3 +83,29 @@ def test_a_programs_commit_is_that_of_its_checkout(home, monkeypatch):
     assert commit_of(home / "team/start.sh") == git("rev-parse", "HEAD")[:7]
     (home / "mine.py").write_text("")
     assert commit_of(home / "team/start.sh").endswith("-dirty")
+
+
+@pytest.mark.parametrize(
+    ("words", "files", "edited"),
+    [
+        (["python", "mine.py"], {"mine.py": "import_module('helper')", "helper.py": ""}, "helper.py"),
+        (["python", "mine.py"], {"mine.py": "open(f'{HERE}/w.json')", "w.json": ""}, "w.json"),
+        (["python", "mine.py"], {"mine.py": "open(HERE / 'models' / 'w.net')", "models/w.net": ""}, "models/w.net"),
+        (["python", "mine.py"], {"mine.py": "ME.with_suffix('.json')", "mine.json": ""}, "mine.json"),
+        (["python", "mine.py"], {"mine.py": "load('c.toml')", "c.toml": "model = 'w.npz'", "w.npz": ""}, "w.npz"),
+        (["python", "mine.py"], {"mine.py": "exists('trained.npz')"}, "trained.npz"),
+        (["python", "a/mine.py"], {"a/mine.py": "import lib", "a/lib/__init__.py": "import b", "a/b.py": ""}, "a/b.py"),
+        (["python", "a/b/mine.py"], {"a/b/mine.py": "import above", "a/above.py": ""}, "a/above.py"),
+        (["python", "-m", "team"], {"team/__main__.py": "", "team/wings.py": ""}, "team/wings.py"),
+        (["sh", "start.sh"], {"start.sh": "python -m team", "team.py": ""}, "team.py"),
+        (["sh", "-c", "python team.py --fast"], {"team.py": ""}, "team.py"),
+    ],
+)
+def test_a_file_counts_however_it_is_reached(tmp_path, words, files, edited):
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    before = Fingerprint.of(words, tmp_path)
+    assert Fingerprint.of(words, tmp_path).change_since(before) is None
+    (tmp_path / edited).write_text("# edited")
+    assert edited.rpartition("/")[2] in Fingerprint.of(words, tmp_path).change_since(before)

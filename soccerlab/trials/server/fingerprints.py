@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib import metadata
 from importlib.machinery import PathFinder
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Self
 
@@ -23,7 +23,8 @@ from soccerlab.trials.server.programs import located
 
 _PACKAGE = DATA.parent
 _NOT_IN_PLAY = {"analysis", "experiments", "plots", "report", "widgets"}  # parts of the package
-_CODE = {".py", ".sh", ".so", ".jar", ".class", ".conf", ".cfg", ".ini", ".toml", ".yaml", ".yml"}
+_SETTINGS = {".conf", ".cfg", ".ini", ".toml", ".yaml", ".yml"}
+_CODE = {".py", ".sh", ".so", ".jar", ".class", *_SETTINGS}
 _DATA = {".txt", ".json", ".xml", ".csv", ".dat", ".bin", ".npy", ".npz", ".onnx", ".pt", ".pth", ".h5", ".pkl"}
 _NO_PART = re.compile(r"\.(log|out|err|pid|o|rc[gl]|[od]cl)(\.|$)|^soccerlab\.toml$")
 _NOT_WALKED = re.compile(r"\..*|__pycache__|CMakeFiles|details|logs?|site-packages")
@@ -31,6 +32,7 @@ _SYSTEM = re.compile(r"/(s?bin|lib\w*|etc|dev|proc|sys|var|run|usr/(s?bin|lib\w*
 _PATH_IN_A_SCRIPT = re.compile(r"[\w.~/+-]+")
 _MOST_FILES, _DEEPEST = 2000, 3  # of one folder
 _LARGEST_SCRIPT, _LONGEST_PATH = 2**20, 255  # bytes; letters
+_ABSENT = ""  # in place of a digest
 _BINARY = b"\x7fELF"
 
 
@@ -49,6 +51,11 @@ class Fingerprint(msgspec.Struct, frozen=True):
     def of(cls, words: Sequence[str], folder: Path, commit: str | None = None) -> Self:
         survey = _Survey(folder)
         command = [survey.add_word(word, is_program=not place) for place, word in enumerate(words)]
+        for option, value in pairwise(words):
+            if option == "-m":
+                survey.add_module(value, folder)
+            elif option == "-c":
+                survey.add_paths_in(value, folder)
         return cls(command, survey.code, survey.data, commit)
 
     def change_since(self, earlier: "Fingerprint", *, in_data_too: bool = True) -> str | None:
@@ -79,7 +86,7 @@ class _Survey:
     def add_word(self, word: str, *, is_program: bool) -> str:
         """Take in what a word of the command names, and give the word without its folders."""
         if word == _PACKAGE.name:
-            self._add_module(word, self._folder)
+            self.add_module(word, self._folder)
         option, equals, value = word.rpartition("=")
         name, colon, attribute = value.partition(":")  # A policy is FILE.py:NAME or MODULE:NAME.
         path = located(name, self._folder) if is_program else self._folder / os.path.expanduser(name)  # noqa: PTH111
@@ -91,7 +98,7 @@ class _Survey:
             return f"{option}{equals}{path.name}{colon}{attribute}"
         if colon and attribute.isidentifier():
             self._base = self._folder
-            self._add_module(name, self._folder, even_if_installed=True)
+            self.add_module(name, self._folder, even_if_installed=True)
         return word
 
     def _add_path(self, path: Path) -> None:
@@ -123,33 +130,55 @@ class _Survey:
             self._follow_python(file)
         elif file.suffix == ".sh" or head.startswith(b"#!"):
             self._follow_shell(file)
+        elif file.suffix in {*_SETTINGS, ".json"}:
+            self.add_paths_in(file.read_text(errors="replace"), file.parent)
 
-    def _follow_shell(self, script: Path) -> None:
-        text = re.sub(r"(?m)^\s*#.*", "", script.read_text(errors="replace"))
-        for word in sorted(set(_PATH_IN_A_SCRIPT.findall(text))):
+    def add_paths_in(self, text: str, beside: Path) -> None:
+        text = re.sub(r"(?m)^\s*#.*", "", text)
+        for word in sorted(filter(re.compile("[A-Za-z]").search, set(_PATH_IN_A_SCRIPT.findall(text)))):
             # What follows a variable, as in $DIR/player, mostly lies beside the script.
             for name in {word, word.partition("/")[2]}:
-                self._add_named(name, script.parent)
+                self._add_named(name, beside)
+        for module in re.findall(r"\s-m\s+(\w+)", text):
+            self.add_module(module, beside)
+
+    def _follow_shell(self, script: Path) -> None:
+        self.add_paths_in(script.read_text(errors="replace"), script.parent)
         if any(_head(each).startswith(_BINARY) for each in islice(script.parent.iterdir(), _MOST_FILES)):
             self._add_folder(script.parent)
 
     def _follow_python(self, file: Path) -> None:
+        texts = set()
         with suppress(SyntaxError, ValueError):  # Running it will say so.
             for node in ast.walk(ast.parse(file.read_bytes())):
                 if isinstance(node, ast.Import):
                     for each in node.names:
-                        self._add_module(each.name, file.parent)
+                        self.add_module(each.name, file.parent)
                 elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                    self._add_module(node.module, file.parent)
+                    self.add_module(node.module, file.parent)
                 elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    self._add_named(node.value, file.parent)
+                    texts.add(node.value)
+        # A path may be put together, as in f"{HERE}/weights.npz", HERE / "models" / "weights" or with_suffix(".json").
+        names = sorted(filter(_may_be_a_path, texts | {text.lstrip("/") for text in texts}))
+        folders = [file.parent, *filter(os.path.isdir, (file.parent / name for name in names))]
+        for name in names:
+            for folder in folders:
+                self._add_named(name, folder)
+            if name in _DATA | _SETTINGS:
+                self._add_path(file.with_suffix(name))
+            elif Path(name).suffix in _DATA and not os.path.exists(file.parent / name):  # noqa: PTH110
+                self.data.setdefault(
+                    os.path.relpath(file.parent / name, self._base), _ABSENT
+                )  # It may be read once it is there.
 
     def _add_named(self, name: str, beside: Path) -> None:
-        if name.strip("./") and len(name) <= _LONGEST_PATH and name.isprintable():
-            for folder in (beside, self._folder):
+        """A name may be a module's too, as in `import_module`."""
+        if _may_be_a_path(name):
+            for folder in {beside: None, self._folder: None}:
                 self._add_path(folder / os.path.expanduser(name))  # noqa: PTH111
+                self._add_path(folder / f"{name.replace('.', '/').lstrip('/')}.py")
 
-    def _add_module(self, name: str, beside: Path, *, even_if_installed: bool = False) -> None:
+    def add_module(self, name: str, beside: Path, *, even_if_installed: bool = False) -> None:
         top = name.partition(".")[0]
         if top == _PACKAGE.name:
             self.code["the package soccerlab"] = self.code.get("the package soccerlab") or _package_digest()
@@ -157,11 +186,17 @@ class _Survey:
         if not top.isidentifier() or top == "__main__":
             return
         importlib.invalidate_caches()
-        spec = PathFinder.find_spec(top, [str(beside), str(self._folder)]) or importlib.util.find_spec(top)
+        spec = PathFinder.find_spec(top, list(map(str, (beside, self._base, self._folder))))
+        # What is found nowhere else must come by a change of `sys.path`, mostly to a folder above.
+        spec = spec or importlib.util.find_spec(top) or PathFinder.find_spec(top, list(map(str, beside.parents[:2])))
         for place in map(Path, (spec and (spec.submodule_search_locations or [spec.origin or ""])) or []):
             is_library = "-packages" in str(place) or place.is_relative_to(sysconfig.get_path("stdlib"))
             if place.is_absolute() and (even_if_installed or not is_library):
                 self._add_folder(place) if place.is_dir() else self._add_file(place)
+
+
+def _may_be_a_path(text: str) -> bool:
+    return bool(text.strip("./")) and len(text) <= _LONGEST_PATH and text.isprintable()
 
 
 def _holds_settings(folder: Path) -> bool:
