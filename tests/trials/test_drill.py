@@ -121,6 +121,22 @@ def test_a_run_resumes_after_the_server_died(server, faults, tmp_path):
     assert play_kicks(table[::-1], *TEAMS, server="unneeded", journal=journal).outcome.tolist() == ["lost", "kept"]
 
 
+def test_a_journal_serves_only_the_programs_that_played_it(server, tmp_path):
+    table, journal, count = kicks(TO_MATE), tmp_path / "journal", tmp_path / "starts.txt"
+    count.touch()
+    start = script(tmp_path / "start.sh", "exit 1")
+    teams = TEAMS[0], Team("theirs", [start])
+    with pytest.raises(DrillError):
+        play_kicks(table, *teams, server=server, journal=journal)
+    script(start, f"echo >> {count}\nexec {shlex.join(TEAMS[1].command)}")  # It has played nothing, so it may change.
+    for _ in range(2):
+        assert play_kicks(table, *teams, server=server, journal=journal).outcome.tolist() == ["kept"]
+    assert count.read_text() == "\n"
+    start.write_text(start.read_text() + "# bolder\n")
+    with pytest.raises(ValueError, match=r"theirs is not the program that played it: start\.sh has changed"):
+        play_kicks(table, *teams, server=server, journal=journal)
+
+
 def test_a_missing_server_is_named():
     with pytest.raises(DrillError, match="no program 'no-such-server'"):
         play_kicks(kicks(TO_MATE), *TEAMS, server="no-such-server")

@@ -16,7 +16,7 @@ from soccerlab.progress import progress_bar, with_progress
 from soccerlab.trials import records
 from soccerlab.trials.records import DECIMALS, KICK_COLUMNS, KICKER, RESULT_COLUMNS, SCENE_COLUMNS
 from soccerlab.trials.rules import LONGEST_TRIAL
-from soccerlab.trials.server.journal import Journal
+from soccerlab.trials.server.journal import Cast, Journal
 from soccerlab.trials.server.settings import Team, find_server
 from soccerlab.trials.server.staging import hold, play_trials, set_down, stoppage
 from soccerlab.trials.server.trainer import Server, Sight, running_server
@@ -79,7 +79,7 @@ def play_kicks(
 
     kicks     from `plan_kicks` or `stored_trials`. A kick of NaN has the outcome "no_plan"; one that is
               too strong is played at full power.
-    journal   a file that keeps finished trials; a later call plays only the kicks that it lacks
+    journal   a file that keeps finished trials; a later call with the same programs plays only the kicks that it lacks
     patience  seconds that the server and each team have to start or answer
     private_network  as in `Settings`
     """
@@ -89,11 +89,12 @@ def play_kicks(
     notes = Journal(journal)
     planned = np.flatnonzero(~np.isnan(velocities).any(axis=1))
     waiting = [row for row in planned.tolist() if keys[row] not in notes.results]
+    cast = Cast(notes, (attackers, defenders), server)
+    cast.check(has_trials=len(waiting) < len(planned))
     start = partial(running_server, server, attackers, defenders, patience, private_network)
+    played = play_trials(start, waiting, lambda running, row: _trial(running, scenes[row], velocities[row]))
     with progress_bar(f"Drill against {defenders.name}", "trial", len(planned), len(planned) - len(waiting)) as advance:
-        for row, result in play_trials(
-            start, waiting, lambda running, row: _trial(running, scenes[row], velocities[row])
-        ):
+        for row, result in cast.noting(played):
             notes.add(keys[row], list(result))
             advance()
 

@@ -1,11 +1,20 @@
 """A file that remembers finished trials, so that a long drill can be resumed."""
 
 import json
-from typing import Any
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+import msgspec
 
 from soccerlab.files import StrPath, home_expanded, replacing
 from soccerlab.stored import StoredFormat
+from soccerlab.trials.server.fingerprints import Fingerprint
+from soccerlab.trials.server.line_up import changed_program, programs_of
+from soccerlab.trials.server.settings import Team
 
+Trial = TypeVar("Trial")
 FORMAT = StoredFormat("soccerlab drill journal")
 _HEADER = json.dumps({"kind": FORMAT.name, "version": FORMAT.version}).encode()  # It calls its format "kind".
 _LONGEST_HEADER = 1000  # bytes
@@ -15,14 +24,14 @@ class Journal:
     """Results by key, as lines of JSON that are only ever appended. Without a path, it lives in memory."""
 
     def __init__(self, path: StrPath | None) -> None:
-        self._path = None if path is None else home_expanded(path)
+        self.path = None if path is None else home_expanded(path)
         self.results: dict[str, list[Any]] = {}
-        if self._path is None:
+        if self.path is None:
             return
-        if not self._path.is_file() or not self._path.stat().st_size:
-            with replacing(self._path) as draft:
+        if not self.path.is_file() or not self.path.stat().st_size:
+            with replacing(self.path) as draft:
                 draft.write_bytes(_HEADER + b"\n")
-        with self._path.open("rb+") as file:
+        with self.path.open("rb+") as file:
             try:
                 _check_header(file.readline(_LONGEST_HEADER))
             except ValueError as error:
@@ -39,9 +48,51 @@ class Journal:
 
     def add(self, key: str, result: list[Any]) -> None:
         self.results[key] = result
-        if self._path is not None:
-            with self._path.open("a", encoding="ascii", newline="\n") as file:
+        if self.path is not None:
+            with self.path.open("a", encoding="ascii", newline="\n") as file:
                 file.write(json.dumps({"key": key, "result": result}) + "\n")
+
+
+class Cast:
+    """The programs of a drill. A journal knows a trial's teams by name, so it keeps their fingerprints too."""
+
+    def __init__(self, journal: Journal, teams: tuple[Team, Team], server: StrPath) -> None:
+        self._journal, self._teams, self._server = journal, teams, server
+        self._key = "programs of {!r} against {!r}".format(*(team.name for team in teams))
+        self._programs = None if journal.path is None else programs_of(teams, server)
+
+    def check(self, has_trials: bool) -> None:
+        """Refuse a journal in which other programs played under these names."""
+        if self._programs is None:
+            return
+        path = self._journal.path
+        if stored := self._journal.results.get(self._key):
+            try:
+                change = changed_program(self._teams, msgspec.convert(stored, list[Fingerprint]), self._programs)
+            except (ValueError, msgspec.MsgspecError) as error:
+                raise ValueError(f"{path}: the line of the {self._key} is damaged: {error}") from error
+            if change:
+                raise ValueError(f"{path}: {change}; choose another journal")
+        elif has_trials:
+            warnings.warn(f"{path}: no record says which programs played it, so they may not be today's", stacklevel=3)
+
+    def noting(self, trials: Iterator[Trial]) -> Iterator[Trial]:
+        """Pass the trials on. Programs that never play one stay out of the journal, so that they may be mended."""
+        for first in islice(trials, 1):
+            self._note()
+            try:
+                yield first
+                yield from trials
+            finally:
+                self._note()  # A team may write its files as it ends.
+
+    def _note(self) -> None:
+        """Data that has changed since the start is taken for the teams' output."""
+        if self._programs is not None:
+            pairs = zip(self._programs, programs_of(self._teams, self._server), strict=True)
+            lasting = msgspec.to_builtins([before.without_outputs(now) for before, now in pairs])
+            if lasting != self._journal.results.get(self._key):
+                self._journal.add(self._key, lasting)
 
 
 def _check_header(line: bytes) -> None:
