@@ -107,6 +107,15 @@ def test_a_table_without_its_fouls_is_not_a_match_without_fouls(sample, tmp_path
         assert team_stats(path).fouls.isna().all()
 
 
+@pytest.mark.parametrize("call", ["goal_r", "corner_kick_l", "kick_in_r", "goal_kick_l"])
+def test_a_table_without_one_stoppage_gives_no_count(sample, tmp_path, call):
+    first = np.flatnonzero(sample.play_mode == call)[0]
+    write_match(excerpt(sample, first - 20, first + 130), path := tmp_path / "part.csv")
+    pd.read_csv(path).query("playmode != @call").to_csv(path, index=False)
+    with pytest.warns(LogWarning, match="calls are missing"):
+        assert team_stats(path)[["shots", "corners", "kick_ins"]].isna().all(axis=None)
+
+
 @pytest.mark.parametrize(
     ("frames", "cycles", "flaw"),
     [

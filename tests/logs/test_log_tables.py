@@ -149,7 +149,7 @@ def test_a_filtered_table_keeps_its_physics(tmp_path, kind):
     table = getattr(pd, f"read_{kind}")(tmp_path / f"whole.{kind}").query("playmode == 'play_on'")
     getattr(table, f"to_{kind}")(tmp_path / "part", index=False)
     part = read_match(tmp_path / "part")
-    assert (part.physics, part.missing, part.derived) == (match.physics, ("cards",), ())
+    assert (part.physics, part.missing, part.derived) == (match.physics, ("calls", "cards"), ())
     assert part.physics.unsupported == (("wind_force", 3),) and len(part) == match.play_on.sum()
 
 

@@ -31,6 +31,7 @@ _OPTIONAL = {
     "stamina": ("stamina",),
     "pen_score": (),
 }
+_SHORTEST_STOPPAGE, _LONGEST_STOPPAGE = 3, 110  # rows; cycles, by when the referee has dropped the ball
 _ABSENT = empty_rows(1)
 
 
@@ -141,10 +142,12 @@ class TableReader:
         self.recording.add_rows(rows)
 
     def _note_lost_calls(self, counts: Floats, cycles: Floats, play_modes: NDArray[np.object_]) -> None:
-        """The clock stands while a foul is called, so only the rows' numbers show that one was filtered out."""
+        """The clock stands at a foul or a goal, and restarts are short, so only the row numbers show their loss."""
         rows = np.vstack([self.last_row, np.column_stack([counts, cycles, play_modes == modes.PLAY_ON])])
         (skipped, ticks, _), in_play = np.diff(rows, axis=0).T, rows[:, 2] == 1
-        if ((skipped > 1) & (ticks <= 1) & in_play[:-1] & ~in_play[1:]).any():
+        lost_its_start = (skipped > 1) & (ticks <= 1) & ~in_play[1:]
+        lost_whole = (skipped > _SHORTEST_STOPPAGE) & (ticks <= _LONGEST_STOPPAGE)
+        if (in_play[:-1] & (lost_its_start | lost_whole)).any():
             self.recording.missing.add("calls")
         self.last_row = rows[-1]
 
