@@ -15,6 +15,7 @@ from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.scene_checks import cause_of
 
 _POWER_TOLERANCE = 1e-6
+_ROUNDING = 1e-6
 _COMMAND_TOLERANCE = 0.02  # m/cycle; allows for a power and a direction that were rounded
 _Made = TypeVar("_Made")
 
@@ -88,6 +89,8 @@ def checked_plan(scene: Scene, plan: object, planner: str = "the planner") -> Pl
             raise ValueError(f"(kick {plan.power} {plan.direction}) does not give its velocity in this scene")
     except ValueError as error:
         raise ValueError(f"{planner} gave a plan that cannot be played: {cause_of(error)}") from None
+    if plan.probability is not None and abs(plan.probability - 0.5) > 0.5 + _ROUNDING:
+        raise ValueError(f"{planner} gave a plan with a probability of {plan.probability}, but one runs from 0 to 1")
     return plan
 
 

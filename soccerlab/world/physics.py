@@ -142,7 +142,9 @@ class Physics:
     @cached_property
     def type_table(self) -> NDArray[np.void]:
         """The types as a structured array, whose rows stand in for a `PlayerType` in compiled code."""
-        return np.array([tuple(kind) for kind in self.types], dtype=PLAYER_TYPE_DTYPE)
+        table = np.array([tuple(kind) for kind in self.types], dtype=PLAYER_TYPE_DTYPE)
+        table.flags.writeable = False  # Every match and scene with these physics shares it.
+        return table
 
 
 def _unsupported(server: Mapping[str, Any]) -> tuple[tuple[str, float], ...]:

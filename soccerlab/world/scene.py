@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.files import StrPath, replacing
-from soccerlab.world import kick, modes, rules
+from soccerlab.world import kick, modes, motion, rules
 from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.physics import DEFAULT_PHYSICS, Physics, PlayerType
@@ -248,9 +248,11 @@ class Scene:
         distance = math.dist(self.ball[:2].tolist(), self.players[self.kicker, :2].tolist())
         reach = kick.kickable_radius(self.player_type(self.kicker), self.physics.server)
         if not distance <= reach + _LOG_ROUNDING:
+            x, y, _, _, body = self.players[self.kicker].tolist()
+            tackles = motion.tackle_probability(self.ball[0] - x, self.ball[1] - y, body, self.physics.server) > 0.0
             raise SceneError(
                 f"{player_name(self.kicker)} cannot kick: the ball is {distance:.2f} m away "
-                f"and he reaches {reach:.2f} m"
+                f"and he reaches {reach:.2f} m" + ("; from there he can only tackle" if tackles else "")
             )
 
     @property

@@ -138,6 +138,7 @@ def test_frames_go_to_a_board_that_is_open_already(sample):
 def test_the_player_of_a_shot_or_a_pass_is_named_and_sent_as_the_kicker(sample):
     viewer = match_viewer(sample, 6448, layers=[])  # r10 shoots with a tackle, while l3 kicks.
     assert viewer.action.player == viewer.send_to_board().scene.kicker == 20
+    assert viewer.board.problem.endswith("he can only tackle.")
     plays = sample.actions[sample.actions.type.isin(["pass", "shot", "dribble"])].drop_duplicates("frame", keep=False)
     for play in plays.itertuples():
         viewer.frame = play.frame

@@ -185,6 +185,7 @@ def test_only_a_playable_plan_passes_the_check():
         (sl.Plan(8, np.array([5.0, 0.0]), 100, 0), "with one kick"),
         (sl.Plan(8, np.array([1.0, 0.0]), 100, 90), "does not give its velocity"),
         (sl.Plan.for_kick(scene, (1, 0), "r1"), "no team-mate"),
+        (sl.Plan.for_kick(scene, (1, 0), probability=70), "from 0 to 1"),
     ]:
         with pytest.raises(ValueError, match=cause):
             checked_plan(scene, wrong)
