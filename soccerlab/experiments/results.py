@@ -12,7 +12,7 @@ _ENDINGS = (".csv", ".csv.xz")
 
 
 def stored_result(study: str, table: str = "", folder: StrPath | None = None) -> pd.DataFrame:
-    """A table of one of our studies, such as `stored_result("sppm", "scores")`. docs/studies.md lists them.
+    """A table of one of our studies, such as `stored_result("sppm", "scores")`. Without a name, the error lists them.
 
     It has the rows of every part that makes such a table. With `folder`, the table is the one that
     `soccerlab reproduce` has remade there.

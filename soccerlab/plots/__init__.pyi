@@ -17,7 +17,6 @@ from .forecasts import forecaster_scores_figure as forecaster_scores_figure
 from .matches import draw_actions as draw_actions
 from .matches import draw_space as draw_space
 from .matches import draw_zone_shares as draw_zone_shares
-from .notebook import use_compact_pictures as use_compact_pictures
 from .paper_stages import draw_cells as draw_cells
 from .paper_stages import draw_cone as draw_cone
 from .paper_stages import draw_interceptions as draw_interceptions
@@ -70,6 +69,7 @@ from .sppm_figures import symbols_figure as symbols_figure
 from .sppm_figures import tree_figure as tree_figure
 from .sppm_figures import tree_xml_figure as tree_xml_figure
 from .sppm_figures import zones_figure as zones_figure
+from .style import use_compact_pictures as use_compact_pictures
 from .teams import comparison_figure as comparison_figure
 from .teams import draw_comparison as draw_comparison
 from .teams import draw_goal as draw_goal

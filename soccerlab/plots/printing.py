@@ -1,6 +1,5 @@
 """Figures that are fit to print: their sizes, their style, and a check that they can be read."""
 
-import io
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -60,14 +59,8 @@ class PaperFigure:
             self.figure.savefig(draft, dpi=PRINT_DPI, metadata=_UNDATED.get(draft.suffix.lower()))
 
     def _repr_png_(self) -> bytes:
-        from PIL import Image
-
-        full, compact = io.BytesIO(), io.BytesIO()
         with _print_style():
-            self.figure.savefig(full, format="png", dpi=SCREEN_DPI)
-        picture = Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-        picture.save(compact, format="png", optimize=True)
-        return compact.getvalue()
+            return style.palette_png(self.figure, crop=False, dpi=SCREEN_DPI)
 
     def __repr__(self) -> str:
         width, height = self.figure.get_size_inches()

@@ -1,9 +1,12 @@
-"""The colours of every picture. The teams differ in lightness as well as hue, for colour-blind readers."""
+"""The look of every picture. The teams differ in lightness as well as hue, for colour-blind readers."""
 
+import io
 from typing import Any
 
 from matplotlib import patheffects
 from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from PIL import Image
 
 GRASS = "#2e7d46"
 LINES = "#ffffff"
@@ -46,3 +49,26 @@ def outline(width: float) -> list[patheffects.AbstractPathEffect]:
 def as_text(text: str) -> str:
     """A user's text, such as a team name, safe from being read as a formula."""
     return text.replace("$", r"\$")
+
+
+def use_compact_pictures() -> None:
+    """Show this notebook's figures as PNGs of 256 colours, which look the same at a third of the size."""
+    from IPython import get_ipython  # Slow to load, and loaded already in a notebook.
+
+    shell = get_ipython()
+    if shell is not None:
+        # Starting the inline backend installs its own formatter, so it must start first.
+        shell.run_line_magic("matplotlib", "inline")
+        shell.display_formatter.formatters["image/png"].for_type(Figure, palette_png)
+
+
+def palette_png(figure: Figure, *, crop: bool = True, dpi: float | None = None) -> bytes:
+    """A PNG of 256 colours. It is opaque, so that dark text keeps its light ground in a dark theme.
+
+    `crop` cuts off empty margins, which takes a second pass over the figure.
+    """
+    full, compact = io.BytesIO(), io.BytesIO()
+    figure.savefig(full, format="png", dpi=dpi, bbox_inches="tight" if crop else None, pil_kwargs={"compress_level": 0})
+    picture = Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    picture.save(compact, format="png", compress_level=7)
+    return compact.getvalue()

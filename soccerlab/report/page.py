@@ -24,8 +24,8 @@ from soccerlab.files.seal import seal
 from soccerlab.logs import MatchSources
 from soccerlab.plots import pitch, style, teams
 from soccerlab.plots import scouting as pictures
-from soccerlab.plots.notebook import palette_png
 from soccerlab.plots.planner import draw_explained_plan
+from soccerlab.plots.style import palette_png
 from soccerlab.progress import with_progress
 from soccerlab.world import pitch as field
 

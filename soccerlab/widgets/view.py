@@ -26,7 +26,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from soccerlab.plots import style
-from soccerlab.plots.notebook import palette_png
+from soccerlab.plots.style import palette_png
 from soccerlab.world import modes, pitch
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.scene_checks import cause_of

@@ -14,8 +14,8 @@ from soccerlab.passing.paper import PaperPlanner, teaching_scene
 from soccerlab.passing.plan import Budget
 from soccerlab.plots import paper_stages
 from soccerlab.plots.efficiency import draw_efficiency, draw_play_out
-from soccerlab.plots.notebook import palette_png
 from soccerlab.plots.pass_graph import draw_pass_graph, draw_utility_terms, draw_weight_sweep, pass_graph_height
+from soccerlab.plots.style import palette_png
 from soccerlab.trials import trace_play_out
 
 LAYERS = [layer for name, layer in vars(paper_stages).items() if name.startswith("draw_")]

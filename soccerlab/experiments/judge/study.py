@@ -77,7 +77,7 @@ STUDY = Study(
     "judge",
     "How well does the built-in judge agree with the real server?",
     (
-        Part("constants", "fits its constants", constants, 5, trained("auc")),
+        Part("constants", "fits its constants", constants, 1, trained("auc")),
         Part(
             "formation",
             "learns the places that its players hold in an attack",
