@@ -44,6 +44,11 @@ def main(folder: Path = ROOT / "docs" / "images", theme: str = "Light") -> None:
         expect(board.root.locator(".sl-playing")).to_have_count(0)
         save(board, folder / "pass-board.png")
 
+        board.root.get_by_role("button", name="Play on").click()
+        board.click("One frame back")
+        board.slide("Frame", 20)
+        save(board, folder / "play-on.png")
+
         viewer = lab.show("from soccerlab.data import held_out_matches\nmatch_viewer(held_out_matches('seen')[1])")
         viewer.click("Story of the goal")
         viewer.root.locator(".sl-better").click()

@@ -5,4 +5,6 @@ from .learning import learn_formation as learn_formation
 from .played import Attacks as Attacks
 from .playing import play_attack as play_attack
 from .state import Host as Host
+from .tracing import AttackTrace as AttackTrace
+from .tracing import trace_attack as trace_attack
 from .tuning import tune as tune

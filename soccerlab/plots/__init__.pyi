@@ -1,3 +1,4 @@
+from .attacks import draw_attack as draw_attack
 from .efficiency import draw_efficiency as draw_efficiency
 from .efficiency import draw_play_out as draw_play_out
 from .efficiency import efficiency_figure as efficiency_figure

@@ -8,6 +8,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from soccerlab.attacks import AttackTrace
 from soccerlab.files import StrPath
 from soccerlab.logs import Match
 from soccerlab.logs.moments import scene_at
@@ -17,12 +18,13 @@ from soccerlab.passing.paper import STAGES, PassGraph
 from soccerlab.passing.side_by_side import SideBySide
 from soccerlab.trials import play_out, trace_play_out
 from soccerlab.widgets import board_cards, board_edits, board_layers
+from soccerlab.widgets.board_attack import PlayOn
 from soccerlab.widgets.board_edits import History, Sheet
 from soccerlab.widgets.board_file import BoardState, board_state, is_board, save_board
 from soccerlab.widgets.board_layers import LOOKS, draw_board
 from soccerlab.widgets.board_planners import FIRST_SHOWN, Lineup, as_planners
 from soccerlab.widgets.inputs import as_match, chosen_frame
-from soccerlab.widgets.view import Json, View, draw_key, player_marks, rounded
+from soccerlab.widgets.view import Json, View, describe_error, draw_key, player_marks, rounded
 from soccerlab.world import edits, modes
 from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene
@@ -37,6 +39,8 @@ def pass_board(
     *,
     cycle: int | None = None,
     planner: Any = None,
+    attack: Any = None,
+    defence: Any = None,
     layers: Iterable[str] | None = None,
     models: object = None,
 ) -> "PassBoard":
@@ -46,8 +50,12 @@ def pass_board(
     frame    of the match, or its `cycle` by the clock; by default a pass in open play
     planner  any callable `(scene, budget) -> Plan | None`, "default", "paper" or "repaired", or a list or
              dictionary of those; by default "default" and "paper", or those of a saved board
+    attack   a policy `(belief) -> Orders | None` or its name, or a list or dictionary of those, which "Play on"
+             offers before the shipped ones
+    defence  likewise
     layers   shown at first, of "cells", "reach", "cones" and "kicks"; by default all, or those of a saved board
-    models   your own, or their files; the default planner plans and rates with a pass model among them
+    models   your own, or their files; the default planner plans and rates with a pass model among them,
+             and the shipped policies use them as in `load_policy`
     """
     lineup = Lineup(FIRST_SHOWN if planner is None else planner)
     if isinstance(source, Scene):
@@ -59,9 +67,10 @@ def pass_board(
         state, frame, cycle = BoardState(_frame_sheet(match, chosen_frame(match, frame, cycle)), lineup), None, None
     if frame is not None or cycle is not None:
         raise ValueError("a scene has no frames or cycles; give those with a match")
-    if (model := Models.of(models).passes) is not None:
-        state.lineup.rate_with(model)
-    return PassBoard(state if layers is None else state._replace(layers=layers))
+    own = Models.of(models)
+    if own.passes is not None:
+        state.lineup.rate_with(own.passes)
+    return PassBoard(state if layers is None else state._replace(layers=layers), PlayOn(attack, defence, own))
 
 
 def _saved_state(path: StrPath, lineup: Lineup, given: dict[str, Any]) -> BoardState:
@@ -88,11 +97,15 @@ class PassBoard(View):
     """What `pass_board` gives. Its attributes are always those of the picture."""
 
     NAME = "Pass board"
-    SCRIPTS = ("pass_graph.js", "board_layers.js", "board_panels.js", "hands.js", "board.js")
+    SCRIPTS = (
+        *("timeline.js", "transport.js", "pass_graph.js", "hands.js"),
+        *("board_layers.js", "board_panels.js", "board_attack.js", "board.js"),
+    )
     LAYERS = board_layers.LAYERS
 
-    def __init__(self, state: BoardState) -> None:
+    def __init__(self, state: BoardState, play_on: PlayOn) -> None:
         super().__init__(state.layers)
+        self._play_on = play_on
         self._history, self._lineup = History(state.sheet), state.lineup
         self._progress, self._focus, self._tallies = state.progress, state.focus, dict(state.tallies)
         self._kicks: tuple[Scene, bool, list[str]] | None = None  # the last map of kicks: its scene, if a draft, itself
@@ -172,6 +185,11 @@ class PassBoard(View):
         return {name: tally.copy() for name, tally in self._tallies.items()}
 
     @property
+    def attack(self) -> AttackTrace | None:
+        """The attack that "Play on" shows, if it shows one."""
+        return self._play_on.trace
+
+    @property
     def _scene(self) -> Scene:
         return self._history.sheet.scene
 
@@ -179,10 +197,12 @@ class PassBoard(View):
         with self._changing():
             self._history.open(sheet)
             self._drag = self._focus = None
+            self._play_on.close()
             self._forget()
 
     def _edit(self, scene: Scene, gesture: str | None = None) -> None:
         self._history.edit(scene, gesture)
+        self._play_on.close()
         self._forget()
 
     def _forget(self) -> None:
@@ -231,6 +251,7 @@ class PassBoard(View):
 
     def _on_undo(self) -> None:
         self._history.undo()
+        self._play_on.close()
         self._forget()
 
     def _on_focus(self, player: int | None) -> None:
@@ -264,8 +285,32 @@ class PassBoard(View):
         film = {"ball": rounded(trace.ball[:, :2]), "players": players, "outcome": trace.outcome, "first": trace.first}
         return {"film": film}
 
+    def _on_play_on(self) -> Json:
+        return self._play_attack(self._play_on.seed + 1 if self.attack else 0)
+
+    def _on_policy(self, role: str, index: int) -> Json:
+        self._play_on.choose(role, index)
+        return self._play_attack(self._play_on.seed) if self.attack else {}
+
+    def _play_attack(self, seed: int) -> Json:
+        try:
+            self._play_on.play(self._scene, seed)
+        except Exception as error:  # The policy may be the user's own.
+            self._play_on.fault = board_cards.sentence(describe_error(error))
+        return {"started": True}
+
+    def _on_close_attack(self) -> None:
+        self._play_on.close()
+
+    def _on_frame(self, frame: int) -> None:
+        if self.attack:  # The page may still have been playing one that is over.
+            self._play_on.frame = min(max(frame, 0), len(self.attack.match) - 1)
+
+    def _on_horizon(self, horizon: int) -> None:
+        self._play_on.horizon = horizon
+
     def _setup(self) -> Json:
-        return {
+        return self._play_on.setup() | {
             "stages": STAGES,
             "modes": [modes.PLAY_ON, *modes.SET_PIECES],
             "planners": [
@@ -278,10 +323,13 @@ class PassBoard(View):
         }
 
     def picture(self) -> Json:
-        sheet, scene, work = self._history.sheet, self._scene, self._current_work()
+        sheet = self._history.sheet
+        title = {"teams": sheet.teams, "moment": sheet.moment + (", edited" if sheet.moment and sheet.edited else "")}
+        return title | self._play_on.picture() | ({} if self.attack else self._scene_picture())
+
+    def _scene_picture(self) -> Json:
+        scene, work = self._scene, self._current_work()
         return {
-            "teams": sheet.teams,
-            "moment": sheet.moment + (", edited" if sheet.moment and sheet.edited else ""),
             "mode": scene.mode,
             "players": player_marks(scene.players, scene.active),
             "ball": rounded(board_edits.shown_ball(scene)),
@@ -315,6 +363,9 @@ class PassBoard(View):
 
     def draw(self, ax: Axes) -> Axes:
         sheet = self._history.sheet
+        if self.attack:
+            self._play_on.draw(ax, self.attack)
+            return draw_key(ax, sheet.teams)
         moment = f"{self.NAME}, {sheet.moment}" if sheet.moment else self.NAME
         title = self.problem or f"{moment}: {player_name(self._scene.kicker)} has the ball"
         draw_board(ax, self._scene, self._current_work(), self._lineup, self._layers, title)

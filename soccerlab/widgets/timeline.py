@@ -18,7 +18,7 @@ from soccerlab.logs import Match
 from soccerlab.logs.moments import find_moments, scene_at
 from soccerlab.plots import pitch, style
 from soccerlab.widgets.inputs import chosen_frame, named
-from soccerlab.widgets.view import Json, View, modes_in_words, player_marks, rounded
+from soccerlab.widgets.view import Json, View, modes_in_words, player_marks, rounded, zone_edges
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
@@ -102,9 +102,7 @@ class TimelineView(View):
             "events": _events(self.match),
             "forecasters": list(self._forecasters),
             "longest_horizon": LONGEST_HORIZON,
-            "x_edges": rounded(ZONES.x_edges),
-            "y_edges": rounded(ZONES.y_edges),
-        }
+        } | zone_edges()
 
     def _frame_picture(self) -> Json:
         match, frame = self.match, self._frame

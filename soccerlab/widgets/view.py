@@ -30,6 +30,7 @@ from soccerlab.plots.style import palette_png
 from soccerlab.world import modes, pitch
 from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.scene_checks import cause_of
+from soccerlab.world.zones import ZONES
 
 Json = dict[str, Any]
 
@@ -211,3 +212,7 @@ def rounded(values: ArrayLike, decimals: int = 2) -> Any:
 def player_marks(players: Floats, active: Bools) -> list[list[float] | None]:
     """Each player's x, y and body; None for one who is not in the game."""
     return [row if shown else None for row, shown in zip(rounded(players[:, [0, 1, 4]]), active, strict=True)]
+
+
+def zone_edges() -> Json:
+    return {"x_edges": rounded(ZONES.x_edges), "y_edges": rounded(ZONES.y_edges)}

@@ -82,6 +82,35 @@ def test_a_new_notebook_on_a_new_server_shows_a_picture_the_first_time(lab, firs
     expect(lab.page.locator(".soccerlab-still-note")).to_be_hidden()
 
 
+def test_play_on_shows_the_attack_and_gives_the_edited_scene_back(lab, board):
+    lab.run_cell("board.show_frame(match, match.frame_at(2081))")
+    expect(board.root.locator(".sl-title")).to_contain_text("cycle 2081")
+    board.drag("[data-player=r6]", (25, 20))
+    lab.run_cell("edited = board.scene")
+    board.root.get_by_role("button", name="Play on").click()
+    expect(board.root.locator(".sl-stage .sl-panel")).to_contain_text(re.compile(r"cycle [1-9]"))  # It runs by itself.
+    board.root.get_by_role("button", name="One frame back").click()
+    board.slide("Frame", 0)
+    zones = lab.ask("board.attack.forecast_at(0).zones")
+    expect(board.pitch.locator(".sl-cover")).to_have_count(len(zones))
+    assert zones and board.pitch.locator(".sl-order.sl-defence").count()
+    board.click("One frame on")
+    expected = lab.ask(f"board.attack.match.players[1, {R6}, :2].tolist()")
+    np.testing.assert_allclose(board.spot("[data-player=r6]"), expected, atol=0.01)
+    board.slide("Frame", lab.ask("len(board.attack.match) - 1"))
+    expect(board.root.locator(".sl-message")).to_have_text(lab.ask("board.attack.ending"))
+
+    board.root.get_by_role("button", name="Another try").click()
+    expect(board.root.locator(".sl-stage .sl-panel")).to_contain_text("Try 2")
+    expect(board.root.get_by_role("button", name="Undo")).to_be_disabled()
+    lab.page.keyboard.press("Control+z")
+    expect(board.root.locator(".sl-stage")).to_have_count(0)
+    board.settle()
+    np.testing.assert_allclose(board.spot("[data-player=r6]"), (25, 20), atol=0.3)
+    assert lab.ask("board.scene == edited and board.attack is None")
+    expect(board.root.get_by_role("button", name="Undo")).to_be_enabled()
+
+
 def test_a_drag_changes_the_plan_in_the_kernel(lab, board):
     before = np.array(lab.ask("board.plan.velocity.tolist()"))
     board.drag("[data-player=r6]", 3 * before)

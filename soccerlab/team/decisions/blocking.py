@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from soccerlab.team.decisions.stakes import expected_utility, position_utility
 from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Action, Orders, run_to
 from soccerlab.world.geometry import direction_of, unit_vectors, wrap_angle
 from soccerlab.world.motion import tackle_probability, tackle_push
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import RIGHT, TEAM_SIZE
 from soccerlab.world.zones import ZONES
 
@@ -76,6 +76,18 @@ class Block:
         return start + np.column_stack([np.interp(_CYCLES, (0, *HORIZONS), (0.0, *axis)) for axis in moves.T])
 
 
+class Cover(NamedTuple):
+    """What a player of `CoverZones` has worked out. He keeps it as "cover" in his memory."""
+
+    cycle: int
+    maps: Floats  # (horizons, rows, columns)
+    zones: Ints  # to cover, the earliest first
+    target: Floats | None  # the centre of his own, if one falls to him
+
+    def holds_at(self, cycle: int) -> bool:
+        return 0 <= cycle - self.cycle < HORIZONS[0]
+
+
 @dataclass(frozen=True)
 class CoverZones:
     """The SPPM paper's defence: the nearest free players go to the zones between the likely ones and our goal."""
@@ -85,13 +97,14 @@ class CoverZones:
     def __call__(self, belief: Belief) -> Orders | None:
         if math.dist(belief.place, belief.next_touch) > _FARTHEST or not belief.known[TEAM_SIZE:].any():
             return None
-        made, target = belief.memory.get("cover", (-math.inf, None))
-        if not 0 <= belief.cycle - made < HORIZONS[0]:
-            cover = cover_zones(_maps(self.forecaster, belief), belief.next_touch, RIGHT, HORIZONS, per_horizon=1)
-            sent = send_defenders(cover, belief.players, outfield_mates(belief))
+        cover = belief.memory.get("cover")
+        if cover is None or not cover.holds_at(belief.cycle):
+            maps = _maps(self.forecaster, belief)
+            zones = cover_zones(maps, belief.next_touch, RIGHT, HORIZONS, per_horizon=1)
+            sent = send_defenders(zones, belief.players, outfield_mates(belief))
             target = next(iter(sent[["x", "y"]].to_numpy()[sent.player.to_numpy() == belief.me]), None)
-            belief.memory["cover"] = belief.cycle, target
-        return None if target is None else run_to(belief, target, urgent(belief), 1.0, kind="cover")
+            cover = belief.memory["cover"] = Cover(belief.cycle, maps, zones.zone.to_numpy(), target)
+        return None if cover.target is None else run_to(belief, cover.target, urgent(belief), 1.0, kind="cover")
 
 
 def _expected_places(forecaster: Any, belief: Belief) -> Floats | None:

@@ -18,18 +18,13 @@ function buildBoard(root, setup, link) {
   const [budget, weights] = [budgetPanel(setup, link), weightPanel(link)];
   const levels = setup.kick_levels.map(percent).join(", ");
   const key = `The map of kicks shows where the ball is after ${setup.kick_cycles} cycles, lighter from ${levels} to succeed.`;
-  let [picture, title, stopFilm] = [null, null, null];
+  const playOn = playOnControls(setup, link, () => stage?.stop());
+  const reset = button("Reset", () => link.sendEach("reset"), { title: "Back to the scene as it came" });
+  let [picture, title, stopFilm, stage] = [null, null, null, null];
 
-  root.append(
-    html(
-      "div",
-      { class: "sl-row sl-head sl-wrap" },
-      heading,
-      html("label", {}, "Play mode", mode),
-      html("label", {}, "Kicker", kicker),
-      undo,
-      button("Reset", () => link.sendEach("reset"), { title: "Back to the scene as it came" }),
-    ),
+  const editor = html(
+    "div",
+    { class: "sl-stack" },
     html(
       "div",
       { class: "sl-beside" },
@@ -41,9 +36,23 @@ function buildBoard(root, setup, link) {
     html("div", { class: "sl-hint" }, `${BOARD_HINT} ${key}`),
   );
 
+  root.append(
+    html(
+      "div",
+      { class: "sl-row sl-head sl-wrap" },
+      heading,
+      html("label", {}, "Play mode", mode),
+      html("label", {}, "Kicker", kicker),
+      undo,
+      reset,
+    ),
+    playOn,
+    editor,
+  );
+
   // While the pointer holds something, the kernel sends quick drafts; letting go brings the full answer.
   function hold({ target, button }) {
-    if (button !== 0 || !target.matches(".sl-pitch, [type=range]")) return;
+    if (stage || button !== 0 || !target.matches(".sl-pitch, [type=range]")) return;
     const listening = new AbortController();
     const letGo = () => {
       listening.abort();
@@ -53,7 +62,7 @@ function buildBoard(root, setup, link) {
     link.send("hold", { held: true }, "down");
   }
   root.addEventListener("pointerdown", hold, { capture: true });
-  root.addEventListener("keydown", (event) => isCommand(event, "z") && !event.shiftKey && link.sendEach("undo"));
+  root.addEventListener("keydown", (event) => isCommand(event, "z") && !event.shiftKey && link.sendEach(stage ? "close_attack" : "undo"));
 
   function showScene() {
     stop();
@@ -75,10 +84,27 @@ function buildBoard(root, setup, link) {
     replace(heading, teams.map((name, side) => teamLabel(setup, side, name)), html("span", { class: "sl-muted" }, moment));
   }
 
-  function draw(next, { film }) {
+  /** Put the attack in the editor's place, or the editor back. Only the page that asked for an attack sets it going. */
+  function showAttack(attack, started) {
+    if (stage?.number !== attack?.number) {
+      stop();
+      stage?.stop();
+      const before = stage?.element ?? editor;
+      stage = attack && attackStage(setup, link, attack);
+      before.replaceWith(stage?.element ?? editor);
+    }
+    stage?.show(attack);
+    if (stage && started) stage.start();
+    for (const control of [mode, kicker, undo, reset]) control.disabled = Boolean(stage);
+  }
+
+  function draw(next, { film, started }) {
+    showHeading(next);
+    playOn.show(next);
+    showAttack(next.attack, started);
+    if (stage) return;
     const sameScene = picture && JSON.stringify([next.players, next.ball]) === JSON.stringify([picture.players, picture.ball]);
     picture = next;
-    showHeading(picture);
     patch(pitch.ground, groundLayers(setup, picture));
     patch(pitch.paths, picture.graph && picture.layers.includes("cones") && coneLayer(picture), offsideLayer(picture), planLayer(setup, picture));
     pitch.raise([...picture.plans.map(({ plan }) => plan?.receiver), picture.kicker]);
@@ -97,7 +123,7 @@ function buildBoard(root, setup, link) {
     undo.disabled = !picture.can_undo;
   }
 
-  return { draw, stop };
+  return { draw, stop: () => [stop(), stage?.stop()] };
 }
 
 export default viewModule(buildBoard);

@@ -1,4 +1,4 @@
-// What the match viewer and the pattern browser share: the scoreboard, zones and the true path.
+// What the views of a match or an attack share: the scoreboard, zones and the true path.
 
 const [SHADE_FROM, LABEL_FROM] = [0.005, 0.05]; // the least chances that are shown, and written out
 
@@ -20,6 +20,17 @@ function heatLayer(setup, chances = []) {
   const from = (least) => chances.flatMap((chance, zone) => (chance < least ? [] : [[chance, zoneBox(setup, zone)]]));
   const label = ([chance, { x, y }]) => svg("text", { x: x + 0.7, y: y + 2.3, class: "sl-label sl-share" }, percent(chance));
   return [from(SHADE_FROM).map(([chance, box]) => svg("rect", { ...box, ...heatLook(chance) })), from(LABEL_FROM).map(label)];
+}
+
+/** A frame with diagonal lines: a cover zone is told from the heat by its pattern. */
+function hatched({ x, y, width, height }, gap = 2) {
+  let d = "";
+  for (let sum = gap; sum < width + height; sum += gap) {
+    const [across, down] = [Math.min(sum, width), Math.min(sum, height)];
+    d += trail([[x + across, y + sum - across], [x + sum - down, y + down]]);
+  }
+  const frame = { x: x + 0.2, y: y + 0.2, width: width - 0.4, height: height - 0.4 };
+  return svg("g", { class: "sl-cover" }, svg("path", { d }), svg("rect", frame), svg("rect", frame));
 }
 
 function truePath(setup, points, starSize = 1, width = 0.4) {

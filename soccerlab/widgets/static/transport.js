@@ -77,6 +77,7 @@ function transport(setup, link, pitch, chart) {
   );
   return Object.assign(element, {
     stop,
+    toggle,
     pauseAt,
     frame: () => frame,
     show(picture) {

@@ -1,16 +1,5 @@
 // The match viewer.
 
-/** A frame with diagonal lines: a cover zone is told from the heat by its pattern. */
-function hatched({ x, y, width, height }, gap = 2) {
-  let d = "";
-  for (let sum = gap; sum < width + height; sum += gap) {
-    const [across, down] = [Math.min(sum, width), Math.min(sum, height)];
-    d += trail([[x + across, y + sum - across], [x + sum - down, y + down]]);
-  }
-  const frame = { x: x + 0.2, y: y + 0.2, width: width - 0.4, height: height - 0.4 };
-  return svg("g", { class: "sl-cover" }, svg("path", { d }), svg("rect", frame), svg("rect", frame));
-}
-
 const ring = ([x, y]) => svg("circle", { transform: place([x, y]), r: 2.7, stroke: "#fff", class: "sl-receiver" });
 
 function buildViewer(root, setup, link) {
