@@ -40,8 +40,12 @@ def notice(text: str) -> Iterator[None]:
 
 @contextmanager
 def _bar(**options: Any) -> Iterator[Any]:
+    from multiprocessing import current_process
+
     from tqdm import tqdm  # noqa: TID251
 
+    if current_process().name != "MainProcess":  # A worker's bar would cross its caller's, and be red in a notebook.
+        options["disable"] = True
     line = _NotebookLine()
     place = {"file": line, "position": 0, "ncols": 100, "mininterval": 0.5} if _in_notebook() else {}
     try:

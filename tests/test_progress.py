@@ -1,11 +1,14 @@
 """A long wait says what it is for, and a short one says nothing."""
 
+import io
 import math
+from contextlib import redirect_stderr
 
 import nbformat
 import numpy as np
 import pytest
 import tqdm  # noqa: TID251
+from joblib.externals.loky import ProcessPoolExecutor
 from nbclient import NotebookClient
 
 import soccerlab as sl
@@ -45,6 +48,16 @@ def test_work_that_grows_with_its_input_says_what_it_is(shown, monkeypatch, tmp_
     kick_map(teaching_scene())
     wanted = {"Reading a log", "Writing CSV", "Writing XML", "Planning", "Rating kicks"}
     assert wanted <= set(shown)
+
+
+def test_a_worker_process_leaves_the_bar_to_its_caller(monkeypatch):
+    def what_a_bar_prints():
+        with redirect_stderr(io.StringIO()) as printed, progress.progress_bar("Playing", "match", 2):
+            return printed.getvalue()
+
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    with ProcessPoolExecutor(1) as workers:
+        assert workers.submit(what_a_bar_prints).result() == ""
 
 
 WAITS = """
