@@ -64,12 +64,13 @@ class AttackTrace:
         """The outcome as a sentence."""
         touches, call = self.match.touches, str(self.match.play_mode[-1])
         last = player_name(touches.player.iloc[-1]) if len(touches) else "nobody"
+        offence = "commit a foul" if call in modes.FOULS else "break a rule"
         if call in modes.GOALS:
             event = f"{'Goal' if self.outcome == 'goal' else 'Goal for the defenders'}, last touched by {last},"
         elif self.outcome == "lost":
-            event = "The attackers break a rule" if call in modes.FAULTS else f"The ball is lost to {last}"
+            event = f"The attackers {offence}" if call in modes.FAULTS else f"The ball is lost to {last}"
         elif self.outcome == "undecided":
-            event = "The defenders break a rule" if call in modes.FAULTS else "Still undecided"
+            event = f"The defenders {offence}" if call in modes.FAULTS else "Still undecided"
         else:
             event = _ENDINGS[self.outcome]
         cycles = len(self.match) - 1

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 import soccerlab as sl
 from soccerlab.attacks import trace_attack
 from soccerlab.plots import draw_attack
+from soccerlab.plots.studies import goal_rates_figure
 from soccerlab.team import Orders, Tactics, load_policy, run_to
 from soccerlab.team.decisions.blocking import CoverZones
 from soccerlab.world import ZONES
@@ -94,6 +95,13 @@ def test_a_picture_has_every_run_or_one_frames_zones_and_orders(trace):
     assert ZONES.zone_of(hatched).tolist() == trace.forecast_at(0).zones
     arrows = {tuple(text.xy) for text in moment.texts if hasattr(text, "xy")}
     assert arrows and arrows <= set(zip(trace.orders_at(0).x, trace.orders_at(0).y, strict=True))
+
+
+def test_each_goal_rate_stands_in_its_attacks_row_and_its_defences_panel():
+    rows = [("a", "x", 0.1), ("b", "x", 0.2), ("b", "y", 0.3)]
+    table = pd.DataFrame(rows, columns=["attack", "defence", "goal_rate"]).assign(goal_rate_low=0, goal_rate_high=0.5)
+    panels = goal_rates_figure({"one": table}).axes
+    assert [ax.lines[0].get_xydata().tolist() for ax in panels] == [[[0.1, 0], [0.2, 1]], [[0.3, 1]]]
 
 
 def test_mistakes_are_named(scene, trace):

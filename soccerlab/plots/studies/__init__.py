@@ -1,5 +1,6 @@
 """The figures of our own studies, as the notebooks show them."""
 
+from soccerlab.plots.studies.attacks import attack_figure, goal_rates_figure
 from soccerlab.plots.studies.forecaster import (
     calibration_figure,
     chases_figure,
@@ -21,11 +22,13 @@ from soccerlab.plots.studies.team import decision_figure, series_figure
 __all__ = [
     "ambition_figure",
     "anytime_figure",
+    "attack_figure",
     "attack_gif",
     "calibration_figure",
     "chases_figure",
     "cover_figure",
     "decision_figure",
+    "goal_rates_figure",
     "kick_map_figure",
     "kick_pairs_figure",
     "ladder_figure",
