@@ -1,9 +1,11 @@
 """Figures of whole attacks: one from start to end, and the goal rates of many."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
@@ -25,11 +27,11 @@ def attack_figure(trace: AttackTrace) -> Figure:
         draw_attack(ax, trace, frame).set_title(f"After {frame} cycles" if frame else "The scene", size=10)
     draw_attack(whole, trace).set_title(trace.ending, size=10)
     targets = trace.orders[["x", "y"]].dropna().to_numpy()
-    marks = {}
+    marks: dict[str, Artist] = {}
     for ax in axes:
         zoom_to(ax, np.vstack([match.ball[:, :2], targets]))
         marks |= {label: mark for mark, label in zip(*ax.get_legend_handles_labels(), strict=True)}
-    look = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0}
+    look: dict[str, Any] = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0}
     figure.legend(marks.values(), marks, loc="outside lower center", ncols=3, **look)
     return figure
 
