@@ -9,7 +9,7 @@ from soccerlab.compiler import kernel
 from soccerlab.logs import flags
 from soccerlab.trials.judge.dice import draw
 from soccerlab.trials.judge.mechanics import call_out
-from soccerlab.trials.judge.state import DASH, GOAL, OWN_GOAL, TACKLE, Record
+from soccerlab.trials.judge.state import DASH, GOAL, NONE, OWN_GOAL, TACKLE, Record
 from soccerlab.world import rules
 from soccerlab.world.geometry import from_polar, in_body_frame
 from soccerlab.world.modes import PLAY_MODES
@@ -107,6 +107,8 @@ def judge_tackle(play: Record, tackler: Record, deliberate: bool, by_chance: boo
         if deliberate:
             victim.busy_until = ball.cycle + FOULED_CYCLES
             play.conditions[index].shown |= flags.FOULED
+            if by_chance and draw(play.dice) < 0.5:  # The server takes the two commands in a random order.
+                play.commands[index].kind = NONE
         foul = deliberate or (play.commands[index].kind == DASH and _goes_through(tackler, victim, ball))
         if foul and by_chance and draw(play.dice) < _SEES_A_FOUL:
             play.call = _FOUL + int(not tackler.attacking)

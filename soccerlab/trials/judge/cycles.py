@@ -61,8 +61,11 @@ def play_cycle(play: Record) -> None:
             command.kind, condition.shown = NONE, condition.shown & _ON_THE_GROUND
         else:
             condition.shown = 0
+    for index in range(PLAYERS):  # These come first, because a foul may take the place of its victim's command.
+        if play.commands[index].kind == TACKLE:
+            _tackle(play, index)
     for index in range(PLAYERS):
-        if play.commands[index].kind >= KICK:
+        if play.commands[index].kind in (KICK, CATCH):
             _play_ball(play, index)
     calls.judge_touches(play)
     for index in range(PLAYERS):
@@ -80,9 +83,7 @@ def play_cycle(play: Record) -> None:
 @kernel(fastmath=True)
 def _play_ball(play: Record, index: int) -> None:
     player, condition, command, ball = play.players[index], play.conditions[index], play.commands[index], play.ball
-    if command.kind == TACKLE:
-        _tackle(play, index)
-    elif command.kind == CATCH:
+    if command.kind == CATCH:
         _catch(play, player, condition, command)
     elif condition.can_kick:
         power = min(max(command.power, play.game.minpower), play.game.maxpower)

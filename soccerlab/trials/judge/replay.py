@@ -84,7 +84,11 @@ def _by_frame(match: Match, commands: "pd.DataFrame") -> Records:
     stopped = np.arange(len(match)) - np.searchsorted(match.cycle, match.cycle)
     frame_of = dict(zip(zip(match.cycle.tolist(), stopped.tolist(), strict=True), range(len(match)), strict=True))
     frames = np.array([frame_of.get(time, -1) for time in zip(commands.cycle, commands.stopped, strict=True)])
-    sent = _packed(commands[frames >= 0], frames[frames >= 0], len(match))
+    commands, frames = commands[frames >= 0], frames[frames >= 0]
+    after_a_tackle = (commands.command == "tackle").groupby(frames).cummax()
+    fouled = np.roll(match.state, -1, axis=0)[frames, commands.player] & flags.FOULED != 0
+    taken = ~(after_a_tackle.to_numpy() & fouled)  # The server drops what a player sends once he is fouled.
+    sent = _packed(commands[taken], frames[taken], len(match))
     failed = np.roll(match.state, -1, axis=0) & (flags.TACKLE_FAILED | flags.CATCH_FAILED) != 0
     sent["luck"] = np.where(failed, FAILS, SUCCEEDS)
     return sent
