@@ -24,7 +24,7 @@ EXTRAS = {  # of pyproject.toml, by the command that needs them
     "fit": {"train"},
     "lab": {"lab"},
     "play": {"team"},
-    "reproduce": {"team", "train"},
+    "reproduce": {"gym", "team", "train", "tune"},
     "serve": {"team"},
     "test": {"test"},
 }

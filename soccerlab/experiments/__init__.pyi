@@ -1,5 +1,8 @@
 from .anytime import anytime_records as anytime_records
 from .anytime import anytime_table as anytime_table
+from .attack_scores import attack_records as attack_records
+from .attack_scores import attack_scenes as attack_scenes
+from .attack_scores import attack_table as attack_table
 from .cover_measure import cover_records as cover_records
 from .cover_measure import cover_table as cover_table
 from .drill import chosen_kick_scores as chosen_kick_scores

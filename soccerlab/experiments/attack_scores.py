@@ -1,5 +1,6 @@
 """The scenes on which attacks are compared, the scores of attacks, and how the built-in players move."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.attacks.movement import follow_ball
-from soccerlab.attacks.played import outcomes_of
+from soccerlab.attacks.played import OUTCOMES, Attacks, outcomes_of
 from soccerlab.attacks.playing import Formations
 from soccerlab.attacks.state import LONGEST_ATTACK, Host
+from soccerlab.intervals import Estimate, mean_interval, wilson_interval
 from soccerlab.logs import Match, MatchSources, map_matches
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
@@ -56,6 +58,44 @@ def _logged_end(match: Match, frame: int, side: int) -> tuple[str, int]:
     mode = str(match.play_mode[end])
     call = modes.PLAY_MODES.index(mode if side == LEFT else modes.swap_sides(mode))
     return str(outcomes_of(np.array(call), np.array(end in losses[:1]))), int(end - frame)
+
+
+def attack_records(played: Attacks) -> pd.DataFrame:
+    """A row for each attack: the policies `attack` and `defence`, `scene`, `repeat`, `outcome`, `cycles`, `value`."""
+    scene, repeat = np.indices(played.outcome.shape)
+    columns = {
+        "scene": scene,
+        "repeat": repeat,
+        "outcome": played.outcome,
+        "cycles": played.cycles,
+        "value": played.value,
+    }
+    names = {"attack": played.attack, "defence": played.defence}
+    return pd.DataFrame(names | {name: values.ravel() for name, values in columns.items()})
+
+
+def attack_table(played: Attacks | Iterable[Attacks] | pd.DataFrame) -> pd.DataFrame:
+    """For each pair of policies, the `goal_rate` and the mean `value` with 95 % intervals over scenes, the share of
+    each other outcome, and the mean `cycles`. It takes results of `play_attack`, or their `attack_records`."""
+    if not isinstance(played, pd.DataFrame):
+        results = [played] if isinstance(played, Attacks) else played  # Each gets its row, whatever its names.
+        return pd.concat([attack_table(attack_records(each)) for each in results], ignore_index=True)
+    rows = [
+        {"attack": attack, "defence": defence, "attacks": len(own)}
+        | _goal_rate(own).columns("goal_rate")
+        | mean_interval(own.value, own.scene).columns("value")
+        | {outcome: np.mean(own.outcome == outcome) for outcome in OUTCOMES[1:]}
+        | {"cycles": own.cycles.mean()}
+        for (attack, defence), own in played.groupby(["attack", "defence"], sort=False)
+    ]
+    return pd.DataFrame(rows)
+
+
+def _goal_rate(records: pd.DataFrame) -> Estimate:
+    """A bootstrap is too sure of a rate near 0 or 1, so the interval is never narrower than Wilson's."""
+    goals = records.outcome == "goal"
+    over_scenes, least = mean_interval(goals, records.scene), wilson_interval(int(goals.sum()), len(goals))
+    return Estimate(least.value, np.fmin(over_scenes.low, least.low), np.fmax(over_scenes.high, least.high))
 
 
 class MovementTrials(NamedTuple):

@@ -72,7 +72,7 @@ class Part:
     make     gives the tables
     minutes  of processor time, roughly
     check    when new results agree with the stored ones
-    needs    the corpus, the extra `train`, the extra `team`, or the log of the 2012 final
+    needs    the corpus, some extras, or the log of the 2012 final
     teams    those that it plays on the real server, by their names in the settings
     ships    the files in soccerlab/data that it makes, under the same names
     """
@@ -82,7 +82,7 @@ class Part:
     make: Callable[[Run], Tables]
     minutes: float
     check: Check = EXACTLY
-    needs: tuple[Literal["corpus", "train", "team", "final"], ...] = ()
+    needs: tuple[Literal["corpus", "train", "team", "gym", "tune", "final"], ...] = ()
     teams: tuple[str, ...] = ()
     ships: tuple[Path, ...] = ()
 

@@ -4,9 +4,8 @@ from functools import partial
 
 import pandas as pd
 
-from soccerlab.attacks import learn_formation
-from soccerlab.attacks.formation import SHIPPED as FORMATION
 from soccerlab.experiments.checks import played, trained
+from soccerlab.experiments.judge import attacks
 from soccerlab.experiments.judge.agreement import (
     chances_and_tallies,
     disagreement_table,
@@ -33,11 +32,6 @@ def constant_tables(behaviour: Behaviour) -> Tables:
     rounded = Behaviour(*(round(float(value), 2) for value in behaviour))
     table = pd.DataFrame(rounded._asdict().items(), columns=["constant", "value"])
     return {"constants": table, "model_scores": _agreement(rounded)}
-
-
-def formation(run: Run) -> Tables:
-    learn_formation(run.corpus("base"), "HELIOS_base").save(run.folder / FORMATION.name)
-    return {}
 
 
 def held_out(run: Run) -> Tables:
@@ -78,14 +72,6 @@ STUDY = Study(
     "How well does the built-in judge agree with the real server?",
     (
         Part("constants", "fits its constants", constants, 1, trained("auc")),
-        Part(
-            "formation",
-            "learns the places that its players hold in an attack",
-            formation,
-            0.2,
-            needs=("corpus",),
-            ships=(FORMATION,),
-        ),
         Part("held-out", "its agreement with the test trials and with stated chances", held_out, 0.3),
         _replaying("test-trials", "plays the test trials again", ("test",), 12, "cyrus", "helios"),
         _replaying(
@@ -97,6 +83,7 @@ STUDY = Study(
             "helios",
             "alice",
         ),
+        *attacks.PARTS,
     ),
     passages,
 )

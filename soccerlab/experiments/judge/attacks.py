@@ -1,0 +1,154 @@
+"""The parts of the study `judge` that concern whole attacks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from soccerlab.attacks import Host, learn_formation, play_attack
+from soccerlab.attacks.formation import SHIPPED as FORMATION
+from soccerlab.attacks.on_the_server import as_on_the_server
+from soccerlab.experiments.attack_scores import MovementTrials, attack_records, attack_scenes, attack_table
+from soccerlab.experiments.checks import played, trained
+from soccerlab.experiments.judge.attack_fitting import fit_host, scenes_near_goal, tune_stance
+from soccerlab.experiments.results import read_table, write_table
+from soccerlab.experiments.study import SEED, Part, Run, Tables
+from soccerlab.intervals import mean_interval, paired_difference
+from soccerlab.logs import Match
+from soccerlab.team import KeepGoal, Stance, Tactics
+from soccerlab.world.scene import Scene
+
+HELIOS = "HELIOS_base"
+SCENES, REPEATS_IN_THE_JUDGE, KEEPER_REPEATS = 200, 2, 2
+PAPERS_PAIRS = [
+    (attack, defence)
+    for attack in ("pass-paper", "pass-repaired", "pass-default")
+    for defence in ("host", "cover-sppm", "block-default")
+]
+_OTHER_PAIRS = [("host", "host"), ("host", "cover-sppm"), ("on-ball", "host")]
+SERVER_PAIRS = [pair for pair in PAPERS_PAIRS if pair[0] != "pass-repaired" or pair[1] == "host"] + _OTHER_PAIRS
+_AT_A_TIME = 100  # attacks on the server, after which their rows are safe from an interruption
+_PROXY = "soccerlab:host"
+
+
+def _without_copies(matches: Iterable[Match]) -> list[Match]:
+    """A team that plays itself has a 2 after its name on the right."""
+    return [replace(match, teams=(match.teams[0], match.teams[1].removesuffix("2"))) for match in matches]
+
+
+def formation(run: Run) -> Tables:
+    learn_formation(_without_copies(run.corpus("base")), HELIOS).save(run.folder / FORMATION.name)
+    return {}
+
+
+def host(run: Run) -> Tables:
+    own = [match for match in _without_copies(run.corpus("base")) if match.teams == (HELIOS, HELIOS)]
+    return host_tables(run, fit_host(own, SEED))
+
+
+def host_tables(run: Run, fitted: Host) -> Tables:
+    rounded = Host(*(round(value, 2) for value in fitted))
+    scenes = attack_scenes(run.all_held_out(), SCENES, SEED).scene
+    scores = attack_table(attack_records(play_attack(scenes, repeats=20, seed=SEED, host=rounded)))
+    return {"host": pd.DataFrame(rounded._asdict().items(), columns=["constant", "value"]), "host_scores": scores}
+
+
+def movement(run: Run) -> Tables:
+    training, rows = _without_copies(run.corpus("base")), []
+    learned = {team: learn_formation(training, team) for team in {team for match in training for team in match.teams}}
+    for number, match in enumerate(_without_copies(run.held_out()["seen"])):
+        trials = MovementTrials.of(match)
+        errors = {
+            "standing": trials.errors_of(trials.start),
+            "shipped": trials.errors(),
+            "own": trials.errors((learned[match.teams[0]], learned[match.teams[1]])),
+        }
+        rows.append(pd.DataFrame(errors).melt(var_name="players", value_name="error").assign(match=number))
+    groups = pd.concat(rows).groupby("players", sort=False)
+    summary = [
+        {"players": name, "spells": len(own)} | mean_interval(own.error, own.match, SEED).columns("error")
+        for name, own in groups
+    ]
+    return {"movement": pd.DataFrame(summary)}
+
+
+def _test_scenes(run: Run) -> list[Scene]:
+    return [as_on_the_server(scene) for scene in attack_scenes(run.all_held_out(), SCENES, SEED).scene]
+
+
+def in_the_judge(run: Run) -> Tables:
+    scenes = _test_scenes(run)
+    attacks = (
+        play_attack(scenes, *pair, REPEATS_IN_THE_JUDGE, SEED, noisy=True) for pair in PAPERS_PAIRS + _OTHER_PAIRS
+    )
+    return {"pairs": attack_table(pd.concat(map(attack_records, attacks)))}
+
+
+def on_the_server(run: Run) -> Tables:
+    scenes = _test_scenes(run)
+    records = pd.concat(_server_records(run, scenes, *pair) for pair in SERVER_PAIRS)
+    return {"server_pairs": attack_table(records), "server_attacks.csv.xz": records}
+
+
+def _server_records(run: Run, scenes: Sequence[Scene], attack: str, defence: str, repeats: int = 1) -> pd.DataFrame:
+    parts = []
+    for first in range(0, len(scenes), _AT_A_TIME):
+        file = run.work / f"{attack}-{defence}-{first}.csv"
+        if not file.exists():
+            attacks = play_attack(scenes[first : first + _AT_A_TIME], attack, defence, repeats, settings=run.settings)
+            records = attack_records(attacks)
+            write_table(records.assign(scene=records.scene + first), file)
+        parts.append(read_table(file))
+    return pd.concat(parts, ignore_index=True)
+
+
+def keeper(run: Run) -> Tables:
+    return keeper_tables(run, tune_stance(scenes_near_goal(run.corpus("base"), choices=3), SEED))
+
+
+def keeper_tables(run: Run, tuned: Stance) -> Tables:
+    rounded, scenes = Stance(*(round(value, 2) for value in tuned)), _keeper_scenes(run)
+    play = partial(play_attack, scenes, repeats=KEEPER_REPEATS, seed=SEED, noisy=True)
+    ours = attack_records(play(defence=Tactics(keeper=KeepGoal(rounded)))).assign(defence="keeper")
+    stance = pd.DataFrame(rounded._asdict().items(), columns=["constant", "value"])
+    return {"stance": stance, "keeper": _keeper_table(pd.concat([attack_records(play()), ours]))}
+
+
+def keeper_on_the_server(run: Run) -> Tables:
+    scenes = _keeper_scenes(run)
+    records = pd.concat(_server_records(run, scenes, "helios", name, KEEPER_REPEATS) for name in ("host", "keeper"))
+    return {"server_keeper": _keeper_table(records), "server_keeper_attacks.csv.xz": records}
+
+
+def _keeper_scenes(run: Run) -> list[Scene]:
+    return list(map(as_on_the_server, scenes_near_goal(run.all_held_out())))
+
+
+def _keeper_table(records: pd.DataFrame) -> pd.DataFrame:
+    goals = (records.outcome == "goal").set_axis(pd.MultiIndex.from_frame(records[["defence", "scene", "repeat"]]))
+    change = paired_difference(goals["keeper"], goals["host"], "scene", SEED)
+    table = attack_table(records)
+    return table.join(pd.DataFrame([change.columns("change")], table.index[table.defence == "keeper"]))
+
+
+# A match between programs magnifies the last digit in which two processors differ, so no attack comes out exactly.
+PARTS = (
+    Part("formation", "learns the places that the host holds", formation, 0.3, needs=("corpus",), ships=(FORMATION,)),
+    Part("host", "fits the host's constants", host, 1, played("goal_rate"), ("corpus", "tune")),
+    Part("movement", "how near the host stays to logged players", movement, 0.5, trained("error"), ("corpus",)),
+    Part("attacks", "pairs of policies play attacks in the judge", in_the_judge, 6, played("goal_rate")),
+    Part(
+        "server-attacks", "they play them on the server", on_the_server, 40, played("goal_rate"), ("team",), (_PROXY,)
+    ),
+    Part("keeper", "tunes the goalkeeper's stance", keeper, 3, played("goal_rate"), ("corpus", "gym", "tune")),
+    Part(
+        "server-keeper",
+        "he plays on the server",
+        keeper_on_the_server,
+        10,
+        played("goal_rate"),
+        ("team",),
+        ("helios", _PROXY),
+    ),
+)
