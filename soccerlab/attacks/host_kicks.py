@@ -29,6 +29,7 @@ _DRIBBLE_HEADINGS = (0.0, 25.0, -25.0, 50.0, -50.0, 80.0, -80.0, 115.0, -115.0) 
 _DRIBBLE_DASHES = (8, 4, 2)
 _STRAIGHT = 12.0  # degrees off the body that need no turn
 _REACTION = 2  # cycles in which an opponent notices a kick and turns
+_SIDE_ON = 0.75  # cosine of the least angle between a goalkeeper's body and the ball's way
 _NEAR_GOAL = 40.0  # m, within which nearness to the goal adds to a place's worth
 _INSIDE = 1.5  # m from the lines
 _PRESSED_CYCLES, _ESCAPE = 3, 12.0  # an opponent so near is worth giving up so many metres
@@ -173,7 +174,9 @@ def _is_safe(play: Record, step_x: float, step_y: float, cycles: int, margin: fl
         along, aside = (dx * step_x + dy * step_y) / speed, (dy * step_x - dx * step_y) / speed
         reach, waits = player.reach + margin, max(reaction, player.busy_until - ball.cycle)
         if player.keeper and player.x > HALF_LENGTH - PENALTY_AREA_LENGTH:
-            reach, waits = catch_radii(player.kind, game)[1] + margin, waits - 1
+            # He watches the ball, so he starts at once, unless he must first turn across its way.
+            side_on = abs(player.face_x * step_x + player.face_y * step_y) < _SIDE_ON * speed
+            reach, waits = catch_radii(player.kind, game)[1] + margin, waits - 1 if side_on else waits + 1
         farthest = reach + player.runs[max(cycles - waits, 0)]
         if abs(aside) > farthest or not -farthest < along < speed * game.rolls[cycles] + farthest:
             continue

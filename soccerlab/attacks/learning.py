@@ -45,12 +45,14 @@ def learn_formation(logs: MatchSources, team: str) -> Formation:
     team  its name in them
     """
 
-    def sightings_in(match: Match) -> list[tuple[str, _Sightings]]:
-        return [(match.fingerprint, _sightings(match, side)) for side in (LEFT, RIGHT) if match.teams[side] == team]
+    def sightings_in(match: Match) -> tuple[tuple[str, str], list[tuple[str, _Sightings]]]:
+        sides = [side for side in (LEFT, RIGHT) if match.teams[side] == team]
+        return match.teams, [(match.fingerprint, _sightings(match, side)) for side in sides]
 
-    found = [each for sides in map_matches(sightings_in, logs) for each in sides]
-    if not found:
-        raise ValueError(f"no team is called {team!r} in these logs")
+    names, parts = zip(*map_matches(sightings_in, logs), strict=True)
+    if not (found := [each for sides in parts for each in sides]):
+        known = ", ".join(sorted({name for pair in names for name in pair}))
+        raise ValueError(f"no team is called {team!r} in these logs; they have {known}")
     seen = _Sightings(*map(np.concatenate, zip(*(sightings for _, sightings in found), strict=True)))
     if len(seen.touch) < _LEAST_SIGHTINGS:
         raise ValueError(f"the logs hold too little open play of {team} to learn its formation: a half is the least")

@@ -12,6 +12,7 @@ from soccerlab.files import StrPath
 from soccerlab.team.arms import load_policy
 from soccerlab.team.orders import Policy
 from soccerlab.team.tactics import Tactics
+from soccerlab.trials.judge.dice import Seed, generator_of
 from soccerlab.trials.server.settings import Settings, Team
 from soccerlab.world.numeric import is_number
 from soccerlab.world.scene import Scene, checked_scene
@@ -26,7 +27,7 @@ def play_attack(
     attack: Policy | str | Team = "host",
     defence: Policy | str | Team = "host",
     repeats: int = 1,
-    seed: int | np.random.Generator | None = 0,
+    seed: Seed = 0,
     *,
     noisy: bool = False,
     formations: Formations = (None, None),
@@ -63,7 +64,7 @@ def play_attack(
         return play_on_the_server(listed, (attack, defence), (name_of(attack), name_of(defence)), repeats, settings)
     policies = judges_policy(attack), judges_policy(defence)
     _check_count(len(listed) * repeats, MOST_WITH_POLICIES if any(policies) else MOST_ATTACKS)
-    seeds = draw_seeds(np.random.default_rng(seed), len(listed) * repeats).reshape(len(listed), repeats)
+    seeds = draw_seeds(generator_of(seed), len(listed) * repeats).reshape(len(listed), repeats)
     names = name_of(attack), name_of(defence)
     return play_in_the_judge(pitch_of(listed, formations, host), policies, names, seeds, bool(noisy))
 

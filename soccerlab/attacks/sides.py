@@ -1,5 +1,6 @@
 """A policy as one side of an attack in the judge: beliefs go to it, and its orders to the compiled players."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,10 @@ _BODY_ACTIONS: dict[str, tuple[str, str | None, tuple[str | None, ...]]] = {
     **{name: (name, None, (None, None, None)) for name in ("intercept", "clear", "host_move", "host_planner")},
     **{f"host_{name}": ("host", None, (None, None, None)) for name in ("goalkeeper", "set_play", "penalty")},
 }
+_OTHER_ACTIONS = (
+    *("say", "scan", "look_ahead", "look_at_ball", "look_for_mates"),
+    *("look_at_ball_or_scan", "look_at_goalkeeper_or_scan"),
+)
 _SKILL_NUMBERS = {name: number for number, name in enumerate(state.SKILLS)}
 _PLANNER_FLAGS = {
     engine.PASSES: ("direct_pass", "lead_pass", "through_pass", "cross"),
@@ -122,7 +127,13 @@ class Side:
     def _steps(self, action: Action) -> list[Step]:
         """Of an action of the body; none for one of the neck or the voice."""
         steps: list[Step] = []
-        for name in action.keys() & _BODY_ACTIONS:
+        for name in action:
+            if name not in _BODY_ACTIONS:
+                if name not in _OTHER_ACTIONS:
+                    raise ValueError(
+                        f"orders have no action {name!r}; they have {', '.join([*_BODY_ACTIONS, *_OTHER_ACTIONS])}"
+                    )
+                continue
             (skill, point, numbers), fields = _BODY_ACTIONS[name], action[name]
             amount, angle, within = (float(fields.get(number or "", 0.0)) for number in numbers)
             if name == "host_planner":
@@ -131,5 +142,7 @@ class Side:
                     continue
             place, forward = fields.get(point or "", {}), attack_sign(self._side)
             x, y = forward * place.get("x", 0.0), forward * place.get("y", 0.0)
+            if not math.isfinite(x + y + amount + angle + within):
+                raise ValueError(f"an order needs ordinary numbers, not {dict(action)}")
             steps.append((_SKILL_NUMBERS[skill], x, y, amount, angle, within))
         return steps

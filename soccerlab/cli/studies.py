@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from soccerlab.experiments.reproduce import Outcome
     from soccerlab.experiments.study import Study
 
-_NEEDS = {"corpus": "the corpus", "train": "the extra train", "team": "the extra team", "final": "the 2012 final"}
+_NEEDS = {"corpus": "the corpus", "final": "the 2012 final"}
 _DIFFERENCES_SHOWN = 10
 
 
@@ -65,7 +65,7 @@ def reproduce(
 def _described(study: "Study") -> list[str]:
     lines = [f"{study.name}: {study.question}"]
     for part in study.parts:
-        needs = [_NEEDS.get(need, f"the extra `{need}`") for need in part.needs]
+        needs = [_NEEDS.get(need, f"the extra {need}") for need in part.needs]
         needs += [f"rcssserver with {' and '.join(part.teams)}"] if part.teams else []
         time = f"{part.minutes / 60:.0f} h" if part.minutes >= 120 else f"{part.minutes:g} min"
         lines.append(f"  {part.name:<17}{time:>7}  {part.about}; needs {', '.join(needs) or 'nothing more'}")

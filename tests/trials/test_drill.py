@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 from staging import scene_with
 
-from soccerlab import Plan
-from soccerlab.trials import DrillError, Team, plan_kicks, play_kicks, records, run_drill, stored_trials
+from soccerlab import Plan, play_attack
+from soccerlab.trials import DrillError, Settings, Team, plan_kicks, play_kicks, records, run_drill, stored_trials
 from soccerlab.trials.server.drill import decide
 from soccerlab.trials.server.journal import Journal
 from soccerlab.trials.server.sandbox import Sandbox
@@ -240,3 +240,13 @@ def test_the_real_programs_repeat_the_stored_outcomes(namespaces):
     stored = stored_trials("test").head(60)
     trials = play_kicks(stored, *(Team(path, [path], Path(path).parent) for path in scripts), server=server)
     assert (records.kept(trials) == records.kept(stored)).mean() > 0.68  # 0.86 is usual, and 0.5 is chance
+
+
+def test_an_attack_is_played_from_its_scene_until_the_referee_stops_it(server):
+    rolling = SCENE.replace(ball=[SCENE.ball[0], 30, 0, 1.5], mode="play_on").turned()
+    played = play_attack(rolling, *TEAMS, repeats=2, settings=Settings(server))
+    assert played.outcome.tolist() == [["out", "out"]] and played.cycles.tolist() == [[3, 3]]
+    match = played.match(0, 1)
+    assert match.ball[:, 1] == pytest.approx([-30, -31.5, -32.91, -34.2354])
+    assert match.play_mode[-1] == "kick_in_l" and match.teams == (TEAMS[1].name, TEAMS[0].name)
+    np.testing.assert_allclose(match.players[2, :, :2], rolling.players[:, :2], atol=1e-3)

@@ -27,10 +27,11 @@ _KICKING = {
 }
 _CHOICES_OF_FRAME = 5  # in each logged possession
 _STANCES = {
-    **{f"depth_{distance}": (0.5, 9.0) for distance in (6, 12, 20, 32)},
+    **{f"depth_{distance}": (0.5, 6.0) for distance in (6, 14, 28)},
     **{"wing": (0.1, 1.0), "gap": (0.5, 5.0), "side_on": (0.0, 90.0), "within": (0.2, 1.5), "sidestep": (1.0, 6.0)},
 }
-_ENVIRONMENTS, _STEPS = 200, 300
+_ENVIRONMENTS, _STEPS = 200, 200
+_BOLD_SHOTS = -0.4  # m: real attackers also try shots that the built-in ones think too risky
 
 
 def fit_host(matches: Sequence[Match], seed: int = 0) -> Host:
@@ -60,11 +61,11 @@ def scenes_near_goal(matches: Sequence[Match], choices: int = 1) -> list[Scene]:
     return list(pd.concat(attack_scenes(matches, seed=choice, from_x=NEAR_GOAL) for choice in range(choices)).scene)
 
 
-def tune_stance(scenes: Sequence[Scene], seed: int = 0, rounds: int = 30) -> Stance:
+def tune_stance(scenes: Sequence[Scene], seed: int = 0, rounds: int = 25) -> Stance:
     """The stance that lets in the fewest goals of the built-in attackers, learned in the Gymnasium environment."""
     from soccerlab.attacks.environment import HOST, AttackVectorEnv
 
-    environment = AttackVectorEnv(_ENVIRONMENTS, scenes, players=["r1"])
+    environment = AttackVectorEnv(_ENVIRONMENTS, scenes, players=["r1"], host=Host(shot_margin=_BOLD_SHOTS))
 
     def goal_rate(stance: Stance, round_seed: int) -> float:
         seen, goals, attacks = environment.reset(seed=round_seed)[0], 0.0, 0

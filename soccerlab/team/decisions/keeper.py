@@ -13,18 +13,17 @@ from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.physics import PlayerType, ServerParams
 from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH
 
-_RANGES = (6.0, 12.0, 20.0, 32.0)  # m from the ball to the goal at which the stance's depths hold; beyond, the host
+_RANGES = (6.0, 14.0, 28.0)  # m from the ball to the goal at which the stance's depths hold; beyond, the host
 _HOSTS_REACH = 2.2  # m from him, within which the host catches or tackles
 _STRAIGHT = 20.0  # degrees off his way or his stance at which he does not turn
 
 
 class Stance(NamedTuple):
-    """The goalkeeper's constants. The defaults were tuned on attacks in the judge, by the study `attacks`."""
+    """The goalkeeper's constants. The defaults were tuned on attacks in the judge, by the study `judge`."""
 
     depth_6: float = 3.0  # m out of his goal, with the ball 6 m straight before it
-    depth_12: float = 3.0
-    depth_20: float = 3.0
-    depth_32: float = 3.0
+    depth_14: float = 3.0
+    depth_28: float = 3.0
     wing: float = 0.5  # share of that depth which is left with the ball on the goal line
     gap: float = 2.0  # m that he stays short of the ball
     side_on: float = 80.0  # degrees by which he faces past the ball, so that he is quick across his goal
@@ -53,7 +52,9 @@ def keepers_moves(ball: Floats, keeper: Floats, their_cycles: Floats, own_cycles
     upper, lower = (np.hypot(to_ball[:, 0], to_ball[:, 1] - side * GOAL_HALF_WIDTH) for side in (-1.0, 1.0))
     base = np.column_stack([np.full(len(ball), -HALF_LENGTH), GOAL_HALF_WIDTH * (upper - lower) / (upper + lower)])
     reach = np.maximum(np.hypot(*(touch - base).T), 1e-9)
-    depth = np.interp(distance, _RANGES, stance[:4]) * (stance.wing + (1.0 - stance.wing) * to_ball[:, 0] / distance)
+    depth = np.interp(distance, _RANGES, (stance.depth_6, stance.depth_14, stance.depth_28)) * (
+        stance.wing + (1.0 - stance.wing) * to_ball[:, 0] / distance
+    )
     place = base + (touch - base) * (np.clip(depth, 0.5, np.maximum(reach - stance.gap, 0.5)) / reach)[:, None]
 
     way = place - keeper[:, :2] - roll_distance(keeper[:, 2:4], 2.0, PlayerType().player_decay)

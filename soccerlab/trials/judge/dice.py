@@ -11,7 +11,15 @@ import numpy as np
 from soccerlab.compiler import kernel
 from soccerlab.trials.judge.state import Record
 
+Seed = int | np.random.Generator
 _FIRST, _SECOND, _THIRD, _SPARE_BITS = np.uint64(13), np.uint64(7), np.uint64(17), np.uint64(11)
+
+
+def generator_of(seed: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"seed must be a whole number from 0 or a NumPy Generator, not {seed!r}") from error
 
 
 @kernel(fastmath=True)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.trials.judge.batches import Batch
+from soccerlab.trials.judge.dice import Seed, generator_of
 from soccerlab.trials.judge.frames import in_own_frame
 from soccerlab.trials.judge.state import GOAL, KEPT, OUTCOMES, Behaviour, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
@@ -14,7 +15,6 @@ from soccerlab.world.numeric import Bools, Floats, Ints, is_number
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE, attack_sign, facing_right
 from soccerlab.world.scene import Scene, checked_scene, kickable_scenes
 
-Seed = int | np.random.Generator
 FITTED = Behaviour()
 MOST_PLAY_OUTS = 20_000_000  # in one call: minutes, and over a gigabyte
 _OUTCOME_NAMES = np.array(OUTCOMES)
@@ -75,7 +75,9 @@ def play_out(
     rows = facing_right(steps.reshape(-1, 2), scene.attack_side)
     _check_count(len(rows), repeats)
     batch = Batch.of([scene])
-    results = batch.play(np.zeros(len(rows), int), rows, int(repeats), _generator(seed), _checked_behaviour(behaviour))
+    results = batch.play(
+        np.zeros(len(rows), int), rows, int(repeats), generator_of(seed), _checked_behaviour(behaviour)
+    )
     return _in_own_frame(
         results[0] if steps.ndim == 1 else results, batch.games["ball"]["x"][0], scene.side, scene.attack_side
     )
@@ -92,7 +94,7 @@ def play_out_all(
     sides = np.array([scene.side for scene in scenes], int)[:, None]
     attack_sides = np.array([scene.attack_side for scene in scenes], int)[:, None]
     batch, steps = Batch.of(scenes), attack_sign(attack_sides) * steps + 0.0
-    results = batch.play(np.arange(len(scenes)), steps, int(repeats), _generator(seed), _checked_behaviour(behaviour))
+    results = batch.play(np.arange(len(scenes)), steps, int(repeats), generator_of(seed), _checked_behaviour(behaviour))
     return _in_own_frame(results, batch.games["ball"]["x"][:, None], sides, attack_sides)
 
 
@@ -104,7 +106,7 @@ def trace_play_out(scene: Scene, velocity: ArrayLike, *, seed: Seed = 0, behavio
         raise ValueError(f"a trace takes one velocity (vx, vy), not an array of shape {step.shape}")
     ball, players = paths = np.zeros((LONGEST_TRIAL + 1, 4)), np.zeros((LONGEST_TRIAL + 1, PLAYERS, 5))
     results = Batch.of([scene]).play(
-        np.zeros(1, int), step[None], 1, _generator(seed), _checked_behaviour(behaviour), paths
+        np.zeros(1, int), step[None], 1, generator_of(seed), _checked_behaviour(behaviour), paths
     )
     played = _in_own_frame(results[0], 0.0, scene.side, scene.attack_side)
     ball, players = ball[: played.cycles[0] + 1], players[: played.cycles[0] + 1]
@@ -145,13 +147,6 @@ def _check_count(kicks: int, repeats: int) -> None:
         raise ValueError(f"repeats must be a whole number from 1, not {repeats!r}")
     if (count := max(kicks, 1) * int(repeats)) > MOST_PLAY_OUTS:
         raise ValueError(f"one call makes at most {MOST_PLAY_OUTS:,} play-outs, not {count:,}: split it")
-
-
-def _generator(seed: Seed) -> np.random.Generator:
-    try:
-        return np.random.default_rng(seed)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"seed must be a whole number from 0 or a NumPy Generator, not {seed!r}") from error
 
 
 def _checked_behaviour(behaviour: Behaviour) -> Behaviour:
