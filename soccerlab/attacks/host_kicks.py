@@ -9,7 +9,7 @@ from soccerlab.attacks.skills import hardest_kick, hold, kick_hard_at, kick_with
 from soccerlab.compiler import kernel
 from soccerlab.trials.judge.calls import line_of_offside
 from soccerlab.trials.judge.dice import bell
-from soccerlab.trials.judge.state import Record
+from soccerlab.trials.judge.state import SIDESTEP_ANGLE, Record
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.motion import catch_radii
@@ -29,7 +29,6 @@ _DRIBBLE_HEADINGS = (0.0, 25.0, -25.0, 50.0, -50.0, 80.0, -80.0, 115.0, -115.0) 
 _DRIBBLE_DASHES = (8, 4, 2)
 _STRAIGHT = 12.0  # degrees off the body that need no turn
 _REACTION = 2  # cycles in which an opponent notices a kick and turns
-_SIDE_ON = 0.75  # cosine of the least angle between a goalkeeper's body and the ball's way
 _NEAR_GOAL = 40.0  # m, within which nearness to the goal adds to a place's worth
 _INSIDE = 1.5  # m from the lines
 _PRESSED_CYCLES, _ESCAPE = 3, 12.0  # an opponent so near is worth giving up so many metres
@@ -173,14 +172,16 @@ def _is_safe(play: Record, step_x: float, step_y: float, cycles: int, margin: fl
         dx, dy = player.x + player.vx - ball.x, player.y + player.vy - ball.y
         along, aside = (dx * step_x + dy * step_y) / speed, (dy * step_x - dx * step_y) / speed
         reach, waits = player.reach + margin, max(reaction, player.busy_until - ball.cycle)
+        sideways = 0.0  # the share of his run that he makes towards the ball's way, without waiting to turn
         if player.keeper and player.x > HALF_LENGTH - PENALTY_AREA_LENGTH:
-            # He watches the ball, so he starts at once, unless he must first turn across its way.
-            side_on = abs(player.face_x * step_x + player.face_y * step_y) < _SIDE_ON * speed
-            reach, waits = catch_radii(player.kind, game)[1] + margin, waits - 1 if side_on else waits + 1
-        farthest = reach + player.runs[max(cycles - waits, 0)]
+            across = math.copysign(1.0, aside) * (step_y * player.face_x - step_x * player.face_y) / speed
+            sideways = game.sidesteps[int(math.degrees(math.acos(min(max(across, -1.0), 1.0))) / SIDESTEP_ANGLE)]
+            reach = catch_radii(player.kind, game)[1] + margin
+        farthest = reach + player.runs[max(cycles - waits + int(sideways > 0.0), 0)]
         if abs(aside) > farthest or not -farthest < along < speed * game.rolls[cycles] + farthest:
             continue
         for cycle in range(cycles, 0, -1):
-            if (speed * game.rolls[cycle] - along) ** 2 + aside**2 < (reach + player.runs[max(cycle - waits, 0)]) ** 2:
+            run = max(player.runs[max(cycle - waits, 0)], sideways * player.runs[max(cycle - waits + 1, 0)])
+            if (speed * game.rolls[cycle] - along) ** 2 + aside**2 < (reach + run) ** 2:
                 return False
     return True

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.attacks import Host, play_attack
+from soccerlab.attacks.on_the_server import as_on_the_server
 from soccerlab.attacks.tuning import tune
 from soccerlab.experiments.attack_scores import MovementTrials, attack_scenes
 from soccerlab.logs import Match
@@ -28,7 +29,7 @@ _KICKING = {
 _CHOICES_OF_FRAME = 5  # in each logged possession
 _STANCES = {
     **{f"depth_{distance}": (0.5, 6.0) for distance in (6, 14, 28)},
-    **{"wing": (0.1, 1.0), "gap": (0.5, 5.0), "side_on": (0.0, 90.0), "within": (0.2, 1.5), "sidestep": (1.0, 6.0)},
+    **{"gap": (0.5, 5.0), "side_on": (0.0, 90.0), "within": (0.2, 1.5), "sidestep": (1.0, 6.0)},
 }
 _ENVIRONMENTS, _STEPS = 200, 200
 _BOLD_SHOTS = -0.4  # m: real attackers also try shots that the built-in ones think too risky
@@ -58,10 +59,11 @@ def _profile(outcomes: np.ndarray, cycles: np.ndarray) -> np.ndarray:
 
 
 def scenes_near_goal(matches: Sequence[Match], choices: int = 1) -> list[Scene]:
-    return list(pd.concat(attack_scenes(matches, seed=choice, from_x=NEAR_GOAL) for choice in range(choices)).scene)
+    found = pd.concat(attack_scenes(matches, seed=choice, from_x=NEAR_GOAL) for choice in range(choices))
+    return list(map(as_on_the_server, found.scene))
 
 
-def tune_stance(scenes: Sequence[Scene], seed: int = 0, rounds: int = 25) -> Stance:
+def tune_stance(scenes: Sequence[Scene], seed: int = 0, rounds: int = 15) -> Stance:
     """The stance that lets in the fewest goals of the built-in attackers, learned in the Gymnasium environment."""
     from soccerlab.attacks.environment import HOST, AttackVectorEnv
 

@@ -122,7 +122,7 @@ def keeper_on_the_server(run: Run) -> Tables:
 
 
 def _keeper_scenes(run: Run) -> list[Scene]:
-    return list(map(as_on_the_server, scenes_near_goal(run.all_held_out())))
+    return scenes_near_goal(run.all_held_out())
 
 
 def _keeper_table(records: pd.DataFrame) -> pd.DataFrame:

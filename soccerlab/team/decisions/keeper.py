@@ -1,4 +1,7 @@
-"""Where the goalkeeper stands, and how, while an opponent is about to have the ball near his goal."""
+"""Where the goalkeeper stands, and how, while an opponent is about to have the ball beside his goal.
+
+From there, a hard kick along the goal line passes a goalkeeper at his post between two cycles.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +17,7 @@ from soccerlab.world.physics import PlayerType, ServerParams
 from soccerlab.world.pitch import GOAL_HALF_WIDTH, HALF_LENGTH
 
 _RANGES = (6.0, 14.0, 28.0)  # m from the ball to the goal at which the stance's depths hold; beyond, the host
+_WING = 55.0  # degrees off the goal's axis, within which the host's own stance does better
 _HOSTS_REACH = 2.2  # m from him, within which the host catches or tackles
 _STRAIGHT = 20.0  # degrees off his way or his stance at which he does not turn
 
@@ -21,10 +25,9 @@ _STRAIGHT = 20.0  # degrees off his way or his stance at which he does not turn
 class Stance(NamedTuple):
     """The goalkeeper's constants. The defaults were tuned on attacks in the judge, by the study `judge`."""
 
-    depth_6: float = 3.0  # m out of his goal, with the ball 6 m straight before it
+    depth_6: float = 3.0  # m from his goal line towards the ball, with the ball 6 m from the goal
     depth_14: float = 3.0
     depth_28: float = 3.0
-    wing: float = 0.5  # share of that depth which is left with the ball on the goal line
     gap: float = 2.0  # m that he stays short of the ball
     side_on: float = 80.0  # degrees by which he faces past the ball, so that he is quick across his goal
     within: float = 0.5  # m of his place
@@ -46,15 +49,14 @@ def keepers_moves(ball: Floats, keeper: Floats, their_cycles: Floats, own_cycles
     to_ball = touch - OUR_GOAL
     distance = np.maximum(np.hypot(*to_ball.T), 1e-9)
     wanted = (their_cycles < own_cycles) & (distance < _RANGES[-1]) & (touch[:, 0] > -HALF_LENGTH)
+    wanted &= to_ball[:, 0] < distance * np.cos(np.radians(_WING))
     wanted &= np.hypot(*(ball[:, :2] - keeper[:, :2]).T) > _HOSTS_REACH
 
     # The line that halves the goal's angle from the ball meets the goal line nearer to the nearer post.
     upper, lower = (np.hypot(to_ball[:, 0], to_ball[:, 1] - side * GOAL_HALF_WIDTH) for side in (-1.0, 1.0))
     base = np.column_stack([np.full(len(ball), -HALF_LENGTH), GOAL_HALF_WIDTH * (upper - lower) / (upper + lower)])
     reach = np.maximum(np.hypot(*(touch - base).T), 1e-9)
-    depth = np.interp(distance, _RANGES, (stance.depth_6, stance.depth_14, stance.depth_28)) * (
-        stance.wing + (1.0 - stance.wing) * to_ball[:, 0] / distance
-    )
+    depth = np.interp(distance, _RANGES, (stance.depth_6, stance.depth_14, stance.depth_28))
     place = base + (touch - base) * (np.clip(depth, 0.5, np.maximum(reach - stance.gap, 0.5)) / reach)[:, None]
 
     way = place - keeper[:, :2] - roll_distance(keeper[:, 2:4], 2.0, PlayerType().player_decay)
@@ -74,7 +76,7 @@ def _bearing(ways: Floats, players: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class KeepGoal:
-    """He narrows the angle of whoever gets the ball. Catching, tackling and the race for a ball are the host's."""
+    """He narrows the angle of whoever gets the ball on a wing. Catching, tackling and the race for a ball are the host's."""
 
     stance: Stance = Stance()  # noqa: RUF009 (a tuple is immutable)
 
