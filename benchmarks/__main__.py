@@ -17,7 +17,18 @@ from measure import NotInstalledError
 import soccerlab
 
 # Each part is a module whose MEASURES are functions that yield rows.
-PARTS = ("starting", "reading", "planning", "judging", "forecasting", "sppm", "many_logs", "views", "browser")
+PARTS = (
+    "starting",
+    "reading",
+    "planning",
+    "judging",
+    "attacking",
+    "forecasting",
+    "sppm",
+    "many_logs",
+    "views",
+    "browser",
+)
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 HEAD = "| Part | Work | Baseline | soccerlab | Baseline's | Ratio |\n| --- | --- | --- | --: | --: | --: |\n"
 

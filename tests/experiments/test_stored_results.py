@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 import soccerlab as sl
+from soccerlab.attacks import Host
 from soccerlab.data import DATA, GROUPS, held_out_matches
 from soccerlab.data.corpus import corpus_table
 from soccerlab.experiments import series_table, stored_result
@@ -16,6 +17,7 @@ from soccerlab.experiments.recipe import RECIPE_FILE, Recipe, digest
 from soccerlab.experiments.reproduce import STUDIES
 from soccerlab.experiments.results import read_table, results_folder, write_table
 from soccerlab.passing.paper import PAPER_CRITERIA, REPAIRED_CRITERIA
+from soccerlab.team import Stance
 from soccerlab.trials import Behaviour
 
 ROOT = Path(__file__).parents[2]
@@ -47,6 +49,8 @@ def test_the_recipes_name_the_matches_that_ship():
 
 def test_the_constants_in_the_code_are_the_stored_ones():
     assert stored_result("judge", "constants").set_index("constant").value.to_dict() == Behaviour()._asdict()
+    for table, constants in (("host", Host()), ("stance", Stance())):
+        assert stored_result("judge", table).set_index("constant").value.to_dict() == constants._asdict()
     weights = stored_result("pass-paper", "weights").set_index(["planner", "group", "criterion"]).weight
     for planner, criteria in {"paper": PAPER_CRITERIA, "repaired": REPAIRED_CRITERIA}.items():
         assert criteria.table().set_index(["group", "criterion"]).weight.to_dict() == approx(weights[planner].to_dict())

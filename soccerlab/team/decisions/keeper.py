@@ -76,7 +76,7 @@ def _bearing(ways: Floats, players: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class KeepGoal:
-    """He narrows the angle of whoever gets the ball on a wing. Catching, tackling and the race for a ball are the host's."""
+    """He narrows the angle of whoever gets the ball on a wing. Catches, tackles and races are the host's."""
 
     stance: Stance = Stance()  # noqa: RUF009 (a tuple is immutable)
 
