@@ -1,7 +1,7 @@
 """Attacks in the judge, and their sharing among the cores. Each has its own seed, so their order does not matter."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,15 +14,13 @@ from soccerlab.attacks.played import Attacks, outcomes_of
 from soccerlab.attacks.sides import Side
 from soccerlab.attacks.state import ATTACK, LONGEST_ATTACK, Host
 from soccerlab.progress import with_progress
-from soccerlab.team.belief import Belief
-from soccerlab.team.orders import Orders, Policy
+from soccerlab.team.orders import Policy
 from soccerlab.trials.judge.batches import Batch
 from soccerlab.trials.judge.frames import FRAME
 from soccerlab.trials.judge.state import Records
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.scene import Scene
 
-Watcher = Callable[[int, list[tuple[Belief, Orders]]], None]  # of a side, and its orders of a cycle
 _HOSTS_BLOCK = 200  # attacks that share a call and a thread: about 30 ms
 _POLICIES_BLOCK = 8
 _WORTH_WORKERS = 8.0  # seconds of work, from which other processes pay for their start
@@ -61,18 +59,16 @@ class Pitch:
         return frames, attacks["play"]["ball"]["cycle"].copy(), attacks["lost"].copy()
 
     def play_policies(
-        self, scene: int, seed: int, policies: Sequence[Policy | None], noisy: bool, watch: Watcher | None = None
+        self, scene: int, seed: int, policies: Sequence[Policy | None], noisy: bool
     ) -> tuple[Records, bool]:
         """The frames of one attack, and whether it was lost."""
         attacks = self.start(np.array([scene]), np.array([seed], np.uint64))
         frames, turned = np.zeros((1, LONGEST_ATTACK + 1), FRAME), self.scenes[scene].attacking_right()
-        sides = {side: Side(policy, side, turned, attacks, noisy) for side, policy in enumerate(policies) if policy}
+        sides = [Side(policy, side, turned, attacks, noisy) for side, policy in enumerate(policies) if policy]
         restart, shielded = attacks["play"]["ball"]["lies_ready"], attacks["play"]["ball"]["shielded"]
         for cycle in range(1, LONGEST_ATTACK + 1):
-            for side, team in sides.items():
-                orders = team.decide(cycle, restart[0] or shielded[0])
-                if watch:
-                    watch(side, orders)
+            for team in sides:
+                team.decide(cycle, restart[0] or shielded[0])
             if not engine.advance(attacks, self.formations, 1, frames):
                 break
         return frames[0, : cycle + 1].copy(), bool(attacks["lost"][0])

@@ -55,15 +55,12 @@ class Side:
         self._orders = attacks["orders"][0, side * TEAM_SIZE : (side + 1) * TEAM_SIZE]
         self._memories = [Memory() for _ in range(TEAM_SIZE)]
 
-    def decide(self, cycle: int, restart: bool) -> list[tuple[Belief, Orders]]:
+    def decide(self, cycle: int, restart: bool) -> None:
         """Ask the policy for each player who is on his feet, and hand its orders on."""
-        given = []
         for belief in self._beliefs(cycle, restart):
             if orders := checked_orders(self._policy(belief)):
                 self._orders[belief.me] = self._order(orders)
-                given.append((belief, orders))
             self._memories[belief.me].keep(belief)
-        return given
 
     def _beliefs(self, cycle: int, restart: bool) -> list[Belief]:
         fill_sights(self._attacks, self._side, self._noisy, self._sights)

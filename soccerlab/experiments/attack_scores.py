@@ -21,27 +21,23 @@ from soccerlab.world.scene import Scene
 MOVEMENT_FRAMES = 30
 
 
-def attack_scenes(
-    matches: MatchSources, count: int | None = None, seed: int = 0, *, from_x: float = 0.0
-) -> pd.DataFrame:
+def attack_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> pd.DataFrame:
     """For each possession, one frame of open play in which an outfield player can kick in the opponents' half.
 
     The rows come in a seeded random order, and a smaller `count` gives the first of a larger one. Each has the
     `match`, `frame`, `scene`, `attackers` and `defenders`, and the `outcome` and `cycles` of the logged attack.
-
-    from_x  take only frames with the ball so many metres into that half
     """
-    table = pd.concat(map_matches(lambda match: _attacks_in(match, seed, from_x), matches), ignore_index=True)
+    table = pd.concat(map_matches(lambda match: _attacks_in(match, seed), matches), ignore_index=True)
     return table.iloc[np.random.default_rng(seed).permutation(len(table))[:count]].reset_index(drop=True)
 
 
-def _attacks_in(match: Match, seed: int, from_x: float) -> pd.DataFrame:
+def _attacks_in(match: Match, seed: int) -> pd.DataFrame:
     generator, rows = np.random.default_rng([seed, int(match.fingerprint, 16)]), []
     alone = match.play_on & (match.can_kick.sum(axis=1) == 1) & (np.abs(match.ball[:, 1]) < HALF_WIDTH)
     for side, start, end in match.possessions[["side", "start_frame", "end_frame"]].itertuples(index=False):
         span, forward = slice(start, end), attack_sign(side)
         outfield = match.can_kick[span] & ~match.goalkeeper[span] & (side == SIDE_OF_PLAYER)
-        choices = start + np.flatnonzero(alone[span] & outfield.any(axis=1) & (forward * match.ball[span, 0] > from_x))
+        choices = start + np.flatnonzero(alone[span] & outfield.any(axis=1) & (forward * match.ball[span, 0] > 0.0))
         if len(choices):
             frame = int(generator.choice(choices))
             teams = match.teams[side], match.teams[1 - side]

@@ -4,12 +4,12 @@ from .belief import Belief as Belief
 from .decision_records import load_decisions as load_decisions
 from .decisions.blocking import Block as Block
 from .decisions.blocking import tackle as tackle
-from .decisions.keeper import KeepGoal as KeepGoal
-from .decisions.keeper import Stance as Stance
 from .decisions.marking import Mark as Mark
 from .decisions.on_ball import OnBall as OnBall
 from .decisions.on_ball import PassWith as PassWith
 from .decisions.on_ball import quick_restart as quick_restart
+from .decisions.pressing import Press as Press
+from .decisions.pressing import Pressure as Pressure
 from .decisions.support import Support as Support
 from .orders import Orders as Orders
 from .orders import hold_ball as hold_ball

@@ -13,9 +13,9 @@ from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.blocking import Block, CoverZones, tackle
-from soccerlab.team.decisions.keeper import KeepGoal
 from soccerlab.team.decisions.marking import Mark
 from soccerlab.team.decisions.on_ball import OnBall, PassWith, quick_restart
+from soccerlab.team.decisions.pressing import Press
 from soccerlab.team.decisions.support import Support
 from soccerlab.team.orders import Orders, Policy
 from soccerlab.team.tactics import Tactics
@@ -27,7 +27,7 @@ ARMS: dict[str, Callable[[], Tactics]] = {
     "on-ball": lambda: Tactics(OnBall(), restart=quick_restart),
     "off-ball": lambda: replace(ARMS["full"](), on_ball=None, restart=None),
     "by-worth": lambda: replace(ARMS["full"](), on_ball=OnBall(use_value=False)),
-    "keeper": lambda: Tactics(keeper=KeepGoal()),
+    "press": lambda: Tactics(block=Press()),
     "block-fixed": lambda: Tactics(block=Block()),
     "block-markov": lambda: Tactics(block=Block(load_forecaster(method="markov"))),
     "block-default": lambda: Tactics(block=Block(load_forecaster())),

@@ -21,9 +21,8 @@ class Tactics:
     support  a team-mate has it
     tackle   he cannot kick: does he tackle? With one of these, the host's own tackles are left out of all orders.
     restart  he stands at the ball for a kick-off, kick-in, corner or free kick
-    keeper   he is the goalkeeper, in open play
 
-    The places at set plays and the race for a loose ball are the host's.
+    The goalkeeper, the places at set plays and the race for a loose ball are the host's.
     """
 
     on_ball: Policy | None = None
@@ -32,11 +31,10 @@ class Tactics:
     support: Policy | None = None
     tackle: Policy | None = None
     restart: Policy | None = None
-    keeper: Policy | None = None
 
     def __call__(self, belief: Belief) -> Orders | None:
         if belief.me in belief.goalkeepers:
-            return self.keeper(belief) if self.keeper and belief.mode == PLAY_ON else None
+            return None
         if belief.mode != PLAY_ON:
             return self.restart(belief) if self.restart and belief.can_kick and belief.mode in RESTARTS else None
         if belief.can_kick:

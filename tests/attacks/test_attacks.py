@@ -179,11 +179,11 @@ def test_a_noisy_view_is_old_and_coarse_where_the_true_one_is_exact(scenes):
     assert 0.5 < error < 4 and 1 < age < 8
 
 
-def test_blocking_and_the_tuned_goalkeeper_let_in_fewer_goals():
-    near = [scene for scene in draw_scenes(400) if scene.ball[0] > 33][:60]
-    host = sl.play_attack(near, repeats=20).goal_rate
-    assert sl.play_attack(near, defence="keeper", repeats=2).goal_rate < 0.75 * host
-    assert sl.play_attack(near, repeats=20, host=Host(notice=0.1)).goal_rate != host
+def test_pressing_lets_in_fewer_goals_and_defenders_who_never_tackle_more():
+    drawn = draw_scenes(150)
+    host = sl.play_attack(drawn, repeats=10).goal_rate
+    assert sl.play_attack(drawn, defence="press").goal_rate < 0.75 * host
+    assert sl.play_attack(drawn, repeats=10, host=Host(tackle_nerve=2.0)).goal_rate > 1.25 * host
 
 
 def test_the_table_has_a_row_for_each_result(scenes):

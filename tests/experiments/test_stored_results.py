@@ -17,7 +17,7 @@ from soccerlab.experiments.recipe import RECIPE_FILE, Recipe, digest
 from soccerlab.experiments.reproduce import STUDIES
 from soccerlab.experiments.results import read_table, results_folder, write_table
 from soccerlab.passing.paper import PAPER_CRITERIA, REPAIRED_CRITERIA
-from soccerlab.team import Stance
+from soccerlab.team import Pressure
 from soccerlab.trials import Behaviour
 
 ROOT = Path(__file__).parents[2]
@@ -49,7 +49,7 @@ def test_the_recipes_name_the_matches_that_ship():
 
 def test_the_constants_in_the_code_are_the_stored_ones():
     assert stored_result("judge", "constants").set_index("constant").value.to_dict() == Behaviour()._asdict()
-    for table, constants in (("host", Host()), ("stance", Stance())):
+    for table, constants in (("host", Host()), ("pressure", Pressure())):
         assert stored_result("judge", table).set_index("constant").value.to_dict() == constants._asdict()
     weights = stored_result("pass-paper", "weights").set_index(["planner", "group", "criterion"]).weight
     for planner, criteria in {"paper": PAPER_CRITERIA, "repaired": REPAIRED_CRITERIA}.items():

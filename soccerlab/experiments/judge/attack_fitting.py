@@ -1,4 +1,4 @@
-"""Fitting the built-in host to helios-base's logs, and tuning a goalkeeper against it."""
+"""Fitting the built-in host to helios-base's logs, and learning to press against it."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,14 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.attacks import Host, play_attack
-from soccerlab.attacks.on_the_server import as_on_the_server
 from soccerlab.attacks.tuning import tune
 from soccerlab.experiments.attack_scores import MovementTrials, attack_scenes
 from soccerlab.logs import Match
-from soccerlab.team.decisions.keeper import Stance, keepers_moves
+from soccerlab.team.decisions.pressing import Pressure, presses
 from soccerlab.trials.judge.state import DASH, TURN
-from soccerlab.world.pitch import turn_pitch
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, turn_pitch
 from soccerlab.world.scene import Scene
 
-NEAR_GOAL = 30.0  # x from which an attack tests the goalkeeper
 _RUNNING = {
     "attacking_power": (40, 100),
     "defending_power": (40, 100),
@@ -27,12 +25,12 @@ _KICKING = {
     "doubt": (0.0, 1.5),
 }
 _CHOICES_OF_FRAME = 5  # in each logged possession
-_STANCES = {
-    **{f"depth_{distance}": (0.5, 6.0) for distance in (6, 14, 28)},
-    **{"gap": (0.5, 5.0), "side_on": (0.0, 90.0), "within": (0.2, 1.5), "sidestep": (1.0, 6.0)},
+_NO_PRESSURE = Pressure(reach=0.0, lead=1.0, lead_per_metre=0.3, handover=2.0, straight=20.0, sidestep=1.5)
+_PRESSURES = {
+    **{"reach": (0.0, 20.0), "lead": (0.0, 5.0), "lead_per_metre": (0.0, 1.2)},
+    **{"handover": (0.8, 3.5), "straight": (5.0, 50.0), "sidestep": (0.0, 4.0)},
 }
 _ENVIRONMENTS, _STEPS = 200, 200
-_BOLD_SHOTS = -0.4  # m: real attackers also try shots that the built-in ones think too risky
 
 
 def fit_host(matches: Sequence[Match], seed: int = 0) -> Host:
@@ -58,26 +56,25 @@ def _profile(outcomes: np.ndarray, cycles: np.ndarray) -> np.ndarray:
     return np.array([np.mean(end & (times == time)) for end in ends for time in range(4)])
 
 
-def scenes_near_goal(matches: Sequence[Match], choices: int = 1) -> list[Scene]:
-    found = pd.concat(attack_scenes(matches, seed=choice, from_x=NEAR_GOAL) for choice in range(choices))
-    return list(map(as_on_the_server, found.scene))
-
-
-def tune_stance(scenes: Sequence[Scene], seed: int = 0, rounds: int = 15) -> Stance:
-    """The stance that lets in the fewest goals of the built-in attackers, learned in the Gymnasium environment."""
+def tune_pressure(scenes: Sequence[Scene], seed: int = 0) -> Pressure:
+    """The pressing that lets in the fewest goals of the built-in attackers, learned in the Gymnasium environment."""
     from soccerlab.attacks.environment import HOST, AttackVectorEnv
 
-    environment = AttackVectorEnv(_ENVIRONMENTS, scenes, players=["r1"], host=Host(shot_margin=_BOLD_SHOTS))
+    environment = AttackVectorEnv(_ENVIRONMENTS, scenes, players=range(TEAM_SIZE, PLAYERS))
 
-    def goal_rate(stance: Stance, round_seed: int) -> float:
+    def goal_rate(pressure: Pressure, round_seed: int) -> float:
         seen, goals, attacks = environment.reset(seed=round_seed)[0], 0.0, 0
         for _ in range(_STEPS):
             ball, players = turn_pitch(seen["ball"], seen["players"])
-            moves = keepers_moves(ball, players[:, 0], seen["cycles_to_ball"][:, 0], seen["own_cycles"][:, 0], stance)
-            commands = np.where(moves.wanted, np.where(moves.turns, TURN, DASH), HOST)
-            action = {"command": commands, "power": moves.power / 100.0, "direction": moves.direction / 180.0}
+            press = presses(ball, players[:, :TEAM_SIZE], *seen["cycles_to_ball"].T, pressure)
+            pressing = press.wanted[:, None] & (press.player[:, None] == np.arange(TEAM_SIZE))
+            action = {
+                "command": np.where(pressing, np.where(press.turns, TURN, DASH)[:, None], HOST),
+                "power": np.ones(pressing.shape),
+                "direction": pressing * press.direction[:, None] / 180.0,
+            }
             seen, rewards, ended, timed_out, _ = environment.step(action)
             goals, attacks = goals - rewards.sum(), attacks + np.sum(ended | timed_out)
         return float(goals / attacks)
 
-    return tune(goal_rate, Stance(), _STANCES, rounds, seed)
+    return tune(goal_rate, _NO_PRESSURE, _PRESSURES, 15, seed)

@@ -11,16 +11,16 @@ from soccerlab.attacks.formation import SHIPPED as FORMATION
 from soccerlab.attacks.on_the_server import as_on_the_server
 from soccerlab.experiments.attack_scores import MovementTrials, attack_records, attack_scenes, attack_table
 from soccerlab.experiments.checks import played, trained
-from soccerlab.experiments.judge.attack_fitting import fit_host, scenes_near_goal, tune_stance
+from soccerlab.experiments.judge.attack_fitting import fit_host, tune_pressure
 from soccerlab.experiments.results import read_table, write_table
 from soccerlab.experiments.study import SEED, Part, Run, Tables
 from soccerlab.intervals import mean_interval, paired_difference
 from soccerlab.logs import Match
-from soccerlab.team import KeepGoal, Stance, Tactics
+from soccerlab.team import Press, Pressure, Tactics
 from soccerlab.world.scene import Scene
 
 HELIOS = "HELIOS_base"
-SCENES, REPEATS_IN_THE_JUDGE, KEEPER_REPEATS = 200, 2, 2
+SCENES, REPEATS_IN_THE_JUDGE = 200, 2
 PAPERS_PAIRS = [
     (attack, defence)
     for attack in ("pass-paper", "pass-repaired", "pass-default")
@@ -44,14 +44,10 @@ def formation(run: Run) -> Tables:
 
 def host(run: Run) -> Tables:
     own = [match for match in _without_copies(run.corpus("base")) if match.teams == (HELIOS, HELIOS)]
-    return host_tables(run, fit_host(own, SEED))
-
-
-def host_tables(run: Run, fitted: Host) -> Tables:
-    rounded = Host(*(round(value, 2) for value in fitted))
+    rounded = Host(*(round(value, 2) for value in fit_host(own, SEED)))
     scenes = attack_scenes(run.all_held_out(), SCENES, SEED).scene
     scores = attack_table(attack_records(play_attack(scenes, repeats=20, seed=SEED, host=rounded)))
-    return {"host": pd.DataFrame(rounded._asdict().items(), columns=["constant", "value"]), "host_scores": scores}
+    return {"host": _constants(rounded), "host_scores": scores}
 
 
 def movement(run: Run) -> Tables:
@@ -73,8 +69,8 @@ def movement(run: Run) -> Tables:
     return {"movement": pd.DataFrame(summary)}
 
 
-def _test_scenes(run: Run) -> list[Scene]:
-    return [as_on_the_server(scene) for scene in attack_scenes(run.all_held_out(), SCENES, SEED).scene]
+def _test_scenes(run: Run, count: int | None = SCENES) -> list[Scene]:
+    return [as_on_the_server(scene) for scene in attack_scenes(run.all_held_out(), count, SEED).scene]
 
 
 def in_the_judge(run: Run) -> Tables:
@@ -91,45 +87,40 @@ def on_the_server(run: Run) -> Tables:
     return {"server_pairs": attack_table(records), "server_attacks.csv.xz": records}
 
 
-def _server_records(run: Run, scenes: Sequence[Scene], attack: str, defence: str, repeats: int = 1) -> pd.DataFrame:
+def _server_records(run: Run, scenes: Sequence[Scene], attack: str, defence: str) -> pd.DataFrame:
     parts = []
     for first in range(0, len(scenes), _AT_A_TIME):
         file = run.work / f"{attack}-{defence}-{first}.csv"
         if not file.exists():
-            attacks = play_attack(scenes[first : first + _AT_A_TIME], attack, defence, repeats, settings=run.settings)
+            attacks = play_attack(scenes[first : first + _AT_A_TIME], attack, defence, settings=run.settings)
             records = attack_records(attacks)
             write_table(records.assign(scene=records.scene + first), file)
         parts.append(read_table(file))
     return pd.concat(parts, ignore_index=True)
 
 
-def keeper(run: Run) -> Tables:
-    return keeper_tables(run, tune_stance(scenes_near_goal(run.corpus("base"), choices=3), SEED))
+def pressing(run: Run) -> Tables:
+    scenes = list(map(as_on_the_server, attack_scenes(run.corpus("base"), seed=SEED).scene))
+    tuned = Pressure(*(round(value, 2) for value in tune_pressure(scenes, SEED)))
+    play = partial(play_attack, _test_scenes(run, None), seed=SEED, noisy=True)
+    ours = attack_records(play(defence=Tactics(block=Press(tuned)))).assign(defence="press")
+    return {"pressure": _constants(tuned), "transfer": _transfer_table(pd.concat([attack_records(play()), ours]))}
 
 
-def keeper_tables(run: Run, tuned: Stance) -> Tables:
-    rounded, scenes = Stance(*(round(value, 2) for value in tuned)), _keeper_scenes(run)
-    play = partial(play_attack, scenes, repeats=KEEPER_REPEATS, seed=SEED, noisy=True)
-    ours = attack_records(play(defence=Tactics(keeper=KeepGoal(rounded)))).assign(defence="keeper")
-    stance = pd.DataFrame(rounded._asdict().items(), columns=["constant", "value"])
-    return {"stance": stance, "keeper": _keeper_table(pd.concat([attack_records(play()), ours]))}
+def pressing_on_the_server(run: Run) -> Tables:
+    scenes = _test_scenes(run, None)
+    records = pd.concat(_server_records(run, scenes, "helios", name) for name in ("host", "press"))
+    return {"server_transfer": _transfer_table(records), "server_transfer_attacks.csv.xz": records}
 
 
-def keeper_on_the_server(run: Run) -> Tables:
-    scenes = _keeper_scenes(run)
-    records = pd.concat(_server_records(run, scenes, "helios", name, KEEPER_REPEATS) for name in ("host", "keeper"))
-    return {"server_keeper": _keeper_table(records), "server_keeper_attacks.csv.xz": records}
+def _transfer_table(records: pd.DataFrame) -> pd.DataFrame:
+    goals = (records.outcome == "goal").set_axis(pd.MultiIndex.from_frame(records[["defence", "scene"]]))
+    table, change = attack_table(records), paired_difference(goals["press"], goals["host"], seed=SEED)
+    return table.join(pd.DataFrame([change.columns("change")], table.index[table.defence == "press"]))
 
 
-def _keeper_scenes(run: Run) -> list[Scene]:
-    return scenes_near_goal(run.all_held_out())
-
-
-def _keeper_table(records: pd.DataFrame) -> pd.DataFrame:
-    goals = (records.outcome == "goal").set_axis(pd.MultiIndex.from_frame(records[["defence", "scene", "repeat"]]))
-    change = paired_difference(goals["keeper"], goals["host"], "scene", SEED)
-    table = attack_table(records)
-    return table.join(pd.DataFrame([change.columns("change")], table.index[table.defence == "keeper"]))
+def _constants(constants: Host | Pressure) -> pd.DataFrame:
+    return pd.DataFrame(constants._asdict().items(), columns=["constant", "value"])
 
 
 # A match between programs magnifies the last digit in which two processors differ, so no attack comes out exactly.
@@ -141,11 +132,11 @@ PARTS = (
     Part(
         "server-attacks", "they play them on the server", on_the_server, 40, played("goal_rate"), ("team",), (_PROXY,)
     ),
-    Part("keeper", "tunes the goalkeeper's stance", keeper, 3, played("goal_rate"), ("corpus", "gym", "tune")),
+    Part("pressing", "learns to press", pressing, 2, played("goal_rate"), ("corpus", "gym", "tune")),
     Part(
-        "server-keeper",
-        "he plays on the server",
-        keeper_on_the_server,
+        "server-pressing",
+        "that pressing plays on the server",
+        pressing_on_the_server,
         10,
         played("goal_rate"),
         ("team",),

@@ -79,18 +79,18 @@ def _attack_passages() -> Iterator[Passage]:
     )
     yield Quote(ATTACKS_PAGE, f"differs from the server's by {gap:+.1f} points")
 
-    keepers = pd.concat(
-        [stored("keeper").assign(world="The judge"), stored("server_keeper").assign(world="The server")]
+    arms = pd.concat(
+        [stored("transfer").assign(world="The judge"), stored("server_transfer").assign(world="The server")]
     )
-    changes = zip(keepers.defence, figures(keepers, "change", "+.1f", 100), strict=True)
+    changes = zip(arms.defence, figures(arms, "change", "+.1f", 100), strict=True)
     yield Table(
         ATTACKS_PAGE,
-        "keeper",
+        "transfer",
         {
-            "Played in": keepers.world,
-            "Goalkeeper": keepers.defence.map({"host": "The host's", "keeper": "`KeepGoal`"}),
-            "Attacks": numbers(keepers.attacks, ","),
-            "Goals, % (95 %)": figures(keepers, "goal_rate", ".1f", 100),
-            "Change, points (95 %)": [change if name == "keeper" else "" for name, change in changes],
+            "Played in": arms.world,
+            "Defence": arms.defence.map({"host": "The host", "press": "The host with `Press`"}),
+            "Attacks": numbers(arms.attacks, ","),
+            "Goals, % (95 %)": figures(arms, "goal_rate", ".1f", 100),
+            "Change, points (95 %)": [change if name == "press" else "" for name, change in changes],
         },
     )
