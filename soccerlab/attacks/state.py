@@ -14,15 +14,15 @@ class Host(NamedTuple):
     notice: float = 0.85  # chance per cycle of noticing that a ball close by has changed its course
     notice_range: float = 100.0  # m at which that chance has fallen to 1/e
     reach_margin: float = 0.2  # m by which a runner wants the ball inside his reach
-    attacking_power: float = 72.0  # dash power on the way to his place, while his team has the ball
-    defending_power: float = 75.0
-    supporting_power: float = 62.0  # near a team-mate who has the ball
+    attacking_power: float = 75.16  # dash power on the way to his place, while his team has the ball
+    defending_power: float = 75.64
+    supporting_power: float = 57.18  # near a team-mate who has the ball
     slack: float = 0.06  # of his distance from the ball, by which he may be off his place; 1 m at least
     tackle_nerve: float = 0.8  # the least chance of success at which he tackles
-    pass_margin: float = 1.28  # m that he adds to an opponent's reach when he judges a pass
-    dribble_margin: float = -0.44
-    shot_margin: float = 0.04
-    doubt: float = 0.33  # m: deviation of those margins from one decision to the next, for what he has not seen well
+    pass_margin: float = 0.9  # m that he adds to an opponent's reach when he judges a pass
+    dribble_margin: float = -0.49
+    shot_margin: float = 0.2
+    doubt: float = 0.48  # m: deviation of those margins from one decision to the next, for what he has not seen well
 
 
 # What an order may ask for: the server's commands under their own numbers, and then the proxy's skills.

@@ -19,12 +19,12 @@ _SERVER, _KIND = ServerParams(), PlayerType()
 class Pressure(NamedTuple):
     """The constants of pressing. The study `judge` has tuned the defaults, starting from a player who never presses."""
 
-    reach: float = 0.0  # m from his spot, within which the nearest player presses
-    lead: float = 1.0  # m from the ball towards our goal, at which that spot lies
-    lead_per_metre: float = 0.3  # what each metre between him and the ball adds to that
-    handover: float = 2.0  # m from the ball, within which the host tackles or intercepts
-    straight: float = 20.0  # degrees off his way, up to which he does not turn
-    sidestep: float = 1.5  # m, up to which he never does
+    reach: float = 14.49  # m from his spot, within which the nearest player presses
+    lead: float = 1.06  # m from the ball towards our goal, at which that spot lies
+    lead_per_metre: float = 0.39  # what each metre between him and the ball adds to that
+    handover: float = 1.23  # m from the ball, within which the host tackles or intercepts
+    straight: float = 37.7  # degrees off his way, up to which he does not turn
+    sidestep: float = 1.84  # m, up to which he never does
 
 
 class Presses(NamedTuple):
