@@ -20,7 +20,7 @@ from soccerlab.team import Press, Pressure, Tactics
 from soccerlab.world.scene import Scene
 
 HELIOS = "HELIOS_base"
-SCENES, REPEATS_IN_THE_JUDGE = 200, 2
+SCENES, REPEATS_IN_THE_JUDGE, TRANSFER_REPEATS = 200, 2, 3
 PAPERS_PAIRS = [
     (attack, defence)
     for attack in ("pass-paper", "pass-repaired", "pass-default")
@@ -87,14 +87,14 @@ def on_the_server(run: Run) -> Tables:
     return {"server_pairs": attack_table(records), "server_attacks.csv.xz": records}
 
 
-def _server_records(run: Run, scenes: Sequence[Scene], attack: str, defence: str) -> pd.DataFrame:
+def _server_records(run: Run, scenes: Sequence[Scene], attack: str, defence: str, repeat: int = 0) -> pd.DataFrame:
     parts = []
     for first in range(0, len(scenes), _AT_A_TIME):
-        file = run.work / f"{attack}-{defence}-{first}.csv"
+        file = run.work / f"{attack}-{defence}-{repeat}-{first}.csv"
         if not file.exists():
             attacks = play_attack(scenes[first : first + _AT_A_TIME], attack, defence, settings=run.settings)
             records = attack_records(attacks)
-            write_table(records.assign(scene=records.scene + first), file)
+            write_table(records.assign(scene=records.scene + first, repeat=repeat), file)
         parts.append(read_table(file))
     return pd.concat(parts, ignore_index=True)
 
@@ -109,13 +109,17 @@ def pressing(run: Run) -> Tables:
 
 def pressing_on_the_server(run: Run) -> Tables:
     scenes = _test_scenes(run, None)
-    records = pd.concat(_server_records(run, scenes, "helios", name) for name in ("host", "press"))
+    records = pd.concat(
+        _server_records(run, scenes, "helios", name, repeat)
+        for name in ("host", "press")
+        for repeat in range(TRANSFER_REPEATS)
+    )
     return {"server_transfer": _transfer_table(records), "server_transfer_attacks.csv.xz": records}
 
 
 def _transfer_table(records: pd.DataFrame) -> pd.DataFrame:
-    goals = (records.outcome == "goal").set_axis(pd.MultiIndex.from_frame(records[["defence", "scene"]]))
-    table, change = attack_table(records), paired_difference(goals["press"], goals["host"], seed=SEED)
+    goals = (records.outcome == "goal").set_axis(pd.MultiIndex.from_frame(records[["defence", "scene", "repeat"]]))
+    table, change = attack_table(records), paired_difference(goals["press"], goals["host"], "scene", SEED)
     return table.join(pd.DataFrame([change.columns("change")], table.index[table.defence == "press"]))
 
 
@@ -137,7 +141,7 @@ PARTS = (
         "server-pressing",
         "that pressing plays on the server",
         pressing_on_the_server,
-        10,
+        35,
         played("goal_rate"),
         ("team",),
         ("helios", _PROXY),
