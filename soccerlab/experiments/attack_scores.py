@@ -59,7 +59,7 @@ def _logged_end(match: Match, frame: int, side: int) -> tuple[str, int]:
 def attack_records(played: Attacks) -> pd.DataFrame:
     """A row for each attack: the policies `attack` and `defence`, `scene`, `repeat`, `outcome`, `cycles`, `value`."""
     scene, repeat = np.indices(played.outcome.shape)
-    columns = {
+    columns: dict[str, np.ndarray] = {
         "scene": scene,
         "repeat": repeat,
         "outcome": played.outcome,
@@ -67,7 +67,7 @@ def attack_records(played: Attacks) -> pd.DataFrame:
         "value": played.value,
     }
     names = {"attack": played.attack, "defence": played.defence}
-    return pd.DataFrame(names | {name: values.ravel() for name, values in columns.items()})
+    return pd.DataFrame(names | {name: np.ravel(values) for name, values in columns.items()})
 
 
 def attack_table(played: Attacks | Iterable[Attacks] | pd.DataFrame) -> pd.DataFrame:

@@ -66,7 +66,8 @@ def tune_pressure(scenes: Sequence[Scene], seed: int = 0) -> Pressure:
         seen, goals, attacks = environment.reset(seed=round_seed)[0], 0.0, 0
         for _ in range(_STEPS):
             ball, players = turn_pitch(seen["ball"], seen["players"])
-            press = presses(ball, players[:, :TEAM_SIZE], *seen["cycles_to_ball"].T, pressure)
+            theirs, ours = seen["cycles_to_ball"].T
+            press = presses(ball, players[:, :TEAM_SIZE], theirs, ours, pressure)
             pressing = press.wanted[:, None] & (press.player[:, None] == np.arange(TEAM_SIZE))
             action = {
                 "command": np.where(pressing, np.where(press.turns, TURN, DASH)[:, None], HOST),
