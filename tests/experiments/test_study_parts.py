@@ -5,6 +5,9 @@ from functools import partial
 import pytest
 from builders import excerpt
 
+from soccerlab.attacks import tune
+from soccerlab.data import held_out_matches
+from soccerlab.experiments.judge import attack_fitting, attacks
 from soccerlab.experiments.judge import study as judge
 from soccerlab.experiments.pass_paper import study as pass_paper
 from soccerlab.experiments.pass_paper import tuning
@@ -42,6 +45,9 @@ def tiny_run(tmp_path, monkeypatch, pieces, sample):
         (planner, "ANYTIME_SCENES", 2),
         (planner, "SERVER_SCENES", dict.fromkeys(planner.SERVER_SCENES, 2) | {"team": 3}),
         (judge, "FRAMES", 2),
+        (attacks, "SCENES", 2),
+        (attack_fitting, "tune", lambda cost, start, ranges, rounds, seed: tune(cost, start, ranges, 1, seed)),
+        (attack_fitting, "_STEPS", 40),
         (judge, "fit_behaviour", partial(judge.fit_behaviour, rounds=1)),
         (records, "stored_trials", lambda name, stored=records.stored_trials: stored(name).head(20)),
     ]:
@@ -61,6 +67,8 @@ def tiny_run(tmp_path, monkeypatch, pieces, sample):
 @pytest.mark.parametrize("name", PARTS)
 def test_a_part_gives_what_is_stored(name, tiny_run):
     study, part = PARTS[name]
+    if name == "judge/host":  # It learns from helios-base against itself.
+        tiny_run.corpus = lambda _: [held_out_matches("seen")[2].until(1500)]
     tables = {file if "." in file else f"{file}.csv": table for file, table in part.make(tiny_run).items()}
     others = [path.name for path in tiny_run.folder.iterdir()]
     assert sorted([*tables, *others]) == sorted(Recipe.load(study.stored_folder(part)).files)

@@ -39,7 +39,7 @@ def test_the_same_clock_with_another_ball_is_another_match():
 def test_a_match_until_a_frame_is_a_log_that_ends_there(frame):
     start, cut = clip().until(frame), excerpt(clip(), 0, frame + 1)
     assert not differences(start, cut)
-    for name in ("play_ends", "can_kick", "live", "last_touch_side", "attacking_side", "fingerprint"):
+    for name in ("play_ends", "can_kick", "unbroken", "last_touch_side", "attacking_side", "fingerprint"):
         np.testing.assert_array_equal(getattr(start, name), getattr(cut, name), err_msg=name)
     for name in ("touches", "actions", "losses", "passes", "possessions"):
         pd.testing.assert_frame_equal(getattr(start, name), getattr(cut, name))

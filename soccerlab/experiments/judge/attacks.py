@@ -69,12 +69,12 @@ def movement(run: Run) -> Tables:
     return {"movement": pd.DataFrame(summary)}
 
 
-def _test_scenes(run: Run, count: int | None = SCENES) -> list[Scene]:
+def _test_scenes(run: Run, count: int | None) -> list[Scene]:
     return [as_on_the_server(scene) for scene in attack_scenes(run.all_held_out(), count, SEED).scene]
 
 
 def in_the_judge(run: Run) -> Tables:
-    scenes = _test_scenes(run)
+    scenes = _test_scenes(run, SCENES)
     attacks = (
         play_attack(scenes, *pair, REPEATS_IN_THE_JUDGE, SEED, noisy=True) for pair in PAPERS_PAIRS + _OTHER_PAIRS
     )
@@ -82,7 +82,7 @@ def in_the_judge(run: Run) -> Tables:
 
 
 def on_the_server(run: Run) -> Tables:
-    scenes = _test_scenes(run)
+    scenes = _test_scenes(run, SCENES)
     records = pd.concat(_server_records(run, scenes, *pair) for pair in SERVER_PAIRS)
     return {"server_pairs": attack_table(records), "server_attacks.csv.xz": records}
 
