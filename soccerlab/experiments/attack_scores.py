@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from soccerlab.attacks.movement import follow_ball
 from soccerlab.attacks.played import OUTCOMES, Attacks, outcomes_of
@@ -59,7 +60,7 @@ def _logged_end(match: Match, frame: int, side: int) -> tuple[str, int]:
 def attack_records(played: Attacks) -> pd.DataFrame:
     """A row for each attack: the policies `attack` and `defence`, `scene`, `repeat`, `outcome`, `cycles`, `value`."""
     scene, repeat = np.indices(played.outcome.shape)
-    columns: dict[str, np.ndarray] = {
+    columns: dict[str, ArrayLike] = {
         "scene": scene,
         "repeat": repeat,
         "outcome": played.outcome,
