@@ -20,7 +20,6 @@ FORMAT = StoredFormat("soccerlab formation")
 SHIPPED = DATA / "formation.json"
 COLUMNS, ROWS = 15, 9  # places of the ball at which the table has an entry, from line to line
 SHAPE = (2, COLUMNS, ROWS, TEAM_SIZE, 2)
-WITHOUT_BALL, WITH_BALL = 0, 1
 ONSIDE = 1.0  # m short of the offside line, at which a player waits
 _LARGEST_FILE = 2**20  # bytes
 

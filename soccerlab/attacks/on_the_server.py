@@ -1,5 +1,6 @@
 """Attacks on a real rcssserver: the trainer sets each scene, and then lets both teams play."""
 
+import math
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -13,6 +14,7 @@ from soccerlab.attacks.state import LONGEST_ATTACK
 from soccerlab.extras import require_extra
 from soccerlab.files import StrPath, home_expanded
 from soccerlab.logs import flags
+from soccerlab.logs.touches import kicked
 from soccerlab.progress import progress_bar
 from soccerlab.team.arms import ARMS, load_policy
 from soccerlab.team.orders import Policy
@@ -25,7 +27,7 @@ from soccerlab.trials.server.trainer import Server, Sight, running_server
 from soccerlab.world import modes, rules
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.kick import DEFAULT_REACH
-from soccerlab.world.numeric import Bools, Floats
+from soccerlab.world.numeric import Bools
 from soccerlab.world.physics import DEFAULT_PHYSICS, RESTED
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
@@ -116,8 +118,7 @@ def _attack(server: Server, scene: Scene) -> tuple[Records, bool]:
         sight = server.step()
         server.place_players(_BENCH, np.flatnonzero(absent))
         _note(sight, before, frame, could_kick)
-        kicked = frame["shown"] & (flags.KICK | flags.KICK_FAILED) == flags.KICK
-        lost = bool(kicked[TEAM_SIZE:].any() and not could_kick[:TEAM_SIZE].any())
+        lost = bool(kicked(frame["shown"])[TEAM_SIZE:].any() and not could_kick[:TEAM_SIZE].any())
         if lost or stoppage(sight):
             break
     return frames[: cycle + 1].copy(), lost
@@ -153,7 +154,7 @@ def _note(sight: Sight, before: np.void, frame: np.void, could_kick: Bools) -> N
     caught = call.startswith("goalie_catch_ball")
     calls = [name for name in (call, *sight.calls) if name in modes.PLAY_MODES[1:]]
     frame["mode"] = modes.PLAY_MODES.index(calls[0]) if calls else before["mode"]
-    knocked = _distance(sight.ball[:2], before["ball"][:2] + before["ball"][2:]) > _KNOCKED
+    knocked = math.dist(sight.ball[:2], before["ball"][:2] + before["ball"][2:]) > _KNOCKED
     for player, marks in enumerate(sight.marks):
         shown = sum(bit for mark, bit in _MARKS.items() if mark in marks)
         if "k" in marks:
@@ -165,7 +166,3 @@ def _note(sight: Sight, before: np.void, frame: np.void, could_kick: Bools) -> N
         frame["shown"][player] = shown
     if caught:
         frame["shown"][TEAM_SIZE * modes.side_of(call)] |= flags.CATCH
-
-
-def _distance(one: Floats, other: Floats) -> float:
-    return float(np.hypot(*(one - other)))
