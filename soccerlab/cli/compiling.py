@@ -10,6 +10,7 @@ def compile_all() -> None:
     from soccerlab.passing import kick_map
     from soccerlab.team.decisions.stakes import place_utility
     from soccerlab.trials import play_out
+    from soccerlab.value.model import shot_chance
 
     say("Compiling soccerlab for this machine; this takes up to a minute, once.")
     match = sl.read_match(SAMPLE_LOG)
@@ -22,6 +23,8 @@ def compile_all() -> None:
     play_out(scene, velocity, repeats=1)
     sl.play_attack(scene, attack="pass-paper").match(0, 0)
     place_utility(scene.players[:2, :2])
+    shot_chance(match, match.passes.frame.to_numpy()[:1], match.passes.side.to_numpy()[:1])
+    sl.position_value(scene)
     forecaster = sl.load_forecaster()
     forecaster.predict(match, [frame - 1, frame])
     forecaster.predict(match, frame)

@@ -27,8 +27,8 @@ from soccerlab.learning import (
 )
 from soccerlab.logs import Match, MatchSources
 from soccerlab.logs.parallel import map_distinct
-from soccerlab.value.features import Features, place_features, position_features
-from soccerlab.value.model import ValueModel, checked_value_model, hidden_layer, network, require_rateable, shot_inputs
+from soccerlab.value.model import ValueModel, checked_value_model, place_features, require_rateable, shot_inputs
+from soccerlab.value.network import Features, hidden_layer, network, position_features
 from soccerlab.value.referee import HORIZON, Positions, frames_to_goal, positions_in, stoppages
 from soccerlab.world.numeric import Bools, Floats, Ints, Singles
 from soccerlab.world.pitch import LEFT, RIGHT, facing_right
@@ -57,7 +57,6 @@ class _Examples(NamedTuple):
     whole: Singles
     attackers: NDArray[np.float16]  # (rows, 11, features)
     defenders: NDArray[np.float16]
-    shot: Singles
     ball: Floats  # x and y, as the side sees them
     to_goal: Floats  # frames until this side scores, with no stoppage in between
     weight: Floats  # 0 where no goal can fall soon
@@ -65,8 +64,8 @@ class _Examples(NamedTuple):
     scores: Bools  # for an attempt at goal: it went in
 
     def features(self, rows: Ints | slice) -> Features:
-        own, other = (team[rows].astype(np.float32).transpose(1, 0, 2) for team in (self.attackers, self.defenders))
-        return Features(self.whole[rows], own, other, self.shot[rows])
+        own, other = (team[rows].astype(np.float32) for team in (self.attackers, self.defenders))
+        return Features(self.whole[rows], own, other)
 
 
 class _MatchExamples(NamedTuple):
@@ -167,14 +166,14 @@ def _as_imagined(positions: Positions) -> Positions:
 
 def _at_frames(match: Match, frames: Ints, *, imagined: bool = False) -> _Examples:
     positions, server = positions_in(match, frames), match.physics.server
-    whole, attackers, defenders, shot = position_features(_as_imagined(positions) if imagined else positions, server)
+    whole, attackers, defenders = position_features(_as_imagined(positions) if imagined else positions, server)
     no_goal_soon = stoppages(match.play_mode[frames]).dead | match.shoot_out[frames] | bool(server.keepaway)
     weight = np.where(match.play_on[frames], 1.0, _STOPPAGE_WEIGHT) * ~no_goal_soon
     ahead = np.where(frames + _STEP <= match.coming_play_ends[frames], _STEP // _STRIDE, 0)
-    own, other = (team.transpose(1, 0, 2).astype(np.float16, order="C") for team in (attackers, defenders))
+    own, other = (team.astype(np.float16) for team in (attackers, defenders))
     to_goal = frames_to_goal(match)[frames].T.ravel()
     ball = np.concatenate([facing_right(positions.balls[:, :2], side) for side in (LEFT, RIGHT)])
-    return _Examples(whole, own, other, shot, ball, to_goal, np.tile(weight, 2), np.tile(ahead, 2), to_goal < 0)
+    return _Examples(whole, own, other, ball, to_goal, np.tile(weight, 2), np.tile(ahead, 2), to_goal < 0)
 
 
 def _fit_network(examples: _Examples, generator: np.random.Generator, steps: int | None) -> Weights:

@@ -9,43 +9,47 @@ from numpy.typing import ArrayLike
 
 from soccerlab.data import DATA
 from soccerlab.files import StrPath, home_expanded, replacing
-from soccerlab.learning import Array, Namespace, Weights, dense, sigmoid
+from soccerlab.learning import Array, Weights, dense, sigmoid
 from soccerlab.logs import Match
 from soccerlab.stored import StoredFormat
-from soccerlab.value.features import Features, input_names, place_features, position_features
+from soccerlab.value.inputs import INPUTS, SHOT, Attacker, Defender, Whole
+from soccerlab.value.network import Features, network, position_features, put_weights, scoring_chances
+from soccerlab.value.rater import RATINGS, WIDTH, new_rater
 from soccerlab.value.referee import Positions, positions_in, refereed, stoppages
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.physics import DEFAULT_PHYSICS, Physics
-from soccerlab.world.pitch import HALF_LENGTH, NOBODY, PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, PLAYERS
 from soccerlab.world.scene import Scene
+from soccerlab.world.scene_record import Record
 
 SHIPPED = DATA / "value-model.json"
 # Version 1 had the same inputs as version 2, but did not name them.
-FORMAT = StoredFormat("soccerlab value model", (lambda content: content | {"inputs": input_names()},))
-_AT_ONCE = 256  # positions, whose arrays stay in the processor's cache
-
-
-def hidden_layer(weights: Weights, features: Features, xp: Namespace = np) -> Array:
-    """(2n, width). Each player is rated alone, and of each rating a team's highest counts.
-
-    Without a bias, the absent rate 0, which is the least that counts.
-    """
-    teams = []
-    for name, team in (("attackers", features.attackers), ("defenders", features.defenders)):
-        ratings = (team.reshape(-1, team.shape[2]) @ weights[name]).reshape(*team.shape[:2], weights[name].shape[1])
-        teams.append(xp.maximum(ratings.max(axis=0), 0.0))
-    first = xp.maximum(dense(weights["first"], xp.concatenate([features.whole, *teams], axis=1)), 0.0)
-    return first + xp.maximum(dense(weights["second"], first), 0.0)
-
-
-def network(weights: Weights, features: Features, xp: Namespace = np) -> Array:
-    """(2n, outputs): log-odds of scoring."""
-    return dense(weights["out"], hidden_layer(weights, features, xp))
+FORMAT = StoredFormat("soccerlab value model", (lambda content: content | {"inputs": INPUTS},))
+LAYERS = {
+    "attackers": (len(Attacker), RATINGS),
+    "defenders": (len(Defender), RATINGS),
+    "first": (len(Whole) + 2 * RATINGS + 1, WIDTH),
+    "second": (WIDTH + 1, WIDTH),
+    "out": (WIDTH + 1, 1),
+    "shot": (len(SHOT) + 2, 1),
+    "place": (27, 1),
+}
 
 
 def shot_inputs(weights: Weights, features: Features) -> Array:
     """What the chance of a shot is read from: the position's own value, and how open and near the goal is."""
-    return np.column_stack([network(weights, features), features.shot])
+    best_room, mean_room, distance = features.whole[:, SHOT].T
+    metres = 30 * (distance + 2)
+    return np.column_stack([network(weights, features), best_room, mean_room, metres / 10 - 1.5])
+
+
+def place_features(places: Floats) -> Singles:
+    """For the baseline: how near each of the ball's places (n, 2) is to each of some spots, for a side attacking +x."""
+    x, wide = places[:, :1], np.abs(places[:, 1:])
+    along = np.exp(-(((x - np.arange(-52.5, 53, 15)) / 15) ** 2))
+    across = np.exp(-(((wide - np.arange(0, 35, 17)) / 15) ** 2))
+    spots = (along[:, :, None] * across[:, None]).reshape(len(places), along.shape[1] * across.shape[1])
+    return np.column_stack([spots, x / 30, 3 * np.exp(np.hypot(HALF_LENGTH - x, wide) / -10)]).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,31 +66,23 @@ class ValueModel:
         """Write the model as JSON, for `load_value_model`."""
         weights = {name: array.astype(float).round(5).tolist() for name, array in self.weights.items()}
         content = FORMAT.header | {
-            "inputs": input_names(),
+            "inputs": INPUTS,
             "learned_from": sorted(self.learned_from),
             "weights": weights,
         }
         with replacing(path) as draft:
             draft.write_text(json.dumps(content, separators=(",", ":")) + "\n")
 
+    def rater(self, physics: Physics = DEFAULT_PHYSICS) -> Record:
+        """A new record with these weights and rules, in which compiled code rates positions by `scoring_chance`."""
+        rater = new_rater(physics.server)
+        put_weights(rater, self.weights)
+        return rater
+
     def rate(self, positions: Positions, physics: Physics) -> Floats:
         """(n, 2), for arrays that are known to be sound."""
-        balls = positions.balls
-        values = np.zeros((len(balls), 2))
-        if physics.server.keepaway:  # That game has no goals.
-            return values
-        for start in range(0, len(balls), _AT_ONCE):
-            part = slice(start, start + _AT_ONCE)
-            features = position_features(positions.take(part), physics.server)
-            values[part] = sigmoid(network(self.weights, features)[:, 0].astype(float)).reshape(2, -1).T
-        values *= positions.active.reshape(-1, 2, TEAM_SIZE).any(axis=2)
-        values /= np.maximum(values[:, :1] + values[:, 1:], 1.0)  # Only one side can score next.
-        in_goal = (np.abs(balls[:, 0]) > HALF_LENGTH + physics.server.ball_size) & (
-            np.abs(balls[:, 1]) < physics.server.goal_width / 2
-        )
-        in_goal &= positions.restarts == NOBODY
-        values[in_goal] = balls[in_goal, :1] * (1, -1) > 0
-        return values
+        values = scoring_chances(self.rater(physics), positions)
+        return values / np.maximum(values[:, :1] + values[:, 1:], 1.0)  # Only one side can score next.
 
     def rate_places(self, balls: Floats) -> Floats:
         """(n, 2): the baseline, which sees nothing but where the ball is."""
@@ -98,15 +94,12 @@ def load_value_model(path: StrPath) -> ValueModel:
     """A model that `ValueModel.save` wrote."""
     try:
         content = FORMAT.opened(json.loads(home_expanded(path).read_bytes()))
-        if content["inputs"] != input_names():
+        if content["inputs"] != INPUTS:
             raise ValueError("the value model is damaged: it lists other inputs than those of its version")
         weights = {name: np.array(values, np.float32) for name, values in content["weights"].items()}
         model = ValueModel(weights, frozenset(content["learned_from"]))
-        # One use of every layer shows that their shapes fit.
-        balls, players, active = np.zeros((1, 4)), np.ones((1, PLAYERS, 5)), np.ones((1, PLAYERS), bool)
-        features = position_features(refereed(balls, players, active, DEFAULT_PHYSICS.server), DEFAULT_PHYSICS.server)
-        dense(weights["shot"], shot_inputs(weights, features))
-        model.rate_places(balls)
+        if {name: array.shape for name, array in weights.items()} != LAYERS:
+            raise ValueError("the value model is damaged: its layers have the wrong shapes")
     except OSError as error:
         raise ValueError(f"{path}: {error.strerror}") from error
     except (KeyError, IndexError, TypeError, AttributeError) as error:
@@ -134,12 +127,11 @@ def position_value(match: Match | Scene, frames: ArrayLike | None = None, *, mod
         if frames is not None:
             raise ValueError("a scene is one moment, and has no frames to choose from")
         require_rateable(match.physics, "scene")
+        if not np.isfinite(match.ball.sum() + match.players[match.active, :4].sum()):
+            match.replace()  # Building it again names the fault in an array that was edited in place.
         scene = match.as_refereed()
         arrays, mode = (scene.ball[None], scene.players[None], scene.active[None]), np.array([scene.mode])
-        values = model.rate(refereed(*arrays, scene.physics.server, mode), scene.physics)[0] * ~stoppages(mode).dead
-        if np.isnan(values).any():
-            match.replace()  # Building it again names the fault in an array that was edited in place.
-        return values
+        return model.rate(refereed(*arrays, scene.physics.server, mode), scene.physics)[0] * ~stoppages(mode).dead
     if not isinstance(match, Match):
         raise ValueError(f"position_value needs a Match or a Scene, not a {type(match).__name__}")
     require_rateable(match.physics, match.source)
