@@ -139,6 +139,11 @@ def run_to(
     return Orders(actions, kind, np.asarray(target, dtype=float))
 
 
+def move_by(belief: Belief, command: Action, looks: tuple[Action, ...], target: Floats, kind: str) -> Orders:
+    """One dash or turn away from the ball, on the way to `target`. A good tackle comes first."""
+    return Orders((_tackle(belief), command, *looks, _NO_SEARCH), kind, target)
+
+
 def chase_ball(belief: Belief) -> Orders:
     """Run to the ball, and look about for the next kick on the way."""
     intercept = {"intercept": {"save_recovery": True, "face": point(THEIR_GOAL)}}
