@@ -6,6 +6,9 @@ from .comparison import readable as readable
 from .comparison import verdict as verdict
 from .goals import GoalStory as GoalStory
 from .goals import goal_stories as goal_stories
+from .openings import OPENINGS as OPENINGS
+from .openings import Opening as Opening
+from .openings import dangerous_attacks as dangerous_attacks
 from .passes import review_by_player as review_by_player
 from .passes import review_passes as review_passes
 from .scouting import TeamProfile as TeamProfile

@@ -1,4 +1,4 @@
-"""Why did that goal fall? The actions before it, the one that made it likely, and what would have been better."""
+"""Why did that goal fall? The actions before it, the one that opened the defence, and what would have been better."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from soccerlab.analysis.action_values import CHALLENGES, fresh_starts, possession_starts, rated_actions, value_timeline
+from soccerlab.analysis.openings import LEAD_UP_FRAMES, Opening, find_openings
 from soccerlab.logs import Match
 from soccerlab.logs.handouts import CopiedTables
 from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import NOBODY, player_name
+from soccerlab.world.pitch import NOBODY, facing_right, player_name
 
 if TYPE_CHECKING:
     from soccerlab.passing import ExplainedPlan
 
-LEAD_UP_FRAMES = 150
 COUNTER_FRAMES = 100  # A goal this soon after winning the ball is a counter-attack.
 SAFER_BY = 0.2  # the least gain in the chance of keeping the ball that makes a choice better
 _PLAN_STEPS = 2000
@@ -56,6 +56,17 @@ class GoalStory(CopiedTables):
     jump_to: float  # and after it
     better: BetterChoice | None
     sentence: str
+    opening: Opening  # where the line stood, who was free, and where the beaten defender should have been
+
+    @property
+    def decisive(self) -> str:
+        """The kind of action that opened the defence: one of `OPENINGS`."""
+        return self.opening.kind
+
+    @property
+    def beaten(self) -> int | None:
+        """The defender who could best have stopped it; None if nobody could."""
+        return self.opening.beaten
 
 
 def goal_stories(match: Match, *, better_choices: bool = True, models: object = None) -> list[GoalStory]:
@@ -65,8 +76,14 @@ def goal_stories(match: Match, *, better_choices: bool = True, models: object = 
 
 
 def tell_goals(
-    match: Match, actions: pd.DataFrame, better_choices: bool, models: Models = SHIPPED_MODELS
+    match: Match,
+    actions: pd.DataFrame,
+    better_choices: bool,
+    models: Models = SHIPPED_MODELS,
+    openings: list[Opening] | None = None,
 ) -> list[GoalStory]:
+    openings = find_openings(match, actions, models, goals_only=True) if openings is None else openings
+    opened = {opening.finish: opening for opening in openings}
     stories, score, starts = [], match.scores[0].tolist(), possession_starts(match)
     frames, fresh, losses = actions.frame.to_numpy(), fresh_starts(match), match.losses
     for goal in actions[actions.result.isin(["goal", "own_goal"])].itertuples():
@@ -90,11 +107,12 @@ def tell_goals(
         won_in_this_play = (lost.winner != NOBODY) & (match.play_ends[lost.frame] >= goal.frame)
         quick = (won_in_this_play & (lost.frame >= goal.frame - COUNTER_FRAMES)).any()
         origin = "set play" if pd.notna(goal.set_play) and not own_goal else "counter-attack" if quick else "build-up"
-        sentence = _sentence(goal, origin, jump, better)
+        opening = opened[goal.Index]
+        sentence = _sentence(goal, origin, opening, int(actions.player.at[opening.action]), better)
         stories.append(
             GoalStory(
                 *(goal.frame, goal.cycle, side, goal.player, own_goal, (score[0], score[1]), origin, lead_up),
-                *(jump.Index, jump.frame, jump.chance_from, jump.chance_to, better, sentence),
+                *(jump.Index, jump.frame, jump.chance_from, jump.chance_to, better, sentence, opening),
             )
         )
     return stories
@@ -123,15 +141,20 @@ def _better_choice(match: Match, loss: Any, models: Models) -> BetterChoice | No
     return None
 
 
-def _sentence(goal: Any, origin: str, jump: Any, better: BetterChoice | None) -> str:
+def _sentence(goal: Any, origin: str, opening: Opening, opener: int, better: BetterChoice | None) -> str:
     how = {"set play": f"after a {in_words(str(goal.set_play))}", "counter-attack": "on a counter-attack"}
     who = "A goal fell" if goal.player == NOBODY else f"{player_name(goal.player)} scored"
     parts = [f"{who}{' an own goal' * (goal.result == 'own_goal')} {how.get(origin, 'from open play')}."]
-    before, after = jump.chance_from, jump.chance_to
-    if not np.isnan(before):
-        whose = "the" if jump.player == NOBODY else f"{player_name(jump.player)}'s"
-        what = f"{whose} {'failed ' * _has_failed(jump)}{in_words(jump.type)}"
-        parts.append(f"The chance rose most with {what} at cycle {jump.cycle}, from {before:.0%} to {after:.0%}.")
+    by = "" if opener == NOBODY or opening.kind in ("loss near the goal", "rebound") else f" by {player_name(opener)}"
+    line = "" if np.isnan(opening.line) else f", when the last defender stood {opening.line:.0f} m from the goal line"
+    parts.append(f"A {opening.kind}{by} opened the defence at cycle {opening.cycle}{line}.")
+    if opening.free is not None and not np.isnan(opening.room):
+        parts.append(f"{player_name(opening.free)} had the ball {opening.room:.1f} m from the nearest defender.")
+    if opening.beaten is not None:
+        parts.append(
+            f"{player_name(opening.beaten)} could best have stopped it: {move_in_words(opening)}, he would have "
+            f"cut the chance from {opening.chance:.0%} to {opening.best_chance:.0%}."
+        )
     if better:
         plan = better.plan
         kick = "a shot" if plan.receiver is None else f"a pass to {player_name(plan.receiver)}"
@@ -140,6 +163,15 @@ def _sentence(goal: Any, origin: str, jump: Any, better: BetterChoice | None) ->
             f"to succeed; {kick} had {plan.probability:.0%}."
         )
     return " ".join(parts).replace("a indirect", "an indirect")
+
+
+def move_in_words(opening: Opening) -> str:
+    """From where the beaten defender stood to his best place, such as "3 m deeper and 1 m further inside"."""
+    assert opening.place is not None and opening.best_place is not None
+    (x, y), (best_x, best_y) = facing_right(np.array([opening.place, opening.best_place]), opening.side)
+    inwards = (y - best_y) * np.sign(y or y - best_y)
+    moves = ((best_x - x, "deeper", "further up"), (inwards, "further inside", "further outside"))
+    return " and ".join(f"{abs(m):.0f} m {more if m > 0 else less}" for m, more, less in moves if abs(m) > 0.5)
 
 
 def action_in_words(action: Any, name: Callable[[int], object] = player_name) -> str:

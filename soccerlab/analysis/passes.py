@@ -33,13 +33,10 @@ def passes_of(match: Match) -> pd.DataFrame:
     return passes.assign(kept=passes.result.isin(["success", "goal"]))
 
 
-def pass_details(match: Match, models: Models = SHIPPED_MODELS) -> pd.DataFrame:
-    """For each of `passes_of`: its `kind`, and `expected`, the chance that it is completed.
-
-    That is NaN where the log does not show the kick, or its physics is not modelled.
-    """
+def pass_kinds(match: Match) -> pd.Series:
+    """One of `PASS_KINDS` for each of `passes_of`."""
     passes = passes_of(match)
-    frame, player, side = (passes[name].to_numpy() for name in ("frame", "player", "side"))
+    frame, side = passes.frame.to_numpy(), passes.side.to_numpy()
     x, y, end_x, end_y = passes[["x", "y", "end_x", "end_y"]].to_numpy().T
     depths = np.where(match.active[frame], facing_right(match.players[frame, :, 0], side), 0.0)
     defenders = depths.reshape(-1, 2, TEAM_SIZE)[np.arange(len(frame)), 1 - side]
@@ -49,12 +46,22 @@ def pass_details(match: Match, models: Models = SHIPPED_MODELS) -> pd.DataFrame:
         ["cross", "through"],
         np.where(np.hypot(end_x - x, end_y - y) > LONG_PASS, "long", "short"),
     )
+    return pd.Series(kind, passes.index)
+
+
+def pass_details(match: Match, models: Models = SHIPPED_MODELS) -> pd.DataFrame:
+    """For each of `passes_of`: its `kind`, and `expected`, the chance that it is completed.
+
+    That is NaN where the log does not show the kick, or its physics is not modelled.
+    """
+    passes = passes_of(match)
+    frame, player = passes.frame.to_numpy(), passes.player.to_numpy()
     expected = np.full(len(frame), np.nan)
     for row, step in enumerate(passes[["vx", "vy"]].to_numpy()):
         if np.isfinite(step).all() and (scene := kick_scene(match, int(frame[row]), int(player[row]))):
             expected[row] = pass_probability(scene, step[None], called=True, model=models.passes)[0]
     expected += _STILL_COMPLETED * (1 - expected)
-    return pd.DataFrame({"kind": kind, "expected": expected}, index=passes.index)
+    return pd.DataFrame({"kind": pass_kinds(match), "expected": expected}, index=passes.index)
 
 
 def kick_scene(match: Match, frame: int, player: int) -> Scene | None:

@@ -13,11 +13,13 @@ from matplotlib.ticker import PercentFormatter
 from soccerlab.analysis.action_values import value_timeline
 from soccerlab.analysis.catalogue import STATISTICS, written
 from soccerlab.analysis.comparison import MAIN
-from soccerlab.analysis.goals import GoalStory, jump_path
+from soccerlab.analysis.goals import GoalStory
 from soccerlab.logs import Match
 from soccerlab.plots import pitch, style
 from soccerlab.plots.scouting import draw_badges
+from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, attack_sign
 
+BEATEN = "#ff8fb3"
 _KINDS = {
     "better": (style.SERIES[0], "P"),
     "worse": (style.SERIES[1], "X"),
@@ -84,7 +86,7 @@ def timeline_figure(match: Match, *, models: object = None) -> Figure:
 
 def goal_figure(match: Match, story: GoalStory) -> Figure:
     figure = Figure(figsize=(8, 6.3), layout="constrained")
-    title = f"The players at cycle {match.cycle[story.jump_frame]}, when the chance jumped"
+    title = f"The players at cycle {story.opening.cycle}, when a {story.decisive} opened the defence"
     draw_goal(figure.add_subplot(), match, story).set_title(title)
     return figure
 
@@ -116,25 +118,23 @@ def draw_value_timeline(ax: Axes, match: Match, *, models: object = None) -> Axe
 
 
 def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
-    """The players when the chance jumped, the ball's way into the goal, and the better choice if there was one."""
-    frame, actions = story.jump_frame, story.actions
+    """The players as the defence was opened, its line, the beaten defender's best place, and the ball's way."""
+    opening, actions = story.opening, story.actions
     path = match.ball[actions.value_from.min() : actions.end_frame.max() + 1, :2]
-    jump = jump_path(match, story)
+    line = attack_sign(story.side) * (HALF_LENGTH - opening.line)
     pitch.draw_pitch(ax)
-    pitch.draw_players(ax, match.players[frame, :, :2], match.active[frame], size=13)
+    pitch.draw_players(ax, match.players[opening.frame, :, :2], match.active[opening.frame], size=13)
+    decisive = match.ball[opening.frame : match.actions.end_frame[opening.action] + 1, :2]
     marks = [
         pitch.draw_path(ax, path, label="the ball's way into the goal", zorder=pitch.PATH_LAYER),
-        pitch.draw_path(
-            ax,
-            jump,
-            color=style.SECOND_PLAN,
-            marker="o",
-            markersize=6,
-            linewidth=2.4,
-            label="the chance jumped",
-            zorder=pitch.PATH_LAYER,
-        ),
-    ]
+        pitch.draw_path(ax, decisive, color=style.SECOND_PLAN, marker="o", markersize=6, linewidth=2.4,
+                        label=f"the {story.decisive}", zorder=pitch.PATH_LAYER),
+        *ax.plot([line, line], [-HALF_WIDTH, HALF_WIDTH], ":", color=style.INK, lw=1, label="the last defender's line"),
+    ]  # fmt: skip
+    if opening.place is not None and opening.best_place is not None:
+        x, y = np.transpose([opening.place, opening.best_place])
+        label = "the beaten defender's best place"
+        marks += ax.plot(x, y, "-D", c=BEATEN, mec=style.INK, lw=2, markevery=[1], label=label, zorder=pitch.PATH_LAYER)
     if story.better:
         pitch.draw_arrow(ax, story.better.ball, story.better.plan.meeting_point)
         marks.append(Line2D([], [], color=style.PLAN, path_effects=style.outline(3), label="better choice"))
