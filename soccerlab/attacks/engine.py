@@ -24,7 +24,7 @@ def begin(attacks: Records, rows: Ints, games: Records, scene_of: Ints, seeds: I
         for index in range(PLAYERS):
             mind = attack.minds[index]
             mind.dribbles_until = mind.called_until = mind.set_ups = attack.orders[index].count = 0
-            mind.tired = False
+            mind.tired, attack.orders[index].neck = False, state.SWEEPS
         take_in(attack, formations)
 
 
@@ -119,6 +119,8 @@ def _try(attack: Record, index: int, step: Record) -> bool:
         return skills.face(attack, index, step.x, step.y)
     if skill == state.INTERCEPT:
         return skills.intercept(attack, index)
+    if skill == state.AIMED_CATCH:
+        return skills.catch(attack, index)
     if skill == state.HOST_TACKLE:
         return host.tackle(attack, index, step.amount)
     if skill == state.HOST_MOVE:

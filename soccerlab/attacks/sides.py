@@ -1,6 +1,7 @@
 """A policy as one side of an attack in the judge: beliefs go to it, and its orders to the compiled players."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ _BODY_ACTIONS: dict[str, tuple[str, str | None, tuple[str | None, ...]]] = {
     "turn": ("turn", None, (None, "moment", None)),
     "kick": ("kick", None, ("power", "direction", None)),
     "tackle": ("tackle", None, ("foul", "direction", None)),
-    "catch": ("catch", None, (None, "direction", None)),
+    "catch": ("aimed_catch", None, (None, None, None)),
     "go_to": ("go_to", "target", ("power", None, "within")),
     "face": ("face", "target", (None, None, None)),
     "smart_kick": ("smart_kick", "target", ("speed", None, "least_speed")),
@@ -31,10 +32,12 @@ _BODY_ACTIONS: dict[str, tuple[str, str | None, tuple[str | None, ...]]] = {
     **{name: (name, None, (None, None, None)) for name in ("intercept", "clear", "host_move", "host_planner")},
     **{f"host_{name}": ("host", None, (None, None, None)) for name in ("goalkeeper", "set_play", "penalty")},
 }
-_OTHER_ACTIONS = (
-    *("say", "scan", "look_ahead", "look_at_ball", "look_for_mates"),
+_NECK_ACTIONS = (
+    *("scan", "look_ahead", "look_at", "look_at_ball", "look_for_mates"),
     *("look_at_ball_or_scan", "look_at_goalkeeper_or_scan"),
 )
+_OTHER_ACTIONS = (*_NECK_ACTIONS, "say", "move")  # A catch ends an attack, so nobody may ever move.
+_NECKS = {"look_at_ball": state.WATCHES_BALL, "look_at": state.WATCHES_POINT}
 _SKILL_NUMBERS = {name: number for number, name in enumerate(state.SKILLS)}
 _PLANNER_FLAGS = {
     engine.PASSES: ("direct_pass", "lead_pass", "through_pass", "cross"),
@@ -78,6 +81,7 @@ class Side:
         numbers = sights[
             ["is_up", "stamina", "offside_line", "ball_age", "own_cycles", "mate_cycles", "opponent_cycles"]
         ]
+        catch_chances, back_passes = sights["catch_chance"].tolist(), sights["back_pass"].tolist()
         return [
             Belief(
                 cycle=cycle,
@@ -103,6 +107,9 @@ class Side:
                 body_ages=body_ages[me],
                 ball_age=ball_age,
                 opponent_can_kick=opponent == 0,
+                restart_cycles=cycle,
+                catch_chance=catch_chances[me],
+                back_pass=back_passes[me],
             )
             for me, (is_up, stamina, line, ball_age, own, mate, opponent) in enumerate(numbers.tolist())
             if is_up
@@ -110,16 +117,21 @@ class Side:
 
     def _order(self, orders: Orders) -> tuple[Any, ...]:
         """The fields of an ORDER."""
-        steps, called, watches_ball = list[Step](), NOBODY, False
+        steps, called, neck, look = list[Step](), NOBODY, state.SWEEPS, (0.0, 0.0)
         for action in orders.actions:
-            if "say" in action:
-                shirt = action["say"].get("call", {}).get("shirt", 0)
+            if "call" in action.get("say", ()):
+                shirt = action["say"]["call"].get("shirt", 0)
                 called = self._side * TEAM_SIZE + shirt - 1 if 1 <= shirt <= TEAM_SIZE else NOBODY
-            watches_ball |= "look_at_ball" in action
+            for name in action.keys() & _NECK_ACTIONS:
+                neck, look = _NECKS.get(name, state.SWEEPS), self._place(action[name].get("target", {}))
             steps += self._steps(action)
         steps = steps[: state.MOST_STEPS] or [_NO_STEP]
         padded = steps + [_NO_STEP] * (state.MOST_STEPS - len(steps))
-        return len(steps), called, padded, orders.host_shot, orders.host_scramble, watches_ball
+        return *look, len(steps), called, neck, padded, orders.host_shot, orders.host_scramble
+
+    def _place(self, point: Mapping[str, float]) -> tuple[float, float]:
+        forward = attack_sign(self._side)
+        return forward * point.get("x", 0.0), forward * point.get("y", 0.0)
 
     def _steps(self, action: Action) -> list[Step]:
         """Of an action of the body; none for one of the neck or the voice."""
@@ -137,8 +149,7 @@ class Side:
                 amount = sum(bit for bit, names in _PLANNER_FLAGS.items() if any(map(fields.get, names)))
                 if not amount:
                     continue
-            place, forward = fields.get(point or "", {}), attack_sign(self._side)
-            x, y = forward * place.get("x", 0.0), forward * place.get("y", 0.0)
+            x, y = self._place(fields.get(point or "", {}))
             if not math.isfinite(x + y + amount + angle + within):
                 raise ValueError(f"an order needs ordinary numbers, not {dict(action)}")
             steps.append((_SKILL_NUMBERS[skill], x, y, amount, angle, within))

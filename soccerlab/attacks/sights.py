@@ -1,29 +1,32 @@
 """What each player of a side knows in a cycle, compiled: the truth, or what his own looks have told him.
 
 With his own view, a player looks every other cycle, and sees a third of the pitch around him. He sweeps his neck from
-side to side, unless his orders are to watch the ball. The host has no view, so the ball is as it has noticed it.
+side to side, unless his orders are to watch the ball or a point.
+The host has no view, so the ball is as it has noticed it.
 """
 
 import math
 
 import numpy as np
 
+from soccerlab.attacks.state import SWEEPS, WATCHES_BALL
 from soccerlab.compiler import compiled, kernel
 from soccerlab.trials.judge.calls import line_of_offside
+from soccerlab.trials.judge.cycles import WIDEST_CATCH
 from soccerlab.trials.judge.dice import draw
 from soccerlab.trials.judge.running import interception
 from soccerlab.trials.judge.state import Record, Records, record_of
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world import vision
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
-from soccerlab.world.motion import advance
-from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+from soccerlab.world.motion import advance, catch_radii
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE, in_right_penalty_area
 
 # In the frame of the attack. An absent player's row is not filled in.
 SIGHT = record_of(
-    ["stamina", "offside_line"],
+    ["stamina", "offside_line", "catch_chance"],
     ["ball_age", "own_cycles", "mate_cycles", "opponent_cycles"],
-    ["is_up"],
+    ["is_up", "back_pass"],
     ball=(np.float64, (4,)),
     players=(np.float64, (PLAYERS, 5)),
     **dict.fromkeys(("ages", "body_ages", "grounded"), (np.float64, (PLAYERS,))),
@@ -55,6 +58,25 @@ def fill_sights(attacks: Records, side: int, noisy: bool, sights: Records) -> No
                 attack.minds[first + mate].home_y,
             )
         _judge_race(attack, index, sight)
+        sight.back_pass = play.back_pass != play.players[index].attacking
+        sight.catch_chance = _catch_chance(play, index, sight.ball[0], sight.ball[1])
+
+
+@kernel
+def _catch_chance(play: Record, index: int, x: float, y: float) -> float:
+    """Of a ball at this place. It falls evenly between the two reaches of his type."""
+    keeper = play.players[index]
+    may_try = keeper.keeper and play.ball.cycle >= play.conditions[index].may_catch_at and not play.ball.lies_ready
+    if not may_try or not in_right_penalty_area(-x if keeper.attacking else x, y):
+        return 0.0
+    sure, farthest = catch_radii(keeper.kind, play.game)
+    distance = math.hypot(x - keeper.x, y - keeper.y)
+    off = abs(wrap_angle(direction_of(x - keeper.x, y - keeper.y) - keeper.body))
+    if distance > farthest or off > WIDEST_CATCH + direction_of(
+        play.game.catchable_area_l, play.game.catchable_area_w / 2.0
+    ):
+        return 0.0
+    return 1.0 if distance <= sure else (farthest - distance) / (farthest - sure)
 
 
 @kernel
@@ -87,8 +109,10 @@ def _see(attack: Record, index: int, sight: Record) -> None:
         _remember(play, sight)
     if (play.ball.cycle + index) % _PERIOD == 0:
         neck = _sweep(play.ball.cycle // _PERIOD + index)
-        if attack.orders[index].watches_ball:
-            neck = min(max(wrap_angle(direction_of(mind.ball_x - me.x, mind.ball_y - me.y) - me.body), -_NECK), _NECK)
+        order = attack.orders[index]
+        if order.neck != SWEEPS:
+            x, y = (mind.ball_x, mind.ball_y) if order.neck == WATCHES_BALL else (order.look_x, order.look_y)
+            neck = min(max(wrap_angle(direction_of(x - me.x, y - me.y) - me.body), -_NECK), _NECK)
         _look(attack, index, sight, me.body + neck)
     _note(attack, sight, index, me.x, me.y, True)
     sight.ball[0], sight.ball[1] = _seen_place(me, mind.ball_x, mind.ball_y)

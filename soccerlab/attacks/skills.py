@@ -4,10 +4,10 @@ import math
 
 from soccerlab.compiler import kernel
 from soccerlab.trials.judge.running import bearing, interception
-from soccerlab.trials.judge.state import DASH, DRAWN, KICK, TURN, Record
+from soccerlab.trials.judge.state import CATCH, DASH, DRAWN, KICK, TURN, Record
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world import kick
-from soccerlab.world.geometry import capped, direction_of, from_polar
+from soccerlab.world.geometry import capped, direction_of, from_polar, wrap_angle
 from soccerlab.world.motion import turn_angle
 from soccerlab.world.pitch import NOBODY
 
@@ -74,6 +74,15 @@ def intercept(attack: Record, index: int) -> bool:
     ball = mind.ball_x, mind.ball_y, mind.ball_vx, mind.ball_vy
     _, turn, power, direction = interception(player, ball, reach, 1, LONGEST_TRIAL, attack.play.game)
     return turn_by(attack, index, turn) if turn else give(attack, index, DASH, power, direction)
+
+
+@kernel(fastmath=True)
+def catch(attack: Record, index: int) -> bool:
+    """Try to catch, with the diagonal of the rectangle pointing at the ball."""
+    keeper, ball, game = attack.play.players[index], attack.play.ball, attack.play.game
+    off = wrap_angle(direction_of(ball.x - keeper.x, ball.y - keeper.y) - keeper.body)
+    diagonal = direction_of(game.catchable_area_l, game.catchable_area_w / 2.0)
+    return keeper.keeper and not ball.lies_ready and give(attack, index, CATCH, 0.0, off - math.copysign(diagonal, off))
 
 
 @kernel(fastmath=True)

@@ -28,19 +28,21 @@ class Host(NamedTuple):
 # What an order may ask for: the server's commands under their own numbers, and then the proxy's skills.
 SKILLS = (
     *COMMANDS,
-    *("go_to", "face", "intercept", "smart_kick", "hold", "clear"),
+    *("go_to", "face", "intercept", "smart_kick", "hold", "clear", "aimed_catch"),
     *("host_tackle", "host_planner", "host_move", "host"),
 )
-GO_TO, FACE, INTERCEPT, SMART_KICK, HOLD, CLEAR, HOST_TACKLE, HOST_PLANNER, HOST_MOVE, HOST = range(
+GO_TO, FACE, INTERCEPT, SMART_KICK, HOLD, CLEAR, AIMED_CATCH, HOST_TACKLE, HOST_PLANNER, HOST_MOVE, HOST = range(
     len(COMMANDS), len(SKILLS)
 )
 MOST_STEPS = 8
 
 # One thing to try. `x` and `y` are its point; `amount` is a power, a speed or a chance; `angle` is in degrees.
 STEP = record_of(["skill", "x", "y", "amount", "angle", "within"])
+SWEEPS, WATCHES_BALL, WATCHES_POINT = range(3)  # what his neck does
 ORDER = record_of(
-    whole=["count", "called"],  # of steps, 0 to leave the cycle to the host; the receiver to whom he calls
-    flags=["host_shot", "host_scramble", "watches_ball"],
+    ["look_x", "look_y"],
+    whole=["count", "called", "neck"],  # of steps, 0 to leave the cycle to the host; the receiver to whom he calls
+    flags=["host_shot", "host_scramble"],
     steps=(STEP, (MOST_STEPS,)),
 )
 MIND = record_of(

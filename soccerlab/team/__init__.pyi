@@ -12,8 +12,10 @@ from .decisions.pressing import Press as Press
 from .decisions.pressing import Pressure as Pressure
 from .decisions.support import Support as Support
 from .orders import Orders as Orders
+from .orders import catch_ball as catch_ball
 from .orders import hold_ball as hold_ball
 from .orders import kick_to as kick_to
+from .orders import look_at as look_at
 from .orders import run_to as run_to
 from .service import replay as replay
 from .service import serve as serve

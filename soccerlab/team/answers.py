@@ -4,12 +4,13 @@ import logging
 import math
 import time
 from collections import defaultdict
+from functools import cache, partial
 from typing import Any
 
 from soccerlab.team.belief import Belief
 from soccerlab.team.deadline import Worker
 from soccerlab.team.decision_records import Decision
-from soccerlab.team.orders import HOST_KICK, Orders, Policy, checked_orders
+from soccerlab.team.orders import HOST_KICK, Action, Orders, Policy, checked_orders
 from soccerlab.team.protocol import COACH_CALL, PLAYER_CALL, RIGHT_SIDE, messages
 from soccerlab.team.records import Records
 from soccerlab.team.senses import Senses, mode_of
@@ -17,10 +18,11 @@ from soccerlab.world.modes import PLAY_ON
 from soccerlab.world.pitch import LEFT, RIGHT
 
 _LOG = logging.getLogger("soccerlab.team")
-_HOST = {
-    name: messages.Actions(actions=[HOST_KICK if name == "kick" else {f"host_{name}": {}}]).SerializeToString()
-    for name in ("goalkeeper", "kick", "move", "set_play", "penalty")
-}
+# Unless an answer names its planner, the proxy searches for kicks for every player in every cycle. With no kind of
+# kick to try, it skips that. The turn is what he would do with no command, and keeps him from playing the empty plan.
+_NO_SEARCH: tuple[Action, ...] = ({"turn": {}}, {"host_planner": {}})
+_PLAN_KICKS = frozenset(("host_planner", "host_set_play", "host_penalty"))
+_NEAR_THE_BALL = 2  # cycles, within which the host may be about to take a set play
 _COACH = messages.CoachActions(actions=[{"choose_types": {}}, {"say_types": {}}]).SerializeToString()
 _PLAYER_ROLE = 0
 _NO_PARAMETERS = (
@@ -83,7 +85,7 @@ class Answers:
                 if self.records.is_new(f"{type(error).__name__}: {error}"):
                     _LOG.warning("the policy raised at cycle %d, so the host decided", world.cycle, exc_info=error)
         self.records.count((world.cycle, world.stopped_cycles), kind, spent + time.thread_time() - start)
-        return answer or _HOST[_host_behaviour(world)]
+        return answer or _hosts_answer(_host_behaviour(world), world.race.own_cycles <= _NEAR_THE_BALL)
 
     def _decide(self, senses: Senses, world: Any, arrival: float) -> tuple[str, bytes | None, float]:
         """The kind of answer, the answer unless it is the host's, and the seconds that the policy took."""
@@ -93,7 +95,7 @@ class Answers:
             self.records.decisions.append(decision)
             self._unconfirmed[senses] = decision, world.stopped_cycles
         seconds_left = self._deadline_seconds - (time.perf_counter() - arrival)
-        call = self._worker.call(lambda: _timed(self._policy, belief), seconds_left)
+        call = self._worker.call(partial(_timed, self._policy, belief), seconds_left)
         if call is None:
             return "late", None, time.perf_counter() - arrival
         orders, spent = call.result()
@@ -125,13 +127,21 @@ def _is_scramble(world: Any) -> bool:
 def _encoded(belief: Belief, orders: Orders) -> bytes:
     """On the ball, each of the proxy's own reflexes would take the place of our orders without a word."""
     ours = belief.can_kick and not orders.actions[0].get("host_planner")
+    plans = not all(map(_PLAN_KICKS.isdisjoint, orders.actions))
     return messages.Actions(
-        actions=orders.actions,
+        actions=orders.actions if plans else (*orders.actions, *_NO_SEARCH),
         no_intention=ours,  # what is left of the host's last dribble or run
         no_heard_pass=ours,
         no_host_shot=ours and not orders.host_shot,
         no_forced_kick=not orders.host_scramble,
     ).SerializeToString()
+
+
+@cache
+def _hosts_answer(behaviour: str, near_the_ball: bool) -> bytes:
+    action = HOST_KICK if behaviour == "kick" else {f"host_{behaviour}": {}}
+    plans = behaviour in ("kick", "penalty") or (behaviour == "set_play" and near_the_ball)
+    return messages.Actions(actions=[action] if plans else [action, *_NO_SEARCH]).SerializeToString()
 
 
 def _host_behaviour(world: Any) -> str:

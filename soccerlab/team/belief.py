@@ -52,6 +52,12 @@ class Belief:
     ball_age: int = 0
     opponent_can_kick: bool = False
     models: Models = SHIPPED_MODELS  # by which the decisions that ship judge it
+    restart_cycles: int = 0  # since the referee last stopped play or named another restart
+    score: tuple[int, int] = (0, 0)  # his team's goals, and the opponents'
+    booked: bool = False  # whether he has a yellow card
+    catch_chance: float = 0.0  # that he catches the ball if he tries now; 0 but for a goalkeeper in his area
+    back_pass: bool = False  # whether his team played the ball last, so that its goalkeeper may not catch it
+    caught: bool = False  # whether this free kick is that of a goalkeeper who holds the ball
 
     def __repr__(self) -> str:
         return f"<Belief of number {self.me + 1} at cycle {self.cycle}, {self.mode}>"

@@ -86,7 +86,7 @@ class Decision:
         if kick := orders.actions[0].get("kick"):
             self.velocity = belief.scene.kicked_velocity(kick.get("power", 0.0), kick.get("direction", 0.0))
         self.kind, self.target, self.probability, self.receiver = orders.kind, target, probability, receiver
-        self.called = any("say" in action for action in orders.actions)
+        self.called = any("call" in action.get("say", ()) for action in orders.actions)
 
     def confirm(self, kicked: bool) -> None:
         """By his next message, which knows whether the server got a kick in time."""

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,8 +24,6 @@ HOST_KICK: Action = {
         **dict.fromkeys(("direct_pass", "lead_pass", "through_pass", "cross"), True),
     }
 }
-# With no kind of kick to try, the proxy skips the search that it otherwise makes for every player in every cycle.
-_NO_SEARCH: Action = {"host_planner": {}}
 # A share of a kick's speed. The proxy's `smart_kick` lets the ball go at once, with no call, if one kick gives that
 # much. So we play such a kick ourselves, with a margin for rounding, and leave it only the setting up.
 _FAST_ENOUGH, _SPEED_TOLERANCE = 0.9, 0.105
@@ -53,6 +51,10 @@ class Orders:
     probability: float | None = None
     host_shot: bool = False
     host_scramble: bool = True
+
+    def also(self, *actions: Action) -> Self:
+        """With more actions at the end. Of those that turn the neck, the last one counts."""
+        return replace(self, actions=(*self.actions, *actions))
 
 
 Policy = Callable[[Belief], Orders | None]  # None leaves the cycle to the host
@@ -134,20 +136,29 @@ def run_to(
         {"face": {"target": point(belief.ball[:2] + belief.ball[2:] if face is None else face), "cycles": 1}},
         {"look_at_ball": {}} if close else {"look_at_ball_or_scan": {"if_older_than": 0}},
         {"host_move": {}},
-        _NO_SEARCH,
     )
     return Orders(actions, kind, np.asarray(target, dtype=float))
 
 
 def move_by(belief: Belief, command: Action, looks: tuple[Action, ...], target: Floats, kind: str) -> Orders:
     """One dash or turn away from the ball, on the way to `target`. A good tackle comes first."""
-    return Orders((_tackle(belief), command, *looks, _NO_SEARCH), kind, target)
+    return Orders((_tackle(belief), command, *looks), kind, target)
 
 
 def chase_ball(belief: Belief) -> Orders:
     """Run to the ball, and look about for the next kick on the way."""
     intercept = {"intercept": {"save_recovery": True, "face": point(THEIR_GOAL)}}
     return Orders((_tackle(belief), intercept, {"look_ahead": {}}, {"host_move": {}}), "chase", belief.next_touch)
+
+
+def catch_ball(belief: Belief) -> Orders:
+    """The goalkeeper tries to catch. Whether that can succeed, and is allowed, is for the policy to ask."""
+    return Orders(({"catch": {}}, {"look_at_ball": {}}), "catch", belief.ball[:2])
+
+
+def look_at(place: ArrayLike) -> Action:
+    """Turn the neck towards a point, such as a row of `belief.players`."""
+    return {"look_at": {"target": point(place)}}
 
 
 def point(place: ArrayLike) -> dict[str, float]:

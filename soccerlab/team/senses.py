@@ -1,28 +1,26 @@
 """From the proxy's messages to one player's beliefs."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from soccerlab.team.belief import Belief, Memory
-from soccerlab.team.protocol import MODES
+from soccerlab.team.protocol import CAUGHT_MODE, MODES
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.physics import Physics
-from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE, in_right_penalty_area
 
 _OLDEST = 30  # cycles; the proxy's own limit for a place to mean anything
 _OLDEST_BODY = 5  # cycles; after that, it is a better guess that he faces the ball
 _MOST_MISSES = 2  # looks at a player's place that did not find him
 _HALF_A_FALL = 4.0  # cycles; the proxy says that a player is down, but not for how long
-_KEEPER_AT_HOME = (HALF_LENGTH - 2.5, 0.0, 0.0, 0.0, np.nan, _OLDEST, 0, 0.0, _OLDEST)
 _IN_GOAL = HALF_LENGTH - 4.0  # x
-_SHIRT = attrgetter("shirt")
-_UNKNOWN = (np.nan,) * 5 + (0, 0, 0.0, _OLDEST)
-_AGE, _TYPE, _GROUNDED, _BODY_AGE = range(5, 9)  # the columns of a sighting, after x y vx vy body
+_KEEPER_AT_HOME = (HALF_LENGTH - 2.5, 0.0, 0.0, 0.0, math.nan)
+_ROW = 5  # x y vx vy body
 
 
 class Senses:
@@ -48,21 +46,20 @@ class Senses:
         return _shared(Physics.from_parameters(self._server, [self._types[each] for each in sorted(self._types)]))
 
     def believe(self, world: Any) -> Belief:
-        (table, keepers), me, ball, race = _sightings(world), world.me, world.ball, world.race
-        table[me.shirt - 1, [_AGE, _BODY_AGE]] = 0.0  # Between his looks he knows his own steps and turns.
-        table[table[:, _BODY_AGE] > _OLDEST_BODY, 4] = np.nan
-        types = table[:, _TYPE].astype(int)
-        types[(types < 0) | (types >= len(self.physics.types))] = 0
+        me, ball, race = world.me, world.ball, world.race
+        seen, place, velocity = Sightings(world, len(self.physics.types)), ball.place, ball.velocity
+        mode = mode_of(world)
+        may_catch = me.goalkeeper and mode == modes.PLAY_ON and in_right_penalty_area(-place.x, place.y)
         belief = Belief(
             cycle=world.cycle,
             me=me.shirt - 1,
-            mode=mode_of(world),
-            ball=np.array([ball.place.x, ball.place.y, ball.velocity.x, ball.velocity.y]),
-            players=table[:, :5],
-            ages=table[:, _AGE],
-            types=types,
-            grounded=table[:, _GROUNDED],
-            goalkeepers=keepers,
+            mode=mode,
+            ball=np.array([place.x, place.y, velocity.x, velocity.y]),
+            players=_array(seen.rows).reshape(PLAYERS, _ROW),
+            ages=_array(seen.ages),
+            types=np.fromiter(seen.types, int, PLAYERS),
+            grounded=_array(seen.grounded),
+            goalkeepers=tuple(seen.keepers),
             physics=self.physics,
             stamina=me.stamina,
             can_kick=me.can_kick,
@@ -77,58 +74,90 @@ class Senses:
             stamina_capacity=math.inf if me.stamina_capacity < 0.0 else me.stamina_capacity,  # -1 means no limit
             full_capacity=self._server.get("stamina_capacity", Belief.full_capacity),
             halves=(int(self._server.get("nr_normal_halfs", 2)), int(self._server.get("nr_extra_halfs", 2))),
-            body_ages=table[:, _BODY_AGE],
+            body_ages=_array(seen.body_ages),
             ball_age=ball.age,
             opponent_can_kick=world.opponent_can_kick,
+            restart_cycles=world.restart_cycles,
+            score=(world.our_goals, world.their_goals),
+            booked=me.card > 0,
+            catch_chance=me.catch_chance if may_catch else 0.0,
+            back_pass=world.last_kick_side == world.side,
+            caught=world.mode == CAUGHT_MODE,
         )
         self._memory.keep(belief)
         return belief
 
 
-def _sightings(world: Any) -> tuple[Floats, tuple[int, ...]]:
-    """(22, 9): x y vx vy body, age, type, cycles on the ground and the body's age; and the goalkeepers."""
-    rows, keepers = [_UNKNOWN] * PLAYERS, []
-    for first, entries in ((0, world.ours), (TEAM_SIZE, world.theirs)):
-        # Those whose numbers he has not read come last, and take the free slots from the top.
-        for entry in sorted(entries, key=_SHIRT, reverse=True):
-            player, slot = entry.player, first + entry.shirt - 1
-            if (age := player.age) >= _OLDEST or player.times_missed > _MOST_MISSES:
-                continue
-            if not first <= slot < first + TEAM_SIZE:
-                free = [each for each in range(first + 1, first + TEAM_SIZE) if rows[each] is _UNKNOWN]
-                # A team-mate without a number cannot be called, nor given a job.
-                if not (first and free):
-                    continue
-                slot = free[-1]
-            place, velocity = player.place, player.velocity
-            rows[slot] = (
-                place.x, place.y, velocity.x, velocity.y, player.body,
-                age, player.type, _HALF_A_FALL * player.on_the_ground, player.body_age,
-            )  # fmt: skip
-            if player.goalkeeper:
-                keepers.append(slot)
-    if max(keepers, default=0) < TEAM_SIZE:
-        keepers += _guess_their_keeper(rows, TEAM_SIZE + world.their_goalkeeper - 1)
-    return np.array(rows), tuple(keepers)
+class Sightings:
+    """What a message says of the 22 players. It is in plain lists, which are quicker to fill than arrays."""
+
+    def __init__(self, world: Any, type_count: int) -> None:
+        self.rows = [math.nan] * (PLAYERS * _ROW)  # one after the other
+        self.ages, self.body_ages, self.grounded = [0] * PLAYERS, [_OLDEST] * PLAYERS, [0.0] * PLAYERS
+        self.types = [0] * PLAYERS
+        self.keepers: list[int] = []
+        self._me, self._type_count = world.me.shirt - 1, type_count
+        # A team-mate without a number cannot be called, nor given a job.
+        self._note_team(world.ours, 0)
+        unnumbered = self._note_team(world.theirs, TEAM_SIZE)
+        for _, player in sorted(unnumbered.items(), reverse=True):
+            if free := [slot for slot in range(TEAM_SIZE + 1, PLAYERS) if not self._knows(slot)]:
+                self._note(player, free[-1])
+        self.keepers.sort()
+        if not self.keepers or self.keepers[-1] < TEAM_SIZE:
+            self.keepers.append(self._guess_their_keeper(TEAM_SIZE + world.their_goalkeeper - 1))
+
+    def _note_team(self, entries: Any, first: int) -> dict[int, Any]:
+        """Gives those whose numbers he has not read."""
+        unnumbered = {}
+        for entry in entries[:]:  # A slice is quicker to go through than the field itself.
+            if 1 <= (shirt := entry.shirt) <= TEAM_SIZE:
+                self._note(entry.player, first + shirt - 1)
+            else:
+                unnumbered[shirt] = entry.player
+        return unnumbered
+
+    def _note(self, player: Any, slot: int) -> None:
+        age, body_age = player.age, player.body_age
+        if age >= _OLDEST or player.times_missed > _MOST_MISSES:
+            return
+        if slot == self._me:
+            age = body_age = 0  # Between his looks he knows his own steps and turns.
+        place, velocity, kind = player.place, player.velocity, player.type
+        body = player.body if body_age <= _OLDEST_BODY else math.nan
+        self.rows[_ROW * slot : _ROW * (slot + 1)] = place.x, place.y, velocity.x, velocity.y, body
+        self.ages[slot], self.body_ages[slot] = age, body_age
+        if 0 < kind < self._type_count:
+            self.types[slot] = kind
+        if player.on_the_ground:
+            self.grounded[slot] = _HALF_A_FALL
+        if player.goalkeeper:
+            self.keepers.append(slot)
+
+    def _knows(self, slot: int) -> bool:
+        return not math.isnan(self.rows[_ROW * slot])
+
+    def _guess_their_keeper(self, announced: int) -> int:
+        """Without him, the goal would seem empty and the offside line too deep. An unseen one is added."""
+        slot = announced if TEAM_SIZE <= announced < PLAYERS else TEAM_SIZE
+        if not self._knows(slot):
+            x, y = self.rows[0::_ROW], self.rows[1::_ROW]
+            if in_goal := [each for each in range(TEAM_SIZE, PLAYERS) if x[each] > _IN_GOAL and abs(y[each]) < 8.0]:
+                return max(in_goal, key=x.__getitem__)
+            self.rows[_ROW * slot : _ROW * (slot + 1)], self.ages[slot] = _KEEPER_AT_HOME, _OLDEST
+        return slot
 
 
 def _homes(world: Any) -> Floats:
-    homes = [(0.0, 0.0)] * TEAM_SIZE
-    for entry in world.homes:
-        place = entry.place
-        homes[entry.shirt - 1] = (place.x, place.y)
-    return np.array(homes)
+    homes = [0.0] * (2 * TEAM_SIZE)
+    for entry in world.homes[:]:
+        place, first = entry.place, 2 * (entry.shirt - 1)
+        homes[first], homes[first + 1] = place.x, place.y
+    return _array(homes).reshape(TEAM_SIZE, 2)
 
 
-def _guess_their_keeper(rows: list[Any], announced: int) -> list[int]:
-    """Without him, the goal would seem empty and the offside line too deep. An unseen one is added to `rows`."""
-    slot = announced if TEAM_SIZE <= announced < PLAYERS else TEAM_SIZE
-    if rows[slot] is _UNKNOWN:
-        in_goal = [each for each in range(TEAM_SIZE, PLAYERS) if rows[each][0] > _IN_GOAL and abs(rows[each][1]) < 8.0]
-        if in_goal:
-            return [max(in_goal, key=lambda each: rows[each][0])]
-        rows[slot] = _KEEPER_AT_HOME
-    return [slot]
+def _array(numbers: Sequence[float]) -> Floats:
+    return np.fromiter(numbers, float, len(numbers))
 
 
 def mode_of(world: Any) -> str:

@@ -9,7 +9,7 @@ import soccerlab as sl
 from soccerlab.attacks import Host, draw_scenes, in_the_judge
 from soccerlab.attacks.played import OUTCOMES
 from soccerlab.experiments import attack_scenes, attack_table
-from soccerlab.team import ARMS, Orders, hold_ball, kick_to, run_to
+from soccerlab.team import ARMS, Orders, catch_ball, hold_ball, kick_to, look_at, run_to
 from soccerlab.world import player_index
 
 
@@ -224,3 +224,25 @@ def test_slips_are_named(scenes, options, message):
 def test_a_stoppage_is_no_start(scenes):
     with pytest.raises(ValueError, match="scene 1: play is stopped"):
         sl.play_attack([scenes[0], scenes[1].replace(mode="goal_l")])
+
+
+@pytest.mark.parametrize("body", [180, 100, 260])
+def test_a_goalkeeper_who_is_told_to_catch_aims_by_himself(body):
+    def keeper(belief):
+        return catch_ball(belief) if belief.catch_chance and not belief.back_pass else stand(belief)
+
+    scene = scene_with((43.5, 0), l9=(43, 0), r1=(50, 0.7, body))
+    shot = kick_once((1.5, 0), stand)
+    assert share("caught", scene, shot, keeper) >= 0.9 and share("caught", scene, shot, stand) == 0
+
+
+@pytest.mark.parametrize(("watched", "unseen"), [(1, 2), (2, 1)])
+def test_a_defender_sees_the_man_at_whom_he_looks(watched, unseen):
+    ages = []
+
+    def defence(belief):
+        ages.append(belief.ages[11:][[watched, unseen]])
+        return stand(belief).also({"look_at_ball": {}}, look_at(belief.players[11 + watched]))
+
+    sl.play_attack(scene_with((0.5, 0), l9=(0, 0), l2=(20, 10), l3=(20, -10), r2=(20, 0)), stand, defence, noisy=True)
+    assert ages[20][0] <= 1 and ages[20][1] > 15

@@ -15,6 +15,10 @@ def _actions(*actions, flags=""):
     return "PlayerActions", " ".join(f"actions {{ {action} }}" for action in actions) + f" {flags}"
 
 
+def _unplanned(*actions, flags=""):
+    return _actions(*actions, "turn {}", "helios_offensive_planner {}", flags=flags)
+
+
 def _xy(name, x, y):
     return f"{name} {{ x: {x} y: {y} }}"
 
@@ -28,43 +32,50 @@ _CALL = f"{_xy('receiver_point', 4, 12)} {_xy('ball_position', 1.735, 0)} {_xy('
 _PASSES = "direct_pass: true lead_pass: true through_pass: true cross: true"
 _PLANNER = "short_dribble: true long_dribble: true simple_shoot: true"
 TEXTS = {
-    "pass": _actions(
+    "pass": _unplanned(
         "kick { power: 50 }",
         f"say {{ pass_message {{ receiver_uniform_number: 7 {_CALL} }} }}",
         *(_HOLD, _SCAN),
         flags=_OURS,
     ),
-    "setting up": _actions(
+    "setting up": _unplanned(
         f"body_smart_kick {{ {_xy('target_point', 30.385, 0)} "
         "first_speed: 3 first_speed_threshold: 2.7 max_steps: 3 }",
         *(_HOLD, _SCAN),
         flags=_OURS,
     ),
-    "hold": _actions(_HOLD, _SCAN, flags=_OURS),
-    "hold after the host's shot": _actions(_HOLD, _SCAN, flags=_ALONE),
-    "hold in a scramble": _actions(_HOLD, _SCAN, flags=f"{_OURS} ignore_doforcekick: true"),
-    "run": _actions(
+    "hold": _unplanned(_HOLD, _SCAN, flags=_OURS),
+    "hold after the host's shot": _unplanned(_HOLD, _SCAN, flags=_ALONE),
+    "hold in a scramble": _unplanned(_HOLD, _SCAN, flags=f"{_OURS} ignore_doforcekick: true"),
+    "run": _unplanned(
         _TACKLE,
         f"body_go_to_point {{ {_xy('target_point', 5, -6)} distance_threshold: 0.5 max_dash_power: 70 }}",
         f"body_turn_to_point {{ {_xy('target_point', 1, 2)} cycle: 1 }}",
-        *("neck_turn_to_ball_or_scan {}", "helios_basic_move {}", "helios_offensive_planner {}"),
+        *("neck_turn_to_ball_or_scan {}", "helios_basic_move {}"),
     ),
-    "chase": _actions(
+    "chase": _unplanned(
         _TACKLE,
         f"body_intercept {{ save_recovery: true {_xy('face_point', 52.5, 0)} }}",
         *("neck_offensive_intercept_neck {}", "helios_basic_move {}"),
     ),
-    "commands": _actions(
+    "commands": _unplanned(
         *("dash { power: 80 relative_direction: -45 }", "turn { relative_direction: 30 }"),
         "kick { power: 10 relative_direction: 90 }",
         *("tackle { power_or_dir: -20 }", "body_clear_ball {}", "neck_turn_to_ball {}"),
         *("neck_turn_to_goalie_or_scan { count_threshold: 1 }", "neck_turn_to_low_conf_teammate {}"),
     ),
+    "catch": _unplanned(
+        *("catch {}", "neck_turn_to_ball {}", "move { x: -40 y: 3 }", "tackle { power_or_dir: 15 foul: true }"),
+        f"neck_turn_to_point {{ {_xy('target_point', 4, 12)} }}",
+        f"say {{ pass_request_message {{ {_xy('target_point', 1, 2)} }} }}",
+        f"say {{ dribble_message {{ {_xy('target_point', 1, 2)} queue_count: 3 }} }}",
+    ),
     "host's dribble": _actions(f"helios_offensive_planner {{ {_PLANNER} }}"),
     "host's kick": _actions(f"helios_offensive_planner {{ {_PLANNER} {_PASSES} }}"),
-    "host's move": _actions("helios_basic_move {}"),
-    "host's goalkeeper": _actions("helios_goalie {}"),
+    "host's move": _unplanned("helios_basic_move {}"),
+    "host's goalkeeper": _unplanned("helios_goalie {}"),
     "host's set play": _actions("helios_set_play {}"),
+    "host's set play from afar": _unplanned("helios_set_play {}"),
     "host's penalty": _actions("helios_penalty {}"),
     "coach": ("CoachActions", "actions { do_helios_substitute {} } actions { do_helios_say_player_types {} }"),
 }
@@ -96,6 +107,13 @@ TEXTS |= {
     "near their goal": _world(f"ball {{ {_xy('position', 30.385, 0)} }} {_seen('our', 9, 30, 0)}"),
     "as the goalkeeper": _world("self { is_goalie: true }"),
     "at a kick-in": _world("game_mode_type: KickIn_"),
+    "far from the ball": _world("intercept_table { self_reach_steps: 3 }"),
+    "late in a hard match": _world(
+        "our_team_score: 2 their_team_score: 1 set_play_count: 7 last_kick_side: LEFT self { card: YELLOW }"
+    ),
+    "able to catch": _world("self { catch_probability: 0.5 }"),
+    "in our area": _world(f"ball {{ {_xy('position', -45, 3)} }}"),
+    "after a catch": _world("game_mode_type: GoalieCatch_ game_mode_side: LEFT"),
     "in a shoot-out": _world("is_penalty_kick_mode: true"),
     "unlimited stamina": _world("self { stamina_capacity: -1 }"),
     "a cycle later": _world("cycle: 101"),

@@ -28,6 +28,11 @@ COMMANDS = (
         {"look_for_mates": {}},
     ),
 )
+RARER_COMMANDS = (
+    *({"move": {"x": -40, "y": 3}}, {"tackle": {"direction": 15, "foul": True}}, team.look_at([4, 12, 0, 0, 90])),
+    {"say": {"ask_for_pass": {"target": {"x": 1, "y": 2}}}},
+    {"say": {"dribble": {"target": {"x": 1, "y": 2}, "cycles": 3}}},
+)
 
 
 def state(*names):
@@ -74,6 +79,8 @@ def believed(*names):
         ("run", lambda belief: team.run_to(replace(belief, opponent_cycles=9), (5, -6), 70, 0.5, face=(1, 2)), []),
         ("chase", chase_ball, []),
         ("commands", lambda _: team.Orders(COMMANDS), []),
+        ("catch", lambda belief: team.catch_ball(belief).also(*RARER_COMMANDS), []),
+        ("host's set play from afar", lambda _: None, ["at a kick-in", "far from the ball"]),
         ("host's kick", lambda _: None, ["on the ball"]),
         ("host's move", lambda _: None, []),
         ("host's goalkeeper", lambda _: None, ["as the goalkeeper"]),
@@ -95,6 +102,23 @@ def test_a_body_that_was_not_seen_of_late_is_unknown_and_faces_the_ball_in_a_sce
     assert belief.known[[stale, never]].all() and belief.body_ages[[fresh, stale]].tolist() == [5, 6]
     for players in (belief.scene.players, belief.as_match().players[0]):
         assert players[[fresh, stale, never], 4] == pytest.approx([30, 90, 180])
+
+
+def test_he_knows_the_score_his_card_and_who_kicked_last():
+    early, late = believed("off the ball"), believed("off the ball", "late in a hard match")
+    assert (early.score, early.booked, early.back_pass, early.restart_cycles) == ((0, 0), False, False, 0)
+    assert (late.score, late.booked, late.back_pass, late.restart_cycles) == ((2, 1), True, True, 7)
+    assert not believed("off the ball", "late in a hard match", "on the right").back_pass
+
+
+def test_only_a_goalkeeper_in_his_area_and_in_open_play_can_catch():
+    def chance(*names):
+        return believed("off the ball", "able to catch", *names).catch_chance
+
+    assert chance("as the goalkeeper", "in our area") == 0.5
+    assert chance("as the goalkeeper") == chance("in our area") == 0
+    holding = believed("off the ball", "able to catch", "as the goalkeeper", "in our area", "after a catch")
+    assert (holding.mode, holding.caught, holding.catch_chance) == ("free_kick_l", True, 0)
 
 
 def test_the_length_of_the_match_and_of_a_players_breath_are_the_servers():
