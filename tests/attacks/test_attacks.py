@@ -226,12 +226,12 @@ def test_a_stoppage_is_no_start(scenes):
         sl.play_attack([scenes[0], scenes[1].replace(mode="goal_l")])
 
 
-@pytest.mark.parametrize("body", [180, 100, 260])
-def test_a_goalkeeper_who_is_told_to_catch_aims_by_himself(body):
+@pytest.mark.parametrize(("body", "y"), [(180, 0.7), (100, -0.7), (260, 0.7)])
+def test_a_goalkeeper_who_is_told_to_catch_aims_by_himself(body, y):
     def keeper(belief):
         return catch_ball(belief) if belief.catch_chance and not belief.back_pass else stand(belief)
 
-    scene = scene_with((43.5, 0), l9=(43, 0), r1=(50, 0.7, body))
+    scene = scene_with((43.5, 0), l9=(43, 0), r1=(50, y, body))
     shot = kick_once((1.5, 0), stand)
     assert share("caught", scene, shot, keeper) >= 0.9 and share("caught", scene, shot, stand) == 0
 
