@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 from joblib import Parallel, delayed
-from joblib.parallel import get_active_backend
 
 from soccerlab.attacks import engine
 from soccerlab.attacks.played import Attacks, outcomes_of
 from soccerlab.attacks.sides import Side
 from soccerlab.attacks.state import ATTACK, LONGEST_ATTACK, Host
+from soccerlab.cores import allowed_jobs
 from soccerlab.progress import with_progress
 from soccerlab.team.orders import Policy
 from soccerlab.trials.judge.batches import Batch
@@ -93,16 +93,12 @@ def play_in_the_judge(
     return Attacks(pitch.scenes, names[0], names[1], outcomes_of(ends["mode"], lost), cycles, ends, frames)
 
 
-def _workers() -> int:
-    return get_active_backend()[1] or -1
-
-
 def _with_hosts(pitch: Pitch, scene_of: Ints, seeds: Ints) -> list[tuple[Records, Ints, Bools]]:
     blocks = [slice(first, first + _HOSTS_BLOCK) for first in range(0, len(seeds), _HOSTS_BLOCK)]
     first = pitch.play_hosts(scene_of[blocks[0]], seeds[blocks[0]])
     if len(blocks) == 1:
         return [first]
-    parallel = Parallel(_workers(), backend="threading", return_as="generator")
+    parallel = Parallel(allowed_jobs(), backend="threading", return_as="generator")
     done = parallel(delayed(pitch.play_hosts)(scene_of[block], seeds[block]) for block in blocks[1:])
     return [first, *with_progress(done, "Playing attacks", "block", len(blocks) - 1)]
 
@@ -117,7 +113,7 @@ def _with_policies(
     start = time.perf_counter()
     played += _play_block(jobs[1:_POLICIES_BLOCK], *rules)
     blocks = [jobs[first : first + _POLICIES_BLOCK] for first in range(_POLICIES_BLOCK, len(jobs), _POLICIES_BLOCK)]
-    workers = _workers() if (time.perf_counter() - start) * len(blocks) > _WORTH_WORKERS else 1
+    workers = allowed_jobs() if (time.perf_counter() - start) * len(blocks) > _WORTH_WORKERS else 1
     done = Parallel(workers, return_as="generator")(delayed(_play_block)(block, *rules) for block in blocks)
     return played + [each for block in with_progress(done, "Playing attacks", "block", len(blocks)) for each in block]
 

@@ -23,19 +23,18 @@ from soccerlab.trials.judge.state import Records
 from soccerlab.trials.server.sandbox import DrillError
 from soccerlab.trials.server.settings import IN_STEP_DEADLINE_MS, Settings, Team, find_server, load_settings
 from soccerlab.trials.server.staging import HOLD_CYCLES, hold, play_trials, set_down, stoppage
+from soccerlab.trials.server.summaries import describe_fallbacks, too_frequent_fallback
 from soccerlab.trials.server.trainer import Server, Sight, running_server
 from soccerlab.world import modes, rules
 from soccerlab.world.geometry import from_polar
-from soccerlab.world.kick import DEFAULT_REACH
 from soccerlab.world.numeric import Bools
 from soccerlab.world.physics import DEFAULT_PHYSICS, RESTED
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
-from soccerlab.world.scene import Scene
+from soccerlab.world.scene import Scene, within_reach
 from soccerlab.world.scene_checks import SceneError
 
 _PATIENCE = 120.0  # seconds for a program to start or to answer
 _ROLES = ("attackers", "defenders")
-_MOST_FAILURES = 0.01  # share of its answers that a policy may leave to the host by raising or being late
 _BENCH = np.array([(-50.0 + player, -HALF_WIDTH - 20.0, 0.0, 0.0, 0.0) for player in range(PLAYERS)])
 _BESIDE = 2.7  # m from the kicker at which the ball waits, beyond anybody's tackle
 _DASH = 0.6  # m that the kicker runs towards it in a cycle
@@ -93,10 +92,8 @@ def _as_team(side: Policy | str | Team, role: str, settings: Settings) -> Iterat
         serve(policy, f"unix:{Path(folder, role)}", 1, deadline_ms=IN_STEP_DEADLINE_MS) as service,
     ):
         yield Team(role, [proxy.absolute(), "-t", "{name}", *service.proxy_options], proxy.absolute().parent)
-    answers = service.records.answers
-    if (failures := answers["raised"] + answers["late"]) > _MOST_FAILURES * answers.total():
-        cause = "; ".join(service.records.errors) or "it was late"
-        raise DrillError(f"the {role}' policy left {failures:,} of {answers.total():,} answers to the host: {cause}")
+    if too_frequent_fallback(summary := service.records.summary()):
+        raise DrillError(f"the attacks do not count. {describe_fallbacks(f'the {role}', [summary])}")
 
 
 def _names_a_policy(name: str) -> bool:
@@ -112,9 +109,7 @@ def _attack(server: Server, scene: Scene) -> tuple[Records, bool]:
     frames["ball"][0], frames["players"][0], frames["stamina"] = scene.ball, np.nan_to_num(scene.players), RESTED
     for cycle in range(1, LONGEST_ATTACK + 1):
         before, frame = frames[cycle - 1], frames[cycle]
-        could_kick = scene.active & (
-            np.hypot(*(before["players"][:, :2] - before["ball"][:2]).T) <= DEFAULT_REACH + 1e-4
-        )
+        could_kick = scene.active & within_reach(before["ball"], before["players"], scene.types, scene.physics)
         sight = server.step()
         server.place_players(_BENCH, np.flatnonzero(absent))
         _note(sight, before, frame, could_kick)

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from soccerlab.cores import allowed_jobs
 from soccerlab.logs.limits import LogError, LogWarning
 from soccerlab.logs.match import Match
 from soccerlab.logs.reader import read_quietly
@@ -101,8 +102,7 @@ def _run(jobs: list[tuple[Any, ...]]) -> Iterator[_Outcome]:
         return (_read_and_apply(*job) for job in jobs)
     import joblib  # Importing it takes longer than reading one log.
 
-    backend, n_jobs = joblib.parallel.get_active_backend()
-    n_jobs = -1 if n_jobs is None else n_jobs
+    backend, n_jobs = joblib.parallel.get_active_backend()[0], allowed_jobs()
     if isinstance(backend, joblib.parallel.LokyBackend):  # An idle process would still cost its start.
         n_jobs = min(joblib.effective_n_jobs(n_jobs), len(jobs))
     parallel = joblib.Parallel(n_jobs, return_as="generator" if backend.supports_return_generator else "list")

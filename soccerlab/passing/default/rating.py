@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from soccerlab.compiler import compiled
+from soccerlab.cores import allowed_jobs
 from soccerlab.passing.default.model import PassModel, checked_model
 from soccerlab.passing.default.network import log_odds
 from soccerlab.passing.default.race import next_cycle, start_kick
@@ -98,10 +99,10 @@ def rate_kicks(
 
 
 def _on_all_cores(work: Callable[[int], None], blocks: range) -> None:
-    from joblib.parallel import effective_n_jobs, get_active_backend  # A few kicks should not wait for this import.
+    from joblib import effective_n_jobs  # A few kicks should not wait for this import.
 
     # Not joblib's own threads: it looks for their results only every 10 ms.
-    with ThreadPoolExecutor(effective_n_jobs(get_active_backend()[1] or -1)) as threads:
+    with ThreadPoolExecutor(effective_n_jobs(allowed_jobs())) as threads:
         list(with_progress(threads.map(work, blocks), "Rating kicks", "block", len(blocks)))
 
 

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from soccerlab.cores import allowed_jobs
 from soccerlab.progress import with_progress
 from soccerlab.trials.judge.simulation import Paths, simulate, workspace
 from soccerlab.trials.judge.state import BEHAVIOUR, GAME, RESULT, SIDESTEP_ANGLE, Behaviour, Records
@@ -64,9 +65,8 @@ class Batch:
             play_block(*blocks[0], seeds[0])
         elif blocks:
             from joblib import Parallel, delayed  # A single kick should not wait for this import.
-            from joblib.parallel import get_active_backend
 
-            parallel = Parallel(get_active_backend()[1] or -1, backend="threading", return_as="generator")
+            parallel = Parallel(allowed_jobs(), backend="threading", return_as="generator")
             done = parallel(delayed(play_block)(*block, seed) for block, seed in zip(blocks, seeds, strict=True))
             list(with_progress(done, "Playing out", "block", len(blocks)))
         return results

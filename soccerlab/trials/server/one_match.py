@@ -13,7 +13,7 @@ from soccerlab.files import StrPath
 from soccerlab.logs import Match, flags, read_match
 from soccerlab.trials.server.sandbox import DrillError, Sandbox
 from soccerlab.trials.server.settings import Settings, Team
-from soccerlab.trials.server.summaries import describe_fallbacks, read_summary
+from soccerlab.trials.server.summaries import describe_fallbacks, read_summary, too_frequent_fallback
 from soccerlab.trials.server.watch import POLL_SECONDS, ServerEndedError, Watch
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
@@ -37,7 +37,6 @@ _LEFT = re.compile(r"A player disconnected : \((\S+) (\d+)\)")
 _LEAST_STEP = 0.05  # m in a cycle
 _PUSHED = 0.05  # the share of cycles in which a team that does nothing may still be moved by collisions
 _SHORTEST_TO_JUDGE, _LONGEST_STANDSTILL = 50, 300  # cycles of open play
-_MOST_FALLBACKS = 0.005  # of a team's answers; one in a hundred or so is on the ball
 
 
 class SpoiltError(DrillError):
@@ -133,12 +132,9 @@ def _check_leavers(watch: Watch, match: Match) -> None:
 
 def _check_policy(watch: Watch, team: Team) -> None:
     """A match that the host played in a policy's place says nothing of that policy."""
-    if summary := read_summary(watch.kept_folder(team)):
-        answers = summary["answers"]
-        for kind, error in (("raised", DrillError), ("late", SpoiltError)):
-            if answers.get(kind, 0) > _MOST_FALLBACKS * sum(answers.values()):
-                cause = describe_fallbacks(team.name, [summary])
-                raise error(f"the match does not count. {cause}\n{watch.last_words()}")
+    if (summary := read_summary(watch.kept_folder(team))) and (kind := too_frequent_fallback(summary)):
+        error = DrillError if kind == "raised" else SpoiltError
+        raise error(f"the match does not count. {describe_fallbacks(team.name, [summary])}\n{watch.last_words()}")
 
 
 def _check_movement(watch: Watch, match: Match, side: int) -> None:

@@ -10,6 +10,7 @@ from soccerlab.stored import StoredFormat
 SUMMARY, SUMMARY_FILE = StoredFormat("soccerlab answer summary"), "summary.json"
 _FIRST_FORM = StoredFormat("soccerlab tally")  # the same content, as 0.2.0 and 0.3.0 named it
 SUMMARY_FILES = (SUMMARY_FILE, "tally.json")
+_MOST_FALLBACKS = 0.005  # of a team's answers; one in a hundred or so is on the ball
 
 
 def opened_summary(content: bytes) -> dict[str, Any]:
@@ -34,6 +35,13 @@ def read_summary(folder: Path) -> dict[str, Any] | None:
 def fallbacks(summary: dict[str, Any]) -> int:
     """The answers that the host gave because the policy raised or was late."""
     return summary["answers"].get("late", 0) + summary["answers"].get("raised", 0)
+
+
+def too_frequent_fallback(summary: dict[str, Any]) -> str | None:
+    """Whether the policy "raised" or was "late" so often that the result says nothing of it."""
+    answers = summary["answers"]
+    most = _MOST_FALLBACKS * sum(answers.values())
+    return next((kind for kind in ("raised", "late") if answers.get(kind, 0) > most), None)
 
 
 def describe_fallbacks(team: str, summaries: list[dict[str, Any]]) -> str:
