@@ -23,6 +23,7 @@ PARTS = (
     "planning",
     "judging",
     "attacking",
+    "serving",
     "forecasting",
     "sppm",
     "many_logs",

@@ -1,6 +1,7 @@
 from .arms import ARMS as ARMS
 from .arms import load_policy as load_policy
 from .belief import Belief as Belief
+from .borrowing import scene_from_proxy as scene_from_proxy
 from .decision_records import load_decisions as load_decisions
 from .decisions.blocking import Block as Block
 from .decisions.blocking import tackle as tackle
