@@ -1,7 +1,10 @@
 """The service and the shipped policies, against messages that the real proxy sent."""
 
 import json
+import os
 import re
+import shutil
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -9,6 +12,7 @@ from pathlib import Path
 import grpc
 import numpy as np
 import pytest
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from test_live_answers import VECTORS, passing
 
 from soccerlab import team
@@ -177,3 +181,52 @@ def test_an_unseen_goalkeeper_is_put_before_his_goal():
     [belief], keeper = seen, seen[0].goalkeepers[-1]
     assert np.flatnonzero(belief.known[11:]).tolist() == [keeper - 11]
     assert belief.players[keeper, 0] > 48 and belief.ages[keeper] > 10
+
+
+def in_foreign_classes(name, content):
+    """A message of another team's classes. They know none of its fields, and protobuf keeps those as they are."""
+    file = descriptor_pb2.FileDescriptorProto(name="service.proto", package="protos", message_type=[{"name": name}])
+    declared = descriptor_pool.DescriptorPool().AddSerializedFile(file.SerializeToString())
+    return message_factory.GetMessageClass(declared.message_types_by_name[name]).FromString(content)
+
+
+def test_another_teams_state_gives_the_scene_that_the_player_believes(beliefs):
+    server = in_foreign_classes("ServerParam", next(each for call, each in HEARD if call == "SendServerParams"))
+    types = [in_foreign_classes("PlayerType", each) for call, each in HEARD if call == "SendPlayerType"][:18]
+    world = messages.State.FromString(ON_BALL).world
+    expected = next(belief for belief in beliefs if belief.can_kick).scene
+    for state, given in [
+        (in_foreign_classes("State", ON_BALL), types),
+        (in_foreign_classes("WorldModel", world.SerializeToString()), dict(enumerate(types))),
+    ]:
+        scene = team.scene_from_proxy(state, server, given)
+        assert (scene.kicker, scene.physics) == (expected.kicker, expected.physics) and scene.types.any()
+        for name in ("ball", "players", "ages", "types"):
+            np.testing.assert_array_equal(getattr(scene, name), getattr(expected, name))
+    for arguments, cause in [
+        ((server, server, types), "State or WorldModel, not a ServerParam"),
+        ((state, None, types), "ServerParam, not a NoneType"),
+        ((state, server, {}), "player types are missing"),
+        ((in_foreign_classes("State", b""), server, types), "no player of its own"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            team.scene_from_proxy(*arguments)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Competitions run on Linux.")
+@pytest.mark.parametrize(("number", "role"), [(1, "--goalie"), (11, "--player"), (12, "--coach")])
+def test_a_competitions_start_gives_one_agent_a_service_and_kill_ends_both(number, role, tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[2] / "scripts/competition", tmp_path / "our team")
+    for program in (folder / "proxy/start-agent.sh", folder / "venv/bin/soccerlab"):
+        program.parent.mkdir(parents=True)
+        program.write_text('#!/bin/sh\necho "$*"\nsleep 600\n')
+        program.chmod(0o755)
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    command = [folder / "start", "server.example", folder, str(number)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as start:
+        agent, service = sorted(start.stdout.readline().split() for _ in range(2))
+        subprocess.run([folder / "kill"], env=environment, check=True)
+        start.communicate(timeout=60)  # Whatever still ran would keep the pipe open.
+    assert agent[:3] == [role, "--host", "server.example"]
+    assert agent[agent.index("--rpc-host") + 1] == service[service.index("--host") + 1]
+    assert list(tmp_path.iterdir()) == [folder]
