@@ -135,7 +135,6 @@ def run_to(
         {"go_to": {"target": point(target), "within": within, "power": power}},
         {"face": {"target": point(belief.ball[:2] + belief.ball[2:] if face is None else face), "cycles": 1}},
         {"look_at_ball": {}} if close else {"look_at_ball_or_scan": {"if_older_than": 0}},
-        {"host_move": {}},
     )
     return Orders(actions, kind, np.asarray(target, dtype=float))
 

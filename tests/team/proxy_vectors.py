@@ -51,9 +51,9 @@ TEXTS = {
         _TACKLE,
         f"body_go_to_point {{ {_xy('target_point', 5, -6)} distance_threshold: 0.5 max_dash_power: 70 }}",
         f"body_turn_to_point {{ {_xy('target_point', 1, 2)} cycle: 1 }}",
-        *("neck_turn_to_ball_or_scan {}", "helios_basic_move {}"),
+        "neck_turn_to_ball_or_scan {}",
     ),
-    "chase": _unplanned(
+    "chase": _actions(
         _TACKLE,
         f"body_intercept {{ save_recovery: true {_xy('face_point', 52.5, 0)} }}",
         *("neck_offensive_intercept_neck {}", "helios_basic_move {}"),
@@ -72,8 +72,9 @@ TEXTS = {
     ),
     "host's dribble": _actions(f"helios_offensive_planner {{ {_PLANNER} }}"),
     "host's kick": _actions(f"helios_offensive_planner {{ {_PLANNER} {_PASSES} }}"),
-    "host's move": _unplanned("helios_basic_move {}"),
-    "host's goalkeeper": _unplanned("helios_goalie {}"),
+    "host's move": _actions("helios_basic_move {}"),
+    "host's move from afar": _unplanned("helios_basic_move {}"),
+    "host's goalkeeper": _actions("helios_goalie {}"),
     "host's set play": _actions("helios_set_play {}"),
     "host's set play from afar": _unplanned("helios_set_play {}"),
     "host's penalty": _actions("helios_penalty {}"),

@@ -82,6 +82,7 @@ def believed(*names):
         ("catch", lambda belief: team.catch_ball(belief).also(*RARER_COMMANDS), []),
         ("host's set play from afar", lambda _: None, ["at a kick-in", "far from the ball"]),
         ("host's kick", lambda _: None, ["on the ball"]),
+        ("host's move from afar", lambda _: None, ["far from the ball"]),
         ("host's move", lambda _: None, []),
         ("host's goalkeeper", lambda _: None, ["as the goalkeeper"]),
         ("host's set play", lambda _: None, ["at a kick-in"]),
