@@ -5,7 +5,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from soccerlab.team.belief import Belief
@@ -19,13 +19,9 @@ from soccerlab.world.modes import PLAY_ON
 from soccerlab.world.pitch import LEFT, RIGHT
 
 _LOG = logging.getLogger("soccerlab.team")
-# Unless an answer names its planner, the proxy searches for kicks for every player in every cycle. With no kind of
-# kick to try, it skips that. The turn is what he would do with no command, and keeps him from playing the empty plan.
-_NO_SEARCH: tuple[Action, ...] = ({"turn": {}}, {"host_planner": {}})
-# These read the search's result: some only near the ball, for the neck or a set play. Without one, the proxy crashes.
-_READ_THE_SEARCH = frozenset(("host_planner", "host_penalty"))
-_READ_IT_NEAR_THE_BALL = _READ_THE_SEARCH | {"host_move", "host_goalkeeper", "host_set_play", "look_ahead"}
-_NEAR_THE_BALL = 2  # cycles
+_HOST: dict[str, Action] = {"kick": HOST_KICK} | {
+    name: {f"host_{name}": {}} for name in ("goalkeeper", "move", "set_play", "penalty")
+}
 _COACH = messages.CoachActions(actions=[{"choose_types": {}}, {"say_types": {}}]).SerializeToString()
 _PLAYER_ROLE = 0
 _NO_PARAMETERS = (
@@ -87,8 +83,12 @@ class Answers:
                 kind = "raised"
                 if self.records.is_new(f"{type(error).__name__}: {error}"):
                     _LOG.warning("the policy raised at cycle %d, so the host decided", world.cycle, exc_info=error)
+        if answer is None:
+            actions = (_HOST[_host_behaviour(world)],)
+            spared = actions if state.host_must_act else senses.search.spared(actions, world)
+            answer = messages.Actions(actions=spared).SerializeToString()
         self.records.count((world.cycle, world.stopped_cycles), kind, spent + time.thread_time() - start)
-        return answer or _hosts_answer(_host_behaviour(world), _is_near_the_ball(world))
+        return answer
 
     def _decide(self, senses: Senses, world: Any, arrival: float) -> tuple[str, bytes | None, float]:
         """The kind of answer, the answer unless it is the host's, and the seconds that the policy took."""
@@ -104,7 +104,7 @@ class Answers:
         orders, spent = call.result()
         if orders is None or (orders.host_scramble and _is_scramble(world)):
             return "host", None, spent
-        answer = _encoded(belief, orders, _is_near_the_ball(world))
+        answer = _encoded(belief, orders, senses.search.spared(orders.actions, world))
         if decision:
             decision.obey(belief, orders)
         return orders.kind, answer, spent
@@ -127,31 +127,16 @@ def _is_scramble(world: Any) -> bool:
     return world.me.can_kick and world.opponent_can_kick and not world.me.goalkeeper and mode_of(world) == PLAY_ON
 
 
-def _encoded(belief: Belief, orders: Orders, near_the_ball: bool) -> bytes:
+def _encoded(belief: Belief, orders: Orders, actions: Sequence[Action]) -> bytes:
     """On the ball, each of the proxy's own reflexes would take the place of our orders without a word."""
     ours = belief.can_kick and not orders.actions[0].get("host_planner")
     return messages.Actions(
-        actions=_without_needless_search(orders.actions, near_the_ball),
+        actions=actions,
         no_intention=ours,  # what is left of the host's last dribble or run
         no_heard_pass=ours,
         no_host_shot=ours and not orders.host_shot,
         no_forced_kick=not orders.host_scramble,
     ).SerializeToString()
-
-
-@cache
-def _hosts_answer(behaviour: str, near_the_ball: bool) -> bytes:
-    action = HOST_KICK if behaviour == "kick" else {f"host_{behaviour}": {}}
-    return messages.Actions(actions=_without_needless_search((action,), near_the_ball)).SerializeToString()
-
-
-def _without_needless_search(actions: Sequence[Action], near_the_ball: bool) -> Sequence[Action]:
-    readers = _READ_IT_NEAR_THE_BALL if near_the_ball else _READ_THE_SEARCH
-    return (*actions, *_NO_SEARCH) if all(map(readers.isdisjoint, actions)) else actions
-
-
-def _is_near_the_ball(world: Any) -> bool:
-    return world.me.can_kick or world.race.own_cycles <= _NEAR_THE_BALL
 
 
 def _host_behaviour(world: Any) -> str:

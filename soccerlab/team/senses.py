@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from soccerlab.team.belief import Belief, Memory
+from soccerlab.team.host_search import HostSearch
 from soccerlab.team.protocol import CAUGHT_MODE, MODES
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
@@ -30,6 +31,7 @@ class Senses:
         self._server: dict[str, float] = {}
         self._types: dict[int, dict[str, float]] = {}
         self._memory = Memory()
+        self.search = HostSearch()
 
     def learn_server(self, message: Any) -> None:
         self._server = _numbers(message)

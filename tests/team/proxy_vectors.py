@@ -31,13 +31,11 @@ _TACKLE = "helios_basic_tackle { min_prob: 0.8 body_thr: 80 }"
 _CALL = f"{_xy('receiver_point', 4, 12)} {_xy('ball_position', 1.735, 0)} {_xy('ball_velocity', 1.269, 0)}"
 _PASSES = "direct_pass: true lead_pass: true through_pass: true cross: true"
 _PLANNER = "short_dribble: true long_dribble: true simple_shoot: true"
+_PASS = "kick { power: 50 }", f"say {{ pass_message {{ receiver_uniform_number: 7 {_CALL} }} }}", _HOLD, _SCAN
 TEXTS = {
-    "pass": _unplanned(
-        "kick { power: 50 }",
-        f"say {{ pass_message {{ receiver_uniform_number: 7 {_CALL} }} }}",
-        *(_HOLD, _SCAN),
-        flags=_OURS,
-    ),
+    "pass": _unplanned(*_PASS, flags=_OURS),
+    "first pass": _actions(*_PASS, flags=_OURS),
+    "first hold": _actions(_HOLD, _SCAN, flags=_OURS),
     "setting up": _unplanned(
         f"body_smart_kick {{ {_xy('target_point', 30.385, 0)} "
         "first_speed: 3 first_speed_threshold: 2.7 max_steps: 3 }",
@@ -112,6 +110,7 @@ TEXTS |= {
     "late in a hard match": _world(
         "our_team_score: 2 their_team_score: 1 set_play_count: 7 last_kick_side: LEFT self { card: YELLOW }"
     ),
+    "before the kick-off": ("State", "need_preprocess: true"),
     "able to catch": _world("self { catch_probability: 0.5 }"),
     "in our area": _world(f"ball {{ {_xy('position', -45, 3)} }}"),
     "after a catch": _world("game_mode_type: GoalieCatch_ game_mode_side: LEFT"),

@@ -12,6 +12,7 @@ from test_live_decisions import belief_of
 from soccerlab import team
 from soccerlab.team.answers import Answers
 from soccerlab.team.decision_records import read_columns, write_columns
+from soccerlab.team.host_search import FIRST_SEARCHES
 from soccerlab.team.orders import HOST_DRIBBLE, chase_ball
 from soccerlab.team.protocol import COACH_CALL, PLAYER_CALL
 from soccerlab.team.records import load_messages
@@ -90,7 +91,16 @@ def believed(*names):
     ],
 )
 def test_an_answer_is_the_bytes_that_the_proxys_schema_gives(expected, policy, situation):
-    assert Answers(policy, None)(PLAYER_CALL, state("off the ball", *situation)) == VECTORS[expected]
+    answers = Answers(policy, None)
+    *_, settled = (answers(PLAYER_CALL, state("off the ball", *situation)) for _ in range(FIRST_SEARCHES + 1))
+    assert settled == VECTORS[expected]
+
+
+def test_the_proxy_has_searched_for_kicks_before_it_is_first_spared_that():
+    answers, far = Answers(lambda _: None, None), state("off the ball", "far from the ball")
+    for _ in range(2 * FIRST_SEARCHES):
+        answers(PLAYER_CALL, far + VECTORS["before the kick-off"])
+    assert answers(PLAYER_CALL, far) == VECTORS["host's move"]
 
 
 def test_the_coach_deals_out_the_types_and_says_them():

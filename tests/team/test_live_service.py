@@ -93,7 +93,7 @@ def test_the_service_answers_over_grpc_and_never_replaces_its_records(tmp_path):
             caller(channel)(PLAYER_CALL, ON_BALL)
         with channel_to(service) as channel:
             call = caller(channel)
-            assert call(PLAYER_CALL, VECTORS["on the ball"]) == VECTORS["pass"]
+            assert call(PLAYER_CALL, VECTORS["on the ball"]) == VECTORS["first pass"]
             assert call(COACH_CALL, b"") == VECTORS["coach"]
     [also] = tmp_path.glob("also-*")
     assert [team.load_decisions(folder).kind.item() for folder in (tmp_path, also)] == ["host", "pass"]
@@ -153,7 +153,7 @@ def test_a_policy_that_raises_or_hangs_leaves_the_cycle_to_the_host():
             call = caller(channel)
             answers = [call(PLAYER_CALL, VECTORS["on the ball"]) for _ in range(5)]
     release.set()
-    assert answers == [VECTORS["host's kick"]] * 4 + [VECTORS["hold"]]
+    assert answers == [VECTORS["host's kick"]] * 4 + [VECTORS["first hold"]]
     assert service.records.answers == {"raised": 3, "late": 1, "hold": 1}
 
 
