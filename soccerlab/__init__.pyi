@@ -13,6 +13,7 @@ from .models import load_model as load_model
 from .passing import Budget as Budget
 from .passing import Plan as Plan
 from .passing import pass_probability as pass_probability
+from .passing import plan_action as plan_action
 from .passing import plan_pass as plan_pass
 from .passing import why_no_pass as why_no_pass
 from .value import position_value as position_value

@@ -18,6 +18,7 @@ def compile_all() -> None:
     scene = match.scene(frame)
     velocity = scene.ball[2:]
     sl.plan_pass(scene, budget_steps=1)
+    sl.plan_action(scene, budget_steps=1).explain()
     sl.pass_probability(scene, velocity)
     kick_map(scene, heading_step=90.0, speed_step=1.0)
     play_out(scene, velocity, repeats=1)

@@ -14,6 +14,7 @@ from soccerlab.logs import Match, MatchSources
 from soccerlab.logs.parallel import map_distinct
 from soccerlab.passing.default.fitting import STEPS, Experience, fine_tuned, trained_model
 from soccerlab.passing.default.model import PassModel, checked_model
+from soccerlab.trials.known_dribbles import believed_dribbles, logged_dribbles
 from soccerlab.trials.known_kicks import (
     believed_kicks,
     drilled_kicks,
@@ -74,17 +75,19 @@ def _experience(matches: MatchSources) -> tuple[Experience, frozenset[str]]:
     attacks = [part.attacks for part, count in zip(parts, players, strict=True) if count >= max(players) - 1]
     beliefs = list(chain.from_iterable(part.beliefs for part in parts))
     live_beliefs = list(chain.from_iterable(part.live_beliefs for part in parts))
-    return Experience(kicks, np.concatenate(attacks), beliefs, live_beliefs), frozenset(fingerprints)
+    dribbles = pd.concat([part.dribbles for part in parts], ignore_index=True)
+    return Experience(kicks, np.concatenate(attacks), beliefs, live_beliefs, dribbles), frozenset(fingerprints)
 
 
 def _of_match(match: Match) -> tuple[Experience, int, str]:
     """Its experience, its number of players and its fingerprint."""
     require_rateable(match.physics, match.source)
-    kicks, live_beliefs = [logged_kicks(match)], []
+    kicks, dribbles, live_beliefs = [logged_kicks(match)], [logged_dribbles(match)], []
     for decisions in decisions_beside(match):
         kicks.append(believed_kicks(match, decisions))
+        dribbles.append(believed_dribbles(match, decisions))
         telling = decisions.kind.str.contains("pass|shot") | (decisions.index % _DECISIONS_PER_BELIEF == 0)
         live_beliefs += real_beliefs(match, decisions[telling])
     made_up = [] if live_beliefs else made_up_beliefs(match, len(match) // _FRAMES_PER_BELIEF)
-    experience = Experience(pd.concat(kicks), attack_records(match), made_up, live_beliefs)
+    experience = Experience(pd.concat(kicks), attack_records(match), made_up, live_beliefs, pd.concat(dribbles))
     return experience, int(match.active.sum(axis=1).max()), match.fingerprint

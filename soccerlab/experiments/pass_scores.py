@@ -44,6 +44,24 @@ def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater 
     return table.assign(scene=table.index)
 
 
+def rate_logged_shots(matches: MatchSources, rater: Rater = pass_probability) -> pd.DataFrame:
+    """The same columns for every shot of `match.actions` that one player kicked alone in open play. `kept` says that
+    it scored."""
+
+    def rate(match: Match) -> pd.DataFrame:
+        touches, shots = match.touches, match.actions.query("type == 'shot'").dropna(subset=["vx", "result"])
+        shots = shots.merge(touches.loc[(touches.kind == "kick") & ~touches.contested, ["frame", "player"]])
+        shots = shots[match.play_on[shots.frame.to_numpy()]]
+        stated = [
+            rater(match.scene(shot.frame, kicker=shot.player), np.array([[shot.vx, shot.vy]]), True)[0]
+            for shot in shots.itertuples()
+        ]
+        return pd.DataFrame({"stated": np.array(stated, float), "kept": (shots.result == "goal").to_numpy()})
+
+    table = pd.concat(map_distinct(rate, matches, "Rating shots"), ignore_index=True)
+    return table.assign(scene=table.index)
+
+
 def decisions_beside(match: Match) -> list[pd.DataFrame]:
     """The decisions of each of soccerlab's own teams in a match, where `soccerlab play` has kept them by its log."""
     paths = details_of(match.source).glob(f"*/{DECISIONS_FILE}")

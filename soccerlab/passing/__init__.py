@@ -1,5 +1,7 @@
 """From a scene to a plan."""
 
+from soccerlab.passing.default.action_plan import ActionPlan
+from soccerlab.passing.default.actions import ActionPlanner, plan_action
 from soccerlab.passing.default.explained import ExplainedPlan
 from soccerlab.passing.default.maps import KickMap, kick_map
 from soccerlab.passing.default.model import PassModel, shipped_model
@@ -11,6 +13,8 @@ from soccerlab.passing.planners import PLANNERS, plan_pass
 __all__ = [
     "DEFAULT_AMBITION",
     "PLANNERS",
+    "ActionPlan",
+    "ActionPlanner",
     "Budget",
     "DefaultPlanner",
     "ExplainedPlan",
@@ -21,6 +25,7 @@ __all__ = [
     "checked_plan",
     "kick_map",
     "pass_probability",
+    "plan_action",
     "plan_pass",
     "plan_passes",
     "shipped_model",

@@ -83,7 +83,7 @@ def checked_plan(scene: Scene, plan: object, planner: str = "the planner") -> Pl
         )
     try:
         Plan.for_kick(scene, plan.velocity)
-        if plan.receiver is not None and player_index(plan.receiver) not in scene.teammates:
+        if plan.receiver is not None and player_index(plan.receiver) not in (*scene.teammates, scene.kicker):
             raise ValueError(f"its receiver {player_name(plan.receiver)} is no team-mate of the kicker")
         if not math.dist(scene.kicked_velocity(plan.power, plan.direction), plan.velocity) <= _COMMAND_TOLERANCE:
             raise ValueError(f"(kick {plan.power} {plan.direction}) does not give its velocity in this scene")
@@ -111,6 +111,15 @@ def checked_budget(budget: object) -> Budget:
     if budget is not None and not isinstance(budget, Budget):
         raise ValueError(f"a planner takes a Budget, such as Budget(ms=5) or Budget(steps=500), not {budget!r:.40}")
     return budget or Budget()
+
+
+def budget_of(budget: object, ms: float | None, steps: int | None) -> Budget:
+    """The budget that was given in either of the two ways."""
+    if budget is None:
+        return Budget(ms, steps)
+    if not isinstance(budget, Budget) or ms is not None or steps is not None:
+        raise ValueError("give the budget either as a Budget, or by the names budget_ms and budget_steps")
+    return budget
 
 
 def with_options(planner: Callable[..., _Made], options: Mapping[str, Any]) -> _Made:

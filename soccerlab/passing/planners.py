@@ -7,7 +7,7 @@ from typing import Any
 from soccerlab.passing.default.planner import DefaultPlanner
 from soccerlab.passing.default.rating import pass_probability
 from soccerlab.passing.paper import PaperPlanner, RepairedPlanner
-from soccerlab.passing.plan import Budget, Plan, Planner, with_options
+from soccerlab.passing.plan import Budget, Plan, Planner, budget_of, with_options
 from soccerlab.world.scene import Scene
 
 PLANNERS: dict[str, Callable[..., Planner]] = {
@@ -40,11 +40,7 @@ def plan_pass(
     """
     if not isinstance(method, str) or method not in PLANNERS:
         raise ValueError(f"there is no method {method!r}; choose from {', '.join(PLANNERS)}")
-    if budget is None:
-        budget = Budget(budget_ms, budget_steps)
-    elif not isinstance(budget, Budget) or budget_ms is not None or budget_steps is not None:
-        raise ValueError("give the budget either as a Budget, or by the names budget_ms and budget_steps")
-    plan = with_options(PLANNERS[method], options)(scene, budget)
+    plan = with_options(PLANNERS[method], options)(scene, budget_of(budget, budget_ms, budget_steps))
     if plan is not None and plan.probability is None:
         return replace(plan, probability=float(pass_probability(scene, plan.velocity)))
     return plan

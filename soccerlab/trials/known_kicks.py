@@ -107,15 +107,20 @@ def _end_of(match: Match, frame: int, kicker: int) -> dict[str, Any] | None:
     rivals = takers[takers // TEAM_SIZE != side]
     first = rivals[0] if len(rivals) else takers[0] if len(takers) else NOBODY
     as_pass = match.passes.kept.to_numpy()[match.passes.frame.to_numpy() == frame]
-    end_x, end_y = facing_right(match.ball[end, :2], side)
     return {
         "kept": as_pass[0] if len(as_pass) else len(takers) == 1 and not len(rivals),
         "goal": first == NOBODY and match.play_mode[min(end + 1, len(match) - 1)] == modes.GOALS[side],
         "first": as_left_team(first, side),
-        "cycles": end - frame,
-        "end_x": end_x,
-        "end_y": end_y,
+        **end_at(match, frame, end, side),
     }
+
+
+def end_at(match: Match, frame: int, end: int, side: int) -> dict[str, Any]:
+    """When and where an action of one side ended, and where the players then were, as that side sees the pitch."""
+    end_x, end_y = facing_right(match.ball[end, :2], side)
+    places = facing_right(np.where(match.active[end, :, None], match.players[end, :, :2], np.nan), side)
+    places = places[as_left_team(np.arange(PLAYERS), side)]
+    return {"cycles": end - frame, "end_x": end_x, "end_y": end_y, "end_places": places}
 
 
 def made_up_beliefs(match: Match, count: int, seed: int = 0) -> list[tuple[Scene, Scene]]:

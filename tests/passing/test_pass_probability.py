@@ -229,7 +229,7 @@ def test_places_are_worth_more_nearer_the_goal():
     ("change", "cause"),
     [
         ({"format": "other"}, "not a soccerlab pass model"),
-        ({"version": 4}, "version 3.*upgrade"),
+        ({"version": 5}, "version 4.*upgrade"),
         ({"layers": []}, "damaged"),
         ({"layers": 3}, "damaged"),
         ({"rebound": [1]}, "damaged"),

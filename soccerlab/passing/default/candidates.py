@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from soccerlab.compiler import compiled
 from soccerlab.learning import Array, Namespace
+from soccerlab.passing.default.dribbles import fetch_cycle
 from soccerlab.passing.default.race import next_cycle, start_kick
 from soccerlab.passing.default.race_state import (
     FEATURE,
@@ -20,14 +21,16 @@ from soccerlab.passing.default.race_state import (
     new_race,
     set_scene,
 )
+from soccerlab.passing.default.rating import DRIBBLED, HELD, PASSED
 from soccerlab.progress import with_progress
 from soccerlab.world.motion import roll_distance
-from soccerlab.world.numeric import Ints, Singles
+from soccerlab.world.numeric import Bools, Ints, Singles
 from soccerlab.world.pitch import NOBODY, PLAYERS, TEAM_SIZE
 from soccerlab.world.scene_record import Record, record_type
 
 _STRAYED, _STRAYED_PER_METRE = 0.8, 0.15  # m, and m per m rolled, beyond which something has deflected the ball
 _LARGEST_LOGIT = 20.0
+_LATE = 3  # cycles
 # Of a candidate, beside his features. `keeps` is the chance that the ball is in play, if he is an onside team-mate.
 # The last two are the chances that a ball which nobody takes has hit the kicker, or gone in, by his cycle.
 _DETAILS = record_type([(name, np.float64) for name in ("cycle", "player", "keeps", "blocked", "scored")])
@@ -68,6 +71,12 @@ class Candidates(NamedTuple):
         rows, kicks = zip(*parts, strict=True)
         joined_rows = Rows._make(map(np.concatenate, zip(*rows, strict=True)))
         return cls(joined_rows, Kicks._make(map(np.concatenate, zip(*kicks, strict=True))))
+
+    def where(self, chosen: Bools) -> Self:
+        """Those of some kicks."""
+        of_rows = np.repeat(chosen, self.kicks.rows)
+        rows = Rows._make(column[of_rows] for column in self.rows)
+        return self._replace(rows=rows, kicks=Kicks._make(column[chosen] for column in self.kicks))
 
 
 class Layout(NamedTuple):
@@ -118,6 +127,8 @@ def find_candidates(kicks: pd.DataFrame) -> Candidates:
     kept, goal            how it ended
     first                 who took the ball, or -1
     cycles, end_x, end_y  when and where it was taken, or play stopped
+
+    Dribbles and holds have their `way` too, from `with_fetches`.
     """
     most, known = (HORIZON + 1) * PLAYERS, "kept" in kicks
     features, details = np.empty((most, FEATURE_COUNT), np.float32), np.empty(most, _DETAILS)
@@ -127,12 +138,13 @@ def find_candidates(kicks: pd.DataFrame) -> Candidates:
     for number, kick in enumerate(with_progress(kicks.itertuples(), "Racing", "kick", len(kicks))):
         race = new_race(kick.scene, bool(kick.called))
         count, blocked[number], scored[number] = _list_candidates(
-            race, kick.vx, kick.vy, named, details, scrambles[number]
+            race, kick.vx, kick.vy, getattr(kick, "way", PASSED), named, details, scrambles[number]
         )
         found.append((features[:count].copy(), details[:count].copy()))
         if known and _stayed_on_path(kick):
-            taken[number] = _taker(details[:count], features[:count], kick.cycles, kick.first)
-            free_until[number] = kick.cycles - (taken[number] < 0)
+            cycle = _cycle_of_end(kick)
+            taken[number] = _taker(details[:count], features[:count], cycle, kick.first)
+            free_until[number] = cycle - (taken[number] < 0 and kick.first != kick.scene.kicker)
 
     counts = np.array([len(each) for each, _ in found])
     owner = np.repeat(np.arange(len(kicks)), counts)
@@ -150,6 +162,26 @@ def find_candidates(kicks: pd.DataFrame) -> Candidates:
     succeeded = kicks.kept.to_numpy(bool) | kicks.goal.to_numpy(bool) if known else np.zeros(len(kicks))
     ends = np.array([blocked, scored, succeeded, np.full(len(kicks), known)], np.float32)
     return Candidates(Rows._make(np.asarray(column, np.float32) for column in rows), Kicks(counts, scrambles, *ends))
+
+
+def with_fetches(kicks: pd.DataFrame) -> pd.DataFrame:
+    """Those of the kicks after which the kicker can play on, with their `way` and the cycle of his `fetch`."""
+    found = [_reading(new_race(kick.scene, True), kick.vx, kick.vy) for kick in kicks.itertuples()]
+    ways, fetches = np.array(found, int).reshape(-1, 2).T
+    return kicks.assign(way=ways, fetch=fetches)[fetches > 0]
+
+
+@compiled
+def _reading(races: NDArray[np.void], vx: float, vy: float) -> tuple[int, int]:
+    set_scene(races[0])
+    way = np.int64(DRIBBLED if fetch_cycle(races[0], vx, vy, np.int64(DRIBBLED)) else HELD)
+    return way, fetch_cycle(races[0], vx, vy, way)
+
+
+def _cycle_of_end(kick: Record) -> int:
+    """A dribble's race ends when he should be back at the ball. If he is a little late and loses it, that counts."""
+    fetch = getattr(kick, "fetch", 0)
+    return fetch if fetch and fetch < kick.cycles <= fetch + _LATE else kick.cycles
 
 
 def _stayed_on_path(kick: Record) -> bool:
@@ -171,6 +203,7 @@ def _list_candidates(
     races: NDArray[np.void],
     vx: float,
     vy: float,
+    way: int,
     features: NDArray[np.void],
     details: NDArray[np.void],
     scramble: Singles,
@@ -178,7 +211,7 @@ def _list_candidates(
     """Fill in a row for each candidate. Give their count, and the chances that the ball is blocked and scored."""
     race = races[0]
     set_scene(race)
-    start_kick(race, vx, vy)
+    start_kick(race, vx, vy, 0 if way == PASSED else fetch_cycle(race, vx, vy, way))
     for index in range(SCRAMBLE_COUNT):
         scramble[index] = race.scramble[index]
     count, cycle, in_play, blocked, scored = 0, 0, 1.0, 0.0, 0.0
@@ -195,4 +228,5 @@ def _list_candidates(
             detail.keeps = in_play if player < TEAM_SIZE and not race.offside[player] else 0.0
             count += 1
         cycle += 1
-    return count, blocked, scored
+    # A dribble's ball that nobody takes is as good as a shot's.
+    return count, blocked, scored + in_play * (0 < race.fetch == race.cycle)

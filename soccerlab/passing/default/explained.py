@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerlab.passing.default.rating import SHOT, WORST
+from soccerlab.passing.default.rating import HOLD, SHOT, WORST
 from soccerlab.passing.plan import Plan
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, as_left_team, facing_right, offside_line, player_name, point_facing_right
@@ -32,32 +32,9 @@ class ExplainedPlan(Plan):
     @classmethod
     def from_rating(cls, scene: Scene, rating: np.void, options: NDArray[np.void] | None = None) -> Self:
         """The plan of a rating that was made in `scene.attacking_right()`."""
-        vx, vy, probability, value, x, y, cycles, threat_probability, receiver, threat = rating.item()
-        vx, vy = point_facing_right((vx, vy), scene.attack_side)
-        x, y = point_facing_right((x, y), scene.attack_side)
-        reached = receiver != NOBODY
-        if reached:
-            receiver = None if receiver == SHOT else as_left_team(receiver, scene.side)
-        elif len(mates := scene.receivers):
-            receiver = mates[np.hypot(*(scene.players[mates, :2] - (x, y)).T).argmin()]
-        else:
-            receiver = None
-        return cls.for_kick(
-            scene,
-            (vx, vy),
-            receiver,
-            probability=probability,
-            value=value,
-            meeting_point=np.array([x, y]),
-            meeting_cycles=cycles,
-            threat=None if threat == NOBODY else as_left_team(threat, scene.side),
-            threat_probability=threat_probability,
-            _reached=reached,
-            _scene=scene,
-            _options=options,
-        )
+        return cls.for_kick(scene, **details_of(scene, rating), _options=options)
 
-    @cached_property
+    @property
     def kind(self) -> str:
         """One of "shot", "direct" (at the receiver), "through" (behind the defence), "leading" (into his run) and
         "clearance" (to nobody; the receiver is then the team-mate who is nearest to where the ball ends)."""
@@ -87,19 +64,53 @@ class ExplainedPlan(Plan):
     def _aim(self) -> str:
         return super()._aim() if self._reached else "Clearance"
 
-    def explain(self, alternatives: int = 3) -> str:
-        """The plan in a few lines, with so many of the next best options."""
+    def _event(self) -> str:
+        if not self._reached:
+            return "No team-mate gets the ball; it is lost"
+        return "It crosses the line" if self.receiver is None else f"A {self.kind} pass: he meets the ball"
+
+    def _description(self) -> list[str]:
         x, y = self.meeting_point
-        event = "It crosses the line" if self.receiver is None else f"A {self.kind} pass: he meets the ball"
-        event = event if self._reached else "No team-mate gets the ball; it is lost"
-        lines = [str(self), f"{event} at ({x:.1f}, {y:.1f}) after {self.meeting_cycles:.0f} cycles."]
+        cycles = f"{self.meeting_cycles:.0f} cycle" + "s" * (round(self.meeting_cycles) != 1)
+        lines = [str(self), f"{self._event()} at ({x:.1f}, {y:.1f}) after {cycles}."]
         if len(offside := np.flatnonzero(self._scene.offside).tolist()):
             lines.append(f"Offside: {', '.join(map(player_name, offside))}.")
         if self.threat is None:
-            lines.append("No opponent can reach it.")
-        else:
-            danger = f"{self.threat_probability:.0%}" if self.threat_probability >= 0.01 else "under 1%"
-            lines.append(f"Most dangerous: {player_name(self.threat)}, {danger} to take it.")
+            return [*lines, "No opponent can reach it."]
+        danger = f"{self.threat_probability:.0%}" if self.threat_probability >= 0.01 else "under 1%"
+        return [*lines, f"Most dangerous: {player_name(self.threat)}, {danger} to take it."]
+
+    def explain(self, alternatives: int = 3) -> str:
+        """The plan in a few lines, with so many of the next best options."""
+        lines = self._description()
         lines.append(f"Value: {self.value:+.1f} m." + (" Next best:" if self.alternatives[:alternatives] else ""))
         lines += [f"  {plan.value:+5.1f} m  {plan}" for plan in self.alternatives[:alternatives]]
         return "\n".join(lines)
+
+
+def details_of(scene: Scene, rating: np.void) -> dict[str, Any]:
+    """The fields of a plan, in the log's frame, from a rating that was made in `scene.attacking_right()`."""
+    vx, vy, probability, value, x, y, cycles, threat_probability, receiver, threat, *_ = rating.item()
+    side = scene.attack_side
+    x, y = point_facing_right((x, y), side)
+    reached = receiver != NOBODY
+    if reached:
+        receiver = (
+            None if receiver == SHOT else scene.kicker if receiver == HOLD else as_left_team(receiver, scene.side)
+        )
+    elif len(mates := scene.receivers):
+        receiver = int(mates[np.hypot(*(scene.players[mates, :2] - (x, y)).T).argmin()])
+    else:
+        receiver = None
+    return {
+        "velocity": np.array(point_facing_right((vx, vy), side)),
+        "receiver": receiver,
+        "probability": probability,
+        "value": value,
+        "meeting_point": np.array([x, y]),
+        "meeting_cycles": cycles,
+        "threat": None if threat == NOBODY else as_left_team(threat, scene.side),
+        "threat_probability": threat_probability,
+        "_reached": reached,
+        "_scene": scene,
+    }

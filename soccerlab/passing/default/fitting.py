@@ -18,14 +18,17 @@ from soccerlab.passing.default.candidates import (
     Rows,
     find_candidates,
     prediction,
+    with_fetches,
 )
 from soccerlab.passing.default.model import PassModel
+from soccerlab.passing.default.movement import fit_movement
 from soccerlab.passing.default.network import HIDDEN, Layers, network
 from soccerlab.passing.default.planner import DefaultPlanner
-from soccerlab.passing.default.race_state import FEATURE_COUNT, SCRAMBLE_COUNT
+from soccerlab.passing.default.race_state import ASSUMPTIONS, FEATURE, FEATURE_COUNT, SCRAMBLE_COUNT
 from soccerlab.passing.plan import Plan
 from soccerlab.value.places import fit_places
 from soccerlab.world.numeric import Floats, Singles
+from soccerlab.world.pitch import NOBODY
 from soccerlab.world.scene import Scene
 from soccerlab.world.vision import believed_scene
 
@@ -49,6 +52,8 @@ _OTHER_CALL = 0.15  # the share of a belief's kicks that are called though the p
 _PLAYED_COPIES = 3  # of each kick that was really made on a belief, among the many made-up ones
 _SURELY_BLOCKED = 0.85  # the least chance of hitting the kicker at which a kick teaches what comes of that
 _REBOUND_RIDGE = 0.02
+_FEWEST_DRIBBLES = 3000  # with fewer, the shipped model's dribbles stand in
+_HOPELESS = 0.2
 
 
 class Experience(NamedTuple):
@@ -58,6 +63,7 @@ class Experience(NamedTuple):
     attacks: Floats  # `places.attack_records`
     beliefs: Beliefs = ()  # made-up ones
     live_beliefs: Beliefs = ()  # of players in a match, who call their passes and may shoot
+    dribbles: pd.DataFrame | None = None  # and holds: see `trials.known_dribbles`
 
     def true_and_believed_kicks(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         on_belief = self.kicks["truth"].notna() if "truth" in self.kicks else np.zeros(len(self.kicks), bool)
@@ -91,7 +97,34 @@ def trained_model(experience: Experience, *, teachers: int = 4, steps: int = STE
         for pairs, live in ((experience.beliefs, False), (experience.live_beliefs, True)):
             planner = DefaultPlanner(_LIVE_AMBITION, called=True) if live else DefaultPlanner(shots=False)
             examples += belief_examples(large, replace(planner, model=draft), pairs, generator) if pairs else []
-    return learned(examples, HIDDEN, _DISTILLING._replace(steps=4 * steps))
+    return with_dribbles(learned(examples, HIDDEN, _DISTILLING._replace(steps=4 * steps)), experience, steps, generator)
+
+
+def with_dribbles(model: PassModel, experience: Experience, steps: int, generator: np.random.Generator) -> PassModel:
+    """The model with a network for dribbles and holds, and with the players' movement, if there are enough of them.
+
+    That network learns only who touches the ball when, until the dribbler's own next touch. Nobody dribbles straight
+    into an opponent, so for made-up dribbles that the pass network finds hopeless, it learns what that one says.
+    """
+    dribbles = experience.dribbles
+    if dribbles is None or len(dribbles) < _FEWEST_DRIBBLES:
+        return model
+    rows, kicks = find_candidates(dribbles)
+    # A log does not say what a kick was meant to be if an opponent disturbed it, so those are missing there.
+    unknown = np.repeat(dribbles.source == "logged", kicks.rows) & (rows.features[:, FEATURE.time] == 0.0)
+    known = Candidates(rows._replace(at_risk=rows.at_risk * ~unknown), kicks._replace(weight=0.0 * kicks.weight))
+    live = known.where((dribbles.source == "believed").to_numpy())
+    some = dribbles.sample(len(dribbles) // 3, random_state=generator)
+    made_up = distilled([model], find_candidates(with_fetches(_varied(some, _SPREADS[1], 1.0, generator))))
+    hopeless = made_up.where(made_up.kicks.succeeded < _HOPELESS)
+    hopeless = hopeless._replace(kicks=hopeless.kicks._replace(weight=0.0 * hopeless.kicks.weight))
+    examples = Candidates.joined([known, *(_PLAYED_COPIES - 1) * [live], hopeless])
+    schedule = _TEACHING._replace(steps=steps)
+    layers = _new_network(examples.where(examples.kicks.rows > 0), model.rebound, HIDDEN, schedule, generator)
+    passes = experience.true_and_believed_kicks()[0].dropna(subset="end_places")
+    actions = pd.concat([passes, dribbles[dribbles.source == "logged"]])
+    kept = actions[actions.kept.astype(bool) & (actions["first"] != NOBODY) & (actions.cycles > 1)]
+    return replace(model, dribble_layers=layers, movement=fit_movement(kept))
 
 
 def fine_tuned(model: PassModel, experience: Experience, *, steps: int | None = None, seed: int = 0) -> PassModel:
@@ -106,9 +139,8 @@ def fine_tuned(model: PassModel, experience: Experience, *, steps: int | None = 
     examples = Candidates.joined([new, *(distilled([model], find_candidates(kicks)) for kicks in others)])
     start, as_they_are = dict(zip(_LAYERS, model.layers, strict=True)), _Scaling(0.0, 1.0)
     schedule = _FINE_TUNING._replace(steps=steps or _FINE_TUNING.steps)
-    return PassModel(
-        _trained(start, examples, as_they_are, model.rebound, schedule, generator), model.places, model.rebound
-    )
+    layers = _trained(start, examples, as_they_are, model.rebound, schedule, generator)
+    return replace(model, layers=layers, assumptions=ASSUMPTIONS)
 
 
 def fit_rebound(kicks: Kicks) -> Singles:

@@ -55,7 +55,7 @@ def roll_ball(race: Record, cycle: int) -> None:
         race.inside, race.over = inside, inside < 1e-3
         if race.x > 0.0 and race.along_x > 0.01 and race.setup.goal_counts:
             race.scored = race.stopped * _goal_share(race, room_x)
-    if cycle <= _COLLISION_CYCLES:
+    if cycle <= _COLLISION_CYCLES and not race.fetch:
         dx, dy = race.x - race.coast_x[cycle, race.kicker], race.y - race.coast_y[cycle, race.kicker]
         clear = _below((math.sqrt(dx * dx + dy * dy) - race.contact) / (spread + 0.02))
         race.blocked = (1.0 - clear) * (1.0 - race.stopped)

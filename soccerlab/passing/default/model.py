@@ -1,4 +1,4 @@
-"""The learned part of the default planner, a small network and the worth of places, and its JSON file."""
+"""The learned part of the default planner, its networks and the worth of places, and its JSON file."""
 
 import json
 import math
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.files import StrPath, home_expanded, replacing
+from soccerlab.passing.default.movement import ROLES, URGES
 from soccerlab.passing.default.network import SIZES, Layers, packed
 from soccerlab.passing.default.race_state import ASSUMPTIONS, FEATURE, FEATURE_COUNT, SCRAMBLE_COUNT, Assumptions
 from soccerlab.stored import StoredFormat
@@ -21,13 +22,16 @@ from soccerlab.world.scene_record import record_type
 
 SHIPPED = Path(__file__).parents[2] / "data" / "pass-model.json"
 
-_LARGEST_FILE = 2**22  # bytes; a model takes about 30,000
+_LARGEST_FILE = 2**22  # bytes; a model takes about 40,000
 _LARGEST_NUMBER = 1e4
 _DECIMALS = 5
 _WEIGHTS = sum((inputs + 1) * outputs for inputs, outputs in SIZES)
 _RECORD = record_type(
     [
         ("weights", np.float32, (_WEIGHTS,)),
+        ("dribble_weights", np.float32, (_WEIGHTS,)),
+        ("movement", np.float32, (ROLES, URGES)),
+        ("least_worth", np.float32),
         ("places", np.float32, (COLUMNS, ROWS)),
         ("best_behind", np.float32, (COLUMNS,)),
         ("rebound", np.float32, (SCRAMBLE_COUNT,)),
@@ -58,7 +62,14 @@ def _from_version_2(content: dict[str, Any]) -> dict[str, Any]:
     return content
 
 
-FORMAT = StoredFormat("soccerlab pass model", (_from_version_1, _from_version_2))
+def _from_version_3(content: dict[str, Any]) -> dict[str, Any]:
+    """Its network learned from a race by shirt. It knows neither dribbles nor how the players move meanwhile."""
+    if not isinstance(assumptions := content.get("assumptions"), dict):
+        raise ValueError("the pass model is damaged: it has no assumptions")
+    return content | {"assumptions": assumptions | {"by_shirt": 1.0}, "dribble_layers": None, "movement": None}
+
+
+FORMAT = StoredFormat("soccerlab pass model", (_from_version_1, _from_version_2, _from_version_3))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +81,9 @@ class PassModel:
     rebound: Singles  # the weights of a race's `scramble`
     assumptions: Assumptions = ASSUMPTIONS
     learned_from: frozenset[str] = frozenset()  # the matches' fingerprints
+    # Without these two, those of the shipped model stand in.
+    dribble_layers: Layers | None = None
+    movement: Singles | None = None  # (ROLES, URGES): see `movement.py`
 
     def __repr__(self) -> str:
         return f"<PassModel: learned from {len(self.learned_from)} matches>" if self.learned_from else "<PassModel>"
@@ -78,7 +92,10 @@ class PassModel:
     def record(self) -> NDArray[np.void]:
         """The model for compiled code. `best_behind` is the highest worth up to each column."""
         best_behind = np.maximum.accumulate(self.places.max(axis=1))
-        return np.array([(packed(self.layers), self.places, best_behind, self.rebound)], _RECORD)
+        dribbling = packed(self.dribble_layers or shipped_model().dribble_layers or self.layers)
+        movement = shipped_model().movement if self.movement is None else self.movement
+        fields = packed(self.layers), dribbling, movement, self.places.min(), self.places, best_behind, self.rebound
+        return np.array([fields], _RECORD)
 
     @cached_property
     def _keepaway_record(self) -> NDArray[np.void]:
@@ -91,7 +108,9 @@ class PassModel:
     def save(self, path: StrPath) -> None:
         content = FORMAT.header | {
             "features": FEATURE._fields,
-            "layers": [{"weights": _listed(layer[:-1]), "biases": _listed(layer[-1])} for layer in self.layers],
+            "layers": _listed_layers(self.layers),
+            "dribble_layers": self.dribble_layers and _listed_layers(self.dribble_layers),
+            "movement": None if self.movement is None else _listed(self.movement),
             "rebound": _listed(self.rebound),
             "assumptions": self.assumptions._asdict(),
             "learned_from": sorted(self.learned_from),
@@ -116,16 +135,15 @@ class PassModel:
         if content.get("features") != list(FEATURE._fields):
             raise ValueError(f"{path}: the pass model is damaged: it lists other features than those of its version")
         try:
-            layers = [
-                np.vstack([_checked(layer["weights"], size), _checked(layer["biases"], size[1:])])
-                for layer, size in zip(content["layers"], SIZES, strict=True)
-            ]
+            layers, rebound = _checked_layers(content["layers"]), _checked(content["rebound"], (SCRAMBLE_COUNT,))
+            dribbling = None if content["dribble_layers"] is None else _checked_layers(content["dribble_layers"])
+            movement = None if content["movement"] is None else _checked(content["movement"], (ROLES, URGES))
             places = _checked(content["places"], (COLUMNS, ROWS)).astype(float)
             assumptions = Assumptions(*(float(content["assumptions"][name]) for name in Assumptions._fields))
             if not all(0.0 <= value <= 1.0 for value in assumptions):
                 raise ValueError("its assumptions must be numbers from 0 to 1")
             learned_from = frozenset(map(str, content["learned_from"]))
-            return cls(layers, places, _checked(content["rebound"], (SCRAMBLE_COUNT,)), assumptions, learned_from)
+            return cls(layers, places, rebound, assumptions, learned_from, dribbling, movement)
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise ValueError(f"{path}: the pass model is damaged: {error}") from error
 
@@ -145,6 +163,17 @@ def checked_model(model: object) -> PassModel:
 
 def _listed(array: NDArray) -> Any:
     return array.astype(float).round(_DECIMALS).tolist()
+
+
+def _listed_layers(layers: Layers) -> list[dict[str, Any]]:
+    return [{"weights": _listed(layer[:-1]), "biases": _listed(layer[-1])} for layer in layers]
+
+
+def _checked_layers(layers: Any) -> Layers:
+    return [
+        np.vstack([_checked(layer["weights"], size), _checked(layer["biases"], size[1:])])
+        for layer, size in zip(layers, SIZES, strict=True)
+    ]
 
 
 def _checked(values: Any, shape: tuple[int, ...]) -> NDArray[np.float32]:

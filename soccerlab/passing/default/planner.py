@@ -53,15 +53,14 @@ class DefaultPlanner:
     @property
     def caution(self) -> float:
         """The share of a lost ball's cost that counts."""
-        return float(_LEAST_CAUTION**self.ambition)
+        return caution_of(self.ambition)
 
     def __call__(self, scene: Scene, budget: Budget | None = None) -> ExplainedPlan | None:
         """The best kick found; None if there is neither a team-mate who may receive it nor a shot."""
         budget = checked_budget(budget)
         checked_scene(scene).require_kickable()
         _compile()
-        deadline = 0.0 if budget.ms is None else time.perf_counter() + budget.ms / 1000.0
-        steps = USUAL_STEPS if budget.ms is None and budget.steps is None else budget.steps
+        deadline, steps = deadline_and_steps(budget, USUAL_STEPS, time.perf_counter())
         return _best_plan(scene, self._search(scene, steps, deadline))
 
     def plan_all(self, scenes: Iterable[Scene], budget_steps: int | None = BATCH_STEPS) -> list[ExplainedPlan | None]:
@@ -80,14 +79,37 @@ class DefaultPlanner:
         """The `probability` and `value` of each velocity (..., 2), as fields of a structured array."""
         return rate_kicks(scene, velocities, self.caution, self.shots, self.called, self.model)
 
-    def _search(self, scene: Scene, steps: int | None, deadline: float) -> NDArray[np.void]:
-        options = np.zeros(OPTIONS, RATING)
-        limit = _UNLIMITED if steps is None else int(min(steps, _UNLIMITED))
+    def _search(self, scene: Scene, steps: int, deadline: float) -> NDArray[np.void]:
         model = checked_model(self.model)
-        race, record = new_race(scene, bool(self.called), model.assumptions), model.record_for(scene)
-        search, sums = np.empty(1, SEARCH), np.empty(1, SUMS)
-        search_scene(search, race, sums, record, options, self.caution, bool(self.shots), limit, deadline)
-        return options
+        race = new_race(scene, bool(self.called), model.assumptions)
+        return searched(race, model.record_for(scene), None, self.caution, self.shots, steps, deadline)
+
+
+def caution_of(ambition: float) -> float:
+    """The share of a lost ball's cost that counts."""
+    return float(_LEAST_CAUTION**ambition)
+
+
+def deadline_and_steps(budget: Budget, usual_steps: int, now: float) -> tuple[float, int]:
+    """The two limits of `search_scene`. `now` is a reading of `time.perf_counter`."""
+    steps = usual_steps if budget.ms is None and budget.steps is None else budget.steps
+    deadline = 0.0 if budget.ms is None else now + budget.ms / 1000.0
+    return deadline, _UNLIMITED if steps is None else int(min(steps, _UNLIMITED))
+
+
+def searched(
+    race: NDArray[np.void],
+    model: NDArray[np.void],
+    outlook: NDArray[np.void] | None,
+    caution: float,
+    shots: bool,
+    steps: int,
+    deadline: float,
+) -> NDArray[np.void]:
+    """The `OPTIONS` that the search finds."""
+    search, sums, options = np.empty(1, SEARCH), np.empty(1, SUMS), np.zeros(OPTIONS, RATING)
+    search_scene(search, race, sums, model, options, outlook, caution, bool(shots), steps, deadline)
+    return options
 
 
 def plan_passes(
@@ -110,4 +132,4 @@ def _best_plan(scene: Scene, options: NDArray[np.void]) -> ExplainedPlan | None:
 def _compile() -> None:
     """Load the model and the compiled code, before any budget starts."""
     scene = Scene(np.zeros(4), np.zeros((PLAYERS, 5)), kicker=1)
-    _best_plan(scene, DefaultPlanner()._search(scene, None, deadline=1e-9))
+    _best_plan(scene, DefaultPlanner()._search(scene, 0, deadline=1e-9))

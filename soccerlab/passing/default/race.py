@@ -18,44 +18,23 @@ from soccerlab.world.scene_record import Record
 
 _NO_SLACK = -2.5  # m; stands for everyone who is farther off
 _MARGIN = 0.45  # m short of the ball's expected place at which a player is still a candidate
-_TACKLE_MARGIN, _TACKLE_CYCLES = 1.2, 3  # the same just after the kick; later, whoever could tackle has run up
+_TACKLE_MARGIN, _TACKLE_CYCLES = 1.2, 3  # the same in a dribble, and just after a pass: later, he has run up
 _OUTRUN = 3.0  # m of slack behind a team-mate, beyond which a player leaves him a ball that is not at his feet
-_AT_HIS_FEET = 2.0  # m
+_AT_HIS_FEET, _NEVER = 2.0, 1e6  # m
 _SETTLED_SLACK = 9.0  # m; a ball that nobody has taken with so much to spare counts as lost
 _ROUNDING = 1e-9  # by which a ball that is exactly beside a player may seem to be in front of him
 
 
 @kernel
-def start_kick(race: Record, vx: float, vy: float) -> None:
+def start_kick(race: Record, vx: float, vy: float, fetch: int) -> None:
+    """`fetch` is 0 for a pass or a shot, and else what `fetch_cycle` has just given for this kick."""
     launch_ball(race, vx, vy)
+    race.fetch = fetch
     for player in range(LANES):
         race.best_slack[player], race.reach_cycles[player] = _NO_SLACK, 0.0
     for side in range(2):
         race.top_slack[side] = race.second_slack[side] = _NO_SLACK
         race.team_cycles[side] = 0.0
-    if race.has_twins:
-        _order_twins(race, vy)
-
-
-@kernel
-def _order_twins(race: Record, vy: float) -> None:
-    """Players race in the order of their shirts, and only an earlier one can outrun a later one in the same cycle.
-
-    So that this favours no wing, of two twins the one on the kick's wing goes first.
-    """
-    for player in range(LANES):
-        twin = race.twin[player]
-        first_is_on_the_far_wing = race.coast_y[0, min(player, twin)] * vy < 0.0
-        race.order[player] = twin if first_is_on_the_far_wing else player
-
-
-@kernel
-def _in_racing_order(race: Record, players: int) -> int:
-    """From a bit for each of some players, a bit for each of their turns."""
-    turns = 0
-    for turn in range(LANES):
-        turns |= (players >> race.order[turn] & 1) << turn
-    return turns
 
 
 @kernel
@@ -69,33 +48,45 @@ def next_cycle(race: Record, cycle: int) -> int:
         extend_tables(race)
     if cycle > 0:
         roll_ball(race, cycle)
-    if cycle == HORIZON:
+    if cycle == (race.fetch or HORIZON):
         race.over = True
     x, y = np.float32(race.x), np.float32(race.y)
-    margin = np.float32((_TACKLE_MARGIN if cycle <= _TACKLE_CYCLES else _MARGIN) + 0.3 * race.spread)
+    margin = np.float32((_TACKLE_MARGIN if cycle <= max(_TACKLE_CYCLES, race.fetch) else _MARGIN) + 0.3 * race.spread)
     near = np.int32(0)
     for lane in range(LANES):
         off_x, off_y = x - race.coast_x[cycle, lane], y - race.coast_y[cycle, lane]
         limit = race.run[cycle, lane] + race.farthest[lane] + margin
         near = np.int32(near | (np.int32(off_x * off_x + off_y * off_y < limit * limit) << np.int32(lane)))
-    if cycle == 0:
-        near = np.int32(near >> TEAM_SIZE << TEAM_SIZE)  # Only an opponent disturbs the kick itself.
+    if cycle == 0 or race.fetch:
+        near = np.int32(near >> TEAM_SIZE << TEAM_SIZE)  # Only an opponent disturbs the kick itself, or a dribble.
     for side in range(2):
         if race.team_cycles[side] > 0.0:
             race.team_cycles[side] += 1.0
 
-    count, remaining = 0, np.int64(near)
-    if race.has_twins:
-        remaining = _in_racing_order(race, remaining)
+    count, remaining = 0, np.int64(near) * (cycle >= race.first_cycle)
     while remaining:
-        player = race.order[lowest_bit(remaining)]
+        player = lowest_bit(remaining)
         remaining &= remaining - 1
         if _describe_run(race, cycle, player, count, margin):
             race.who[count] = player
             count += 1
+    if count > 1 and not race.by_shirt:
+        count = _drop_the_outrun(race, count)
     for row in range(count):
         _describe_contest(race, cycle, row)
     return count
+
+
+@kernel(inline=True)
+def _drop_the_outrun(race: Record, count: int) -> int:
+    """Each player has been compared only with the team-mates who raced before him. Give how many candidates stay."""
+    staying = 0
+    for row in range(count):
+        if race.top_slack[int(race.who[row] >= TEAM_SIZE)] <= race.outrun_at[row]:
+            if staying < row:
+                race.who[staying], race.features[staying] = race.who[row], race.features[row]
+            staying += 1
+    return staying
 
 
 @kernel(inline=True)
@@ -137,7 +128,8 @@ def _describe_run(race: Record, cycle: int, player: int, row: int, margin: float
     if slack > _SETTLED_SLACK and not race.keeper[player]:
         race.over = True
     at_best = slack + side * race.blur[player]
-    if at_best < -margin or (gap > _AT_HIS_FEET and at_best < race.top_slack[side] - _OUTRUN):
+    race.outrun_at[row] = at_best + _OUTRUN if gap > _AT_HIS_FEET else _NEVER
+    if at_best < -margin or race.top_slack[side] > race.outrun_at[row]:
         return False
 
     step = race.speed * server.ball_decay if cycle else race.speed
@@ -182,8 +174,13 @@ def _describe_contest(race: Record, cycle: int, row: int) -> None:
     out.team_reach_cycles = squash(race.team_cycles[side], 4.0)
     out.rivals_slack = squash(race.top_slack[1 - side], 2.0)
     out.rivals_reach_cycles = squash(race.team_cycles[1 - side], 4.0)
-    out.kickers_slack = squash(race.best_slack[race.kicker], 2.0)
-    out.kickers_reach_cycles = squash(race.reach_cycles[race.kicker], 4.0)
+    if race.fetch:
+        out.kickers_slack = squash(race.fetch_slack[cycle], 1.0)
+        out.kickers_reach_cycles = squash(race.fetch - cycle, 4.0)
+        out.called_opponent = 1.0  # Dribbles are known from matches only.
+    else:
+        out.kickers_slack = squash(race.best_slack[race.kicker], 2.0)
+        out.kickers_reach_cycles = squash(race.reach_cycles[race.kicker], 4.0)
     out.time = squash(cycle, 12.0)
     out.earliness = 2.0 / (2.0 + cycle * cycle)
     out.ball_speed = min(race.speed, 3.2) / 3.0

@@ -32,6 +32,7 @@ class Assumptions(NamedTuple):
     unseen_blur: float = 0.4  # m/cycle by which he may stray from that course
     fall: float = 1.0  # the share of his cycles on the ground that count
     tiredness: float = 1.0  # the share of what he loses by low stamina that counts
+    by_shirt: float = 0.0  # 1 if only a team-mate with a lower number can outrun a player within a cycle
 
 
 ASSUMPTIONS = Assumptions()
@@ -51,8 +52,8 @@ class _Features(NamedTuple):
     team_reach_cycles: int
     rivals_slack: int
     rivals_reach_cycles: int
-    kickers_slack: int  # his team-mates leave the kicker a ball that he could fetch
-    kickers_reach_cycles: int
+    kickers_slack: int  # his team-mates leave the kicker a ball that he could fetch; in a dribble, that of this cycle
+    kickers_reach_cycles: int  # in a dribble, the cycles until he is back at the ball
     time: int
     earliness: int  # sets the first cycles apart, in which nobody has reacted
     ball_speed: int
@@ -81,6 +82,7 @@ class _Features(NamedTuple):
 FEATURE_COUNT = len(_Features._fields)
 FEATURE = _Features(*range(FEATURE_COUNT))
 SCRAMBLE_COUNT = 3
+SET_UP_FLOATS = SCENE_FLOATS + 1 + len(ASSUMPTIONS)  # with which a race begins, and which `new_race` fills in
 
 
 FEATURES = record_type([(name, np.float32) for name in FEATURE._fields])
@@ -100,9 +102,7 @@ RACE = record_type(
         ("collector", np.int64),  # the team-mate who is nearest to a ball that rebounds from the kicker
         ("scramble", np.float32, (SCRAMBLE_COUNT,)),  # what decides whether he gets it
         ("tabled", np.int64),
-        ("has_twins", np.int64),
-        ("twin", np.int64, (LANES,)),  # the team-mate who mirrors him about a ball on the centre line; else himself
-        ("order", np.int64, (LANES,)),  # in which the players race
+        ("outrun_at", np.float64, (LANES,)),  # for each candidate, the slack of a team-mate to whom he leaves the ball
         ("features", FEATURES, (LANES,)),
         ("who", np.int64, (LANES,)),
         ("kicker", np.int64),
@@ -114,6 +114,9 @@ RACE = record_type(
         *[(name, np.float64) for name in ("place_variance", "covariance", "step_variance", "spread")],
         *[(name, np.float64) for name in ("inside", "stopped", "scored", "blocked", "crossing")],
         *[(name, np.float64, (2,)) for name in ("top_slack", "second_slack", "team_cycles")],
+        ("first_cycle", np.int64),  # 1 where the risk of the kick's own cycle has been counted already
+        ("fetch", np.int64),  # the cycle in which a dribbler is back at the ball; 0 for a pass or a shot
+        ("fetch_slack", np.float64, (HORIZON + 2,)),  # his slack in each cycle until then
         ("cycle", np.int64),
         ("over", np.int64),
     ]
@@ -128,8 +131,31 @@ def new_race(scene: Scene, called: bool, assumptions: Assumptions = ASSUMPTIONS)
     race = np.zeros(1, RACE)
     floats = race.view(np.float64)
     pack_scene(scene, floats[:SCENE_FLOATS])
-    floats[SCENE_FLOATS : SCENE_FLOATS + 1 + len(assumptions)] = called, *assumptions
+    floats[SCENE_FLOATS:SET_UP_FLOATS] = called, *assumptions
     return race
+
+
+@kernel
+def to_lower_wing(setup: Record) -> float:
+    """Mirror a scene that leans to y < 0, and give the factor on y. Both wings are then searched in one order."""
+    ball = setup.ball
+    lean = ball.y if ball.y != 0.0 else ball.vy
+    for player in range(PLAYERS):
+        if lean == 0.0 and setup.active[player]:
+            state = setup.players[player]
+            lean = state.y + state.vy + math.sin(math.radians(state.body)) * (abs(state.body) != 180.0)
+    if lean >= 0.0:
+        return 1.0
+    mirror(setup)
+    return -1.0
+
+
+@kernel
+def mirror(setup: Record) -> None:
+    setup.ball.y, setup.ball.vy = 0.0 - setup.ball.y, 0.0 - setup.ball.vy
+    for player in range(PLAYERS):
+        state = setup.players[player]
+        state.y, state.vy, state.body = 0.0 - state.y, 0.0 - state.vy, 0.0 - state.body
 
 
 @kernel
@@ -149,6 +175,7 @@ def set_scene(race: Record) -> None:
         1.0 / max(race.kick_rate, 0.5 * kind.kick_power_rate), handicap, ball_speed, kind, server
     )
     race.contact = kind.player_size + server.ball_size
+    race.tabled = race.fetch = 0
 
     for player in range(LANES):
         if player >= PLAYERS or not setup.active[player]:
@@ -178,9 +205,8 @@ def set_scene(race: Record) -> None:
         share = 1.0 - race.tiredness * (1.0 - fitness(setup.stamina[player]))
         race.push[player] = share * motion.dash_acceleration(server.max_dash_power, 0.0, kind, server)
         race.top[player] = motion.top_speed(kind, server)
-        race.drift[player] = 1.0
+        race.drift[player], race.step[player] = 1.0, 0.0
     _survey(race)
-    _find_twins(race)
     for _ in range(EARLY_CYCLES):
         extend_tables(race)
 
@@ -205,21 +231,6 @@ def _survey(race: Record) -> None:
         race.collector = NOBODY
     race.believed = squash(ages / max(opponents, 1.0), 0.1)
     race.scramble[0], race.scramble[1], race.scramble[2] = 1.0, -squash(mate - 1.0, 1.0), squash(opponent - mate, 1.0)
-
-
-@kernel
-def _find_twins(race: Record) -> None:
-    for player in range(LANES):
-        race.twin[player] = race.order[player] = player
-    race.has_twins = False
-    if race.start_y != 0.0:
-        return
-    for player in range(PLAYERS):
-        for other in range(player - player % TEAM_SIZE, player):
-            x, y = race.coast_x[0, other], race.coast_y[0, other]
-            mirrored = race.coast_x[0, player] == x and race.coast_y[0, player] == -y
-            if mirrored and race.twin[other] == other and race.twin[player] == player:
-                race.twin[player], race.twin[other], race.has_twins = other, player, True
 
 
 @kernel

@@ -22,30 +22,31 @@ from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS, TEAM
 from soccerlab.world.scene import Scene, checked_scene
 from soccerlab.world.scene_record import Record, record_type
 
-SHOT = TEAM_SIZE  # stands for the receiver of a shot
+SHOT, HOLD = TEAM_SIZE, TEAM_SIZE + 1  # stand for the receivers of a shot and of a held ball
+PASSED, DRIBBLED, HELD = range(3)  # the ways in which a kick can be meant; a shot is PASSED too
 WORST = -1e9  # below every value
 
-# What is known of one kick. Without a team-mate among the candidates, the receiver is NOBODY.
+# What is known of one kick. The receiver of a dribble is the kicker; without a team-mate among the candidates, NOBODY.
 RATING = record_type(
     [
         *[(name, np.float64) for name in ("vx", "vy", "probability", "value")],
         *[(name, np.float64) for name in ("meeting_x", "meeting_y", "meeting_cycles", "threat_probability")],
         ("receiver", np.int64),
         ("threat", np.int64),
+        # The receiver's chance to get the ball, and the values in goals if he does and if it is lost.
+        *[(name, np.float64) for name in ("share", "if_kept", "if_lost")],
     ]
 )
 # How kicks are valued, and the running sums of one kick: by player, and last for the goal.
 SUMS = record_type(
     [
-        *[
-            (name, np.float64)
-            for name in ("caution", "shots", "worth_now", "retreat", "rebound", "probability", "value")
-        ],
+        *[(name, np.float64) for name in ("caution", "shots", "worth_now", "retreat", "rebound", "least_chance")],
+        *[(name, np.float64) for name in ("probability", "value", "lost", "lost_x", "lost_y", "lost_value")],
         *[(name, np.float32, (PLAYERS + 2,)) for name in ("share", "sum_x", "sum_y", "sum_cycles", "odds")],
     ]
 )
 
-_GOAL = PLAYERS
+GOAL = PLAYERS
 _DECIDED = 0.015  # a ball less likely than this to be free goes to those who are at it
 _RETREAT = 15.0  # m back, and out to the touch line
 _FAINTEST_SHOT = 0.01
@@ -70,19 +71,8 @@ def rate_kicks(
 ) -> NDArray[np.void]:
     """A `RATING` for each velocity of the log's frame; the ratings are in the frame of `scene.attacking_right()`."""
     checked_scene(scene).require_playable()
-    try:
-        steps = np.array(velocities, dtype=float, order="C")
-    except (TypeError, ValueError) as error:
-        cause = "of a plan, give plan.velocity" if isinstance(velocities, Plan) else error
-        raise ValueError(f"velocities must be numbers of shape (n, 2): {cause}") from error
-    if steps.shape == (0,):
-        steps = steps.reshape(0, 2)
-    if steps.shape[-1:] != (2,):
-        raise ValueError(f"velocities must have shape (n, 2), not {steps.shape}")
+    steps = checked_velocities(velocities)
     rows = steps.reshape(-1, 2)
-    if not np.abs(rows).max(initial=0.0) < _LARGEST_SPEED:
-        row = (np.abs(rows) < _LARGEST_SPEED).all(axis=1).argmin()
-        raise ValueError(f"velocities: row {row} must hold ordinary numbers, not {rows[row].tolist()}")
     ratings = np.empty(len(rows), RATING)
     model = checked_model(model)
     race, record = new_race(scene, bool(called), model.assumptions), model.record_for(scene)
@@ -96,6 +86,24 @@ def rate_kicks(
     else:
         _on_all_cores(lambda first: rate(slice(first, first + _BLOCK), race.copy()), range(0, len(rows), _BLOCK))
     return ratings.reshape(steps.shape[:-1])
+
+
+def checked_velocities(velocities: ArrayLike) -> Floats:
+    """A new array (..., 2) of them."""
+    try:
+        steps = np.array(velocities, dtype=float, order="C")
+    except (TypeError, ValueError) as error:
+        cause = "of a plan, give plan.velocity" if isinstance(velocities, Plan) else error
+        raise ValueError(f"velocities must be numbers of shape (n, 2): {cause}") from error
+    if steps.shape == (0,):
+        steps = steps.reshape(0, 2)
+    if steps.shape[-1:] != (2,):
+        raise ValueError(f"velocities must have shape (n, 2), not {steps.shape}")
+    rows = steps.reshape(-1, 2)
+    if not np.abs(rows).max(initial=0.0) < _LARGEST_SPEED:
+        row = (np.abs(rows) < _LARGEST_SPEED).all(axis=1).argmin()
+        raise ValueError(f"velocities: row {row} must hold ordinary numbers, not {rows[row].tolist()}")
+    return steps
 
 
 def _on_all_cores(work: Callable[[int], None], blocks: range) -> None:
@@ -131,14 +139,14 @@ def _rate_each(
         # A logged first step has the server's noise on top of the limit.
         if math.sqrt(vx * vx + vy * vy) > server.ball_speed_max * (1.0 + server.ball_rand):
             step_x, step_y = capped(vx, vy, server.ball_speed_max)
-        rate_kick(race, sums, model, step_x, step_y, WORST)
+        rate_kick(race, sums, model, step_x, step_y, np.int64(0), WORST)
         explain_kick(race, sums, vx, vy, ratings[row])
 
 
 @kernel
 def set_stakes(sums: Record, race: Record, model: Record, caution: float, shots: bool) -> None:
     sums.caution, sums.shots = caution, shots and race.setup.goal_counts > 0.0
-    sums.worth_now = worth_at(model.places, race.start_x, race.start_y)
+    sums.worth_now, sums.least_chance = worth_at(model.places, race.start_x, race.start_y), 0.0
     sums.retreat = min(sums.worth_now, worth_at(model.places, race.start_x - _RETREAT, HALF_WIDTH))
     logit = 0.0
     for index in range(SCRAMBLE_COUNT):
@@ -154,12 +162,15 @@ def cost_of_loss(sums: Record, opponents_worth: float) -> float:
 
 
 @kernel
-def rate_kick(race: Record, sums: Record, model: Record, vx: float, vy: float, floor: float) -> bool:
-    """Fill in the sums; or give up, and say False, as soon as the value cannot reach `floor`.
+def rate_kick(race: Record, sums: Record, model: Record, vx: float, vy: float, fetch: int, floor: float) -> bool:
+    """Fill in the sums; or give up, and say False, as soon as the value cannot reach `floor`, or the probability
+    `sums.least_chance`. `fetch` is as for `start_kick`.
 
     A kept ball earns the worth of its place less that of the place of the kick.
     """
-    start_kick(race, vx, vy)
+    start_kick(race, vx, vy, fetch)
+    weights = model.dribble_weights if fetch else model.weights
+    sums.lost = sums.lost_x = sums.lost_y = sums.lost_value = 0.0
     for slot in range(PLAYERS + 2):
         sums.share[slot] = sums.sum_x[slot] = sums.sum_y[slot] = sums.sum_cycles[slot] = 0.0
     rest_x = race.start_x + vx / (1.0 - race.setup.server.ball_decay)
@@ -173,11 +184,11 @@ def rate_kick(race: Record, sums: Record, model: Record, vx: float, vy: float, f
         lost = free * race.stopped - scored - kept
         if kept > 0.0:
             _credit(sums, race.collector, kept, race.x, race.y, cycle)
-        _credit(sums, _GOAL, scored, HALF_LENGTH, race.crossing, cycle)
+        _credit(sums, GOAL, scored, HALF_LENGTH, race.crossing, cycle)
         free *= 1.0 - race.stopped
         odds = 0.0
         for row in range(count):
-            sums.odds[row] = math.exp(min(max(log_odds(model.weights, race.features[row]), -30.0), 30.0))
+            sums.odds[row] = math.exp(min(max(log_odds(weights, race.features[row]), -30.0), 30.0))
             odds += sums.odds[row]
         unit = free / (1.0 + odds)
         if count and unit < _DECIDED:
@@ -193,6 +204,9 @@ def rate_kick(race: Record, sums: Record, model: Record, vx: float, vy: float, f
                 kept += share
             else:
                 lost += share
+        if fetch and cycle == fetch:
+            _credit(sums, race.kicker, free, race.x, race.y, cycle)
+            kept, free = kept + free, 0.0
         if race.over or free < 1e-4:
             lost, free = lost + free, 0.0
         probability += kept + scored
@@ -201,12 +215,15 @@ def rate_kick(race: Record, sums: Record, model: Record, vx: float, vy: float, f
         else:
             lost += scored
         value += kept * (worth_at(model.places, race.x, race.y) - sums.worth_now)
-        value -= lost * cost_of_loss(sums, worth_at(model.places, -race.x, race.y))
+        cost = lost * cost_of_loss(sums, worth_at(model.places, -race.x, race.y))
+        value -= cost
+        sums.lost, sums.lost_value = sums.lost + lost, sums.lost_value - cost
+        sums.lost_x, sums.lost_y = sums.lost_x + lost * race.x, sums.lost_y + lost * race.y
 
         farthest = max(race.x, rest_x) + HALF_LENGTH
         column = int(min(max(farthest * ((COLUMNS - 1) / (2.0 * HALF_LENGTH)) + 1.0, 0.0), COLUMNS - 1))
         best = GOAL_WORTH if column == COLUMNS - 1 else model.best_behind[column]
-        if value + free * (best - sums.worth_now) < floor:
+        if value + free * (best - sums.worth_now) < floor or probability + free < sums.least_chance:
             return False
     sums.probability, sums.value = min(probability, 1.0), value
     return True
@@ -223,11 +240,13 @@ def _credit(sums: Record, slot: int, share: float, x: float, y: float, cycle: in
 @kernel
 def receiver_of(race: Record, sums: Record) -> int:
     """Who is likeliest to get the kick just rated: an onside team-mate, SHOT or NOBODY."""
+    if race.fetch:
+        return race.kicker
     receiver, most = NOBODY, 0.0
     for player in range(TEAM_SIZE):
         if sums.share[player] > most and not race.offside[player]:
             receiver, most = player, sums.share[player]
-    return SHOT if sums.shots and sums.share[_GOAL] > max(most, _FAINTEST_SHOT) else receiver
+    return SHOT if sums.shots and sums.share[GOAL] > max(most, _FAINTEST_SHOT) else receiver
 
 
 @kernel
@@ -236,11 +255,12 @@ def explain_kick(race: Record, sums: Record, vx: float, vy: float, rating: Recor
     rating.vx, rating.vy, rating.probability, rating.value = vx, vy, sums.probability, sums.value
     rating.receiver = receiver_of(race, sums)
     rating.meeting_x, rating.meeting_y, rating.meeting_cycles = race.x, race.y, race.cycle
-    if rating.receiver != NOBODY:
-        slot = _GOAL if rating.receiver == SHOT else rating.receiver
-        share = max(sums.share[slot], 1e-30)
+    slot = GOAL if rating.receiver == SHOT else rating.receiver
+    share = rating.share = 0.0 if rating.receiver == NOBODY else sums.share[slot]
+    if share > 0.0:
         rating.meeting_x, rating.meeting_y = sums.sum_x[slot] / share, sums.sum_y[slot] / share
         rating.meeting_cycles = sums.sum_cycles[slot] / share
+    rating.if_kept = rating.if_lost = 0.0
     rating.threat, rating.threat_probability = NOBODY, 0.0
     for player in range(TEAM_SIZE, PLAYERS):
         if sums.share[player] > rating.threat_probability:
