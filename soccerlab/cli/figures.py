@@ -13,8 +13,8 @@ def figures(
     format: Annotated[Literal["pdf", "svg", "png"], typer.Option(help="The pictures' format.")] = "pdf",
     overwrite: Overwrite = False,
 ) -> None:
-    """Write the two papers' 21 figures, with their data as CSV."""
+    """Write the two papers' 21 figures, with their captions and their data."""
     from soccerlab.plots.paper_figures import FIGURES, write_figures  # Slow to load, and no other command needs it.
 
     write_figures(folder, format, overwrite=overwrite)
-    say(f"Wrote {len(FIGURES)} figures and their data to {folder}")
+    say(f"Wrote {len(FIGURES)} figures, with their captions and data, to {folder}")

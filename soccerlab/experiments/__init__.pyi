@@ -21,6 +21,7 @@ from .forecast_scores import forecast_records as forecast_records
 from .forecaster.adaptation import adaptation_curve as adaptation_curve
 from .forecaster_scores import score_forecasters as score_forecasters
 from .forecaster_scores import with_intervals as with_intervals
+from .latex import ScoreTable as ScoreTable
 from .pass_fitting import adapt_pass_model as adapt_pass_model
 from .pass_fitting import fit_pass_model as fit_pass_model
 from .pass_scores import expected_results as expected_results

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from soccerlab.experiments.latex import ScoreTable
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.experiments.statistics import probability_scores
 from soccerlab.intervals import estimates_in, mean_interval
@@ -92,7 +93,7 @@ def readable_drill_table(table: pd.DataFrame) -> pd.DataFrame:
         "extra_kept": ("extra kept, points", 100.0, "+.1f"),
         "extra_gain": ("extra gain, m", 1.0, "+.1f"),
     }
-    text = table[[*_ARM, "attempts"]].copy()
+    text = ScoreTable(table[[*_ARM, "attempts"]].copy())
     for name, (title, scale, form) in columns.items():
         text[title] = [estimate.text(form) for estimate in estimates_in(table, name, scale)]
     return text.sort_values("defenders", kind="stable").set_index(_ARM)

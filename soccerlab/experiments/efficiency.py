@@ -100,14 +100,13 @@ def one_situation_trials(
     """The paper's protocol: one situation, ten budgets and 30 attempts, as a table of `efficiency_trials`.
 
     The paper's world leaves nothing to chance, so the attempts differ as an agent's do: each is the situation as the
-    kicker perceives it on one occasion, for the planner and for the judge alike.
+    kicker perceives it on one occasion, for the planner and for the judge alike. The table also has the budget of 0,
+    which the paper leaves out, since a curve that starts later may hide a kick that needed no planning.
     """
     check_experiment(planners, judge, attempts=attempts)
     generator = np.random.default_rng(seed)
     views = [believed_scene(checked_scene(scene), generator) for _ in range(attempts)]
-    return efficiency_trials(views, planners, judge=judge, shares=PAPER_SHARES[1:], attempts=1, seed=seed).assign(
-        scene=0
-    )
+    return efficiency_trials(views, planners, judge=judge, attempts=1, seed=seed).assign(scene=0)
 
 
 class Trial:

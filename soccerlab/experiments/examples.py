@@ -10,6 +10,7 @@ import pandas as pd
 from soccerlab.analysis.passes import kick_scene
 from soccerlab.experiments.forecast_protocol import FEWEST_MATCHES
 from soccerlab.experiments.forecast_scores import zone_scores
+from soccerlab.experiments.latex import ScoreTable
 from soccerlab.experiments.statistics import probability_scores
 from soccerlab.experiments.value_scores import log_losses, skill_of, value_records
 from soccerlab.forecast.base import HORIZONS
@@ -94,7 +95,7 @@ def score_rivals(
             row |= mean_interval(scores.log_loss, *resampling).columns("log_loss")
             row |= mean_interval(first[lead_in][own.index].astype(float) - scores[lead_in], *resampling).columns("lead")
             rows.append(row | _other_scores(examples.task, scores, examples.labels[own.index], own))
-    return pd.DataFrame(rows)
+    return ScoreTable(rows)
 
 
 def _other_scores(task: str, scores: pd.DataFrame, labels: Ints, table: pd.DataFrame) -> dict[str, float]:

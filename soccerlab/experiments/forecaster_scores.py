@@ -8,6 +8,7 @@ import pandas as pd
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments.forecast_protocol import Forecasters, Named, by_name, difference, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_differences, score_table
+from soccerlab.experiments.latex import ScoreTable
 from soccerlab.experiments.results import stacked
 from soccerlab.experiments.sppm_plays import SUCCESSES, play_records
 from soccerlab.forecast import load_forecaster
@@ -65,7 +66,7 @@ def score_forecasters(
         else:
             records = forecast_records(forecasters, sources, horizons, allow_learned=allow_learned)
             tables[group] = score_table(records, seed)
-    return stacked(tables, "group")
+    return ScoreTable(stacked(tables, "group"))
 
 
 def _scores_and_leads(records: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
@@ -100,7 +101,7 @@ def _beside_rivals(
 
 def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
     """A table for reading: each figure that has a _low and a _high becomes one text, "1.41 (1.36 to 1.47)"."""
-    shown = table.copy()
+    shown = ScoreTable(table.copy())
     for name in (column.removesuffix("_low") for column in table if column.endswith("_low")):
         shown[name] = [estimate.text(_FORMATS.get(name, ".3f")) for estimate in estimates_in(table, name)]
         del shown[f"{name}_low"], shown[f"{name}_high"]

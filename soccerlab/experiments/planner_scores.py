@@ -7,6 +7,7 @@ import pandas as pd
 
 from soccerlab.data import GROUPS, held_out_matches
 from soccerlab.experiments.efficiency import Judge, Trial, check_experiment, checked_scenes, efficiency
+from soccerlab.experiments.latex import ScoreTable
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.intervals import estimates_in, mean_interval, paired_difference
 from soccerlab.passing import DefaultPlanner
@@ -80,12 +81,12 @@ def score_planners(
             row |= mean_interval(own[measure]).columns(measure)
             row |= paired_difference(own[measure], reference[measure]).columns(f"extra_{measure}")
         scores.append(row | {"ms": own.ms.median()})
-    return pd.DataFrame(scores)
+    return ScoreTable(scores)
 
 
 def readable_scores(scores: pd.DataFrame) -> pd.DataFrame:
-    """A table of `score_planners` as text, each figure with its interval."""
+    """A table of `score_planners` as text, each figure with its interval. Its `to_latex()` is ready for a thesis."""
     text = {title: [each.text(form) for each in estimates_in(scores, name)] for name, (title, form) in _COLUMNS.items()}
-    table = pd.DataFrame(text, index=pd.Index(scores.planner))
+    table = ScoreTable(text, index=pd.Index(scores.planner))
     table.loc[table.index.isin(scores.baseline), ["lead, points", "lead, m"]] = "baseline"
     return table

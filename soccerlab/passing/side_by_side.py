@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -94,6 +95,18 @@ def budget_at(progress: float, planner: PaperPlanner, scene: Scene, stage_ends: 
             stage_ends[stages] = planner.graph(scene, until=STAGES[stages - 1]).steps if stages else 0
     start = stage_ends[before]
     return Budget(steps=max(0, start + math.floor((progress - before) * (stage_ends[after] - start))))
+
+
+def progress_at(budget: Budget, planner: PaperPlanner, scene: Scene) -> float:
+    """The inverse of `budget_at`. A budget in which the planner finishes is the end of the last stage."""
+    if budget.ms is not None:
+        raise ValueError("the board counts steps, which repeat exactly; give Budget(steps=200), or Budget() for all")
+    if budget.steps is not None:
+        ends = [0, *(planner.graph(scene, until=stage).steps for stage in STAGES)]
+        for done, (start, end) in enumerate(pairwise(ends)):
+            if (beyond := math.floor(budget.steps) - start) < end - start:
+                return done + (beyond + 0.5) / (end - start) if beyond else done  # Half a step survives rounding.
+    return len(STAGES)
 
 
 def kick_field(

@@ -1,3 +1,7 @@
+from .animation import Animation as Animation
+from .anytime import draw_search as draw_search
+from .anytime import search_animation as search_animation
+from .attacks import attack_animation as attack_animation
 from .attacks import draw_attack as draw_attack
 from .efficiency import draw_efficiency as draw_efficiency
 from .efficiency import draw_play_out as draw_play_out

@@ -3,23 +3,29 @@
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from soccerlab.attacks import AttackTrace
 from soccerlab.forecast.cover import says_nothing
 from soccerlab.logs import Match
 from soccerlab.plots import pitch, style
+from soccerlab.plots.animation import Animation, every_few, filmed
+from soccerlab.plots.printing import print_style
 from soccerlab.plots.sppm import COVER_LOOK, draw_cover_zones
 from soccerlab.team.decisions.blocking import HORIZONS
 from soccerlab.world.pitch import SIDE_OF_PLAYER
 
 SHORTEST_ARROW = 2.0  # m; a nearer target lies under the player's mark
+_INCHES = (6.6, 5.2)  # of an animation
 _RUN_COLOURS = (style.TEAM_COLOURS[0], "#0b1f78")  # As a thin line, the right team's own blue is lost on the grass.
 
 
 def draw_attack(ax: Axes, attack: AttackTrace | Match, frame: int | None = None, *, horizon: int = 10) -> Axes:
     """The paths of the ball and the players, with a dot at each touch and the players where they end.
 
+    ax       the axes to draw on
     attack   of `trace_attack`, or a match of `play_attack`
     frame    show this moment instead, with the ball's path so far. A trace adds each side's orders as arrows and,
              if its defence covers zones, those zones and the forecast in force.
@@ -27,11 +33,9 @@ def draw_attack(ax: Axes, attack: AttackTrace | Match, frame: int | None = None,
 
     The marks have labels, for `ax.legend()`.
     """
-    if not isinstance(attack, AttackTrace | Match):
-        raise ValueError(f"give what trace_attack() or played.match() gives, not a {type(attack).__name__}")
+    match = _match_of(attack)
     if horizon not in HORIZONS:
         raise ValueError(f"the defenders forecast {', '.join(map(str, HORIZONS))} cycles ahead, not {horizon!r}")
-    match = attack.match if isinstance(attack, AttackTrace) else attack
     last = len(match) - 1 if frame is None else match._checked_frame(frame)
     players, active = match.players[last], match.active[last]
     pitch.draw_pitch(ax, match.physics.server)
@@ -49,6 +53,47 @@ def draw_attack(ax: Axes, attack: AttackTrace | Match, frame: int | None = None,
     pitch.draw_players(ax, players, active)
     pitch.draw_ball(ax, match.ball[last], beside=players[active])
     return ax
+
+
+def attack_animation(
+    attack: AttackTrace | Match, *, horizon: int = 10, stride: int = 2, width: int = 720, cycle_ms: int = 150
+) -> Animation:
+    """Watch a whole attack, with the orders and the forecast that `draw_attack` shows for each frame.
+
+    attack    of `trace_attack`, or a match of `play_attack`
+    horizon   of the defenders' forecast: 5, 10, 20 or 30 cycles
+    stride    the frames from one picture to the next. There may be 500 pictures.
+    width     in pixels
+    cycle_ms  how long a cycle lasts; 100 is the speed of play
+
+    >>> from soccerlab.attacks import trace_attack
+    >>> from soccerlab.passing.paper import figure_scene
+    >>> film = attack_animation(trace_attack(figure_scene(), "pass-paper"), stride=100, width=300)
+    >>> film.gif[:3]  # film.save("attack.gif") writes it
+    b'GIF'
+    """
+    match = _match_of(attack)
+    last = len(match) - 1
+    marks: dict[str, Artist] = {}  # They stay in the key once they have been seen, so that it does not flicker.
+
+    def draw(figure: Figure, frame: int) -> None:
+        ax = draw_attack(figure.add_axes((0.0, 0.09, 1.0, 0.845)), attack, frame, horizon=horizon)
+        ending = attack.ending if frame == last and isinstance(attack, AttackTrace) else f"Cycle {frame}"
+        teams = style.as_text(f"{match.teams[0]} (yellow) against {match.teams[1]}")
+        figure.text(0.03, 0.95, teams, size=9, color=style.LINES)
+        figure.text(0.97, 0.95, ending, size=9, color=style.LINES, ha="right")
+        marks.update((label, mark) for mark, label in zip(*ax.get_legend_handles_labels(), strict=True))
+        figure.set_facecolor(style.GRASS)
+        figure.legend(marks.values(), marks, loc="lower center", ncols=3, fontsize=8, labelcolor=style.LINES)
+
+    with print_style():
+        return filmed(draw, every_few(0, last, stride, cycle_ms), _INCHES, width, stride * cycle_ms)
+
+
+def _match_of(attack: AttackTrace | Match) -> Match:
+    if not isinstance(attack, AttackTrace | Match):
+        raise ValueError(f"give what trace_attack() or played.match() gives, not a {type(attack).__name__}")
+    return attack.match if isinstance(attack, AttackTrace) else attack
 
 
 def _draw_forecast(ax: Axes, trace: AttackTrace, frame: int, horizon: int) -> None:

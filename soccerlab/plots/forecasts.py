@@ -152,7 +152,7 @@ def forecaster_scores_figure(table: pd.DataFrame) -> PaperFigure:
             ax.grid(axis="y", color="0.92")
         axes[0].set_yticks(range(len(names) - first), labels[first:])
         axes[0].set_ylim(len(names) - first - 0.5, -0.5)
-    entries = [style.as_text(f"{group} matches") for group in groups]
+    entries = [style.as_text(f"matches: {group}") for group in groups]
     looks = map(style.curve_look, range(len(groups)))
     marks = [Line2D([], [], color=look["color"], marker=look["marker"]) for look in looks]
     figure.legend(marks, entries, loc="outside lower center", ncols=min(len(groups), 4))

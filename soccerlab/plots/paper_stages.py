@@ -23,6 +23,8 @@ from soccerlab.world.polygon import Point
 SAFE = style.TRUE_PATH
 DANGER = style.SECOND_PLAN
 TINT = 0.3  # of a cell, by its owner's colour
+LETTER_FONT = "DejaVu Serif"  # whose I is no bare stroke, and whose O is no zero
+RUN_DASHES = (0.0, (2.0, 1.2))  # short, so that a run of a few metres still reads as a dashed line
 _OVERSHOOT = 2.0  # m of trajectory drawn past K_b
 
 
@@ -64,7 +66,7 @@ def draw_cone(ax: Axes, graph: PassGraph, receiver: int | str | None = None, *, 
             _label(ax, graph.runners[player].spot, *(("I", DANGER) if player in interceptors else ("O", style.LINES)))
         _label(ax, target.spot, "R")
         for name, heading in (("α", alpha), ("β", beta)) if beta - alpha < 360.0 else ():
-            _label(ax, _along(graph, heading, 0.9 * graph.reach.radius), name, offset=(0, 0))
+            _label(ax, along(graph, heading, 0.9 * graph.reach.radius), name, offset=(0, 0))
     return cone
 
 
@@ -72,7 +74,7 @@ def draw_trajectories(ax: Axes, graph: PassGraph, receiver: int | str | None = N
     """A receiver's trajectories, coloured by U_T; give the result to `colorbar`."""
     vertex = _receiver(graph, receiver)
     trajectories = vertex.trajectories if vertex else []
-    rays = [(graph.reach.ball, _along(graph, each.heading, graph.reach.radius)) for each in trajectories]
+    rays = [(graph.reach.ball, along(graph, each.heading, graph.reach.radius)) for each in trajectories]
     utilities = np.array([each.utility for each in trajectories])
     colours: dict[str, Any] = {"array": utilities, "cmap": "magma", "norm": Normalize(0.0, 1.0)}
     if np.isnan(utilities).any():
@@ -86,25 +88,24 @@ def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None
     if trajectory is None:
         return ax
     length = trajectory.power.leaves + _OVERSHOOT if trajectory.power else graph.reach.radius
-    end = _along(graph, trajectory.heading, length)
+    end = along(graph, trajectory.heading, length)
     _add_lines(ax, [(graph.reach.ball, end)], colors=style.LINES, linewidths=1.4)
     _label(ax, graph.reach.ball, "B", offset=(0, 13))
-    marks = [(graph.runners[trajectory.receiver.player].spot, "R")]
+    _label(ax, graph.runners[trajectory.receiver.player].spot, "R", offset=(-10, 10))
     for run in trajectory.interceptions:
         start = graph.runners[run.player].spot
-        _add_lines(ax, [(start, run.point)], colors=DANGER, linestyles="--", linewidths=1.8)
+        _add_lines(ax, [(start, run.point)], colors=DANGER, linestyles=[RUN_DASHES], linewidths=1.8)
         ax.plot(*run.point, "X", color=DANGER, mec=style.INK, mew=0.6, ms=8, zorder=BALL_LAYER)
-        marks += [(start, "I"), (run.point, "X")]
+        _label(ax, start, "I", DANGER)
+        _label(ax, run.point, "X", DANGER, offset=(0, -12))
     if trajectory.power:
         for name, distance in (("$K_a$", trajectory.power.enters), ("$K_b$", trajectory.power.leaves)):
-            point = _along(graph, trajectory.heading, distance)
+            point = along(graph, trajectory.heading, distance)
             ax.plot(*point, "D", color=style.LINES, mec=style.INK, ms=4, zorder=BALL_LAYER)
             _label(ax, point, name, offset=(0, -12))
-    if zone := _safe_zone(graph, trajectory):
+    if zone := safe_zone(graph, trajectory):
         _add_lines(ax, [zone], colors=SAFE, linewidths=5.0)
     _label(ax, end, "T", offset=(0, 10))
-    for point, name in marks:
-        _label(ax, point, name)
     return ax
 
 
@@ -114,17 +115,17 @@ def _receiver(graph: PassGraph, player: int | str | None) -> Receiver | None:
     return next((each for each in graph.receivers if graph.plan and each.player == graph.plan.receiver), None)
 
 
-def _along(graph: PassGraph, heading: float, distance: float) -> Point:
+def along(graph: PassGraph, heading: float, distance: float) -> Point:
+    """The point so many metres from the ball."""
     return point_along(graph.reach.ball, from_polar(1.0, heading), distance)
 
 
-def _safe_zone(graph: PassGraph, trajectory: Trajectory) -> tuple[Point, Point] | None:
-    if trajectory.power is None or trajectory.power.empty:
+def safe_zone(graph: PassGraph, trajectory: Trajectory) -> tuple[Point, Point] | None:
+    """Its two ends, if stage 4 has found one."""
+    if (power := trajectory.power) is None or power.empty:
         return None
-    start = flight_length(trajectory.power.slowest, graph.reach.decay)
-    return _along(graph, trajectory.heading, start), _along(
-        graph, trajectory.heading, start + trajectory.power.safe_zone
-    )
+    start = flight_length(power.slowest, graph.reach.decay)
+    return along(graph, trajectory.heading, start), along(graph, trajectory.heading, start + power.safe_zone)
 
 
 def _add_lines(ax: Axes, segments: list[tuple[Point, Point]], **look: Any) -> LineCollection:
@@ -135,4 +136,4 @@ def _add_lines(ax: Axes, segments: list[tuple[Point, Point]], **look: Any) -> Li
 
 def _label(ax: Axes, point: Point, text: str, color: str = style.LINES, offset: Point = (10, 10)) -> None:
     ax.annotate(text, point, offset, textcoords="offset points", color=color, size=10, weight="bold", ha="center",
-                va="center", path_effects=style.outline(2.0), zorder=BALL_LAYER)  # fmt: skip
+                family=LETTER_FONT, va="center", path_effects=style.outline(2.0), zorder=BALL_LAYER)  # fmt: skip

@@ -48,18 +48,22 @@ Arguments = ParamSpec("Arguments")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PaperFigure:
-    """A Matplotlib `figure` at print size, and the `data` behind it. A notebook shows it as a picture."""
+    """A Matplotlib `figure` at print size, and the `data` behind it. A notebook shows it as a picture.
+
+    The papers' own figures also have a `caption`, as plain text without the figure's number.
+    """
 
     figure: Figure
     data: pd.DataFrame
+    caption: str = ""
 
     def save(self, path: StrPath) -> None:
-        """Write the picture at exactly its size, in the format that the name's ending gives."""
-        with _print_style(), replacing(path) as draft:
+        """Write the picture at exactly its size, in the format that the ending of `path` gives."""
+        with print_style(), replacing(path) as draft:
             self.figure.savefig(draft, dpi=PRINT_DPI, metadata=_UNDATED.get(draft.suffix.lower()))
 
     def _repr_png_(self) -> bytes:
-        with _print_style():
+        with print_style():
             return style.palette_png(self.figure, crop=False, dpi=SCREEN_DPI)
 
     def __repr__(self) -> str:
@@ -72,7 +76,7 @@ def for_print(draw: Callable[Arguments, PaperFigure]) -> Callable[Arguments, Pap
 
     @wraps(draw)
     def styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> PaperFigure:
-        with _print_style():
+        with print_style():
             return draw(*args, **kwargs)
 
     return styled
@@ -98,7 +102,7 @@ def print_faults(figure: Figure) -> list[str]:
 
 def _drawn_labels(figure: Figure) -> Iterator[tuple[str, float, Bbox]]:
     """The words, smallest size and box of each label that a reader sees."""
-    with _print_style():
+    with print_style():
         renderer = FigureCanvasAgg(figure).get_renderer()
         figure.draw(renderer)
         unseen = {text for ax in figure.findobj(Axes) for text in _unseen_labels(ax)}
@@ -126,5 +130,6 @@ def _unseen_labels(ax: Axes) -> Iterator[Text]:
             yield from axis.findobj(Text)
 
 
-def _print_style() -> AbstractContextManager[None]:
+def print_style() -> AbstractContextManager[None]:
+    """Within it, Matplotlib draws in the print style."""
     return matplotlib.style.context(["default", _PRINT_STYLE])

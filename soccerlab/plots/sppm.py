@@ -13,7 +13,8 @@ from matplotlib.patches import Rectangle
 from soccerlab.forecast.sppm import Pattern, SearchTree
 from soccerlab.plots import pitch, style
 from soccerlab.world.numeric import Floats
-from soccerlab.world.pitch import LEFT, facing_right, player_index
+from soccerlab.world.pitch import LEFT, facing_right, player_index, shirt_number
+from soccerlab.world.polygon import Point
 from soccerlab.world.vision import LANDMARKS
 from soccerlab.world.zones import ZONES, ZoneGrid
 
@@ -122,29 +123,48 @@ def draw_tree(ax: Axes, tree: SearchTree, ball_zones: Iterable[int]) -> Axes:
 
 
 def draw_messages(ax: Axes, table: pd.DataFrame) -> Axes:
-    """Figure 8: rows of `replay_attack` as a chart of who says what to whom, each message heard a cycle later."""
+    """Figure 8: who says what to whom, with each message heard a cycle later. Silent stretches are cut out.
+
+    ax     the axes to draw on
+    table  rows of `replay_attack`
+    """
     names = sorted((set(table.who) | set(table.to)) - {"", "all"}, key=player_index)
     lane = {name: place for place, name in enumerate(names)}
+    shown = table[table.event.isin([*_MESSAGES, *_THOUGHT_MARKERS])]
+    frames = np.unique([*shown.frame, *shown.heard.dropna()]).astype(int)
+    gaps = np.diff(frames, prepend=frames[:1])
+    column = dict(zip(frames.tolist(), np.cumsum(gaps > 0).tolist(), strict=True))
     for number, event in enumerate(_MESSAGES):
         messages, look = table[table.event == event], style.curve_look(number)
         for message in messages.itertuples():
             for listener in [name for name in names if name != message.who] if message.to == "all" else [message.to]:
-                arrow = {"arrowstyle": "-|>", "color": look["color"], "ls": look["linestyle"], "lw": 0.9, "shrinkA": 0}
-                ax.annotate("", (message.heard, lane[listener]), (message.frame, lane[message.who]), arrowprops=arrow)
+                said, heard = (column[message.frame], lane[message.who]), (column[message.heard], lane[listener])
+                _draw_message(ax, said, heard, look["color"], look["linestyle"])
         if len(messages):
-            ax.scatter(messages.frame, messages.who.map(lane), 16, look["color"], marker=look["marker"], zorder=3)
+            senders = messages.frame.map(column), messages.who.map(lane)
+            ax.scatter(*senders, 20, look["color"], marker=look["marker"], zorder=3)
             ax.plot([], [], label=event, **look)
     for event, marker in _THOUGHT_MARKERS.items():
         thoughts = table[table.event == event]
         if len(thoughts):
-            ax.plot(thoughts.frame, thoughts.who.map(lane), marker, ms=7, color=style.INK, label=event, zorder=4)
-    ax.set_yticks(range(len(names)), names)
-    ax.set(xlim=(table.frame.min() - 0.5, table.frame.max() + 1.5), ylim=(len(names) - 0.5, -0.7))
-    ax.set(xlabel="time (frame)", ylabel="defender")
-    ax.locator_params(axis="x", integer=True)
+            thinkers = thoughts.frame.map(column), thoughts.who.map(lane)
+            ax.plot(*thinkers, marker, ms=7, color=style.INK, label=event, zorder=4)
+    for frame, gap in zip(frames[gaps > 1].tolist(), gaps[gaps > 1].tolist(), strict=True):
+        ax.axvspan(column[frame] - 0.75, column[frame] - 0.25, color="0.92", lw=0)
+        ax.text(column[frame] - 0.5, (len(names) - 1) / 2, f"{gap} cycles later", rotation=90, ha="center", va="center")
+    ax.set_xticks(list(column.values()), map(str, column))
+    ax.set_yticks(range(len(names)), [f"#{shirt_number(player_index(name))}" for name in names])
+    ax.set(xlim=(-0.3, len(column) - 0.7), ylim=(len(names) - 0.5, -0.7), xlabel="time (frame)", ylabel="defender")
     ax.grid(color="0.92")
     ax.legend(loc="center left", bbox_to_anchor=(1.0, 0.5), frameon=False)
     return ax
+
+
+def _draw_message(ax: Axes, said: Point, heard: Point, colour: str, dashes: str) -> None:
+    """The head is drawn apart from the line, whose dashes would break its outline."""
+    ax.plot(*zip(said, heard, strict=True), color=colour, ls=dashes, lw=0.9)
+    head = {"arrowstyle": "-|>", "color": colour, "lw": 0, "shrinkB": 1, "mutation_scale": 12}
+    ax.annotate("", heard, said, arrowprops=head)
 
 
 def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES) -> list[Rectangle]:

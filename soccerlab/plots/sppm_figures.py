@@ -1,6 +1,6 @@
 """The eleven figures of the SPPM paper, rebuilt from its captions and text.
 
-Without arguments each shows the shipped model, and one attack of the first shipped match, which it has not learned.
+Without arguments each shows the shipped model, and an attack of the first shipped match, which it has not learned.
 Figures 10 and 11 show its stored results.
 """
 
@@ -17,7 +17,13 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from soccerlab.data import held_out_matches
-from soccerlab.experiments.sppm.evaluation import READING_NAMES, Evaluation, example_play, stored_evaluation
+from soccerlab.experiments.sppm.evaluation import (
+    READING_NAMES,
+    Evaluation,
+    alerted_play,
+    example_play,
+    stored_evaluation,
+)
 from soccerlab.experiments.sppm_plays import BANDS, DISTANCES
 from soccerlab.forecast.cover import cover_zones
 from soccerlab.forecast.sppm import SPPM, Pattern, replay_attack
@@ -25,7 +31,7 @@ from soccerlab.logs import Match
 from soccerlab.plots import pitch, sppm, style
 from soccerlab.plots.printing import ONE_COLUMN, TWO_COLUMNS, PaperFigure, blank_figure, for_print
 from soccerlab.plots.sppm_results import draw_distance_bands, draw_mean_distances
-from soccerlab.world.pitch import LEFT, facing_right
+from soccerlab.world.pitch import LEFT, RIGHT, facing_right, player_index, shirt_number
 from soccerlab.world.scene import Scene
 from soccerlab.world.vision import LANDMARKS
 from soccerlab.world.zones import ZONES, ZoneGrid
@@ -42,53 +48,76 @@ _GREEN_LEGEND: dict[str, Any] = {
     "labelspacing": 1.2,
     "borderpad": 0.9,
 }
+_READINGS = "The distance is to the nearest zone that the forecast names (above), or to its likeliest zone (below)."
+_GROUPS = {
+    "PA": "matches between teams that the model has learned",
+    "NPA": "matches with a team that it has not",
+    "OT": "the RoboCup 2012 final",
+}
+_BASELINES = "The baselines let the ball stay, let it roll on untouched, or move it by a Markov chain over the zones."
 _shipped_model = cache(SPPM.load)
 
 
 @for_print
 def flags_figure() -> PaperFigure:
-    """The pitch, with the flags and goals that players place themselves by."""
+    """Figure 1: the pitch, with the flags and goals that players place themselves by."""
     figure = blank_figure(ONE_COLUMN, 2.65)
     ax = _in_metres(sppm.draw_flags(figure.subplots()))
     figure.legend(ax.lines[-1:], ["flag or goal"], loc="outside upper right", borderpad=0)
-    return PaperFigure(
-        figure, pd.DataFrame([(name, *at) for name, at in LANDMARKS.items()], columns=["flag", "x", "y"])
-    )
+    flags = pd.DataFrame([(name, *at) for name, at in LANDMARKS.items()], columns=["flag", "x", "y"])
+    caption = f"The pitch, with the {len(flags)} flags and goals from which players work out where they are."
+    return PaperFigure(figure, flags, caption)
 
 
 @for_print
 def zones_figure(grid: ZoneGrid = ZONES) -> PaperFigure:
-    """The pitch divided into 60 zones."""
+    """Figure 2: the pitch cut into the zones of a `grid`, by default the paper's 60."""
     figure = blank_figure(ONE_COLUMN, 2.4)
     _in_metres(sppm.draw_zones(pitch.draw_pitch(figure.subplots()), grid))
     row, column = np.divmod(np.arange(grid.size), grid.shape[1])
     across = {"x_from": grid.x_edges[column], "x_to": grid.x_edges[column + 1]}
     down = {"y_from": grid.y_edges[row], "y_to": grid.y_edges[row + 1]}
-    return PaperFigure(figure, pd.DataFrame({"zone": np.arange(grid.size) + 1, **across, **down}))
+    caption = f"The pitch divided into {grid.size} zones, in {grid.shape[1]} columns and {grid.shape[0]} rows."
+    return PaperFigure(figure, pd.DataFrame({"zone": np.arange(grid.size) + 1, **across, **down}), caption)
 
 
 @for_print
 def keys_figure(model: SPPM | None = None) -> PaperFigure:
-    """The keys of twelve patterns: the ball's zone, then the zones of the players who touch it."""
+    """Figure 3: the keys of the first twelve patterns of a `model`, by default the one that ships."""
     keys = (model or _shipped_model()).table().head(_KEYS_SHOWN)[["ball_zone", "player_zones"]].reset_index()
     lines = [f"#{key.pattern:<3}{[key.ball_zone, *key.player_zones]}" for key in keys.itertuples()]
-    return PaperFigure(_listing(["    [ball's zone, players' zones]", *lines]), keys)
+    caption = (
+        f"The keys of {len(keys)} patterns. A key is the ball's zone at the first kick, followed by the zones in which "
+        "the players who touch the ball start, in ascending order."
+    )
+    return PaperFigure(_listing(["    [ball's zone, players' zones]", *lines]), keys, caption)
 
 
 @for_print
-def symbols_figure() -> PaperFigure:
-    """The symbols with which a play is drawn."""
+def symbols_figure(side: int | None = None) -> PaperFigure:
+    """Figure 4: the symbols with which a play is drawn.
+
+    side  0 or 1: the team whose colours to use; by default the one that attacks in `play_figure()`
+    """
+    if side not in (None, LEFT, RIGHT):
+        raise ValueError(f"side must be 0 (left) or 1 (right), not {side!r}")
+    side = _example(None, None)[1].side if side is None else side
     figure = blank_figure(ONE_COLUMN, 1.1)
     ax = figure.subplots()
     ax.set_axis_off()
-    sppm.draw_symbols(ax, ncols=2, handlelength=3.0, **_GREEN_LEGEND)
-    looks = pd.DataFrame.from_dict(sppm.pattern_symbols(LEFT), orient="index")[["color", "marker", "ls"]]
-    return PaperFigure(figure, looks.rename(columns={"ls": "line"}).rename_axis("symbol").reset_index())
+    sppm.draw_symbols(ax, side, ncols=2, handlelength=3.0, **_GREEN_LEGEND)
+    looks = pd.DataFrame.from_dict(sppm.pattern_symbols(side), orient="index")[["color", "marker", "ls"]]
+    table = looks.rename(columns={"ls": "line"}).rename_axis("symbol").reset_index()
+    return PaperFigure(figure, table, "The symbols with which a play is drawn. Players have their team's colour.")
 
 
 @for_print
 def play_figure(match: Match | None = None, frame: int | None = None) -> PaperFigure:
-    """One play, with its runs, dribbles and passes."""
+    """Figure 5: one play, with its runs, dribbles and passes.
+
+    match  by default the first test match
+    frame  any frame of the play; by default one of an attack from midfield with many passes
+    """
     _, play = _example(match, frame)
     figure = blank_figure(TWO_COLUMNS, 3.6)
     ax, beside = _pitch_and_legend(figure)
@@ -96,12 +125,16 @@ def play_figure(match: Match | None = None, frame: int | None = None) -> PaperFi
     sppm.draw_symbols(beside, play.side, **_GREEN_LEGEND)
     routes = {"ball": play.ball} | {f"shirt {shirt}": run for shirt, run in zip(play.shirts, play.runs, strict=True)}
     tables = {who: pd.DataFrame(facing_right(route, play.side), columns=["x", "y"]) for who, route in routes.items()}
-    return PaperFigure(figure, pd.concat(tables, names=["who", "cycles"]).reset_index())
+    caption = (
+        f"One play of {play.team}, who attack to the {'right' if play.side == LEFT else 'left'}, over {play.cycles} "
+        "cycles. Its pattern holds the ball's route and the run of each player who touches the ball."
+    )
+    return PaperFigure(figure, pd.concat(tables, names=["who", "cycles"]).reset_index(), caption)
 
 
 @for_print
 def tree_figure(model: SPPM | None = None) -> PaperFigure:
-    """Three small branches of the search tree: the ball's zone, the players' zones, and the patterns."""
+    """Figure 6: three small branches of the search tree of a `model`, by default the one that ships."""
     tree = (model or _shipped_model()).tree
     keys = tree.table()
     shown = _small_branches(keys)
@@ -116,35 +149,63 @@ def tree_figure(model: SPPM | None = None) -> PaperFigure:
         Line2D([], [], ls="", marker=mark, ms=8, mfc=fill, mec=style.INK, mew=0.6) for mark, fill in marks.values()
     ]
     figure.legend(handles, list(marks), loc="outside lower center", ncols=3)
-    return PaperFigure(figure, keys[keys.ball_zone.isin(shown)])
+    caption = (
+        "Some branches of the search tree. A path from the root spells a key: the ball's zone, then the players' "
+        "zones. It ends at the patterns that have this key."
+    )
+    return PaperFigure(figure, keys[keys.ball_zone.isin(shown)], caption)
 
 
 @for_print
 def tree_xml_figure(model: SPPM | None = None) -> PaperFigure:
-    """One of those branches as the tree's XML file holds it."""
+    """Figure 7: one of the branches of `tree_figure` for the same `model`, as the tree's XML file holds it."""
     tree = (model or _shipped_model()).tree
-    lines = tree.branch_xml(_small_branches(tree.table())[0] - 1).splitlines()
-    return PaperFigure(_listing(lines), pd.DataFrame({"line": np.arange(len(lines)) + 1, "text": lines}))
+    zone = _small_branches(tree.table())[0]
+    lines = tree.branch_xml(zone - 1).splitlines()
+    caption = f"The branch of the search tree for a ball in zone {zone}, as the tree's XML file holds it."
+    return PaperFigure(_listing(lines), pd.DataFrame({"line": np.arange(len(lines)) + 1, "text": lines}), caption)
 
 
 @for_print
 def messages_figure(model: SPPM | None = None, match: Match | None = None, frame: int | None = None) -> PaperFigure:
-    """The messages of one round: reports to the goalkeeper, his search, and his orders, each heard a cycle later."""
-    match, play = _example(match, frame)
-    events = replay_attack(model or _shipped_model(), match, play.frame).query("round == 1")
-    events = events[events.frame <= play.frame + 1]
-    figure = blank_figure(ONE_COLUMN, 2.8)
-    sppm.draw_messages(figure.subplots(), events).set_xlim(play.frame - 0.2, play.frame + 2.2)
-    return PaperFigure(figure, events)
+    """Figure 8: the reports to the goalkeeper, his search and his orders, and then an alert and the next round.
+
+    model  by default the one that ships
+    match  by default the first test match
+    frame  any frame of the play; by default one of a play whose first forecast ends in an alert
+    """
+    model, match = model or _shipped_model(), _shipped_match() if match is None else match
+    play = alerted_play(model, match) if frame is None else example_play(match, frame)
+    events = replay_attack(model, match, play.frame)
+    alerts = events[(events["round"] == 1) & (events.event == "alert")]
+    events = events[(events["round"] <= 1 + len(alerts)) & ~events.event.isin(["end", "retain"])]
+    events = events[(events["round"] == 1) | (events.event != "alert")]
+    figure = blank_figure(TWO_COLUMNS, 2.8)
+    sppm.draw_messages(figure.subplots(), events)
+    caption = (
+        "The defenders' messages, each heard a cycle after it is said. The players report what they see to the "
+        "goalkeeper, who searches for patterns and sends players to the zones to cover."
+    )
+    for alert in alerts.itertuples():
+        caption += (
+            f" After {alert.frame - play.frame} cycles, #{shirt_number(player_index(alert.who))} sees that the ball "
+            "has left the forecast. He alerts everyone, and a new round starts."
+        )
+    return PaperFigure(figure, events, caption)
 
 
 @for_print
 def heatmaps_figure(
     model: SPPM | None = None, match: Match | None = None, frame: int | None = None, *, scene: Scene | None = None
 ) -> PaperFigure:
-    """The ball's chance of being in each zone, every 5 cycles from a first kick. Darker is likelier.
+    """Figure 9: the ball's chance of being in each zone, every 5 cycles from a first kick. Darker is likelier.
 
-    With a `scene`, the forecast is for that scene, and there is no true path.
+    model         by default the one that ships
+    match, frame  the play, as in `play_figure`
+    scene         forecast from this scene instead. The picture then has no true path.
+
+    >>> heatmaps_figure().data.groupby("horizon").probability.sum().round(6).unique().tolist()
+    [1.0]
     """
     model = model or _shipped_model()
     if scene is None:
@@ -170,24 +231,44 @@ def heatmaps_figure(
                     label="probability")  # fmt: skip
     cells = pd.MultiIndex.from_product([HEATMAP_HORIZONS, np.arange(ZONES.size) + 1], names=["horizon", "zone"])
     is_cover = cells.isin(list(zip(cover.horizon, cover.zone + 1, strict=True)))
-    return PaperFigure(figure, pd.DataFrame({"probability": maps.ravel(), "cover": is_cover}, cells).reset_index())
+    table = pd.DataFrame({"probability": maps.ravel(), "cover": is_cover}, cells).reset_index()
+    caption = (
+        f"One forecast, for every 5 cycles ahead. A zone's probability is the share of the {len(found.patterns)} "
+        "retrieved patterns that had the ball in it, among those that last so long. Defenders go to the hatched zones."
+    )
+    return PaperFigure(figure, table, caption if found.found else "No pattern matches, so all zones are as likely.")
 
 
 @for_print
 def distances_figure(results: Evaluation | None = None) -> PaperFigure:
-    """The mean distance between the forecast and the ball, for each group of matches and both readings."""
-    return _both_readings(draw_mean_distances, results, [*DISTANCES])
+    """Figure 10: the mean distance between the forecast and the ball, for each group of matches and both readings.
+
+    results  of `evaluate`; by default the stored ones
+    """
+    caption = "The mean distance between the forecast and the ball over a play: in a straight line, in x and in y."
+    return _both_readings(draw_mean_distances, results, [*DISTANCES], caption)
 
 
 @for_print
 def bands_figure(results: Evaluation | None = None) -> PaperFigure:
-    """The share of plays in each band of mean distance, for each group of matches and both readings."""
-    return _both_readings(draw_distance_bands, results, [*BANDS, "success", "success_low", "success_high"])
+    """Figure 11: the share of plays in each band of mean distance, for each group of matches and both readings.
+
+    results  of `evaluate`; by default the stored ones
+    """
+    caption = (
+        "The plays by the greater of their mean distances in x and in y. The number in a bar is the percentage within "
+        "one zone, which the paper puts above 80."
+    )
+    return _both_readings(draw_distance_bands, results, [*BANDS, "success", "success_low", "success_high"], caption)
 
 
 @for_print
 def search_figure(model: SPPM | None = None, match: Match | None = None, frame: int | None = None) -> PaperFigure:
-    """Not in the paper: a play's first kick, and where the retrieved patterns took the ball."""
+    """Not in the paper: a play's first kick, and where the retrieved patterns took the ball.
+
+    model         by default the one that ships
+    match, frame  the play, as in `play_figure`
+    """
     match, play = _example(match, frame)
     found = (model or _shipped_model()).search(match, play.frame, play.side)
     figure = blank_figure(TWO_COLUMNS, 3.6)
@@ -263,7 +344,7 @@ def _small_branches(keys: pd.DataFrame) -> list[int]:
 
 
 def _both_readings(
-    draw: Callable[[Axes, pd.DataFrame], Axes], results: Evaluation | None, columns: list[str]
+    draw: Callable[[Axes, pd.DataFrame], Axes], results: Evaluation | None, columns: list[str], caption: str
 ) -> PaperFigure:
     table = (results or stored_evaluation()).readings
     figure = blank_figure(TWO_COLUMNS, 4.8)
@@ -274,4 +355,6 @@ def _both_readings(
         ax.set_title(words.capitalize() + "; each baseline names as many zones as SPPM" * (ax is axes[0]), loc="left")
         legend.remove()
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right center")
-    return PaperFigure(figure, table[["reading", "group", "forecaster", "plays", "zones", *columns]])
+    groups = [f"{group} is {meaning}." for group, meaning in _GROUPS.items() if group in set(table.group)]
+    shown = table[["reading", "group", "forecaster", "plays", "zones", *columns]]
+    return PaperFigure(figure, shown, " ".join([caption, _READINGS, *groups, _BASELINES]))

@@ -20,6 +20,8 @@ TRUE_PATH = "#00e5ff"
 HEAT = "YlOrRd"  # darker is likelier, as in the SPPM paper
 # Okabe and Ito's palette, for curves.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+# In the usual type, the letters I and l and the digit 1 look alike. In this one they do not.
+NAME_FONT = "DejaVu Sans Mono"
 # What tells series apart in grey.
 DASHES = ("-", ":", "--", "-.")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")

@@ -15,7 +15,8 @@ from soccerlab.logs.moments import scene_at
 from soccerlab.models import Models
 from soccerlab.passing import Budget, Plan
 from soccerlab.passing.paper import STAGES, PassGraph
-from soccerlab.passing.side_by_side import SideBySide
+from soccerlab.passing.plan import checked_budget
+from soccerlab.passing.side_by_side import SideBySide, progress_at
 from soccerlab.trials import play_out, trace_play_out
 from soccerlab.widgets import board_cards, board_edits, board_layers
 from soccerlab.widgets.board_attack import PlayOn
@@ -171,8 +172,14 @@ class PassBoard(View):
 
     @property
     def budget(self) -> Budget:
-        """What the slider gives to every planner."""
+        """What the slider gives to every planner. Assign `Budget(steps=200)` to move it, or `Budget()` for its end."""
         return self._current_work().budget
+
+    @budget.setter
+    def budget(self, budget: Budget) -> None:
+        with self._changing():
+            explained = self._lineup.planners[self._lineup.explained]
+            self._on_budget(progress_at(checked_budget(budget), explained, self._scene))
 
     @property
     def planners(self) -> dict[str, Any]:

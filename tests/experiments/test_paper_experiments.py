@@ -19,7 +19,7 @@ from soccerlab.experiments.pass_paper.ladder import PAPER, RUNGS, assumption_lad
 from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
 from soccerlab.experiments.planner_scores import readable_scores, score_planners
 from soccerlab.experiments.scenes import logged_pass_scenes
-from soccerlab.passing.paper import REPAIRED_CRITERIA, PaperPlanner, teaching_scene
+from soccerlab.passing.paper import REPAIRED_CRITERIA, PaperPlanner, figure_scene, teaching_scene
 from soccerlab.passing.plan import Budget
 from soccerlab.trials.judge.paper_world import paper_world
 from soccerlab.trials.records import scenes_of
@@ -91,7 +91,7 @@ def test_the_stored_drill_holds_the_kicks_that_the_planner_makes_today():
 
 
 def test_the_stored_figure_10_is_what_the_code_gives_today():
-    today = efficiency_curves(one_situation_trials(teaching_scene(), judge=paper_world))
+    today = efficiency_curves(one_situation_trials(figure_scene(), judge=paper_world))
     stored = stored_result("pass-paper", "curves").set_index("experiment").loc["paper's world, one situation"]
     columns = ["steps", "efficiency", "low", "high"]
     assert today[columns].to_numpy() == approx(stored[columns].to_numpy(), rel=1e-4, abs=1e-6)

@@ -9,11 +9,11 @@ from PIL import Image
 from sppm_builders import Oracle
 
 from soccerlab.data import held_out_matches
-from soccerlab.experiments.sppm import evaluation
+from soccerlab.experiments.sppm import evaluation, score_similarities
 from soccerlab.experiments.sppm.in_a_team import Retaining, retention_gain, vision_cost
 from soccerlab.experiments.sppm.settings import choose_k, first_matches, sensitivity, zone_trade
 from soccerlab.experiments.sppm_plays import BANDS, play_records, play_table, with_play_sides
-from soccerlab.forecast.sppm import SPPM, find_plays, reasoning_cycle
+from soccerlab.forecast.sppm import SPPM, find_plays, paper_similarity, reasoning_cycle
 from soccerlab.logs import LogWarning, write_match
 from soccerlab.plots import sppm_figures
 from soccerlab.plots.printing import print_faults
@@ -168,3 +168,15 @@ def test_a_damaged_or_copied_log_is_not_the_one_left_to_test_on(sample, tmp_path
     with pytest.warns(LogWarning, match=r"skipped .*c\.rcg"), pytest.warns(LogWarning, match="b2.csv: it is the same"):
         model, rest = evaluation.split_logs(tmp_path)
     assert model.patterns and rest == [tmp_path / "b.csv"]
+
+
+def test_a_similarity_matters_only_where_few_patterns_are_kept(parts):
+    def copy(now, pattern):
+        return paper_similarity(now, pattern)
+
+    table = score_similarities({"copy": copy}, iter(parts[2:3]), model=SPPM.fit(parts[:2]), ks=[1, 1000])
+    same = table.set_index(["similarity", "k"]).same_maps
+    assert same["its opposite", 1] < same["its opposite", 1000] == same["copy", 1] == 1
+    assert (table.query("k == 1000 or similarity == 'copy'").success_lead == 0).all()
+    with pytest.raises(ValueError, match="has learned from this match"):
+        score_similarities(matches=parts[0], model=SPPM.fit(parts[0]))

@@ -21,10 +21,11 @@ def test_all_21_are_there():
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_each_is_fit_to_print_and_has_its_data(name):
+def test_each_is_fit_to_print_and_has_its_data_and_caption(name):
     drawn = FIGURES[name]()
     assert print_faults(drawn.figure) == []
     assert len(drawn.data) > 0
+    assert drawn.caption.endswith(".") and "nan" not in drawn.caption
 
 
 @pytest.mark.parametrize(
@@ -60,6 +61,8 @@ def test_the_command_writes_pictures_and_tables(tmp_path, monkeypatch, format, s
         main(["figures", str(folder), "--format", format])
     assert (folder / f"pass-09.{format}").read_bytes().startswith(start)
     assert pd.read_csv(folder / "pass-09.csv").efficiency.tolist() == pass_figure(9).data.efficiency.tolist()
+    assert (folder / "pass-09.txt").read_text(encoding="utf-8") == pass_figure(9).caption + "\n"
+    assert (folder / "figures.tex").exists() == (format != "svg")
     assert format != "png" or Image.open(folder / "pass-09.png").width == TWO_COLUMNS * PRINT_DPI
 
 

@@ -38,7 +38,7 @@ def test_every_layer_draws_a_graph_of_any_age(scene, assessment, steps):
     graph, ax = PaperPlanner(assessment=assessment).graph(scene, Budget(steps=steps)), new_axes()
     for layer in [*LAYERS, draw_pass_graph]:
         layer(ax, graph)
-    assert sum(text.get_text().startswith("R ") for text in ax.texts) == len(graph.receivers)
+    assert sum(text.get_text().startswith("R #") for text in ax.texts) == len(graph.receivers)
 
 
 def test_safe_zones_and_interceptors_are_drawn_where_the_graph_has_them():

@@ -14,7 +14,7 @@ from scipy.spatial.distance import pdist
 
 import soccerlab as sl
 from soccerlab.logs.moments import scene_at
-from soccerlab.passing import PLANNERS, DefaultPlanner
+from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
 from soccerlab.passing.paper import PAPER_CRITERIA, STAGES, Criterion, PaperPlanner, teaching_scene
 from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.trials import play_out
@@ -403,3 +403,18 @@ def test_a_dragged_ball_is_drawn_under_the_pointer_and_stays_in_reach(scene, x, 
     moved = board_edits.drag_ball(scene, (x, y))
     assert edits.has_ball(moved)
     np.testing.assert_allclose(board_edits.shown_ball(moved), (x, y), atol=1e-9)
+
+
+def test_the_budget_can_be_set_to_any_number_of_steps():
+    board = pass_board(teaching_scene(), planner="paper", layers=[])
+    whole = board.graph.steps
+    for steps in (0, 1, 18, 19, 100, 207, 208, whole - 1):
+        board.budget = Budget(steps=steps)
+        assert board.budget.steps == steps
+        assert board.graph.steps == PaperPlanner().graph(teaching_scene(), Budget(steps=steps)).steps
+    for budget in (Budget(steps=whole), Budget(), None):
+        board.budget = budget
+        assert board.budget == Budget() and board.graph.finished
+    for wrong, cause in ((Budget(ms=5), "counts steps"), (100, "takes a Budget")):
+        with pytest.raises(ValueError, match=cause):
+            board.budget = wrong

@@ -13,6 +13,7 @@ from soccerlab.experiments.efficiency import (
     WITHOUT,
     stopped_at,
 )
+from soccerlab.experiments.latex import ScoreTable
 from soccerlab.intervals import Estimate, mean_interval
 from soccerlab.trials import plan_kicks, records
 from soccerlab.world.scene import Scene
@@ -45,7 +46,8 @@ def claim_tests(trials: pd.DataFrame, assessed: str = WITH, unassessed: str = WI
 def claims_side_by_side(table: pd.DataFrame) -> pd.DataFrame:
     """The `claim_tests` of several experiments as text: a row for each claim, and a column for each experiment."""
     text = [f"{row.finding}: {Estimate(row.points, row.low, row.high).text('+.1f')}" for row in table.itertuples()]
-    return table.assign(text=text).pivot_table("text", ["claim", "measure"], "experiment", aggfunc="first", sort=False)
+    spread = table.assign(text=text).pivot_table("text", ["claim", "measure"], "experiment", "first", sort=False)
+    return ScoreTable(spread)
 
 
 def plan_arm_kicks(scenes: Sequence[Scene]) -> pd.DataFrame:

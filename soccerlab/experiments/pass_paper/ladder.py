@@ -15,6 +15,7 @@ from soccerlab.experiments.efficiency import (
     efficiency,
     stopped_at,
 )
+from soccerlab.experiments.latex import ScoreTable
 from soccerlab.intervals import estimates_in, mean_interval, paired_difference
 from soccerlab.passing.plan import Budget, Planner
 from soccerlab.progress import with_progress
@@ -67,4 +68,4 @@ def readable_ladder(ladder: pd.DataFrame) -> pd.DataFrame:
     for now, change in zip(estimates_in(ladder, "efficiency"), estimates_in(ladder, "change"), strict=True):
         moved = f"{now.value:.0f} %, {change.text('+.1f')}"
         cells.append(now.text(".0f", "%") if pd.isna(change.value) else moved)
-    return ladder.assign(text=cells).pivot_table("text", "rung", "planner", aggfunc="first", sort=False)
+    return ScoreTable(ladder.assign(text=cells).pivot_table("text", "rung", "planner", aggfunc="first", sort=False))

@@ -25,7 +25,7 @@ from soccerlab.experiments.planner_scores import score_planners
 from soccerlab.experiments.results import stacked
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.experiments.study import SEED, Part, Run, Study, Tables
-from soccerlab.passing.paper import PAPER_CRITERIA, REPAIRED_CRITERIA, Criteria, RepairedPlanner, teaching_scene
+from soccerlab.passing.paper import PAPER_CRITERIA, REPAIRED_CRITERIA, Criteria, RepairedPlanner, figure_scene
 from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.trials import paper_world, play_out
 from soccerlab.world.scene import Scene
@@ -43,7 +43,7 @@ def experiments(run: Run) -> Tables:
         "our judge, repaired planner": fine(REPAIRED_ARMS, attempts=ATTEMPTS),
     }
     trials = {
-        "paper's world, one situation": one_situation_trials(teaching_scene(), judge=paper_world, seed=SEED)
+        "paper's world, one situation": one_situation_trials(figure_scene(), judge=paper_world, seed=SEED)
     } | logged
     curves = {name: efficiency_curves(each).assign(scenes=each.scene.nunique()) for name, each in trials.items()}
     return {

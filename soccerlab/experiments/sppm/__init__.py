@@ -11,6 +11,7 @@ from soccerlab.experiments.sppm.evaluation import (
 )
 from soccerlab.experiments.sppm.in_a_team import retention_gain, vision_cost
 from soccerlab.experiments.sppm.settings import choose_k, sensitivity
+from soccerlab.experiments.sppm.similarity import score_similarities
 
 __all__ = [
     "Evaluation",
@@ -19,6 +20,7 @@ __all__ = [
     "evaluate",
     "example_play",
     "retention_gain",
+    "score_similarities",
     "search_times",
     "sensitivity",
     "split_logs",

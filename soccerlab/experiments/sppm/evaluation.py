@@ -11,11 +11,12 @@ import pandas as pd
 
 from soccerlab.experiments.forecast_protocol import difference, distinct_matches, keyed
 from soccerlab.experiments.forecast_scores import MEAN, SCORES, forecast_records, score_table
+from soccerlab.experiments.latex import ScoreTable
 from soccerlab.experiments.results import stacked, stored_result
 from soccerlab.experiments.sppm.in_a_team import FUSED, TRUE_STATE
 from soccerlab.experiments.sppm_plays import LIKELIEST, NEAREST, NO_PLAY, SUCCESSES, play_records, play_table
 from soccerlab.forecast.baselines import baselines
-from soccerlab.forecast.sppm import SPPM, Pattern, find_plays, pattern_of
+from soccerlab.forecast.sppm import SPPM, Pattern, find_plays, pattern_of, replay_attack
 from soccerlab.forecast.truth import scored_frames
 from soccerlab.intervals import Estimate, estimates_in
 from soccerlab.logs import Match, MatchSources, map_matches
@@ -73,7 +74,7 @@ def evaluate(model: SPPM, groups: Mapping[str, MatchSources], *, allow_learned: 
 
 
 def _spread(table: pd.DataFrame, rows: list[str], values: str) -> pd.DataFrame:
-    return table.pivot_table(values, rows, "forecaster", aggfunc="first", sort=False)
+    return ScoreTable(table.pivot_table(values, rows, "forecaster", aggfunc="first", sort=False))
 
 
 def _evaluate_group(model: SPPM, sources: MatchSources, allow_learned: bool) -> Evaluation:
@@ -190,7 +191,7 @@ def claim_tests(
     speed = f"median {search_ms.median():.2f} ms, 99th percentile {slow:.2f} ms"
     rows.append(["A search takes less than a cycle of 100 ms", speed, "yes" if slow < CYCLE_MS else "no"])
     columns = ["claim", "measured", "holds", *(f"beats {name}" for name in _RIVALS)]
-    return pd.DataFrame([row + [""] * (len(columns) - len(row)) for row in rows], columns=columns)
+    return ScoreTable([row + [""] * (len(columns) - len(row)) for row in rows], columns=columns)
 
 
 def _over_80(row: pd.Series, score: str, cases: str = "plays") -> list[str]:
@@ -228,11 +229,21 @@ def _points(row: pd.Series) -> str:
 
 def example_play(match: Match, frame: int | None = None) -> Pattern:
     """The play under way at a frame; by default a short attack from midfield, with much ground and many players."""
-    if frame is None:
-        plays = find_plays(match)
-        if plays.empty:
-            raise ValueError(f"{match.source}: the log holds no {NO_PLAY}")
-        ground_gained = (plays.end_x - plays.start_x) * attack_sign(plays.side)
-        interest = (ground_gained + 10 * plays.players.map(len)) * (plays.cycles <= 100) * (plays.start_x.abs() < 30)
-        frame = int(plays.start_frame[interest.idxmax()])
-    return pattern_of(match, frame)
+    return pattern_of(match, _telling_plays(match)[0] if frame is None else frame)
+
+
+def alerted_play(model: SPPM, match: Match) -> Pattern:
+    """The best play by the rule of `example_play` whose first forecast ends in an alert; if none does, the best."""
+    frames = _telling_plays(match)
+    alerted = (at for at in frames if len(replay_attack(model, match, at).query("round == 1 and event == 'alert'")))
+    return pattern_of(match, next(alerted, frames[0]))
+
+
+def _telling_plays(match: Match) -> list[int]:
+    """The first frame of each play, from the best example down."""
+    plays = find_plays(match)
+    if plays.empty:
+        raise ValueError(f"{match.source}: the log holds no {NO_PLAY}")
+    ground_gained = (plays.end_x - plays.start_x) * attack_sign(plays.side)
+    interest = (ground_gained + 10 * plays.players.map(len)) * (plays.cycles <= 100) * (plays.start_x.abs() < 30)
+    return plays.start_frame[interest.sort_values(ascending=False, kind="stable").index].tolist()

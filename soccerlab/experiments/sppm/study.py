@@ -4,6 +4,7 @@ from soccerlab.experiments.sppm.evaluation import evaluate
 from soccerlab.experiments.sppm.in_a_team import retention_gain, vision_cost
 from soccerlab.experiments.sppm.manual import passages
 from soccerlab.experiments.sppm.settings import choose_k, sensitivity, zone_trade
+from soccerlab.experiments.sppm.similarity import score_similarities
 from soccerlab.experiments.study import SEED, Part, Run, Study, Tables
 from soccerlab.forecast import Markov
 from soccerlab.forecast.sppm import SHIPPED_KNOWLEDGE_BASE, SPPM
@@ -28,6 +29,10 @@ def held_out(run: Run) -> Tables:
     }
 
 
+def similarity(run: Run) -> Tables:
+    return {"similarity": score_similarities(matches=run.held_out()["seen"])}
+
+
 def final(run: Run) -> Tables:
     return evaluate(SPPM.load(), {"OT": run.final()})._asdict()
 
@@ -45,6 +50,7 @@ STUDY = Study(
             ships=(SHIPPED_KNOWLEDGE_BASE, Markov.SHIPPED),
         ),
         Part("held-out", "the groups PA and NPA, and what moves the result", held_out, 0.2),
+        Part("similarity", "the paper's similarity against its opposite", similarity, 0.1),
         Part("robocup-final", "the group OT", final, 0.1, needs=("final",)),
     ),
     passages,

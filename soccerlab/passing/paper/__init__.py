@@ -12,8 +12,9 @@ from soccerlab.passing.paper.method import (
     paper_selection,
     paper_trajectories,
 )
-from soccerlab.passing.paper.planner import PaperPlanner, teaching_scene
+from soccerlab.passing.paper.planner import PaperPlanner
 from soccerlab.passing.paper.repaired import REPAIRED_CRITERIA, RepairedPlanner, rated_powers
+from soccerlab.passing.paper.scenes import figure_scene, teaching_scene
 from soccerlab.passing.paper.stages import interception, power_range, reach_area
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Powers",
     "RepairedPlanner",
     "equations",
+    "figure_scene",
     "interception",
     "paper_interceptors",
     "paper_powers",

@@ -143,15 +143,29 @@ class Trajectory:
         return equations.factor_values(self.fan.safe_zone).item(self.index) if len(self.fan.utilities) > 1 else math.nan
 
     @property
+    def considered(self) -> list[Interceptor]:
+        """The interceptors whom equation 9 leaves on it; none before stage 4 has reached it."""
+        if not self.powered:
+            return []
+        counted = {each.player for each in compress(self.fan.graph.opponents, self.fan.considered[:, self.index])}
+        return [each for each in self.receiver.interceptors if each.player in counted]
+
+    @property
     def interceptions(self) -> list[Interception]:
         """The perpendicular runs of the interceptors that stage 4 considered; none if it states a chance instead."""
-        if not self.powered or not math.isnan(self.chance):
+        if not math.isnan(self.chance):
             return []
-        graph, considered = self.fan.graph, self.fan.considered[:, self.index]
-        counted = {each.player for each in compress(graph.opponents, considered)}
-        opponents = [graph.runners[each.player] for each in self.receiver.interceptors if each.player in counted]
-        runs = [stages.interception(graph.reach, self.heading, opponent) for opponent in opponents]
+        graph = self.fan.graph
+        runs = [stages.interception(graph.reach, self.heading, graph.runners[each.player]) for each in self.considered]
         return [run for run in runs if run]
+
+    @property
+    def limit(self) -> Interception | None:
+        """The run that sets V_min. None if every ball that gets to the receiver's cell is fast enough anyway."""
+        run, power = max(self.interceptions, key=lambda each: each.speed, default=None), self.power
+        if run is None or power is None or not math.isclose(run.speed, power.slowest):
+            return None
+        return run if run.speed > equations.speed_to_stop_at(power.enters, self.fan.graph.reach.decay) else None
 
     @property
     def speed(self) -> float:
@@ -242,6 +256,7 @@ class PassGraph:
         """One row for each vertex R, I, T and P, with the utility on the edge that leads to it.
 
         A P has its range twice: in m/cycle, and as the powers of equation 15, which hold for a ball at rest.
+        Its `interceptor` is the one who limits that range, if one does.
         """
         import pandas as pd  # Slow to load, and planning does not need it.
 
@@ -265,6 +280,8 @@ class PassGraph:
                 least, most = power.powers(self.reach)
                 limits = {"power_min": least, "power_max": most, "safe_zone": power.safe_zone}
                 limits |= {"speed_min": power.slowest, "speed_max": power.fastest}
+                if run := trajectory.limit:
+                    row["interceptor"] = player_name(run.player)
                 rows.append(row | limits | {"vertex": "P", "utility": trajectory.power_utility})
         return rows
 

@@ -17,25 +17,11 @@ from soccerlab.passing.paper.graph import STAGES, PassGraph, turn_graph
 from soccerlab.passing.paper.selection import Select, select_action
 from soccerlab.passing.plan import Budget, Plan, checked_budget
 from soccerlab.world.numeric import is_number
-from soccerlab.world.pitch import LEFT, PLAYERS, TEAM_SIZE, as_left_team, facing_right, player_index, point_facing_right
+from soccerlab.world.pitch import LEFT, TEAM_SIZE, as_left_team, facing_right, point_facing_right
 from soccerlab.world.polygon import Point
 from soccerlab.world.scene import Scene, checked_scene
 
 _RULES = ("find_receivers", "find_interceptors", "find_trajectories", "find_powers", "select")
-# x, y and body of each player. Everyone stands still, a whole number of metres from the ball at the origin.
-_TEACHING_PLAYERS = {
-    "l10": (-0.735, 0.0, 0.0),  # the kicker: the ball is straight ahead, half of his margin away
-    "l9": (24.0, -7.0, 180.0),
-    "l7": (10.0, 24.0, 0.0),
-    "l4": (-24.0, -18.0, 0.0),
-    "l1": (-50.0, 0.0, 0.0),  # his cell is out of reach
-    "r6": (8.0, 6.0, 180.0),
-    "r8": (-20.0, 21.0, 0.0),
-    "r10": (-9.0, -12.0, -90.0),
-    "r9": (-36.0, 0.0, 0.0),
-    "r3": (40.0, 9.0, 180.0),
-    "r1": (50.0, 0.0, 180.0),  # with r3, he keeps the receivers onside
-}
 
 
 @dataclass(frozen=True)
@@ -60,8 +46,11 @@ class PaperPlanner:
     `plan.value` is the receiver's utility U_R, or without assessment the safe zone in metres;
     NaN if the planner was stopped before it had one.
 
-    >>> graph = PaperPlanner().graph(teaching_scene(), Budget(steps=100))
-    >>> graph.table()
+    >>> from soccerlab.passing.paper import figure_scene
+    >>> print(PaperPlanner()(figure_scene(), Budget(steps=0)))
+    Pass to l7: (kick 100.0 46.6), 2.36 m/cycle
+    >>> PaperPlanner().graph(figure_scene(), until="interceptors")
+    <PassGraph: 3 receivers, 0 trajectories, 2 of 4 stages in 31 steps>
     """
 
     criteria: Criteria = PAPER_CRITERIA
@@ -170,11 +159,3 @@ class PaperPlanner:
             return plan
         velocity = facing_right(plan.velocity, scene.attack_side)
         return replace(plan, receiver=as_left_team(plan.receiver, scene.side), velocity=velocity)
-
-
-def teaching_scene() -> Scene:
-    """A scene whose numbers can be checked by hand: five against six, with the ball at rest on the centre spot."""
-    players = np.full((PLAYERS, 5), np.nan)
-    for name, (x, y, body) in _TEACHING_PLAYERS.items():
-        players[player_index(name)] = x, y, 0.0, 0.0, body
-    return Scene(np.zeros(4), players, kicker="l10")

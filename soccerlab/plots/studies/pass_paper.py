@@ -3,7 +3,7 @@
 import pandas as pd
 
 from soccerlab.experiments.pass_paper.utilities import utility_terms, weight_sweep
-from soccerlab.passing.paper import PaperPlanner, teaching_scene
+from soccerlab.passing.paper import PaperPlanner, figure_scene
 from soccerlab.plots import pass_graph, style
 from soccerlab.plots.efficiency import draw_estimates, require_table
 from soccerlab.plots.printing import TWO_COLUMNS, PaperFigure, blank_figure, for_print
@@ -34,7 +34,7 @@ def utility_figure(
     group: str, criterion: str, scene: Scene | None = None, planner: PaperPlanner = _PAPER
 ) -> PaperFigure:
     """The terms of equation 5 for one group of criteria, and the utilities as one criterion's weight varies."""
-    scene = teaching_scene() if scene is None else scene
+    scene = figure_scene() if scene is None else scene
     figure, terms = blank_figure(TWO_COLUMNS, 2.2), utility_terms(scene, group, planner=planner)
     left, right = figure.subplots(1, 2)
     pass_graph.draw_utility_terms(left, terms).set_xlabel("receiver" if group == "correction" else group)

@@ -1,25 +1,20 @@
 """A whole attack under SPPM as a small GIF, and how its results move with its settings."""
 
-import io
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from soccerlab.forecast.sppm import Replay
 from soccerlab.forecast.sppm.cycle import FORECAST_HORIZONS
 from soccerlab.logs import Match
 from soccerlab.plots import pitch, style
+from soccerlab.plots.animation import every_few, filmed
 from soccerlab.plots.printing import TWO_COLUMNS, PaperFigure, blank_figure, for_print
 from soccerlab.plots.sppm import draw_cover_zones, draw_orders
 
 _CAPTIONS = {"order": "orders given", "alert": "alert: the ball has left the forecast", "end": "the play is over"}
 _INCHES = (4.5, 3.25)
-_COLOURS = 48
-_LAST_PICTURE_MS = 1500
 _SETTING_LABELS = {"matches": "matches learned", "k": "k (patterns kept)"}
 _SCORE_LABELS = {
     "success": "success, likeliest zone\n(share of plays)",
@@ -50,27 +45,20 @@ def draw_replay_frame(ax: Axes, match: Match, replay: Replay, frame: int) -> Axe
 
 
 def attack_gif(match: Match, replay: Replay, *, stride: int = 2, width: int = 400, cycle_ms: int = 150) -> bytes:
-    """The bytes of a looping GIF, `width` pixels wide, with a picture every `stride` frames."""
-    if stride < 1:
-        raise ValueError(f"stride must be 1 or more, not {stride}")
-    figure = Figure(figsize=_INCHES, dpi=width / _INCHES[0])
-    figure.set_layout_engine("none")
-    canvas = FigureCanvasAgg(figure)
-    ax = figure.add_axes((0.0, 0.0, 1.0, 0.927))
-    last = replay.play.frame + replay.play.cycles
-    pictures = []
-    for frame in [*range(replay.play.frame, last, stride), last]:
-        ax.clear()
-        draw_replay_frame(ax, match, replay, frame)
-        canvas.draw()
-        pictures.append(np.array(canvas.buffer_rgba())[..., :3])
-    # With one palette for all, a picture stores only the pixels that changed.
-    palette = Image.fromarray(np.vstack(pictures)).quantize(_COLOURS, Image.Quantize.FASTOCTREE)
-    first, *rest = (Image.fromarray(one).quantize(palette=palette, dither=Image.Dither.NONE) for one in pictures)
-    gif = io.BytesIO()
-    durations = [stride * cycle_ms] * len(rest) + [_LAST_PICTURE_MS]
-    first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
-    return gif.getvalue()
+    """A logged attack under SPPM's forecasts and orders, as the bytes of a looping GIF.
+
+    match     the one that was replayed
+    replay    of `reasoning_cycle`
+    stride    the frames from one picture to the next
+    width     in pixels
+    cycle_ms  how long a cycle lasts; 100 is the speed of play
+    """
+
+    def draw(figure: Figure, frame: int) -> None:
+        draw_replay_frame(figure.add_axes((0.0, 0.0, 1.0, 0.927)), match, replay, frame)
+
+    frames = every_few(replay.play.frame, replay.play.frame + replay.play.cycles, stride, cycle_ms)
+    return filmed(draw, frames, _INCHES, width, stride * cycle_ms).gif
 
 
 def draw_sensitivity(ax: Axes, table: pd.DataFrame, setting: str, score: str = "success") -> Axes:
