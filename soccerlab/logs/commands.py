@@ -32,7 +32,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
 def read_commands(path: StrPath) -> "pd.DataFrame":
-    """A row for each dash, turn, kick, tackle, catch and move of a text log (.rcl), compressed or not.
+    """A row for each dash, turn, kick, tackle, catch and move of the text log (.rcl) at `path`, compressed or not.
 
     cycle, stopped                the clock, and for how many steps it has stood still
     team, shirt, command          who sent what; of several in one step, only the first, as the server takes it

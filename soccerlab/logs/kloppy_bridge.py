@@ -127,8 +127,8 @@ def to_kloppy(match: Match) -> Any:
 def from_kloppy(dataset: Any) -> Match:
     """A kloppy TrackingDataset as a match: ten frames a second, on our pitch, with the home team on the left.
 
-    Only positions carry over. Velocities are derived, bodies face the way they move, and there are no touches.
-    The simulator's physics does not hold, so no kick in it can be planned or rated.
+    Only the positions of the `dataset` carry over. Velocities are derived, bodies face the way they move, and there are
+    no touches. The simulator's physics does not hold, so no kick in it can be planned or rated.
     """
     kloppy = _domain()
     if not isinstance(dataset, kloppy.TrackingDataset):

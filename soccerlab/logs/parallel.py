@@ -39,10 +39,15 @@ def map_matches(
 ) -> list[Result]:
     """`function(match)` for each match, in order. Only the results are kept, so keep them small.
 
+    matches      a match, a path, a folder, a glob such as "logs/*.rcg.gz", or a list of those
+    description  the words beside the progress bar
+
     Files are read and worked on in parallel. One that cannot be read is named in a LogWarning and has no
     result; if none can, that is a LogError. Matches that are already in memory stay in this process.
 
-    >>> scores = map_matches(lambda match: (match.source, match.score), "logs/*.rcg.gz")
+    >>> import soccerlab as sl
+    >>> map_matches(lambda match: match.score, [sl.sample_match()])
+    [(1, 2)]
     """
     items = find_matches(matches)
     # A worker has its own working directory.

@@ -21,10 +21,14 @@ _USUAL_INFLATION = 25  # Real logs inflate 4 to 20 times.
 
 
 def read_match(path: StrPath) -> Match:
-    """Read a game log in any format, compressed or not; its name does not matter.
+    """Read the game log at `path`, in any format, compressed or not; its name does not matter.
 
     A log that is cut short or damaged keeps its whole frames, with a LogWarning for what was dropped.
     Anything else that cannot be read raises a LogError, which is a ValueError.
+
+    >>> from soccerlab.data import DATA
+    >>> read_match(DATA / "sample.rcg.xz")
+    <Match: HELIOS_base 1-2 Cyrus2D_base, 7,017 frames>
     """
     match = read_quietly(home_expanded(path), str(path))
     for note in match.notes:
@@ -62,7 +66,7 @@ def read_quietly(path: Path, source: str) -> Match:
 
 
 def format_of(path: StrPath) -> str | None:
-    """The name of a log's format, such as "text" or "binary v3", from its first bytes; None for any other file."""
+    """The format of the log at `path`, such as "text" or "binary v3", by its first bytes; None for any other file."""
     try:
         with closing(Stream(home_expanded(path)).chunks()) as chunks:
             return detect(next(chunks, b"")).name

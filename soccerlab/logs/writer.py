@@ -55,9 +55,10 @@ def write_match(match: Match, path: StrPath) -> None:
 def write_tables(
     match: Match, folder: StrPath, kind: Literal["csv", "parquet"] = "csv", *, overwrite: bool = False
 ) -> list[Path]:
-    """Write the tidy tables of `to_tables` into a folder, as frames.csv, players.csv and so on.
+    """Write the tidy tables of `to_tables` for a `match` into a `folder`, as frames.csv, players.csv and so on.
 
-    A file there that differs from the new one is a ValueError, unless you `overwrite` it.
+    kind       "csv" or "parquet"
+    overwrite  replace a file there that differs from the new one, which is otherwise a ValueError
     """
     if kind not in ("csv", "parquet"):
         raise ValueError(f"tables are written as 'csv' or 'parquet', not {kind!r}")
@@ -73,7 +74,7 @@ def _check_match(match: object) -> None:
 
 
 def write_csv(table: pd.DataFrame, path: StrPath) -> None:
-    """Write any table as CSV without its index, so that a spreadsheet takes no text in it for a formula or a date."""
+    """Write a `table` to `path` as CSV without its index. A spreadsheet takes no text in it for a formula or a date."""
     if not isinstance(table, pd.DataFrame):
         raise ValueError(f"the table comes first, then where to write it; the first was a {type(table).__name__}")
     with replacing(path) as draft:
@@ -132,7 +133,7 @@ def _player_table(match: Match) -> pd.DataFrame:
 
 
 def to_tables(match: Match) -> dict[str, pd.DataFrame]:
-    """The tables "frames", "players", "touches", "actions", "losses", "passes" and "possessions"."""
+    """A `match` as the tables "frames", "players", "touches", "actions", "losses", "passes" and "possessions"."""
     return {
         "frames": _frame_table(match),
         "players": _player_table(match),

@@ -24,9 +24,10 @@ _BUDGET_LABELS = {
 
 
 def draw_efficiency(ax: Axes, curves: pd.DataFrame, budget: str = "paper_ms") -> Axes:
-    """`efficiency_curves` with their intervals, against "paper_ms", "steps", "ms" or "share".
+    """Some `curves` of `efficiency_curves` on `ax`, with their intervals.
 
-    As in the paper, the first planner's line is solid and the second's dotted.
+    `budget` names the x axis: "paper_ms", "steps", "ms" or "share". As in the paper, the first planner's line is solid
+    and the second's dotted.
     """
     if budget not in _BUDGET_LABELS:
         raise ValueError(f"there is no budget {budget!r}; choose from {', '.join(_BUDGET_LABELS)}")
@@ -42,7 +43,10 @@ def draw_efficiency(ax: Axes, curves: pd.DataFrame, budget: str = "paper_ms") ->
 
 @for_print
 def efficiency_figure(curves: pd.DataFrame, budget: str = "paper_ms") -> PaperFigure:
-    """`efficiency_curves` at print size. If the table has a column `experiment`, each gets a panel."""
+    """Some `curves` of `efficiency_curves` at print size, against a `budget` as in `draw_efficiency`.
+
+    If the table has a column `experiment`, each experiment gets a panel.
+    """
     require_table(curves, "efficiency_curves", "planner", "efficiency", "low", "high")
     panels = list(curves.groupby("experiment", sort=False)) if "experiment" in curves else [("", curves)]
     columns = min(len(panels), 2)
@@ -62,7 +66,7 @@ def efficiency_figure(curves: pd.DataFrame, budget: str = "paper_ms") -> PaperFi
 
 @for_print
 def planner_scores_figure(scores: pd.DataFrame) -> PaperFigure:
-    """A table of `score_planners`: each planner's passes kept and gain, and its paired leads over the baseline."""
+    """The `scores` of `score_planners`: each planner's passes kept and gain, and its paired leads over the baseline."""
     require_table(scores, "score_planners", "planner", "baseline", "extra_gain")
     figure, rows = blank_figure(TWO_COLUMNS, 1.0 + 0.3 * len(scores)), np.arange(len(scores))
     labels = {
@@ -95,7 +99,10 @@ def require_table(table: pd.DataFrame, maker: str, *columns: str) -> None:
 
 
 def draw_play_out(ax: Axes, trace: Trace, *, color: str = style.PLAN, label: str | None = None) -> Axes:
-    """Over `draw_scene`: the ball's path with a dot for each cycle, and the dashed run of whoever got it."""
+    """A `trace` of `trace_play_out` over the scene on `ax`, in a `color` and with a `label` for the legend.
+
+    The ball's path has a dot for each cycle, and the run of whoever got the ball is dashed.
+    """
     draw_path(ax, trace.ball, color=color, label=label)
     ax.plot(*trace.ball[:, :2].T, ".", color=style.INK, markersize=2.5, zorder=BALL_LAYER)
     if trace.first is not None:

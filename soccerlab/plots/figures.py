@@ -37,7 +37,13 @@ def moment_figure(
     forecasts: Mapping[str, Floats] | None = None,
     horizons: Sequence[int] = HORIZONS,
 ) -> Figure:
-    """A scene with the paper's graph and with a plan, over a row of maps for each named forecast. Each is optional."""
+    """One `frame` of a `match` with what the planners and forecasters make of it. Each part is optional.
+
+    scene        that frame's, which `graph` and `plan` need
+    graph, plan  the paper's pass graph, and any planner's plan
+    forecasts    zone maps (horizons, rows, columns) by name, a row for each
+    horizons     the cycles ahead that those maps are for
+    """
     pitches = 0 if scene is None else 1 + (graph is not None)
     heights = [_ASPECT * _WIDTH / pitches + 1.5] if pitches else []
     heights += [_ASPECT * _WIDTH / len(horizons) + 0.3] * len(forecasts or {})
@@ -60,21 +66,21 @@ def moment_figure(
 
 
 def plan_figure(scene: Scene, plan: Plan | None, title: str = "", *, alternatives: int = 0) -> Figure:
-    """A scene with a plan, and so many of its next best options."""
+    """A `scene` with a `plan`, under a `title`, and with so many `alternatives` of the default planner."""
     figure = _pitch_figure(title)
     draw_pass(figure.subplots(), scene, plan, alternatives=alternatives)
     return figure
 
 
 def paper_figure(scene: Scene, graph: PassGraph) -> Figure:
-    """A scene as the paper's planner sees it."""
+    """A `scene` as the paper's planner sees it in its `graph`."""
     figure = _pitch_figure("")
     draw_paper_pass(figure.subplots(), scene, graph)
     return figure
 
 
 def forecast_figure(match: Match, frame: int, maps: Floats, horizons: Sequence[int] = HORIZONS) -> Figure:
-    """A zone map for each horizon, three in a row, with the way that the ball really took."""
+    """The `maps` of a forecast from one `frame` of a `match`, for these `horizons`, with the ball's true path."""
     rows = -(-len(horizons) // 3)
     figure = Figure(figsize=(10.0, 2.55 * rows + 0.3), layout="constrained")
     for number, (ahead, chances) in enumerate(zip(horizons, maps, strict=True)):
@@ -85,7 +91,7 @@ def forecast_figure(match: Match, frame: int, maps: Floats, horizons: Sequence[i
 
 
 def draw_pass(ax: Axes, scene: Scene, plan: Plan | None, *, alternatives: int = 0) -> Axes:
-    """A scene with any planner's plan and a legend."""
+    """A `scene` on `ax` with any planner's `plan`, a legend, and so many `alternatives` of the default planner."""
     pitch.draw_scene(ax, scene).set_title(str(plan or "Nobody to pass to"), size=10)
     marks = [] if plan is None else _plan_marks(plan, style.PLAN)
     if isinstance(plan, ExplainedPlan):
@@ -103,7 +109,7 @@ def draw_pass(ax: Axes, scene: Scene, plan: Plan | None, *, alternatives: int = 
 
 
 def draw_paper_pass(ax: Axes, scene: Scene, graph: PassGraph) -> Axes:
-    """The paper's view of a scene: cells, reach area, the chosen receiver's cone and the pass."""
+    """A `scene` on `ax` as the paper's `graph` has it: cells, reach area, the chosen receiver's cone and the pass."""
     pitch.draw_scene(ax, scene)
     draw_cells(ax, graph)
     draw_reach(ax, graph, label=False)

@@ -1,7 +1,4 @@
-"""The pass paper's pitch figures. Each draws one layer of a `PassGraph` over `draw_scene`.
-
-Where a function takes a `receiver`, by index or name, the default is the one that the plan goes to.
-"""
+"""The pass paper's pitch figures. Each draws one layer of a `PassGraph` over `draw_scene`."""
 
 from typing import Any
 
@@ -29,7 +26,10 @@ _OVERSHOOT = 2.0  # m of trajectory drawn past K_b
 
 
 def draw_cells(ax: Axes, graph: PassGraph, *, alpha: float = TINT, **kwargs: Any) -> PolyCollection:
-    """Figure 1: the influence areas, tinted by team."""
+    """Figure 1: the influence areas of a `graph` on `ax`, tinted by team with the opacity `alpha`.
+
+    `kwargs` go to Matplotlib's `PolyCollection`.
+    """
     owners = [player for player, cell in graph.cells.items() if cell]
     tints = [to_rgba(style.TEAM_COLOURS[player // TEAM_SIZE], alpha) for player in owners]
     look: dict[str, Any] = {"facecolors": tints, "edgecolors": style.INK, "linewidths": 0.6, "zorder": AREA_LAYER}
@@ -39,7 +39,10 @@ def draw_cells(ax: Axes, graph: PassGraph, *, alpha: float = TINT, **kwargs: Any
 
 
 def draw_reach(ax: Axes, graph: PassGraph, *, label: bool = True, **kwargs: Any) -> Circle:
-    """Figure 2: the reach area, with an R beside each receiver."""
+    """Figure 2: the reach area of a `graph` on `ax`, with an R beside each receiver if `label` is true.
+
+    `kwargs` go to Matplotlib's `Circle`.
+    """
     for receiver in graph.receivers if label else ():
         _label(ax, graph.runners[receiver.player].spot, "R")
     look = {"fill": False, "edgecolor": style.LINES, "linestyle": ":", "linewidth": 2.0, "zorder": AREA_LAYER}
@@ -49,7 +52,11 @@ def draw_reach(ax: Axes, graph: PassGraph, *, label: bool = True, **kwargs: Any)
 
 
 def draw_cone(ax: Axes, graph: PassGraph, receiver: int | str | None = None, *, label: bool = True) -> Wedge | None:
-    """Figure 4: the cone from α to β, the sector that holds the interceptors I, and the other opponents O."""
+    """Figure 4: a cone from α to β of a `graph` on `ax`, and the sector that holds its interceptors.
+
+    receiver  by index or name; by default the one whom the plan goes to
+    label     whether to mark him R, the interceptors I and the other opponents O
+    """
     vertex = _receiver(graph, receiver)
     if vertex is None or vertex.cone is None:
         return None
@@ -71,7 +78,11 @@ def draw_cone(ax: Axes, graph: PassGraph, receiver: int | str | None = None, *, 
 
 
 def draw_trajectories(ax: Axes, graph: PassGraph, receiver: int | str | None = None, **kwargs: Any) -> LineCollection:
-    """A receiver's trajectories, coloured by U_T; give the result to `colorbar`."""
+    """The trajectories of one receiver of a `graph` on `ax`, coloured by U_T. Give the result to `colorbar`.
+
+    receiver  by index or name; by default the one whom the plan goes to
+    kwargs    go to Matplotlib's `LineCollection`
+    """
     vertex = _receiver(graph, receiver)
     trajectories = vertex.trajectories if vertex else []
     rays = [(graph.reach.ball, along(graph, each.heading, graph.reach.radius)) for each in trajectories]
@@ -83,7 +94,10 @@ def draw_trajectories(ax: Axes, graph: PassGraph, receiver: int | str | None = N
 
 
 def draw_interceptions(ax: Axes, graph: PassGraph, trajectory: Trajectory | None = None) -> Axes:
-    """Figure 7: a trajectory T (by default the chosen one), each run from I to X, K_a, K_b and the safe zone."""
+    """Figure 7: a `trajectory` T of a `graph` on `ax`, with each run from I to X, K_a, K_b and the safe zone.
+
+    By default it is the chosen trajectory.
+    """
     trajectory = trajectory or graph.chosen
     if trajectory is None:
         return ax

@@ -220,7 +220,7 @@ def _line(label: str, colour: str, **look: Any) -> Line2D:
 
 
 def _letter(letter: str, label: str, colour: str = style.LINES) -> Line2D:
-    shape = TextPath((0, 0), letter, prop=FontProperties(paper_stages.LETTER_FONT, weight="bold"))
+    shape = TextPath((0, 0), letter, prop=FontProperties(family=paper_stages.LETTER_FONT, weight="bold"))
     centred = shape.transformed(Affine2D().translate(*-shape.get_extents().get_points().mean(axis=0)))
     return _line(label, colour, linestyle="none", marker=centred, ms=7, mew=0.0)
 

@@ -29,7 +29,10 @@ HEAT_LAYER, LINE_LAYER, AREA_LAYER, PATH_LAYER, PLAYER_LAYER, BALL_LAYER = range
 
 
 def draw_pitch(ax: Axes, server: ServerParams = DEFAULT_PHYSICS.server) -> Axes:
-    """Grass and lines; sets the limits, the aspect and the downward y axis."""
+    """Grass and lines on `ax`, with the limits, the aspect and the downward y axis.
+
+    The parameters of the `server` give the goals' width, and the area of a keepaway game.
+    """
     line: dict[str, Any] = {"fill": False, "edgecolor": style.LINES, "linewidth": 0.9, "zorder": LINE_LAYER}
     for side in (-1, 1):
         for depth, half_width in (
@@ -51,7 +54,7 @@ def draw_pitch(ax: Axes, server: ServerParams = DEFAULT_PHYSICS.server) -> Axes:
 
 
 def zoom_to(ax: Axes, points: ArrayLike, *, border: float = 12.0) -> Axes:
-    """Narrow a drawn pitch to some points (n, 2) and `border` metres around them, keeping the picture's shape."""
+    """Narrow the pitch on `ax` to some `points` (n, 2) and `border` metres around them, keeping the picture's shape."""
     low, high = np.min(points, axis=0), np.max(points, axis=0)
     whole = np.array([pitch.HALF_LENGTH, pitch.HALF_WIDTH]) + MARGIN
     half = whole * min(1.0, np.max(((high - low) / 2 + border) / whole))
@@ -69,7 +72,14 @@ def draw_players(
     numbers: bool = True,
     **kwargs: Any,
 ) -> PathCollection:
-    """Players (22, 2 or more) as discs `size` points wide; with a fifth column, a tick shows each body's direction."""
+    """The players as discs on `ax`.
+
+    players  (22, 2 or more). With a fifth column, a tick shows each body's direction.
+    active   (22,): whom to draw; by default everyone who has a place
+    size     of a disc, in points
+    numbers  whether to write the shirt numbers
+    kwargs   go to Matplotlib's `scatter`
+    """
     shown = np.flatnonzero(~np.isnan(players[:, 0]) if active is None else active)
     for player in shown if numbers else ():
         x, y = players[player, :2]
@@ -95,7 +105,10 @@ def draw_players(
 def draw_ball(
     ax: Axes, ball: ArrayLike, *, size: float = 5.0, beside: Floats | None = None, disc_size: float = 11.0
 ) -> Line2D:
-    """With the players as `beside`, a ball on a disc moves to its rim, where it does not hide the number."""
+    """The `ball` (x, y, ...) on `ax`, `size` points wide.
+
+    With the players as `beside`, a ball on a disc of `disc_size` points moves to its rim, where it hides no number.
+    """
     place = np.asarray(ball)[:2]
     (mark,) = ax.plot(*place, "o", ms=size, mfc=style.BALL, mec=style.INK, mew=0.8, zorder=BALL_LAYER)
     if beside is not None and np.isfinite(gaps := np.hypot(*(beside[:, :2] - place).T)).any():
@@ -121,7 +134,7 @@ class _OffDisc(Transform):
 
 
 def draw_scene(ax: Axes, scene: Scene, *, size: float = 11.0, numbers: bool = True) -> Axes:
-    """The pitch with a scene's players and ball."""
+    """The pitch on `ax`, with the players and the ball of a `scene`. `size` and `numbers` are as in `draw_players`."""
     draw_pitch(ax, scene.physics.server)
     draw_players(ax, scene.players, scene.active, size=size, numbers=numbers)
     draw_ball(ax, scene.ball, size=0.45 * size, beside=scene.players if numbers else None, disc_size=size)
@@ -129,7 +142,7 @@ def draw_scene(ax: Axes, scene: Scene, *, size: float = 11.0, numbers: bool = Tr
 
 
 def draw_arrow(ax: Axes, start: ArrayLike, end: ArrayLike, *, color: str = style.PLAN, **kwargs: Any) -> Annotation:
-    """An arrow between two points of the pitch, cut off at the edge of the picture."""
+    """An arrow on `ax` from `start` to `end`, cut off at the picture's edge. `color` and `kwargs` style it."""
     look: dict[str, Any] = {"arrowstyle": "-|>", "color": color, "linewidth": 2.0, "shrinkA": 0, "shrinkB": 0} | kwargs
     look.setdefault("path_effects", style.outline(look["linewidth"] + 1.2))
     (x, y), (end_x, end_y) = np.asarray(start)[:2], np.asarray(end)[:2]
@@ -141,12 +154,15 @@ def draw_arrow(ax: Axes, start: ArrayLike, end: ArrayLike, *, color: str = style
 
 
 def draw_ring(ax: Axes, player: Floats, color: str) -> Line2D:
-    """A ring that points out the player at (x, y, ...)."""
+    """A ring of this `color` on `ax`, which points out the `player` at (x, y, ...)."""
     return ax.plot(*player[:2], "o", ms=18, mfc="none", mec=color, mew=1.6, zorder=PATH_LAYER)[0]
 
 
 def draw_plan(ax: Axes, scene: Scene, plan: Plan, *, color: str = style.PLAN, **kwargs: Any) -> Annotation:
-    """The planned kick, up to where the ball would come to rest or leave the pitch, and a ring around the receiver."""
+    """The kick of a `plan` in its `scene` on `ax`, and a ring around the receiver. `color` and `kwargs` style it.
+
+    The arrow ends where the ball would come to rest or leave the pitch.
+    """
     if plan.receiver is not None:
         draw_ring(ax, scene.players[plan.receiver], color)
     roll = roll_distance(plan.velocity, np.inf, scene.physics.server.ball_decay)
@@ -156,7 +172,10 @@ def draw_plan(ax: Axes, scene: Scene, plan: Plan, *, color: str = style.PLAN, **
 
 
 def draw_path(ax: Axes, points: ArrayLike, *, color: str = style.TRUE_PATH, **kwargs: Any) -> Line2D:
-    """A route, such as `match.ball[frame : frame + 21]`, with a star at its end."""
+    """A route on `ax` with a star at its end. `color` and `kwargs` style it.
+
+    `points` are (n, 2 or more), such as `match.ball[frame : frame + 21]`.
+    """
     route = np.asarray(points)
     look: dict[str, Any] = {"linewidth": 1.6, "marker": "*", "markersize": 12, "markevery": [-1], "markeredgewidth": 0,
             "path_effects": style.outline(2.8), "zorder": BALL_LAYER - 0.1}  # fmt: skip
@@ -164,7 +183,7 @@ def draw_path(ax: Axes, points: ArrayLike, *, color: str = style.TRUE_PATH, **kw
 
 
 def draw_paths(ax: Axes, routes: Iterable[Floats], **kwargs: Any) -> LineCollection:
-    """Many ball routes at once, such as a knowledge base's or `Retrieval.routes`."""
+    """Many ball `routes` on `ax`, such as a knowledge base's or `Retrieval.routes`. `kwargs` style them."""
     look: dict[str, Any] = {"colors": style.LINES, "linewidths": 0.6, "alpha": 0.5, "zorder": PATH_LAYER}
     lines = LineCollection(list(routes), **(look | kwargs))
     ax.add_collection(lines, autolim=False)
@@ -174,7 +193,12 @@ def draw_paths(ax: Axes, routes: Iterable[Floats], **kwargs: Any) -> LineCollect
 def draw_zone_map(
     ax: Axes, values: ArrayLike, *, grid: ZoneGrid = ZONES, label_from: float | None = 0.1, **kwargs: Any
 ) -> QuadMesh:
-    """A (rows, columns) map of probabilities; those of `label_from` or more are written out in per cent."""
+    """A map of probabilities over the pitch on `ax`.
+
+    values      (rows, columns) of the `grid`
+    label_from  those of this size or more are written out in per cent; None writes none
+    kwargs      go to Matplotlib's `pcolormesh`
+    """
     shares = np.asarray(values, dtype=float)
     # A transposed map would reshape too, scrambled.
     if shares.shape[-2:] not in (grid.shape, (grid.size,)) or shares.size != grid.size:
@@ -192,7 +216,7 @@ def draw_zone_map(
 
 
 def draw_forecast(ax: Axes, chances: Floats, route: Floats, grid: ZoneGrid = ZONES) -> Axes:
-    """The pitch with one zone map, and the route (cycles + 1, 2) that the ball really took."""
+    """The pitch on `ax` with a map of `chances` on a `grid`, and the `route` (cycles + 1, 2) that the ball took."""
     draw_pitch(ax)
     draw_zone_map(ax, chances, grid=grid)
     draw_path(ax, route, markersize=9)

@@ -26,7 +26,7 @@ COVER_LOOK: dict[str, Any] = {"fill": False, "hatch": "////", "lw": 1.0, "edgeco
 
 
 def draw_flags(ax: Axes) -> Axes:
-    """Figure 1: the pitch with the flags and goals that players place themselves by."""
+    """Figure 1: the pitch on `ax`, with the flags and goals that players place themselves by."""
     pitch.draw_pitch(ax)
     x, y = np.array(list(LANDMARKS.values())).T
     ax.plot(x, y, "o", ms=5, color=style.SECOND_PLAN, zorder=pitch.PLAYER_LAYER, **_RIM)
@@ -35,7 +35,7 @@ def draw_flags(ax: Axes) -> Axes:
 
 
 def draw_zones(ax: Axes, grid: ZoneGrid = ZONES, *, numbers: bool = True) -> Axes:
-    """Figure 2: the edges of the zones and their numbers, on a pitch that is already drawn."""
+    """Figure 2: the edges of the zones of a `grid`, and their `numbers` if that is true, over the pitch on `ax`."""
     look: dict[str, Any] = {"colors": style.LINES, "linewidth": 0.5, "linestyles": ":", "zorder": pitch.LINE_LAYER}
     ax.vlines(grid.inner_x, grid.y_edges[0], grid.y_edges[-1], **look)
     ax.hlines(grid.inner_y, grid.x_edges[0], grid.x_edges[-1], **look)
@@ -59,7 +59,7 @@ def pattern_symbols(side: int) -> dict[str, dict[str, Any]]:
 
 
 def draw_symbols(ax: Axes, side: int = LEFT, **kwargs: Any) -> Legend:
-    """Figure 4: the symbols of `draw_pattern`, as a legend."""
+    """Figure 4: the symbols of `draw_pattern` in the colours of a `side`, as a legend of `ax` that takes `kwargs`."""
     handles = [Line2D([], [], label=name, **look) for name, look in pattern_symbols(side).items()]
     look: dict[str, Any] = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0, "edgecolor": "none"}
     legend = ax.legend(handles=handles, **(look | kwargs))
@@ -68,7 +68,7 @@ def draw_symbols(ax: Axes, side: int = LEFT, **kwargs: Any) -> Legend:
 
 
 def draw_pattern(ax: Axes, pattern: Pattern, side: int = LEFT) -> Axes:
-    """Figure 5: a play's runs, dribbles and passes as an attack by `side`, on a pitch that is already drawn."""
+    """Figure 5: the runs, dribbles and passes of a `pattern` as an attack by `side`, over the pitch on `ax`."""
     symbols = pattern_symbols(side)
     ball, runs = facing_right(pattern.ball, side), facing_right(pattern.runs, side)
     for shirt, run in zip(pattern.shirts, runs, strict=True):
@@ -88,7 +88,10 @@ def draw_pattern(ax: Axes, pattern: Pattern, side: int = LEFT) -> Axes:
 
 
 def draw_tree(ax: Axes, tree: SearchTree, ball_zones: Iterable[int]) -> Axes:
-    """Figure 6: the branches under some zone indices of the ball, each ending in the ids of its patterns."""
+    """Figure 6: branches of a search `tree` on `ax`, each ending in the ids of its patterns.
+
+    `ball_zones` are the indices, from 0, of the ball's zones whose branches to draw.
+    """
     shown = set(ball_zones)
     nodes = [(key, node) for key, node in tree.nodes() if key[0] in shown]
     if not nodes:
@@ -168,7 +171,7 @@ def _draw_message(ax: Axes, said: Point, heard: Point, colour: str, dashes: str)
 
 
 def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES) -> list[Rectangle]:
-    """Hatch the zones of `cover_zones`."""
+    """Hatch the zones of a `grid` that a table of `cover_zones` names as `cover`, over the pitch on `ax`."""
     patches = []
     for zone in np.unique(cover.zone):
         row, column = divmod(zone, grid.shape[1])
@@ -179,6 +182,6 @@ def draw_cover_zones(ax: Axes, cover: pd.DataFrame, grid: ZoneGrid = ZONES) -> l
 
 
 def draw_orders(ax: Axes, orders: pd.DataFrame, players: Floats) -> None:
-    """An arrow from each player (22, 2 or more) whom `send_defenders` sent, to the centre of his zone."""
+    """An arrow on `ax` for each of the `orders` of `send_defenders`, from one of the `players` (22, 2) to his zone."""
     for order in orders.itertuples():
         pitch.draw_arrow(ax, players[order.player], (order.x, order.y), color=style.LINES, linewidth=1.0)

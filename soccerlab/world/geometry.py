@@ -10,13 +10,13 @@ from soccerlab.world.numeric import Floats, Real
 
 @jitable
 def wrap_angle(degrees: Real) -> Real:
-    """The same direction within [-180, 180)."""
+    """The same direction as `degrees`, within [-180, 180)."""
     return (degrees + 180.0) % 360.0 - 180.0
 
 
 @jitable
 def direction_of(x: float, y: float) -> float:
-    """The direction of a vector; 0 for the zero vector."""
+    """The direction of the vector (`x`, `y`), in degrees; 0 for the zero vector."""
     if x == 0.0 and y == 0.0:
         return 0.0
     return math.degrees(math.atan2(y, x))
@@ -24,7 +24,7 @@ def direction_of(x: float, y: float) -> float:
 
 @jitable
 def from_polar(length: float, degrees: float) -> tuple[float, float]:
-    """The (x, y) of a vector with this length and direction."""
+    """The (x, y) of a vector with this `length`, whose direction is so many `degrees`."""
     radians = math.radians(degrees)
     return length * math.cos(radians), length * math.sin(radians)
 

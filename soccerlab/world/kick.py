@@ -14,7 +14,7 @@ from soccerlab.world.physics import PlayerType, ServerParams
 
 @jitable
 def kickable_radius(kind: PlayerType, server: ServerParams) -> float:
-    """The farthest that the ball's centre may be from a player's for him to kick it, in metres."""
+    """The most metres between the centres of the ball and of a player of the type `kind` who kicks on this `server`."""
     return kind.player_size + server.ball_size + kind.kickable_margin
 
 
@@ -33,7 +33,12 @@ def kick_handicap(ball_dx: float, ball_dy: float, body: float, kind: PlayerType,
 
 @jitable
 def kick_rate(ball_dx: float, ball_dy: float, body: float, kind: PlayerType, server: ServerParams) -> float:
-    """The ball's acceleration, in m/cycle², for each unit of kick power, by the ball's offset from the kicker."""
+    """The ball's acceleration, in m/cycle², for each unit of kick power.
+
+    ball_dx, ball_dy  metres from the kicker to the ball
+    body              his direction, in degrees
+    kind, server      his player type, and the server's parameters
+    """
     return kind.kick_power_rate * (1.0 - kick_handicap(ball_dx, ball_dy, body, kind, server))
 
 
@@ -60,9 +65,12 @@ def kicked_velocity(
     rate: float,
     server: ServerParams,
 ) -> tuple[float, float]:
-    """The ball's first step after `(kick power direction)`, before noise. `rate` is the `kick_rate`.
+    """The ball's first step after `(kick power direction)`, before noise.
 
-    The server clamps the power and the direction, which is in degrees from the body.
+    power, direction  of the command, which the `server` clamps. The direction is in degrees from the body.
+    ball_vx, ball_vy  the ball's velocity before the kick, in m/cycle
+    body              the kicker's direction, in degrees
+    rate              his `kick_rate`
     """
     power, direction = min(max(power, server.minpower), server.maxpower), min(max(direction, -180.0), 180.0)
     ax, ay = from_polar(power * rate, body + direction)
@@ -73,7 +81,16 @@ def kicked_velocity(
 def kick_command(
     step_x: float, step_y: float, ball_vx: float, ball_vy: float, body: float, rate: float
 ) -> tuple[float, float]:
-    """The (power, direction) that gives this first step. The power exceeds 100 if no kick does."""
+    """The (power, direction) that gives the ball a first step. The power exceeds 100 if no kick does.
+
+    step_x, step_y    that step, in m/cycle
+    ball_vx, ball_vy  the ball's velocity before the kick
+    body              the kicker's direction, in degrees
+    rate              his `kick_rate`
+
+    >>> kick_command(0.0, 1.0, 0.0, 0.0, body=0.0, rate=0.025)
+    (40.0, 90.0)
+    """
     ax, ay = step_x - ball_vx, step_y - ball_vy
     return math.hypot(ax, ay) / rate, wrap_angle(direction_of(ax, ay) - body)
 
@@ -82,7 +99,12 @@ def kick_command(
 def speed_range(
     heading: float, ball_vx: float, ball_vy: float, rate: float, server: ServerParams
 ) -> tuple[float, float]:
-    """The slowest and fastest first step that one kick gives along `heading`; slowest > fastest if none."""
+    """The slowest and fastest first step that one kick gives in a direction; slowest > fastest if there is none.
+
+    heading           that direction on the pitch, in degrees
+    ball_vx, ball_vy  the ball's velocity before the kick, in m/cycle
+    rate, server      the kicker's `kick_rate`, and the server's parameters
+    """
     cos, sin = from_polar(1.0, heading)
     along, across = ball_vx * cos + ball_vy * sin, ball_vy * cos - ball_vx * sin
     spare = strongest_push(rate, server) ** 2 - across**2

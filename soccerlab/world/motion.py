@@ -40,13 +40,24 @@ def advance(x: float, y: float, step_x: float, step_y: float, decay: float) -> t
 
 @jitable
 def roll_distance(first_step: Real, cycles: Real | float, decay: float) -> Real:
-    """The metres that a free ball or a coasting player covers from a first step in m/cycle. `cycles` may be `inf`."""
+    """The metres that a free ball or a coasting player covers.
+
+    first_step  in m/cycle
+    cycles      for how long; `inf` is until it rests
+    decay       the share of its speed that it keeps from one cycle to the next
+
+    >>> round(roll_distance(3.0, float("inf"), 0.94), 1)
+    50.0
+    """
     return first_step * (1.0 - decay**cycles) / (1.0 - decay)
 
 
 @jitable
 def first_step_for(distance: Real, cycles: Real | float, decay: float) -> Real:
-    """The first step that covers a distance in so many cycles; with infinite `cycles`, that stops there."""
+    """The first step that covers a `distance` in so many `cycles`; with infinite cycles, the one that stops there.
+
+    `decay` is the share of its speed that the ball keeps from one cycle to the next.
+    """
     return distance * (1.0 - decay) / (1.0 - decay**cycles)
 
 
@@ -78,7 +89,7 @@ def dash_acceleration(power: float, direction: float, kind: PlayerType, server: 
 
 @jitable
 def top_speed(kind: PlayerType, server: ServerParams) -> float:
-    """The step, in m/cycle, that a rested player settles at when he dashes straight ahead."""
+    """The step, in m/cycle, at which a rested player of the type `kind` settles, dashing straight on this `server`."""
     push = min(dash_acceleration(server.max_dash_power, 0.0, kind, server), server.player_accel_max)
     return min(push / (1.0 - kind.player_decay), kind.player_speed_max)
 
@@ -90,7 +101,10 @@ def running_step(last_step: float, push: float, decay: float, top: float) -> flo
 
 
 def run_distances(cycles: int, kind: PlayerType, server: ServerParams) -> Floats:
-    """(cycles + 1,): how far 0, 1, 2, ... full dashes straight ahead take a rested player who starts from rest."""
+    """(cycles + 1,): how far 0, 1, 2, ... full dashes straight ahead take a rested player who starts from rest.
+
+    `kind` is his player type, and `server` holds the server's parameters.
+    """
     push = min(dash_acceleration(server.max_dash_power, 0.0, kind, server), server.player_accel_max)
     steps = roll_distance(np.array(push), np.arange(cycles + 1.0), kind.player_decay)
     return np.minimum(steps, top_speed(kind, server)).cumsum()
@@ -98,13 +112,18 @@ def run_distances(cycles: int, kind: PlayerType, server: ServerParams) -> Floats
 
 @jitable
 def turn_angle(moment: float, speed: float, kind: PlayerType) -> float:
-    """How far `(turn moment)` rotates a player whose logged speed is `speed`, before noise."""
+    """The degrees by which `(turn moment)` rotates a player of the type `kind` at a logged `speed`, before noise."""
     return min(max(moment, -180.0), 180.0) / (1.0 + kind.inertia_moment * speed)
 
 
 @jitable
 def tackle_probability(ball_dx: float, ball_dy: float, body: float, server: ServerParams) -> float:
-    """The chance that a tackle wins a ball at this offset from the player."""
+    """The chance that a tackle wins the ball.
+
+    ball_dx, ball_dy  metres from the player to the ball
+    body              his direction, in degrees
+    server            the server's parameters
+    """
     return _reaches_ball(ball_dx, ball_dy, body, server.tackle_exponent, server)
 
 

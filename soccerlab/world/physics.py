@@ -116,7 +116,10 @@ class Physics:
 
     @classmethod
     def from_parameters(cls, server: Mapping[str, Any], types: Sequence[Mapping[str, Any]] = ()) -> Self:
-        """Pick what is needed from a log's parameters. What a type does not state, the server's values give."""
+        """Pick what is needed from a log's parameters by name: those of the `server`, and of the player `types`.
+
+        What a type does not state, the server's values give.
+        """
         # Old servers have one limit for the power of kicks and dashes.
         server = {"max_dash_power": server.get("maxpower", ServerParams().maxpower), **server}
         return cls(

@@ -37,7 +37,7 @@ def shirt_number(player: _Players) -> _Players:
 
 
 def player_name(player: int) -> str:
-    """`l7` for index 6, `r10` for index 20, and `nobody` for the -1 of the tables."""
+    """The name of a `player`: `l7` for index 6, `r10` for index 20, and `nobody` for the -1 of the tables."""
     if player == NOBODY:
         return "nobody"
     player = player_index(player)
@@ -62,7 +62,11 @@ def in_right_penalty_area(x: float, y: float) -> bool:
 
 @jitable
 def offside_line(ball_x: float, defenders_x: Iterable[float]) -> float:
-    """The x beyond which a player who attacks +x is offside. Include the keeper; the absent may be NaN."""
+    """The x beyond which a player who attacks +x is offside.
+
+    ball_x       the ball's x
+    defenders_x  that of each defender, the goalkeeper included; the absent may be NaN
+    """
     last = second_last = 0.0
     for x in defenders_x:
         if x > second_last:

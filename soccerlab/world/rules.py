@@ -95,7 +95,7 @@ def ball_limits(server: ServerParams) -> tuple[float, float]:
 
 @jitable
 def ball_is_out(x: float, y: float, server: ServerParams) -> bool:
-    """Whether a ball here is wholly over a line, in a goal too, or has left the keepaway area."""
+    """Whether a ball at (`x`, `y`) is wholly over a line, in a goal too, or has left the `server`'s keepaway area."""
     limit_x, limit_y = ball_limits(server)
     return abs(x) > limit_x or abs(y) > limit_y
 

@@ -128,7 +128,14 @@ class Scene:
         return arguments
 
     def replace(self, **changes: Any) -> "Scene":
-        """A new scene with some arguments changed. New `players` also say who is in the game, unless `active` does."""
+        """A new scene with some `changes` to its arguments.
+
+        New `players` also say who is in the game, unless `active` does.
+
+        >>> from soccerlab.passing.paper import teaching_scene
+        >>> teaching_scene().replace(mode="free_kick_l").mode
+        'free_kick_l'
+        """
         arguments = self.arguments()
         for name in changes.keys() - arguments:
             raise SceneError(f"there is no {name!r} to replace; choose from {', '.join(arguments)}")
@@ -137,7 +144,7 @@ class Scene:
         return Scene(**(arguments | changes))
 
     def save(self, path: StrPath) -> None:
-        """Write the scene as JSON, for `soccerlab.load_scene`. A failure leaves an older file whole."""
+        """Write the scene to `path` as JSON, for `soccerlab.load_scene`. A failure leaves an older file whole."""
         text = json.dumps(to_content(self.arguments()), indent=1, allow_nan=False) + "\n"
         with replacing(path) as draft:
             draft.write_text(text, encoding="utf-8")
@@ -215,6 +222,7 @@ class Scene:
         return rules.goal_counts(self.mode, self.physics.server)
 
     def player_type(self, player: int) -> PlayerType:
+        """The abilities of a `player`, given by his index."""
         return self.physics.types[self.types[player]]
 
     @property
@@ -263,7 +271,7 @@ class Scene:
         return kick.kick_rate(ball_x - x, ball_y - y, body, self.player_type(self.kicker), self.physics.server)
 
     def kick_command(self, velocity: ArrayLike) -> tuple[float, float]:
-        """The (power, direction) that gives the ball this first step. The power exceeds 100 if none does."""
+        """The (power, direction) that gives the ball a `velocity` in m/cycle. The power exceeds 100 if none does."""
         step_x, step_y = shaped("a velocity", velocity, (2,)).tolist()
         _, _, vx, vy = self.ball.tolist()
         return kick.kick_command(step_x, step_y, vx, vy, float(self.players[self.kicker, 4]), self.kick_rate)

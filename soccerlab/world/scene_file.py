@@ -13,7 +13,7 @@ LARGEST_FILE = 2**20  # bytes; a scene with the server's 18 player types takes a
 
 
 def load_scene(path: StrPath) -> Scene:
-    """Read a file that `scene.save` wrote; a ValueError names the file and what is wrong with it."""
+    """Read the scene that `scene.save` wrote to `path`. A ValueError names the file and what is wrong with it."""
     content = read_json(path, SCENE_FORMAT.name)
     try:
         return scene_from_content(content)

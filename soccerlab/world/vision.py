@@ -102,6 +102,9 @@ def believed_scene(scene: Scene, seed: int | np.random.Generator = 0, *, view_wi
     ago, back along their present course, and `ages` says when. A player too far away to be made out seems to
     stand and face the ball. He is taken to know who is who, and his own state and the ball's, so a kick planned
     here is legal in `scene`.
+
+    seed        of the errors, and of how long ago he saw each player
+    view_width  of his cone, in degrees
     """
     if not 0 < view_width <= 360:
         raise ValueError(f"view_width must be above 0 and at most 360 degrees, not {view_width!r}")

@@ -45,6 +45,8 @@ def voronoi_cell(points: Sequence[Point], owner: int, bounds: Bounds = PITCH_BOU
 def voronoi_cells(points: ArrayLike, bounds: Bounds = PITCH_BOUNDS) -> list[Floats]:
     """Each point's cell as corners (k, 2). `points` is (n, 2 or more); one with a NaN is absent and gets (0, 2).
 
+    The cells end at the `bounds`: the least x and y, then the greatest. By default those are the pitch's lines.
+
     >>> voronoi_cells([(20, 30), (60, 30)], bounds=(0, 0, 100, 60))[0].tolist()
     [[0.0, 0.0], [40.0, 0.0], [40.0, 60.0], [0.0, 60.0]]
     """

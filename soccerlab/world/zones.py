@@ -60,7 +60,11 @@ class ZoneGrid:
         return np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
 
     def zone_of(self, points: ArrayLike) -> Ints:
-        """The zone index of each point (..., 2 or more). A point on an edge belongs to the higher zone."""
+        """The zone index of each of some `points` (..., 2 or more). A point on an edge belongs to the higher zone.
+
+        >>> ZONES.zone_of([(-52, -33), (5, 5)]).tolist()
+        [0, 35]
+        """
         points = np.asarray(points)
         if np.isnan(points[..., :2]).any():
             raise ValueError("a point that is NaN lies in no zone")
@@ -69,13 +73,13 @@ class ZoneGrid:
         return row * self.shape[1] + column
 
     def gaps(self, zones: ArrayLike, others: ArrayLike) -> tuple[Ints, Ints]:
-        """How many (columns, rows) lie between two zones."""
+        """How many (columns, rows) lie between some `zones` and some `others`, both given by index."""
         row, column = np.divmod(np.asarray(zones, dtype=int), self.shape[1])
         other_row, other_column = np.divmod(np.asarray(others, dtype=int), self.shape[1])
         return np.abs(column - other_column), np.abs(row - other_row)
 
     def neighbours(self, zone: int) -> Ints:
-        """The zones, up to eight, that touch this one."""
+        """The indices of the zones, up to eight, that touch the `zone` of this index."""
         if not 0 <= zone < self.size:
             raise ValueError(f"there is no zone {zone}: arrays index them from 0 to {self.size - 1}")
         return np.flatnonzero(np.maximum(*self.gaps(np.arange(self.size), zone)) == 1)

@@ -77,7 +77,7 @@ def test_figure_9_starts_with_no_budget_and_its_one_situation_only_gets_better()
 
 
 @pytest.mark.parametrize("planner", [PLANNER, replace(PLANNER, assessment=False), RepairedPlanner()])
-@pytest.mark.parametrize(("number", "steps"), [(1, 5), (3, 0), (4, 19), (7, 0), (7, 150), (7, 350), (8, 250)])
+@pytest.mark.parametrize(("number", "steps"), [(1, 5), (3, 0), (4, 17), (7, 0), (7, 150), (7, 350), (8, 250)])
 def test_a_half_built_graph_is_drawn_and_its_caption_says_so(planner, number, steps):
     graph = planner.graph(figure_scene(), sl.Budget(steps=steps))
     drawn = pass_figure(number, planner=planner, budget=sl.Budget(steps=steps))

@@ -63,7 +63,7 @@ class Replay:
 
 
 def replay_attack(model: SPPM, match: Match, frame: int, **options: Any) -> pd.DataFrame:
-    """What the defence does during the play that is under way at `frame`, from its first kick: a row an event.
+    """What the defence does with a `model` during the play under way at a `frame` of a `match`: a row for each event.
 
     frame, cycle   when
     round          counts the goalkeeper's attempts; a new one starts when the last has failed or run out
@@ -72,7 +72,11 @@ def replay_attack(model: SPPM, match: Match, frame: int, **options: Any) -> pd.D
     zone, due      for an order: the zone to cover, numbered from 1, and the frame by which to be there
     detail         the same in words
 
-    The options are those of `reasoning_cycle`, which also gives the forecasts and the grown model.
+    The `options` are those of `reasoning_cycle`, which also gives the forecasts and the grown model.
+
+    >>> import soccerlab as sl
+    >>> replay_attack(SPPM.load(), sl.sample_match(), 2162).event.unique().tolist()[:4]
+    ['report', 'fuse', 'search', 'order']
     """
     return reasoning_cycle(model, match, frame, **options).table
 
@@ -86,10 +90,13 @@ def reasoning_cycle(
     cycles_per_lookup: float = 0.0,
     patience: int = PATIENCE,
 ) -> Replay:
-    """Retrieve, reuse, revise and retain, over the play that is under way at `frame`.
+    """Retrieve, reuse, revise and retain, over one logged play.
 
-    `cycles_per_lookup` is what searching under one zone of the ball costs: nothing here, about one cycle on the
-    paper's machine. The goalkeeper gives up on a search that takes more than `patience` cycles.
+    model              the SPPM that the goalkeeper searches
+    match, frame       the play: the one that is under way at this frame
+    seed               of the noise in what the defenders see
+    cycles_per_lookup  what a search under one zone of the ball costs: nothing here, about 1 on the paper's machine
+    patience           the cycles after which the goalkeeper gives up a search
     """
     if not isinstance(model, SPPM):
         raise ValueError(f'this needs an SPPM, such as load_forecaster(method="sppm"), not a {type(model).__name__}')

@@ -134,6 +134,7 @@ class FusedVision:
         return self.model.learned_from
 
     def belief(self, match: Match, frame: int) -> Belief:
+        """What the goalkeeper makes of the reports that he hears in one `frame` of a `match`."""
         side, seen_at = int(match.attacking_side[frame]), max(frame - HEARING_DELAY, 0)
         observers = defenders_of(match, seen_at, side)
         if self.alone and len(observers):
@@ -144,6 +145,7 @@ class FusedVision:
     def predict(
         self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid | None = None
     ) -> Floats:
+        """As `SPPM.predict` for the same `match`, `frames`, `horizons` and `grid`, but from each frame's `belief`."""
         frames, steps, grid = checked_frames(match, frames), checked_horizons(horizons), self.model.map_grid(grid)
         occupied(match, frames)
         maps = np.empty((len(frames), len(steps), *grid.shape))

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SHIPPED_KNOWLEDGE_BASE = DATA / "sppm.xml.xz"
-K = 50  # patterns kept by a search; see `experiments.sppm_sensitivity.choose_k`
+K = 50  # patterns kept by a search; see `experiments.sppm.choose_k`
 # XML, bare or after a byte-order mark; gzip, xz, bzip2 and Zstandard.
 _FILE_OPENINGS = (
     b"<",
@@ -112,16 +112,26 @@ class SPPM:
         return frozenset(pattern.match_fingerprint for pattern in self.patterns) - {""}
 
     def knows(self, pattern: Pattern) -> bool:
-        """Whether the knowledge base holds this play, under any log's name."""
+        """Whether the knowledge base holds the play of a `pattern`, under any log's name."""
         return pattern.fingerprint in self._fingerprints
 
     @classmethod
     def fit(
         cls, matches: MatchSources, k: int = K, alpha: float = ALPHA, grid: ZoneGrid = ZONES, **stages: Any
     ) -> Self:
-        """Build the knowledge base and its tree from matches, paths, folders or globs.
+        """Build the knowledge base and its tree.
 
-        The `stages` are `pattern_rule`, `key` and `similarity`.
+        matches  a match, a path, a folder, a glob, or a list of those
+        k        how many patterns a search keeps
+        alpha    the weight of the ball in the paper's similarity
+        grid     the zones that the keys are made of
+        stages   your own `pattern_rule`, `key` or `similarity`
+
+        >>> import soccerlab as sl
+        >>> model = SPPM.fit(sl.sample_match(), k=3)
+        >>> found = model.search(sl.sample_match(), model.patterns[0].frame, model.patterns[0].side)
+        >>> found.patterns[0] is model.patterns[0]  # A play that it has learned is most like itself.
+        True
         """
         model = cls((), k, alpha, grid, **stages).adapt(matches)
         if not model.patterns:
@@ -150,7 +160,10 @@ class SPPM:
         key: KeyRule | None = None,
         similarity: Similarity | None = None,
     ) -> Self:
-        """The same patterns, searched in another way. A pattern rule needs the logs, so it goes to `fit`."""
+        """The same patterns, searched with another `k`, `alpha`, `grid`, `key` or `similarity`, as `fit` takes them.
+
+        A pattern rule needs the logs, so only `fit` takes one.
+        """
         model = copy.copy(self)
         model.k, model.alpha = _checked_settings(self.k if k is None else k, self.alpha if alpha is None else alpha)
         stages: dict[str, Any] = {"key": key, "similarity": similarity}
@@ -165,7 +178,7 @@ class SPPM:
         return type(self)(patterns, self.k, self.alpha, self.grid, **vars(self.stages))
 
     def save(self, path: StrPath) -> None:
-        """Write the model as XML, compressed if the name ends in .gz or .xz.
+        """Write the model to `path` as XML, compressed if the name ends in .gz or .xz.
 
         A file holds no code. It says which stages were your own, and `load` asks for those functions again.
         """
@@ -184,7 +197,7 @@ class SPPM:
 
     @staticmethod
     def may_have_written(path: StrPath) -> bool:
-        """Whether a file begins like XML or like a compressed stream, as no other forecaster's file does."""
+        """Whether the file at `path` begins like XML or like a compressed stream, as no other forecaster's does."""
         try:
             with home_expanded(path).open("rb") as file:
                 return file.read(8).startswith(_FILE_OPENINGS)
@@ -203,9 +216,17 @@ class SPPM:
     def predict(
         self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid | None = None
     ) -> Floats:
-        """(frames, horizons, rows, columns), in the log's frame. Where a search finds nothing the map is uniform.
+        """The ball's chance in each zone, as (frames, horizons, rows, columns) in the log's frame.
 
-        The maps may be on any `grid`, and are by default on the tree's. It does not change what a search finds.
+        match, frames  the moments to forecast from
+        horizons       how many cycles ahead
+        grid           the zones of the maps; by default the tree's. It does not change what a search finds.
+
+        Where a search finds nothing, the map is uniform.
+
+        >>> import soccerlab as sl
+        >>> SPPM.load().predict(sl.sample_match(), [2162], horizons=(5, 10)).shape
+        (1, 2, 6, 10)
         """
         frames, steps, grid = checked_frames(match, frames), checked_horizons(horizons), self.map_grid(grid)
         maps = np.empty((len(frames), len(steps), *grid.shape))
@@ -214,11 +235,11 @@ class SPPM:
         return maps
 
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid | None = None) -> Floats:
-        """(horizons, rows, columns), for the attack of the kicker's side."""
+        """(horizons, rows, columns), for the attack of the kicker's side in a `scene`. `grid` is as in `predict`."""
         return self.zone_maps(self.search_scene(scene), horizons, grid)
 
     def predict_path(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
-        """(frames, horizons, 2): the ball's expected x and y; NaN where a search finds nothing."""
+        """(frames, horizons, 2): the ball's expected x and y, from some frames of a `match`; NaN without a pattern."""
         frames, steps = checked_frames(match, frames), checked_horizons(horizons)
         return np.reshape([found.path(steps) for found in self._search_frames(match, frames)], (-1, len(steps), 2))
 
@@ -236,12 +257,18 @@ class SPPM:
         return self._search_frame(match, frame, int(match.attacking_side[frame]) if side is None else side)
 
     def search_scene(self, scene: Scene) -> Retrieval:
+        """The past plays most like a `scene`, as an attack by the kicker's side."""
         checked_scene(scene)
         attackers = scene.players[scene.active & (scene.side == SIDE_OF_PLAYER), :2]
         return _in_game(self.search_positions(scene.as_refereed().ball, attackers, scene.attack_side), scene.physics)
 
     def search_positions(self, ball: ArrayLike, attackers: ArrayLike, side: int = LEFT) -> Retrieval:
-        """Search with the ball (x, y) or (x, y, vx, vy), and any attackers (players, 2), in the log's frame."""
+        """The past plays most like some places in the log's frame.
+
+        ball       (x, y) or (x, y, vx, vy)
+        attackers  (players, 2), any number of them
+        side       0 if they attack +x, and 1 if they attack -x
+        """
         now = _moment(ball, attackers, side)
         key = self.stages.key_of(now, self.grid)
         found = self.tree.matching(key[0], key[1:])
@@ -261,7 +288,7 @@ class SPPM:
         return Retrieval(ids, patterns, scores, len(found), fell_back, side, now)
 
     def zone_maps(self, retrieval: Retrieval, horizons: ArrayLike = HORIZONS, grid: ZoneGrid | None = None) -> Floats:
-        """(horizons, rows, columns): the share of the retrieved patterns with the ball in each zone.
+        """(horizons, rows, columns): the share of the patterns of a `retrieval` with the ball in each zone of a `grid`.
 
         A pattern that has ended drops out. When all have, the last of the maps taken every five cycles stands.
         """

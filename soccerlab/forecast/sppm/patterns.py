@@ -32,7 +32,7 @@ class Moment(NamedTuple):
 
 
 def paper_key(moment: Moment, grid: ZoneGrid = ZONES) -> tuple[int, ...]:
-    """The paper's path in the search tree: the ball's zone index, then the players' in ascending order."""
+    """The path of a `moment` in the search tree: the ball's zone index on a `grid`, then the players', ascending."""
     ball_zone, *zones = grid.zone_of(np.concatenate([moment.ball[None], moment.players])).tolist()
     return ball_zone, *sorted(zones)
 
@@ -71,11 +71,11 @@ class Pattern:
         return Moment(self.ball[0], self.ball[1] - self.ball[0], self.starts)
 
     def key(self, grid: ZoneGrid = ZONES) -> tuple[int, ...]:
-        """The `paper_key` of the first kick."""
+        """The `paper_key` of the first kick, in the zones of a `grid`."""
         return paper_key(self.start, grid)
 
     def from_touch(self, number: int) -> Pattern:
-        """The rest of the play from one of its `touches`, counted from 0, with the players who still take part."""
+        """The rest of the play from the touch of this `number`, from 0, with the players who still take part."""
         if not 0 <= number < len(self.touches) or self.touches[number, 0] >= self.cycles:
             raise ValueError(f"{self}: no play follows touch {number}; the touches count from 0")
         skipped, rest = int(self.touches[number, 0]), self.touches[number:].tolist()
@@ -138,13 +138,13 @@ def play_at(match: Match, frame: int) -> pd.Series:
 
 
 def find_patterns(match: Match, shortest: int = SHORTEST_PLAY) -> list[Pattern]:
-    """The paper's pattern rule: a pattern for each possession of `shortest` cycles or more."""
+    """The paper's pattern rule: a pattern for each possession in a `match` that lasts `shortest` cycles or more."""
     touches = match.touches[["frame", "player"]].to_numpy()
     return [_pattern(match, play, touches) for play in find_plays(match, shortest).itertuples()]
 
 
 def pattern_of(match: Match, frame: int) -> Pattern:
-    """The pattern of the play that is under way at a frame."""
+    """The pattern of the play that is under way at a `frame` of a `match`."""
     return _pattern(match, play_at(match, frame), match.touches[["frame", "player"]].to_numpy())
 
 

@@ -42,10 +42,11 @@ class Retrieval:
         return [facing_right(pattern.ball, self.side) for pattern in self.patterns]
 
     def table(self) -> pd.DataFrame:
+        """A row for each pattern that was kept, with its similarity."""
         return pattern_table(self.patterns, self.ids).assign(similarity=self.similarity)
 
     def maps(self, horizons: Ints, grid: ZoneGrid) -> Floats:
-        """See `SPPM.zone_maps`."""
+        """What `SPPM.zone_maps` gives for these `horizons`, in cycles, and this `grid`."""
         if not self.found:
             return np.full((len(horizons), *grid.shape), 1 / grid.size)
         horizon, places = self._places(horizons)

@@ -18,9 +18,10 @@ ALPHA = 1.5  # the paper's weight of the ball
 
 
 def paper_similarity(now: Moment, pattern: Pattern, alpha: float = ALPHA) -> float:
-    """α times the distance between the balls, plus the mean distance between paired players, in metres.
+    """How far a `pattern` is from the moment `now`, in metres.
 
-    It is infinite for a pattern with more players than there are attackers.
+    That is `alpha` times the distance between the balls, plus the mean distance between paired players. It is infinite
+    for a pattern with more players than there are attackers.
     """
     count = np.array([len(pattern.shirts)])
     return float(similarities(now.ball, now.players, pattern.ball[:1], pattern.starts[None], count, alpha)[0])
@@ -48,8 +49,10 @@ def similarity_terms(
 ) -> pd.DataFrame:
     """One similarity, term by term: a row for the ball and one for each pair. The `term` column sums to it.
 
-    The ball (2,) and the attackers (players, 2) are turned, like the pattern, to attack +x. The table gives all
-    places in the frame of a log in which `side` attacks.
+    ball, attackers  (2,) and (players, 2), turned to attack +x, as a search's `moment` holds them
+    pattern          to compare them with
+    alpha            the weight of the ball
+    side             that attacks in the log. The table gives all places in that log's frame.
     """
     import pandas as pd
     from scipy.optimize import linear_sum_assignment

@@ -43,6 +43,7 @@ def read_knowledge_base(path: StrPath) -> Stored:
 
 
 def pattern_xml(pattern: Pattern) -> str:
+    """A `pattern` as the knowledge base's file holds it."""
     about = {name: getattr(pattern, name) for name in ("match", "team", "frame", "cycle", "cycles", "outcome")}
     if pattern.match_fingerprint:
         about["match_fingerprint"] = pattern.match_fingerprint

@@ -43,7 +43,7 @@ class SearchTree:
         return SearchTree(self.grid, _grown(self.root, list(enumerate(keys, self.size)), 0), self.size + len(keys))
 
     def matching(self, ball_zone: int, attacker_zones: Iterable[int]) -> list[int]:
-        """The patterns that start in the ball's zone and have an attacker of their own in each player's zone."""
+        """The patterns that start in `ball_zone`, and each of whose players has one of `attacker_zones` to himself."""
         if ball_zone not in self.root.children:
             return []
         zones = sorted(attacker_zones)
@@ -79,13 +79,13 @@ class SearchTree:
         return pd.DataFrame(rows, columns=["ball_zone", "player_zones", "patterns"])
 
     def branch_xml(self, ball_zone: int) -> str:
-        """The XML of the branch under one zone index of the ball, as in the paper's Figure 7."""
+        """The XML of the branch under `ball_zone`, an index from 0, as in the paper's Figure 7."""
         if ball_zone not in self.root.children:
             raise ValueError(f"no pattern starts with the ball in the zone of index {ball_zone}")
         return "\n".join(_xml_lines("ball", ball_zone, self.root.children[ball_zone], ""))
 
     def save(self, path: StrPath) -> None:
-        """Write the tree alone as XML, compressed if the name ends in .gz or .xz."""
+        """Write the tree alone to `path` as XML, compressed if the name ends in .gz or .xz."""
         for key, node in self.nodes():
             if not 0 <= key[-1] < self.grid.size or (len(key) == 1 and node.patterns):
                 raise ValueError(
@@ -98,6 +98,7 @@ class SearchTree:
 
     @classmethod
     def load(cls, path: StrPath) -> SearchTree:
+        """Read a tree that `save` wrote to `path`."""
         reader = _TreeReader()
         xml_files.read_xml(path, FORMAT, _CHILDREN, reader.opened, reader.closed)
         return cls(reader.grid).grown([reader.keys[number] for number in range(reader.size)])

@@ -39,7 +39,7 @@ class Criterion:
     at_once: bool = field(default=False, repr=False)
 
     def measures(self, graph: PassGraph, vertices: Any) -> Any:
-        """The measure of each vertex of a list, or of each trajectory of a `Fan`."""
+        """The measure of each of some `vertices` of a `graph`: a list of them, or a receiver's `Fan`."""
         if self.at_once and isinstance(vertices, Fan):
             return self.measure(graph, vertices)
         return [self.measure(graph, vertex) for vertex in vertices]
@@ -87,14 +87,17 @@ class Criteria:
         return pd.DataFrame(rows, columns=["group", "criterion", "weight", "better", "measure"])
 
     def group(self, group: str) -> tuple[Criterion, ...]:
+        """The criteria of one `group`: "receiver", "interceptor", "correction" or "trajectory"."""
         if group not in GROUPS:
             raise ValueError(f"there are no {group!r} criteria; choose from {', '.join(GROUPS)}")
         return getattr(self, group)
 
     def with_weights(self, group: str, /, **weights: float) -> Self:
-        """Set some weights of a group; its other criteria share what is left, in their old proportions.
+        """Set some `weights` of a `group` by name. Its other criteria share what is left, in their old proportions.
 
-        >>> bold = PAPER_CRITERIA.with_weights("receiver", goal_distance=0.8)
+        >>> even = PAPER_CRITERIA.with_weights("correction", interceptor_count=0.5)
+        >>> [criterion.weight for criterion in even.correction]
+        [0.5, 0.5]
         """
         known = {criterion.name: criterion for criterion in self.group(group)}
         for name in weights.keys() - known.keys():

@@ -244,7 +244,7 @@ class PassGraph:
         return [trajectory for receiver in self.receivers for trajectory in receiver.trajectories]
 
     def receiver(self, player: int | str) -> Receiver:
-        """The vertex of a team-mate, given by index or by name."""
+        """The vertex of a team-mate. `player` is his index or his name, such as "l9"."""
         index = player_index(player)
         for receiver in self.receivers:
             if receiver.player == index:

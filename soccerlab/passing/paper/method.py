@@ -37,26 +37,33 @@ class Powers(NamedTuple):
 
 
 def paper_receivers(graph: PassGraph) -> list[int]:
-    """Stage 1: the team-mates whose influence area meets the reach area."""
+    """Stage 1: those of the team-mates in the `graph` whose influence area meets the reach area."""
     return [player for player in graph.teammates if stages.can_receive(graph.cells[player], graph.reach)]
 
 
 def paper_interceptors(graph: PassGraph, receiver: Receiver) -> list[int]:
-    """Stage 2: the opponents who are nearer to the ball than the receiver, and within 90 degrees of his cone."""
+    """Stage 2: the opponents in the `graph` who are nearer to the ball than the `receiver`, within 90° of his cone."""
     assert receiver.cone is not None
     found = stages.find_interceptors(graph.runners[receiver.player], receiver.cone, graph.opponents)
     return [opponent.player for opponent in found]
 
 
 def paper_trajectories(graph: PassGraph, receiver: Receiver) -> Floats:
-    """Stage 3: headings in degrees, spread over his cone: as many as equation 7 says, or one for each degree."""
+    """Stage 3: headings in degrees, spread over the cone of a `receiver`.
+
+    There are as many as equation 7 says or, if the `graph` has no assessment, one for each degree.
+    """
     assert receiver.cone is not None
     count = equations.trajectory_count(*receiver.cone, receiver.utility if graph.assessment else 1.0)
     return stages.spread_headings(receiver.cone, count)
 
 
 def paper_powers(graph: PassGraph, batch: Batch) -> Powers:
-    """Stage 4: the speeds that beat the interceptors' perpendicular runs and stop in the receiver's cell."""
+    """Stage 4: the speeds that beat the interceptors' perpendicular runs and stop in the receiver's cell.
+
+    graph  the search so far
+    batch  the trajectories to work out
+    """
     directions, to_beat = stages.directions_of(batch.headings), 0.0
     if (counting := np.logical_or.reduce(batch.considered, axis=1)).any():
         opponents = list(compress(graph.opponents, counting.tolist()))
@@ -74,7 +81,10 @@ def cell_spans(graph: PassGraph, batch: Batch, directions: Floats) -> tuple[Floa
 
 
 def paper_selection(graph: PassGraph) -> Iterator[Trajectory]:
-    """Section G: the trajectories that have a range of power, depth first by utility; else by their safe zones."""
+    """Section G: the trajectories of a `graph` that have a range of power, best first.
+
+    That is depth first by utility or, without assessment, by the length of the safe zone.
+    """
     if graph.assessment:
         for fan in graph.fans:
             yield from map(fan.__getitem__, fan.safe.tolist())

@@ -89,7 +89,12 @@ class PaperPlanner:
         return self._grow(scene, budget, len(STAGES)).plan
 
     def graph(self, scene: Scene, budget: Budget | None = None, *, until: str = STAGES[-1]) -> PassGraph:
-        """The pass graph, in the log's frame, when the budget or the stage `until` ends."""
+        """The pass graph as the planner has it when it stops, in the log's frame.
+
+        scene   in which to plan
+        budget  at whose end it stops; by default there is no limit
+        until   the last stage to work on: "receivers", "interceptors", "trajectories" or "power"
+        """
         if until not in STAGES:
             raise ValueError(f"there is no stage {until!r}; choose from {', '.join(STAGES)}")
         graph = self._grow(scene, budget, STAGES.index(until) + 1)
@@ -98,11 +103,11 @@ class PaperPlanner:
         return graph
 
     def graph_as_planned(self, scene: Scene) -> PassGraph:
-        """The finished graph as criteria and stages see it: the kicker's team on the left, attacking +x."""
+        """The finished graph of a `scene` as criteria and stages see it: the kicker's team is left and attacks +x."""
         return self._grow(scene, None, len(STAGES))
 
     def plans_at(self, scene: Scene, step_budgets: Sequence[int]) -> list[Plan | None]:
-        """The plan of each budget of steps, as separate calls would give them, for the price of one search."""
+        """The plan for a `scene` at each of `step_budgets`, as separate calls give them, from a single search."""
         if np.ndim(step_budgets) != 1 or not all(is_number(steps) and steps >= 0 for steps in step_budgets):
             raise ValueError(f"step_budgets must be a list of numbers, 0 or more, not {step_budgets!r:.60}")
         graph, waiting, plans = self._start(scene), sorted(set(step_budgets), reverse=True), {}

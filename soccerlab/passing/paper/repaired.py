@@ -43,6 +43,10 @@ REPAIRED_CRITERIA = (
 def rated_powers(graph: PassGraph, batch: Batch, safe_chance: float = SAFE_CHANCE) -> Powers:
     """Stage 4: of the kicks that reach the receiver's cell, those that `pass_probability` calls safe.
 
+    graph        the search so far
+    batch        the trajectories to work out
+    safe_chance  from which a kick counts as safe
+
     The model counts every player, so equation 9 has no part in it.
     """
     scene, headings, directions = graph.scene, batch.headings, stages.directions_of(batch.headings)
@@ -69,7 +73,7 @@ def rated_powers(graph: PassGraph, batch: Batch, safe_chance: float = SAFE_CHANC
 
 
 def safe_else_likeliest(graph: PassGraph) -> Iterator[Trajectory]:
-    """The paper's selection among the safe trajectories; while there is none, the likeliest kick so far."""
+    """The paper's selection among the safe trajectories of a `graph`; while there is none, the likeliest so far."""
     yield from paper_selection(graph)
     rated = [(fan.chance.item(index), fan, index) for fan in graph.fans for index in range(fan.powered)]
     for _, fan, index in sorted((each for each in rated if each[0] > 0.0), key=lambda each: -each[0]):

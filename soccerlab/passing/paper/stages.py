@@ -87,7 +87,12 @@ class PowerRange(NamedTuple):
 
 
 def reach_area(scene: Scene) -> Reach:
-    """Equations 1 to 3 for the scene's kicker."""
+    """Equations 1 to 3 for the kicker of a `scene`.
+
+    >>> from soccerlab.passing.paper import teaching_scene
+    >>> round(reach_area(teaching_scene()).radius, 3)
+    39.375
+    """
     kind, server = scene.player_type(scene.kicker), scene.physics.server
     (ball_x, ball_y, _, _), (x, y, _, _, body) = scene.ball.tolist(), scene.players[scene.kicker].tolist()
     power = equations.acting_power((ball_x - x, ball_y - y), body, kind, server)
@@ -96,7 +101,7 @@ def reach_area(scene: Scene) -> Reach:
 
 
 def runners(scene: Scene) -> dict[int, Runner]:
-    """Everyone in the game, by player."""
+    """Everyone who is in the game in a `scene`, by player."""
     (ball_x, ball_y), abilities, found = scene.ball[:2].tolist(), _abilities(scene.physics), {}
     states, necks, types = scene.players.tolist(), scene.neck.tolist(), scene.types.tolist()
     for player in scene.active.nonzero()[0].tolist():
@@ -112,6 +117,7 @@ def _abilities(physics: Physics) -> list[tuple[float, float]]:
 
 
 def runner(scene: Scene, player: int) -> Runner:
+    """One `player` of a `scene`, by his index."""
     return runners(scene)[player]
 
 
@@ -124,7 +130,7 @@ def can_receive(cell: Polygon, reach: Reach) -> bool:
 
 
 def pass_cone(cell: Polygon, reach: Reach) -> Cone:
-    """Stage 2: the narrowest arc that covers the reachable part of a receiver's cell."""
+    """Stage 2: the narrowest arc that covers the part of a receiver's `cell` that lies in the `reach` area."""
     if not cell or contains(cell, reach.ball):
         return Cone(-180.0, 180.0)
     ball_x, ball_y = reach.ball
@@ -138,7 +144,7 @@ def pass_cone(cell: Polygon, reach: Reach) -> Cone:
 
 
 def find_interceptors(receiver: Runner, cone: Cone, opponents: Iterable[Runner]) -> list[Runner]:
-    """Stage 2: the opponents who are nearer to the ball than the receiver, within [α - 90, β + 90]."""
+    """Stage 2: those `opponents` who are nearer to the ball than the `receiver`, and within 90° of his `cone`."""
     nearer = [opponent for opponent in opponents if opponent.distance < receiver.distance]
     return [opponent for opponent in nearer if cone.covers(opponent.bearing, INTERCEPTOR_MARGIN)]
 
@@ -150,13 +156,16 @@ def spread_headings(cone: Cone, count: int) -> Floats:
 
 
 def directions_of(headings: Floats) -> Floats:
-    """(2, trajectories): their unit vectors."""
+    """(2, trajectories): the unit vectors of some `headings` in degrees."""
     radians = np.radians(headings)
     return np.array([np.cos(radians), np.sin(radians)])
 
 
 def perpendicular_runs(reach: Reach, directions: Floats, opponents: Sequence[Runner]) -> tuple[Floats, Floats, Floats]:
-    """Stage 4, equations 10 to 13: |BX|, t and the speed to beat, each (opponents, trajectories)."""
+    """Stage 4, equations 10 to 13: |BX|, t and the speed to beat, each (opponents, trajectories).
+
+    The trajectories start at the ball of the `reach` area. `directions` are those of `directions_of`.
+    """
     table = np.array([(*each.spot, each.kickable_radius, each.top_speed, each.distance) for each in opponents])
     distance = equations.distance_along(reach.ball, directions, table[:, :2])
     run = np.sqrt(abs(table[:, 4:] ** 2 - distance**2))  # |IX|, by Pythagoras
@@ -165,13 +174,29 @@ def perpendicular_runs(reach: Reach, directions: Floats, opponents: Sequence[Run
 
 
 def speed_limits(reach: Reach, spans: tuple[Floats, Floats], to_beat: Floats | float) -> tuple[Floats, Floats]:
-    """Stage 4, equation 14: V_min and V_max, from K_a and K_b, the interceptors and the kicker's strength."""
+    """Stage 4, equation 14: V_min and V_max of each trajectory.
+
+    reach    of `reach_area`, which limits the speed
+    spans    the metres from the ball to K_a and to K_b
+    to_beat  the speed that gets the ball past the interceptors, in m/cycle
+    """
     (enters, leaves), per_metre = spans, equations.speed_to_stop_at(1.0, reach.decay)
     return np.maximum(per_metre * enters, to_beat), np.minimum(per_metre * leaves, reach.speed)
 
 
 def interception(reach: Reach, heading: float, opponent: Runner) -> Interception | None:
-    """One opponent's run to one trajectory; None if the foot of his perpendicular is behind the ball."""
+    """One opponent's run to one trajectory; None if the foot of his perpendicular is behind the ball.
+
+    reach     of `reach_area`
+    heading   of the trajectory, in degrees
+    opponent  one of a graph's `runners`
+
+    >>> from soccerlab.passing.paper import teaching_scene
+    >>> scene = teaching_scene()
+    >>> run = interception(reach_area(scene), 0.0, runner(scene, 16))  # r6, at (8, 6)
+    >>> round(run.cycles, 3), round(run.speed, 2)
+    (4.915, 1.83)
+    """
     directions = directions_of(np.array([heading]))
     distance, cycles, speed = (each.item() for each in perpendicular_runs(reach, directions, [opponent]))
     point = equations.point_along(reach.ball, from_polar(1.0, heading), distance)
@@ -179,7 +204,13 @@ def interception(reach: Reach, heading: float, opponent: Runner) -> Interception
 
 
 def power_range(reach: Reach, heading: float, cell: Polygon, interceptions: Iterable[Interception]) -> PowerRange:
-    """The limits on one trajectory."""
+    """The first steps along one trajectory that beat the interceptors and stop in the receiver's cell.
+
+    reach          of `reach_area`
+    heading        of the trajectory, in degrees
+    cell           the receiver's, one of a graph's `cells`
+    interceptions  the runs to beat, each of `interception`
+    """
     spans = ray_spans([cell], np.array([0]), reach.ball, directions_of(np.array([heading])))
     limits = speed_limits(reach, spans, max([run.speed for run in interceptions], default=0.0))
     return PowerRange(*(each.item() for each in (*spans, *limits, equations.safe_zone(*limits, reach.decay))))

@@ -19,7 +19,7 @@ _MOMENTS = (0.0, 1 / 3, 2 / 3)  # of the attack's length
 
 
 def attack_figure(trace: AttackTrace) -> Figure:
-    """Three moments of an attack, with the forecast and the orders, and then all its paths."""
+    """Three moments of a `trace` of `trace_attack`, with the forecast and the orders, and then all its paths."""
     figure, match = Figure(figsize=(10.0, 7.8), layout="constrained"), trace.match
     *moments, whole = axes = figure.subplots(2, 2).ravel()
     for ax, share in zip(moments, _MOMENTS, strict=True):
@@ -37,7 +37,7 @@ def attack_figure(trace: AttackTrace) -> Figure:
 
 
 def goal_rates_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """Some `attack_table`s by name, side by side: a panel for each defence, and in it a row for each attack."""
+    """Some `tables` of `attack_table` by name, side by side: a panel for each defence, with a row for each attack."""
     for table in tables.values():
         require_table(table, "attack_table", "attack", "defence", "goal_rate_low")
     every = pd.concat(tables.values())

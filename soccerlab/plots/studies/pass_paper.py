@@ -14,7 +14,7 @@ _PAPER = PaperPlanner()
 
 @for_print
 def ladder_figure(ladder: pd.DataFrame) -> PaperFigure:
-    """An `assumption_ladder`: each planner's efficiency, from the paper's world at the top downwards."""
+    """A `ladder` of `assumption_ladder`: each planner's efficiency, from the paper's world at the top downwards."""
     require_table(ladder, "assumption_ladder", "rung", "planner", "efficiency_low")
     rungs = ladder.rung.unique().tolist()
     figure = blank_figure(TWO_COLUMNS, 0.9 + 0.26 * len(rungs))
@@ -33,7 +33,11 @@ def ladder_figure(ladder: pd.DataFrame) -> PaperFigure:
 def utility_figure(
     group: str, criterion: str, scene: Scene | None = None, planner: PaperPlanner = _PAPER
 ) -> PaperFigure:
-    """The terms of equation 5 for one group of criteria, and the utilities as one criterion's weight varies."""
+    """The terms of equation 5 for one `group` of criteria, and the utilities as the weight of one `criterion` varies.
+
+    scene    by default `figure_scene()`
+    planner  whose criteria and weights to show
+    """
     scene = figure_scene() if scene is None else scene
     figure, terms = blank_figure(TWO_COLUMNS, 2.2), utility_terms(scene, group, planner=planner)
     left, right = figure.subplots(1, 2)

@@ -80,7 +80,7 @@ def draw_sensitivity(ax: Axes, table: pd.DataFrame, setting: str, score: str = "
 
 @for_print
 def sensitivity_figure(table: pd.DataFrame) -> PaperFigure:
-    """From `sensitivity`: a column for each setting and a row for each of three scores."""
+    """A `table` of `sensitivity`, with a column for each setting and a row for each of three scores."""
     settings, scores = table.setting[table.setting != "baseline"].unique(), ("success", "log_loss", "no_answer")
     figure = blank_figure(TWO_COLUMNS, 4.6)
     axes = figure.subplots(len(scores), len(settings), sharex="col", sharey="row", squeeze=False)
@@ -93,7 +93,7 @@ def sensitivity_figure(table: pd.DataFrame) -> PaperFigure:
 
 @for_print
 def zone_trade_figure(table: pd.DataFrame) -> PaperFigure:
-    """From `zone_trade`: the size of the tree and the error of the forecast, against the number of zones."""
+    """A `table` of `zone_trade`: the size of the tree and the error of the forecast, against the number of zones."""
     figure = blank_figure(TWO_COLUMNS, 2.6)
     size, precision = figure.subplots(1, 2)
     size.plot(table.zones, table.nodes, color=style.INK, marker="D")
