@@ -1,4 +1,4 @@
-"""Draw the README's picture: the pass paper's Figures 9 and 10 beside a forecast by SPPM.
+"""Draw the README's pictures: the search as it grows, and the pass paper's Figure 10 beside a forecast by SPPM.
 
 python scripts/draw_readme_picture.py
 """
@@ -8,13 +8,14 @@ from pathlib import Path
 
 from PIL import Image
 
-from soccerlab.plots import heatmaps_figure, pass_figure
+from soccerlab.plots import heatmaps_figure, pass_figure, search_animation
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "papers.png"
 HEIGHT = 620  # pixels
 
 
 def main() -> None:
+    search_animation().save(PICTURE.with_name("search.gif"))
     parts = [
         Image.open(io.BytesIO(figure._repr_png_())).convert("RGB") for figure in (pass_figure(10), heatmaps_figure())
     ]

@@ -15,6 +15,7 @@ from soccerlab.intervals import Estimate
 
 PAGE = "docs/pass-paper.md"
 stored = partial(stored_result, "pass-paper")
+_WORLD = "paper's world, logged scenes"
 _BUDGETS = [0, 5, 10, 15, 25, 35, 50]  # ms on the paper's scale
 
 
@@ -22,26 +23,24 @@ def passages() -> Iterator[Passage]:
     curves = stored("curves").pivot_table("efficiency", ["experiment", "planner"], "paper_ms", sort=False)
     yield _table("curves", curves[_BUDGETS].apply(numbers, form=".0f").rename(columns="{:g} ms".format))
     world, judge, repaired = (
-        curves.loc[name, WITH]
-        for name in ("paper's world, logged scenes", "our judge, paper's planner", "our judge, repaired planner")
+        curves.loc[name, WITH] for name in (_WORLD, "our judge, paper's planner", "our judge, repaired planner")
     )
-    yield Quote(
-        README,
-        f"rises from {world[5]:.0f} to {world[50]:.0f} %. In our built-in simulator it ends at {judge[50]:.0f} %",
-    )
-    yield Quote(README, f"against {judge[0]:.0f} % with no time at all")
+    held = stored("claims").set_index("experiment").finding[_WORLD] == "holds"
+    yield Quote(README, f"{held.sum()} of its {len(held)} claims hold")
+    yield Quote(README, f"rises from {world[5]:.0f} to {world[50]:.0f} % with more time")
+    yield Quote(README, f"simulator it ends at {judge[50]:.0f} %, against {judge[0]:.0f} % with no time at all")
     yield Quote(README, f"repaired, it rises to {repaired[50]:.0f} %")
     yield _table("claims", claims_side_by_side(stored("claims")))
     yield _table("ladder", readable_ladder(stored("ladder")))
     yield _table("scores", readable_scores(stored("scores")))
 
     kicks = stored("kicks")
+    yield Quote(PAGE, f"once in each of {kicks.attempts.max()} scenes")
     yield Table(
         PAGE,
         "kicks",
         {
             "kick": kicks.chosen_by,
-            "scenes": kicks.attempts,
             "kept, %": figures(kicks, "kept", ".1f", 100),
             "gain, m": figures(kicks, "gain", ".1f"),
             'lead over "stopped at once", points': figures(kicks, "extra_kept", "+.1f", 100),
@@ -56,19 +55,6 @@ def passages() -> Iterator[Passage]:
     readings["column"] = readings.experiment + readings.paper_ms.map(", {:g} ms".format)
     spread = readings.pivot_table("efficiency", "planner", "column", sort=False).rename_axis("reading")
     yield _table("readings", spread.apply(numbers, form=".0f"))
-
-    paper, repaired = (own for _, own in stored("weights").groupby("planner"))
-    yield Table(
-        PAGE,
-        "weights",
-        {
-            "Group": "`" + paper.group + "`",
-            "Criterion": "`" + paper.criterion + "`",
-            "Better": paper.better,
-            "Paper": numbers(paper.weight, ".2f"),
-            "Repaired": numbers(repaired.weight, ".2f"),
-        },
-    )
 
 
 def _table(name: str, text: pd.DataFrame) -> Table:

@@ -10,6 +10,7 @@ from soccerlab.experiments.manual import README, Passage, Quote, Table, figures,
 from soccerlab.experiments.results import stored_result
 from soccerlab.experiments.sppm.evaluation import NAME, Evaluation, stored_evaluation
 from soccerlab.experiments.sppm.in_a_team import ALONE, FUSED, TRUE_STATE
+from soccerlab.experiments.sppm.similarity import OPPOSITE, PAPER
 from soccerlab.experiments.sppm_plays import SUCCESSES
 from soccerlab.intervals import Estimate
 
@@ -22,6 +23,7 @@ def passages() -> Iterator[Passage]:
     results = stored_evaluation()
     yield from _by_the_papers_measure(results)
     yield _frame_by_frame(results)
+    yield from _similarity()
     yield from _zones()
     yield from _settings()
 
@@ -70,21 +72,18 @@ def _frame_by_frame(results: Evaluation) -> Table:
     )
 
 
+def _similarity() -> Iterator[Passage]:
+    table = stored("similarity").set_index(["similarity", "k"])
+    yield Quote(PAGE, f"gives the same maps in {100 * table.same_maps[OPPOSITE, 50]:.0f} % of the PA frames")
+    change = Estimate.of(table.loc[OPPOSITE, 3], "success_lead", 100).text("+.1f", "points")
+    yield Quote(PAGE, f"it succeeds in {100 * table.success[PAPER, 3]:.0f} % of plays to the likeliest zone")
+    yield Quote(PAGE, f"its opposite changes that by {change}")
+
+
 def _zones() -> Iterator[Passage]:
-    zones = stored("zones")
-    yield Table(
-        PAGE,
-        "zones",
-        {
-            "Zones": zones.zones,
-            "Nodes in the tree": numbers(zones.nodes, ","),
-            "Error to the nearest predicted zone, m": numbers(zones.nearest_error, ".1f"),
-            "Error to the likeliest zone, m": numbers(zones.error, ".1f"),
-            "Zones named": numbers(zones.named, ".1f"),
-            "Plays without an answer": numbers(zones.no_answer, ".0f", 100, "%"),
-        },
-    )
-    fewer = zones.set_index("zones").loc[24]
+    zones = stored("zones").set_index("zones")
+    own, fewer = zones[zones.own].iloc[0], zones.loc[24]
+    yield Quote(PAGE, f"the error is {own.nearest_error:.1f} m to the nearest zone and {own.error:.1f} m to the")
     nearest, likeliest = (
         Estimate.of(fewer, name).text("+.1f", "m") for name in ("nearest_error_change", "error_change")
     )
@@ -98,7 +97,6 @@ def _settings() -> Iterator[Passage]:
     chosen, success, nearest = choice[choice.chosen].iloc[0], 100 * choice.success, 100 * choice.nearest_success
     yield Quote(PAGE, f"matches give {chosen.plays:,} patterns")
     yield Quote(PAGE, f"k = 10, 50 and 100 succeed in {_listed(success[[10, 50, 100]], '.1f')} % of plays")
-    yield Quote(PAGE, f"To the nearest zone they succeed in {_listed(nearest[[10, 50, 100]], '.1f')} %")
     yield Quote(PAGE, f"on the training matches: {nearest[chosen.name]:.0f} % against {success[chosen.name]:.0f} %")
 
     varied = {name: own[["success", "no_answer"]] * 100 for name, own in stored("sensitivity").groupby("setting")}
@@ -112,7 +110,7 @@ def _settings() -> Iterator[Passage]:
     changes = {
         "1, 5 or 22 matches learned (PA)": f"{learned} %. The search finds nothing at {silent} % of frames.",
         "k = 1, 10 or 50 (PA)": f"{_listed(varied['k'].success)} %",
-        "α = 0 or 1.5 (PA)": f"{alpha} %, since the tree seldom offers 50 patterns. At k = 3 it is {alpha_of_few} %.",
+        "The ball's weight α = 0 or 1.5 (PA)": f"{alpha} %. At k = 3 it is {alpha_of_few} %.",
         "The team's fused reports in place of the true state (PA and NPA)": (
             f"{seen[FUSED]:.1f} against {seen[TRUE_STATE]:.1f} %. {errors}, which is little in zones of 10 m."
         ),
