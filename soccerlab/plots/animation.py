@@ -54,7 +54,8 @@ def filmed(
     check_whole(width=(width, *WIDTHS))
     if len(moments) > MOST_PICTURES:
         raise ValueError(f"an animation has at most {MOST_PICTURES} pictures, and this would have {len(moments):,}")
-    figure = Figure(figsize=inches, dpi=(width + 0.01) / inches[0], facecolor="white", layout="none")
+    figure = Figure(figsize=inches, dpi=(width + 0.01) / inches[0], facecolor="white")
+    figure.set_layout_engine("none")
     canvas, pictures = FigureCanvasAgg(figure), []
     for moment in with_progress(moments, "Drawing", "picture"):
         figure.clear()

@@ -157,7 +157,7 @@ def _draw_subtree(ax: Axes, graph: PassGraph, receiver: Receiver, left: float, r
     edges += [[(middle, r), (x, t)] for x in places] + [[(x, t), (x, p)] for x, _ in powered]
     ax.add_collection(LineCollection(edges, colors=pass_graph.EDGE, linewidths=0.4), autolim=False)
     opponents = style.TEAM_COLOURS[1 - graph.scene.side]
-    ax.scatter(dangers, np.full(len(dangers), i), 14, opponents, marker="s", lw=0, zorder=3)
+    ax.scatter(dangers, np.full(len(dangers), i), 14, opponents, marker="s", lw=0.4, ec=style.INK, zorder=3)
     ax.scatter(places, np.full(len(places), t), 3, style.INK, lw=0, zorder=3)
     colours = [_power_colour(each) for _, each in powered]
     ax.scatter([x for x, _ in powered], [p] * len(powered), 45, colours or None, marker="|", lw=1.2, zorder=3)

@@ -274,7 +274,7 @@ class PassGraph:
         for interceptor in receiver.interceptors:
             rows.append({"vertex": "I", "interceptor": player_name(interceptor.player), "utility": interceptor.utility})
         for trajectory in receiver.trajectories:
-            row = {"heading": trajectory.heading, "chosen": trajectory is self.chosen}
+            row: dict[str, Any] = {"heading": trajectory.heading, "chosen": trajectory is self.chosen}
             rows.append(row | {"vertex": "T", "utility": trajectory.utility})
             if power := trajectory.power:
                 least, most = power.powers(self.reach)
