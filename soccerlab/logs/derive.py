@@ -57,7 +57,10 @@ def _with_half_time_in_seconds(match: Match) -> Match:
     """Binary logs up to server 12.0, and what was converted from them, give it in cycles."""
     server = match.physics.server
     if match.cycle[0] <= server.half_time < match.cycle[-1]:
-        starts = np.flatnonzero(match.new_halves([server.half_time]) & match.in_mode(modes.KICK_OFFS))
+        passed = match.cycle > server.half_time
+        starts = 1 + np.flatnonzero(passed[1:] & ~passed[:-1] & match.in_mode(modes.KICK_OFFS)[1:])
+        if len(starts):  # Finding the halves would add a tenth to the time of reading every log.
+            starts = starts[match.new_halves([server.half_time])[starts]]
         # In a log that gives seconds, a kick-off after a goal may fall there, but the clock would not skip.
         in_cycles = ((match.cycle[starts] - match.cycle[starts - 1] == 2) | (server.half_time == _USUAL_HALF)).any()
     else:
