@@ -97,7 +97,7 @@ def _as_team(side: Policy | str | Team, role: str, settings: Settings) -> Iterat
 
 
 def _names_a_policy(name: str) -> bool:
-    return name in ARMS or (":" in name and not name.startswith("soccerlab:"))
+    return name in ARMS or ((":" in name or name.endswith(".toml")) and not name.startswith("soccerlab:"))
 
 
 def _attack(server: Server, scene: Scene) -> tuple[Records, bool]:

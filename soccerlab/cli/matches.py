@@ -56,7 +56,8 @@ def play(
 
 def serve(
     policy: Annotated[
-        str, Option(help="full, host, another arm of docs/team.md, or your own as FILE.py:NAME.")
+        str,
+        Option(help="full, host, another arm of docs/team.md, a playbook as FILE.toml, or your own as FILE.py:NAME."),
     ] = "full",
     models: OwnModels = None,
     host: Annotated[str, Option(help="The address to listen on. Whoever reaches it can call.")] = "127.0.0.1",

@@ -12,16 +12,39 @@ from soccerlab.forecast import load_forecaster
 from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.blocking import Block, CoverZones, tackle
+from soccerlab.team.decisions.blocking import Block, CoverZones, PatternPaths
+from soccerlab.team.decisions.goalkeeping import Keep
 from soccerlab.team.decisions.marking import Mark
 from soccerlab.team.decisions.on_ball import OnBall, PassWith, quick_restart
 from soccerlab.team.decisions.pressing import Press
 from soccerlab.team.decisions.support import Support
+from soccerlab.team.decisions.tackling import Tackle
 from soccerlab.team.orders import Orders, Policy
+from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook, checked_playbook, load_playbook
 from soccerlab.team.tactics import Tactics
 
+
+def full_team(playbook: Playbook = SHIPPED_PLAYBOOK) -> Tactics:
+    """The team `soccerlab`, playing by `playbook`.
+
+    >>> full_team(Playbook(line_gap=10.0)).mark.playbook.line_gap
+    10.0
+    """
+    book = checked_playbook(playbook)
+    return Tactics(
+        on_ball=OnBall(),
+        block=Block(load_forecaster(), book),
+        mark=Mark(playbook=book),
+        support=Support(playbook=book),
+        tackle=Tackle(playbook=book),
+        restart=quick_restart,
+        keeper=Keep(book),
+        playbook=book,
+    )
+
+
 ARMS: dict[str, Callable[[], Tactics]] = {
-    "full": lambda: Tactics(OnBall(), Block(load_forecaster()), Mark(), Support(), tackle, quick_restart),
+    "full": full_team,
     "plain": lambda: Tactics(None, Block(), Mark(use_model=False), Support(use_model=False)),
     "host": Tactics,
     "on-ball": lambda: Tactics(OnBall(), restart=quick_restart),
@@ -31,6 +54,7 @@ ARMS: dict[str, Callable[[], Tactics]] = {
     "block-fixed": lambda: Tactics(block=Block()),
     "block-markov": lambda: Tactics(block=Block(load_forecaster(method="markov"))),
     "block-default": lambda: Tactics(block=Block(load_forecaster())),
+    "block-sppm": lambda: Tactics(block=Block(PatternPaths(load_forecaster(method="sppm")))),
     "cover-sppm": lambda: Tactics(block=CoverZones(load_forecaster(method="sppm"))),
     "pass-default": lambda: Tactics(PassWith(DefaultPlanner(called=True))),
     "pass-paper": lambda: Tactics(PassWith(PLANNERS["paper"](), Budget())),
@@ -39,7 +63,8 @@ ARMS: dict[str, Callable[[], Tactics]] = {
 
 
 def load_policy(name: str, *, models: object = None) -> Policy:
-    """One of `ARMS`, or your own as `FILE.py:NAME` or `MODULE:NAME`, which runs that code.
+    """One of `ARMS`; the full team by the playbook in `FILE.toml`; or your own as `FILE.py:NAME` or
+    `MODULE:NAME`, which runs that code.
 
     `models` are your own, or their files. They take the place of the shipped ones in the decisions that ship.
     """
@@ -63,9 +88,13 @@ def _with_models(policy: Policy, models: Models, belief: Belief) -> Orders | Non
 def _policy(name: str) -> Policy:
     if name in ARMS:
         return ARMS[name]()
+    if name.endswith(".toml"):
+        return full_team(load_playbook(name))
     source, _, attribute = name.rpartition(":")
     if not source:
-        raise ValueError(f"there is no policy {name!r}; choose from {', '.join(ARMS)}, or give FILE.py:NAME")
+        raise ValueError(
+            f"there is no policy {name!r}; choose from {', '.join(ARMS)}, or give FILE.toml or FILE.py:NAME"
+        )
     if source.endswith(".py") and not home_expanded(source).is_file():
         raise ValueError(f"{source}: there is no such file")
     if source.endswith(".py") and (folder := str(home_expanded(source).resolve().parent)) not in sys.path:

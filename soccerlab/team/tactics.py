@@ -4,10 +4,16 @@ from dataclasses import dataclass, replace
 
 from soccerlab.team.belief import Belief
 from soccerlab.team.orders import Orders, Policy, chase_ball
-from soccerlab.world.modes import PLAY_ON
+from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
+from soccerlab.world import modes
+from soccerlab.world.pitch import LEFT
 
 RESTARTS = frozenset(f"{name}_l" for name in ("kick_off", "kick_in", "free_kick", "indirect_free_kick", "corner_kick"))
-_ALWAYS_CHASE = 3  # cycles to the ball
+# The modes in which the opponents restart, or are about to. A fault is named after the side that made it.
+THEIR_RESTARTS = frozenset(
+    {f"{name}_r" for name in ("kick_in", "free_kick", "indirect_free_kick", "corner_kick", "goal_kick")}
+    | {mode for mode in modes.FAULTS if modes.side_of(mode) == LEFT}
+)
 _WORTH_A_RACE = 3  # cycles behind an opponent
 
 
@@ -15,14 +21,16 @@ _WORTH_A_RACE = 3  # cycles behind an opponent
 class Tactics:
     """Each decision is a policy for one situation. Where it is None or gives None, the host plays.
 
-    on_ball  he can kick
-    block    the opponents have the ball: is it he who gets in its way?
-    mark     they have it, and it is not
-    support  a team-mate has it
-    tackle   he cannot kick: does he tackle? With one of these, the host's own tackles are left out of all orders.
-    restart  he stands at the ball for a kick-off, kick-in, corner or free kick
+    on_ball   he can kick
+    block     the opponents have the ball: is it he who gets in its way?
+    mark      they have it, and it is not; or they restart
+    support   a team-mate has it
+    tackle    he cannot kick: does he tackle? With one of these, the host's own tackles are left out of all orders.
+    restart   he stands at the ball for a kick-off, kick-in, corner or free kick
+    keeper    he is the goalkeeper, in open play or when they restart
+    playbook  the team's settings
 
-    The goalkeeper, the places at set plays and the race for a loose ball are the host's.
+    The places at our own restarts, and the run to a loose ball, are the host's.
     """
 
     on_ball: Policy | None = None
@@ -31,11 +39,16 @@ class Tactics:
     support: Policy | None = None
     tackle: Policy | None = None
     restart: Policy | None = None
+    keeper: Policy | None = None
+    playbook: Playbook = SHIPPED_PLAYBOOK
 
     def __call__(self, belief: Belief) -> Orders | None:
         if belief.me in belief.goalkeepers:
-            return None
-        if belief.mode != PLAY_ON:
+            plays = belief.mode == modes.PLAY_ON or belief.mode in THEIR_RESTARTS
+            return self.keeper(belief) if self.keeper and plays else None
+        if belief.mode in THEIR_RESTARTS:
+            return self.mark and self.mark(belief)
+        if belief.mode != modes.PLAY_ON:
             return self.restart(belief) if self.restart and belief.can_kick and belief.mode in RESTARTS else None
         if belief.can_kick:
             return self.on_ball(belief) if self.on_ball and not belief.grounded[belief.me] else None
@@ -46,7 +59,8 @@ class Tactics:
 
     def _move(self, belief: Belief) -> Orders | None:
         own, mate, opponent = belief.own_cycles, belief.mate_cycles, belief.opponent_cycles
-        if not belief.mate_can_kick and (own <= _ALWAYS_CHASE or (own <= mate and own < opponent + _WORTH_A_RACE)):
+        is_first = own <= mate and own < opponent + _WORTH_A_RACE
+        if not belief.mate_can_kick and (own <= self.playbook.always_chase or is_first):
             if self.block is None:
                 return None
             # Beside an opponent who has the ball, a run straight at it is easy to dribble round.

@@ -49,3 +49,8 @@ def in_body_frame(x: float, y: float, body: float) -> tuple[float, float]:
     """An offset as (ahead, to the right) of a player who faces `body`."""
     cos, sin = from_polar(1.0, body)
     return x * cos + y * sin, y * cos - x * sin
+
+
+def ramp(value: float, start: float, end: float, first: float, last: float) -> float:
+    """`first` for a value up to `start`, `last` from `end` on, and a straight line between."""
+    return first + (last - first) * min(max((value - start) / (end - start), 0.0), 1.0)

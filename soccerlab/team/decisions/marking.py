@@ -1,95 +1,162 @@
-"""Marking the opponents who are likeliest to get the next pass, and most dangerous with it."""
+"""Holding the shape, and marking the opponents who are likeliest to get the next pass and most dangerous with it."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from soccerlab.passing import pass_probability
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.off_ball import BACKS, outfield_mates, paced, their_next_touch, urgent
-from soccerlab.team.decisions.options import passes_to_feet
-from soccerlab.team.orders import OUR_GOAL, Orders, run_to
+from soccerlab.team.decisions.off_ball import outfield_mates, paced, passes_to_feet, their_next_touch, urgent
+from soccerlab.team.decisions.shape import LINE, Place, defending_places, line_x
+from soccerlab.team.decisions.steering import steer, watching
+from soccerlab.team.orders import OUR_GOAL, Orders, move_by
+from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
+from soccerlab.world.geometry import direction_of, ramp
+from soccerlab.world.modes import PLAY_ON
 from soccerlab.world.numeric import Floats, Ints
-from soccerlab.world.pitch import TEAM_SIZE
+from soccerlab.world.pitch import CENTRE_CIRCLE_RADIUS, HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 from soccerlab.world.rules import ball_is_out
 
-_KEEP_MAN = 4  # cycles before he chooses again
-_LAST_MARKER = 7  # the host's forwards come after this index
-_FROM_HOME = 13.0  # m that a marker leaves his place in the formation, at most
-_FROM_BALL = 38.0  # m; nobody is marked farther from it
-_BOX = 21.0  # m from our goal, within which marking is tight
-_DANGER_SCALE = 25.0  # m; an opponent this much farther from our goal counts 1/e as much
-_DROP = 5.0  # m by which a defender falls behind his line to stay goal-side
+_KEEP_MAN, _KEEP_CHANCES = 3, 6  # cycles before he chooses again, and before he rates the passes again
+_FROM_BALL = 42.0  # m; nobody is marked farther from it
+_OLDEST = 12  # cycles since he saw a man whom he may still mark
+_SHOOTING_RANGE = 21.0  # m from our goal, within which a back leaves the line for his man
+_DANGER = 34.0  # m from our goal, within which the ball makes everybody hurry
+_ON_THE_LINE = 7.0  # m before it, within which an opponent threatens to run behind it
+_STICKING = 0.8  # factor on the way to the man whom he marks already
+_IS_BACK = np.isin(np.arange(TEAM_SIZE), list(LINE))
 
 
 @dataclass(frozen=True)
 class Mark:
-    """Defenders and midfielders share out the opponents, the most dangerous first, each by his own belief.
+    """The players share out the opponents, each by his own belief, and whoever gets none keeps the shape.
 
     use_model  weigh each opponent by the pass model's chance that the ball gets to him
+    playbook   the team's settings
     """
 
     use_model: bool = True
+    playbook: Playbook = SHIPPED_PLAYBOOK
 
     def __call__(self, belief: Belief) -> Orders | None:
-        home = belief.homes[belief.me]
+        book, ball = self.playbook, _on_the_pitch(belief.next_touch)
+        places = defending_places(ball, book)
         chosen, man = belief.memory.get("marking", (-math.inf, None))
         if belief.is_due(chosen, _KEEP_MAN) or (man is not None and not belief.known[man]):
-            man = self._choose(belief)
+            man = self._choose(belief, ball, np.array(places), man)
             belief.memory["marking"] = belief.cycle, man
-        is_back = BACKS.start <= belief.me < BACKS.stop
-        target = home if man is None else _marking_spot(belief, belief.players[man], home, is_back)
-        pressing = math.dist(belief.next_touch, OUR_GOAL) < 2.0 * _BOX and belief.me <= _LAST_MARKER
-        behind = is_back and belief.place[0] > target[0] + 2.0
-        power = urgent(belief) if behind or (pressing and man is not None) else paced(belief, 85.0)
-        within = max(1.0, 0.1 * math.dist(belief.place, belief.ball[:2])) if man is None else 0.8
-        return run_to(belief, target, power, within, kind="keep shape" if man is None else "mark")
+        spot = places[belief.me] if man is None else self._spot(belief, ball, man)
+        if belief.mode != PLAY_ON:
+            spot = _clear_of(ball, spot)
+        own_x, own_y = belief.place.tolist()
+        to_ball, from_ball = direction_of(ball[0] - own_x, ball[1] - own_y), math.dist(ball, (own_x, own_y))
+        # Side-on, a back sees the ball and still starts first for a pass behind him.
+        body = math.copysign(100.0, to_ball) if belief.me in LINE and abs(to_ball) < 70.0 else to_ball
+        power, within = self._effort(belief, ball, spot, man is not None, from_ball)
+        onward = 0.0 if man is None else 12.0 * math.hypot(*belief.players[man, 2:4])
+        command = steer(belief, *spot, power, within, body, book.sidestep, onward)
+        return move_by(belief, command, watching(belief, man), np.array(spot), "keep shape" if man is None else "mark")
 
-    def _choose(self, belief: Belief) -> int | None:
-        from_ball = belief.distances_to(belief.next_touch)
-        if belief.me > _LAST_MARKER or not belief.known[TEAM_SIZE:].any():
-            return None
+    def _effort(self, belief: Belief, ball: Place, spot: Place, marks: bool, from_ball: float) -> tuple[float, float]:
+        """His dash power, and how near to his spot is near enough. Stamina lasts for under half of all cycles."""
+        falls_back = belief.place[0] - spot[0]
+        in_danger = math.dist(ball, OUR_GOAL) < _DANGER
+        defends = belief.me <= 7
+        if belief.mode == PLAY_ON:
+            if marks and in_danger and math.dist(spot, OUR_GOAL) < _SHOOTING_RANGE + 5.0:
+                return urgent(belief), 0.4
+            if belief.me in LINE and falls_back > 1.0 and ball[0] < 25.0:
+                return urgent(belief), 0.8
+            if defends and falls_back > 4.0 and ball[0] < min(belief.place[0], 0.0):
+                return urgent(belief), 1.0
+        within = max(0.8, 0.05 * from_ball) if marks else max(1.2, 0.09 * from_ball)
+        return paced(belief, 100.0 if marks and defends and ball[0] < 0.0 else self.playbook.cruise), within
+
+    def _choose(self, belief: Belief, ball: Place, places: Floats, present: int | None) -> int | None:
+        """His man in the cheapest assignment. A pair costs its way squared, less what the man is worth going for."""
+        book, from_ball = self.playbook, belief.distances_to(np.array(ball))
         men = TEAM_SIZE + np.argsort(from_ball[TEAM_SIZE:])[1:]
-        men = men[from_ball[men] < _FROM_BALL]
+        men = men[(from_ball[men] < _FROM_BALL) & (belief.ages[men] <= _OLDEST)]
         markers = outfield_mates(belief)
-        # The nearest of us has the ball to see to.
-        markers = markers[
-            (markers <= _LAST_MARKER) & ((markers != from_ball[:TEAM_SIZE].argmin()) | (markers == belief.me))
-        ]
-        places = belief.players[men, :2]
-        from_home = np.linalg.norm(places[:, None] - belief.homes[markers], axis=-1)
-        costs = from_home + np.linalg.norm(places[:, None] - belief.players[markers, :2], axis=-1)
-        costs[from_home > _FROM_HOME] = np.inf
-        # A defender takes nobody who would draw him out of his line.
-        costs[(markers < BACKS.stop) & (places[:, :1] > belief.homes[markers, 0] + 9.0)] = np.inf
-        if not np.isfinite(costs[:, markers == belief.me]).any():
+        if belief.mode == PLAY_ON:
+            blocked, blocker = belief.memory.get("blocker", (-1, None))
+            blocker = blocker if blocked == belief.cycle else markers[from_ball[markers].argmin()]
+            markers = markers[(markers != blocker) | (markers == belief.me)]
+        if not len(men):
             return None
-        for row in np.argsort(-self._danger(belief, men)):
-            column = costs[row].argmin()
-            if np.isfinite(costs[row, column]):
-                if markers[column] == belief.me:
-                    return int(men[row])
-                costs[:, column] = np.inf
+        spots, line = belief.players[men, :2], line_x(ball[0], book)
+        ways = book.mark_loyalty * _distances(places[markers], spots)
+        ways += (1.0 - book.mark_loyalty) * _distances(belief.players[markers, :2], spots)
+        mine = int(np.searchsorted(markers, belief.me))
+        ways[mine, men == present] *= _STICKING
+
+        from_goal = belief.distances_to(OUR_GOAL)[men]
+        worth = np.interp(from_goal, (12.0, 45.0), (book.mark_near, book.mark_far))
+        runs_behind = spots[:, 0] < line + _ON_THE_LINE
+        worth = np.where(runs_behind, np.maximum(worth, 1.5 * book.mark_far), worth)
+        worth *= 0.85 + 0.3 * self._chances(belief, ball, men)
+        costs = np.minimum(ways**2 - worth**2, 0.0)
+        drawn_out = (spots[:, 0] > places[markers, :1] + book.step_out) & (from_goal > _SHOOTING_RANGE)
+        costs[_IS_BACK[markers, None] & drawn_out] = 0.0
+        for row, column in zip(*linear_sum_assignment(costs), strict=True):
+            if row == mine and costs[row, column] < 0.0:
+                return int(men[column])
         return None
 
-    def _danger(self, belief: Belief, men: Ints) -> Floats:
-        nearness = np.exp(-belief.distances_to(OUR_GOAL)[men] / _DANGER_SCALE)
-        x, y = belief.next_touch.tolist()
-        if not self.use_model or ball_is_out(x, y, belief.physics.server):
-            return nearness
-        scene = their_next_touch(belief)
-        # Half counts whatever the chance, or a man would be let go as soon as he is marked.
-        passes = passes_to_feet(scene, belief.players[men, :2])
-        return nearness * (1.0 + pass_probability(scene, passes, called=True, model=belief.models.passes))
+    def _chances(self, belief: Belief, ball: Place, men: Ints) -> Floats | float:
+        """That a pass gets to each man. They are rated only near our goal, where a free man decides the game."""
+        if (
+            not self.use_model
+            or math.dist(ball, OUR_GOAL) > _DANGER
+            or ball_is_out(*belief.next_touch, belief.physics.server)
+        ):
+            return 0.5
+        rated, chances = belief.memory.get("their passes", (-math.inf, None))
+        if not 0 <= belief.cycle - rated < _KEEP_CHANCES:
+            scene, chances = their_next_touch(belief), np.full(2 * TEAM_SIZE, 0.5)
+            passes = passes_to_feet(scene, belief.players[men, :2])
+            chances[men] = pass_probability(scene, passes, called=True, model=belief.models.passes)
+            belief.memory["their passes"] = belief.cycle, chances
+        return chances[men]
+
+    def _spot(self, belief: Belief, ball: Place, man: int) -> Place:
+        book, is_back = self.playbook, belief.me in LINE
+        x, y, vx, vy, _ = belief.players[man].tolist()
+        place = x + book.mark_lead * vx, y + book.mark_lead * vy
+        from_goal = math.dist(place, OUR_GOAL)
+        ball_side, goal_side = book.mark_ball_side * ramp(from_goal, 20.0, 35.0, 1.0, 1.7), book.mark_goal_side
+        if is_back:
+            cushion = ramp(from_goal, 10.0, 25.0, goal_side, book.mark_cushion)
+            goal_side = ramp(ball[0] - place[0], 0.0, 10.0, goal_side, cushion)
+        x, y = _towards(_towards(place, ball, ball_side), tuple(OUR_GOAL), goal_side)
+        if not is_back:
+            return x, y
+        line = line_x(ball[0], book)
+        others = belief.players[1:TEAM_SIZE, 0].tolist()
+        last_man = min((each for mate, each in enumerate(others, 1) if mate != belief.me and each == each), default=0.0)
+        deepest = min(line - book.line_give, last_man, ball[0] - book.line_give)
+        highest = line + ramp(from_goal, _SHOOTING_RANGE, _SHOOTING_RANGE + 6.0, book.step_out + 5.0, 0.0)
+        return min(max(x, deepest), highest), y
 
 
-def _marking_spot(belief: Belief, man: Floats, home: Floats, is_back: bool) -> Floats:
-    place = man[:2] + man[2:4] * 2.0
-    to_ball, to_goal = (way / max(math.hypot(*way), 1e-9) for way in (belief.next_touch - place, OUR_GOAL - place))
-    if math.dist(place, OUR_GOAL) < _BOX:
-        return place + 0.9 * to_ball + 0.7 * to_goal
-    if is_back:
-        spot = place + 2.5 * to_goal
-        return np.array([min(home[0], max(spot[0], home[0] - _DROP)), spot[1] + to_ball[1]])
-    return place + 1.5 * to_ball + 0.7 * to_goal
+def _distances(these: Floats, those: Floats) -> Floats:
+    offsets = these[:, None] - those
+    return np.hypot(offsets[..., 0], offsets[..., 1])
+
+
+def _towards(start: Place, end: Place, metres: float) -> Place:
+    share = metres / max(math.dist(start, end), 1e-9)
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
+
+
+def _on_the_pitch(point: Floats) -> Place:
+    x, y = point.tolist()
+    return min(max(x, -HALF_LENGTH), HALF_LENGTH), min(max(y, -HALF_WIDTH), HALF_WIDTH)
+
+
+def _clear_of(ball: Place, spot: Place) -> Place:
+    """At their restart the referee keeps him this far from the ball."""
+    room = CENTRE_CIRCLE_RADIUS + 0.7
+    return spot if math.dist(ball, spot) >= room else _towards(ball, spot, room)

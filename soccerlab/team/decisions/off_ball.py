@@ -3,11 +3,12 @@
 import numpy as np
 
 from soccerlab.team.belief import Belief
-from soccerlab.world.numeric import Ints
+from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.scene import Scene
 
-BACKS = slice(1, 5)  # the host's four defenders
+_ARRIVAL_SPEED = 1.55  # m/cycle at which a pass to the feet can be stopped at once
+_SET_UP_SPEED = 2.75  # m/cycle that two kicks give in any direction
 _TIRED, _RESTED = 3800.0, 5200.0  # stamina; below 2400 the server lowers his recovery for the rest of the half
 _RESERVE = 2900.0
 _BUDGET = 39.0  # stamina that he keeps for each cycle that is left of the half
@@ -30,6 +31,14 @@ def their_next_touch(belief: Belief) -> Scene:
     players = belief.players.copy()
     players[holder, :2] = belief.next_touch + np.array([0.5, 0.0])
     return belief.imagined(np.array([*belief.next_touch, 0.0, 0.0]), players, holder)
+
+
+def passes_to_feet(scene: Scene, places: Floats) -> Floats:
+    """(n, 2): the first steps that arrive at these places as fast as a player can stop them."""
+    offsets = places - scene.ball[:2]
+    lengths = np.maximum(np.hypot(offsets[:, :1], offsets[:, 1:]), 1e-9)
+    speeds = np.minimum(_ARRIVAL_SPEED + (1.0 - scene.physics.server.ball_decay) * lengths, _SET_UP_SPEED)
+    return offsets * np.minimum(speeds, 0.5 * lengths) / lengths
 
 
 def paced(belief: Belief, power: float) -> float:

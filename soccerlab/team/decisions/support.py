@@ -7,17 +7,18 @@ import numpy as np
 
 from soccerlab.passing import pass_probability
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.off_ball import BACKS, paced, urgent
-from soccerlab.team.decisions.options import passes_to_feet
-from soccerlab.team.decisions.stakes import position_utility, positions_after
+from soccerlab.team.decisions.off_ball import paced, passes_to_feet, urgent
+from soccerlab.team.decisions.shape import HOLDER, defending_places
 from soccerlab.team.orders import Orders, run_to
+from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
+from soccerlab.value import rate_positions
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 
 _FIRST_FORWARD = 8  # index in the host's formation
 _KEEP_SPOT = 6  # cycles before he chooses again
 _FROM_BALL = 32.0  # m, beyond which he just keeps his place
-_ONSIDE = 0.8  # m short of the line
+_POSSESSION = 0.03  # goals that the ball is worth anywhere, beside position value
 _RING = np.array([(0, 0), (0, 4), (0, -4), (4, 0), (-4, 0), (3, 7), (3, -7), (-5, 6), (-5, -6)], dtype=float)  # m
 _PITCH = np.array([HALF_LENGTH - 3.0, HALF_WIDTH - 2.0])
 _ELBOW_ROOM = 6.0  # m from team-mates and the ball
@@ -39,24 +40,27 @@ class Support:
     """Forwards keep to the offside line, and those near the ball look for a free spot near their place.
 
     use_model  choose that spot by the chance and the value of a pass to it; without it, keep the place
+    playbook   the team's settings
     """
 
     use_model: bool = True
+    playbook: Playbook = SHIPPED_PLAYBOOK
 
     def __call__(self, belief: Belief) -> Orders | None:
-        home, is_forward = attacking_place(belief), belief.me >= _FIRST_FORWARD
-        limit = max(belief.offside_line, belief.next_touch[0]) - _ONSIDE
+        book = self.playbook
+        home, is_forward = attacking_place(belief, book), belief.me >= _FIRST_FORWARD
+        limit = max(belief.offside_line, belief.next_touch[0]) - book.onside
         home[0] = min(home[0], limit)
         near = math.dist(home, belief.next_touch) < _FROM_BALL
-        joins_in = near and belief.me >= BACKS.stop
+        joins_in = near and belief.me >= HOLDER
         if joins_in and self.use_model:
             chosen, offset = belief.memory.get("support", (-math.inf, _RING[0]))
             if belief.is_due(chosen, _KEEP_SPOT):
-                offset = _best_offset(belief, home, offset, limit)
+                offset = _best_offset(belief, home, np.vstack([offset, book.roaming * _RING]), limit)
                 belief.memory["support"] = belief.cycle, offset
             home += offset
         target = np.array([min(home[0], limit), home[1]]).clip(-_PITCH, _PITCH)
-        hurries = belief.place[0] > limit + _ONSIDE or (joins_in and belief.next_touch[0] > 25.0)
+        hurries = belief.place[0] > limit + book.onside or (joins_in and belief.next_touch[0] > 25.0)
         power = urgent(belief) if hurries and belief.stamina > 3500.0 else paced(belief, 90.0 if joins_in else 65.0)
         # Half turned to their goal, he sees the ball and still starts first for a pass in behind.
         face = belief.place + np.array([10.0, math.copysign(5.0, belief.ball[1] - target[1])])
@@ -65,9 +69,12 @@ class Support:
         return run_to(belief, target, power, within, face=face if waits_to_run else None, kind="support")
 
 
-def _best_offset(belief: Belief, home: Floats, present: Floats, limit: float) -> Floats:
-    """Rate a pass to every spot in one scene, in which he stands on all of them in place of his team-mates."""
-    ball, offsets = belief.next_touch.clip(-_PITCH, _PITCH), np.vstack([present, _RING])
+def _best_offset(belief: Belief, home: Floats, offsets: Floats, limit: float) -> Floats:
+    """Rate a pass to every spot in one scene, in which he stands on all of them in place of his team-mates.
+
+    The first offset is his present one.
+    """
+    ball = belief.next_touch.clip(-_PITCH, _PITCH)
     spots = (home + offsets).clip(-_PITCH, (min(limit, _PITCH[0]), _PITCH[1]))
     from_ball = belief.distances_to(ball)[:TEAM_SIZE]
     from_ball[belief.me] = np.inf
@@ -78,25 +85,31 @@ def _best_offset(belief: Belief, home: Floats, present: Floats, limit: float) ->
     scene = belief.imagined(np.array([*ball, 0.0, 0.0]), players, holder)
     scene = scene.replace(ages=np.where(np.arange(len(players)) < TEAM_SIZE, 0.0, belief.ages))
     chances = pass_probability(scene, passes_to_feet(scene, spots), called=True, model=belief.models.passes)
-    cycles = np.linalg.norm(spots - ball, axis=1) / 2.0
-    positions = positions_after(belief.players, ball, np.full(len(spots), belief.me), spots, cycles)
+    received = np.repeat(belief.players[None], len(spots), axis=0)
+    received[:, belief.me, :2] = spots - (0.5, 0.0)
+    balls, present = np.hstack([spots, np.zeros_like(spots)]), ~np.isnan(received[..., 0])
+    values = rate_positions(balls, received, present, physics=belief.physics, model=belief.models.value)[:, 0]
     others = np.vstack([np.delete(belief.players[:TEAM_SIZE, :2], belief.me, axis=0), ball])
     room = np.nanmin(np.linalg.norm(spots[:, None] - others, axis=-1), axis=1)
-    scores = (0.25 + chances) * position_utility(belief, spots, positions) * np.minimum(room / _ELBOW_ROOM, 1.0)
+    scores = (0.25 + chances) * (_POSSESSION + values) * np.minimum(room / _ELBOW_ROOM, 1.0)
     scores *= 0.99 ** np.linalg.norm(spots - belief.place, axis=1)
     scores[0] *= 1.05  # Changing his mind costs turns.
     return offsets[scores.argmax()]
 
 
-def attacking_place(belief: Belief) -> Floats:
+def attacking_place(belief: Belief, book: Playbook) -> Floats:
     """(2,): his place for where the ball is next touched, whether or not it is onside.
 
-    It sends more players forward than the host's formation does.
+    It sends more players forward than the host's formation does, and keeps the others ready for a counter-attack.
     """
     home, (ball_x, ball_y) = belief.homes[belief.me], belief.next_touch.tolist()
     share = min(1.0 + (ball_x - _BALL_X[0]) / _BLEND, 1.0)
-    if belief.me not in _ROLES or share <= 0.0 or math.isnan(share):
+    if not share > 0.0:
         return home.copy()
-    (xs, widths, follows), wing = _ROLES[belief.me]
-    place = np.interp(ball_x, _BALL_X, xs), wing * np.interp(ball_x, _BALL_X, widths) + follows * ball_y
+    place = np.array(defending_places((ball_x, ball_y), book)[belief.me])
+    if belief.me in _ROLES:
+        (xs, widths, follows), wing = _ROLES[belief.me]
+        forward = np.interp(ball_x, _BALL_X, xs), wing * np.interp(ball_x, _BALL_X, widths) + follows * ball_y
+        joins = book.backs_join if belief.me < HOLDER else book.holder_joins if belief.me == HOLDER else 1.0
+        place += joins * (forward - place)
     return home + share * (place - home)

@@ -91,7 +91,8 @@ class Settings:
             return self.teams[name]
         ours, _, policy = name.partition(":")
         if ours == OUR_TEAM:
-            return self._our_team(f"{ours}-{policy.rpartition(':')[2]}" if policy else ours, policy or "full", ".")
+            short = Path(policy.rpartition(":")[2]).name.removesuffix(".toml")
+            return self._our_team(f"{ours}-{short}" if policy else ours, policy or "full", ".")
         if (script := home_expanded(name).absolute()).is_file():
             folders = (part for part in reversed(script.parent.parts) if part not in ("bin", "build", "src"))
             return Team(next(folders), [script], script.parent)

@@ -1,0 +1,52 @@
+"""The dash or turn that gets a player to a moving place soonest, and where he looks meanwhile."""
+
+import math
+
+from soccerlab.team.belief import Belief
+from soccerlab.team.orders import Action
+from soccerlab.world.geometry import direction_of, wrap_angle
+from soccerlab.world.motion import dash_acceleration, roll_distance, turn_angle
+
+_STRAIGHT = 10.0  # degrees off his way, at which a turn is never worth its cycle
+_FACING = 12.0  # degrees
+_WATCH_BALL = 14.0  # m, within which he keeps his eyes on a ball that may be kicked
+
+
+def way_to(belief: Belief, x: float, y: float, cycles: float = math.inf) -> tuple[float, float]:
+    """From where he coasts to in so many cycles, to a point: the metres, and the degrees from his body."""
+    own_x, own_y, vx, vy, body = belief.players[belief.me].tolist()
+    coast = roll_distance(1.0, cycles, belief.kind.player_decay)
+    dx, dy = x - own_x - vx * coast, y - own_y - vy * coast
+    return math.hypot(dx, dy), wrap_angle(direction_of(dx, dy) - body)
+
+
+def turn_by(belief: Belief, angle: float) -> Action:
+    _, _, vx, vy, _ = belief.players[belief.me].tolist()
+    return {"turn": {"moment": min(max(angle / turn_angle(1.0, math.hypot(vx, vy), belief.kind), -180.0), 180.0)}}
+
+
+def steer(
+    belief: Belief, x: float, y: float, power: float, within: float, body: float, sidestep: float, onward: float = 0.0
+) -> Action:
+    """One command towards a point; within so many metres of it, he turns his body to the direction `body`.
+
+    sidestep  the metres that he would rather lose by dashing sideways or backwards than spend a cycle on a turn
+    onward    the metres that he expects to run on beyond the point, since it moves
+    """
+    distance, off = way_to(belief, x, y)
+    if distance <= within:
+        off = wrap_angle(body - belief.players.item(belief.me, 4))
+        return turn_by(belief, off if abs(off) > _FACING else 0.0)
+    kind, server = belief.kind, belief.physics.server
+    push, best = dash_acceleration(1.0, off, kind, server), dash_acceleration(1.0, 0.0, kind, server)
+    if abs(off) > _STRAIGHT and (distance + onward) * (best / push - 1.0) > sidestep:
+        return turn_by(belief, off)
+    enough = distance * (1.0 - kind.player_decay) / push
+    return {"dash": {"power": min(power * best / push, enough, server.max_dash_power), "direction": off}}
+
+
+def watching(belief: Belief, man: int | None = None) -> tuple[Action, ...]:
+    """He watches a ball that is near and about to be kicked; otherwise he looks about between two looks at it."""
+    if belief.opponent_cycles <= 2 and math.dist(belief.place, belief.ball[:2]) < _WATCH_BALL and man is None:
+        return ({"look_at_ball": {}},)
+    return ({"look_at_ball_or_scan": {"if_older_than": 0}},)

@@ -1,0 +1,75 @@
+"""Whether to tackle, and where to knock the ball."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from soccerlab.passing import pass_probability
+from soccerlab.team.belief import Belief
+from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Action, Orders
+from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
+from soccerlab.world.geometry import direction_of, ramp, unit_vectors, wrap_angle
+from soccerlab.world.motion import foul_probability, roll_distance, tackle_probability, tackle_push
+from soccerlab.world.pitch import HALF_LENGTH, PENALTY_AREA_HALF_WIDTH, PENALTY_AREA_LENGTH
+
+_AIMS = np.arange(-120.0, 121.0, 6.0)  # degrees from his body
+_OUTRUN = 2  # cycles by which an opponent must be first at a free ball
+_SHOOTING_RANGE = 12.0  # m
+_NO_FOULS = 2.0  # m around our area, in which he makes none
+_ROLLING = 10  # cycles after which the ball's place is judged
+_KEPT, _PER_PUSH = 30.0, 3.0  # what keeping the ball, and each m/cycle of the push, are worth in metres of ground
+
+
+@dataclass(frozen=True)
+class Tackle:
+    """If he has a good chance at a ball that the opponents would keep, he knocks it to the best place.
+
+    Away from our area he fouls, unless he has a card: that is surer, and leaves him on his feet.
+
+    use_model  count the pass model's chance that a team-mate gets the ball, besides the ground that it gains
+    playbook   the team's settings
+    """
+
+    use_model: bool = True
+    playbook: Playbook = SHIPPED_PLAYBOOK
+
+    def __call__(self, belief: Belief) -> Orders | None:
+        (x, y), server = belief.ball[:2].tolist(), belief.physics.server
+        own_x, own_y, _, _, body = belief.players[belief.me].tolist()
+        dx, dy = x - own_x, y - own_y
+        if math.hypot(dx, dy) > server.tackle_dist or belief.mate_can_kick or belief.ball_is_out or belief.ball_age:
+            return None
+        near_area = x < PENALTY_AREA_LENGTH + _NO_FOULS - HALF_LENGTH and abs(y) < PENALTY_AREA_HALF_WIDTH + _NO_FOULS
+        fouls = belief.opponent_can_kick and not near_area
+        chance = (foul_probability if fouls else tackle_probability)(dx, dy, body, server)
+        may_score = belief.own_cycles > 3 and math.dist((x, y), THEIR_GOAL) < _SHOOTING_RANGE
+        theirs = belief.opponent_cycles == 0 or belief.opponent_cycles + _OUTRUN <= belief.our_cycles
+        cuts_out = belief.opponent_cycles < belief.our_cycles and math.dist((x, y), OUR_GOAL) < 22.0
+        nerve = ramp(math.dist((x, y), OUR_GOAL), 12.0, 25.0, self.playbook.tackle_near, self.playbook.tackle_far)
+        if chance < nerve or not (theirs or cuts_out or may_score):
+            return None
+        pushes = tackle_push(np.abs(_AIMS), abs(wrap_angle(direction_of(dx, dy) - body)), server)
+        steps = belief.ball[2:] + pushes[:, None] * unit_vectors(body + _AIMS)
+        ends = belief.ball[:2] + roll_distance(steps, _ROLLING, server.ball_decay)
+        # A soft tackle leaves the ball with the opponent, whose own kick adds to it.
+        scores = np.hypot(*(ends - OUR_GOAL).T) - 0.5 * np.hypot(*(ends - THEIR_GOAL).T) + _PER_PUSH * pushes
+        scores[_cross_our_goal_mouth(belief, steps)] = -np.inf
+        if self.use_model:
+            scores += _KEPT * pass_probability(belief.scene, steps, called=False, model=belief.models.passes)
+        best = int(scores.argmax())
+        if scores[best] == -np.inf:
+            return None
+        actions: tuple[Action, ...] = ({"tackle": {"direction": _AIMS[best], "foul": fouls}}, {"look_at_ball": {}})
+        return Orders(actions, "tackle", ends[best])
+
+
+def _cross_our_goal_mouth(belief: Belief, steps: np.ndarray) -> np.ndarray:
+    """Whether each first step sends the ball into our goal, or within a few metres of a post."""
+    (x, y), server = belief.ball[:2].tolist(), belief.physics.server
+    gets_there = x + roll_distance(steps[:, 0], math.inf, server.ball_decay) < -HALF_LENGTH
+    at_the_line = y + steps[:, 1] * (-HALF_LENGTH - x) / np.minimum(steps[:, 0], -1e-9)
+    return gets_there & (np.abs(at_the_line) < server.goal_width / 2.0 + 3.0)
+
+
+tackle = Tackle()
