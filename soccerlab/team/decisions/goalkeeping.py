@@ -8,7 +8,7 @@ import numpy as np
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.shape import Place, line_x
 from soccerlab.team.decisions.steering import steer, turn_by, way_to
-from soccerlab.team.orders import Action, Orders, move_by
+from soccerlab.team.orders import Action, Orders, catch_ball, move_by
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world.geometry import direction_of, wrap_angle
 from soccerlab.world.modes import PLAY_ON
@@ -18,6 +18,7 @@ from soccerlab.world.pitch import HALF_LENGTH, in_right_penalty_area
 _EYES_ON_BALL: tuple[Action, ...] = ({"look_at_ball": {}},)
 _LOOKING_ABOUT: tuple[Action, ...] = ({"look_at_ball_or_scan": {"if_older_than": 1}},)
 _WIDEST_CATCH = 110.0  # degrees from his body: a catch goes up to 90, and the ball may lie in a corner of its area
+_SURE_CATCH = 0.9
 _INSIDE = 0.7  # m within the area's lines that the ball must seem, for he sees it only roughly
 _BESIDE_POST = 1.5  # m; a ball that seems to pass this near may still go in
 _LONGEST_DIVE = 20  # cycles
@@ -37,12 +38,11 @@ class Keep:
     playbook: Playbook = SHIPPED_PLAYBOOK
 
     def __call__(self, belief: Belief) -> Orders | None:
-        _note_last_kick(belief)
         if belief.mode == PLAY_ON:
-            if _can_catch(belief):
-                return Orders(({"catch": {}}, *_EYES_ON_BALL), "catch", belief.ball[:2])
+            if _should_catch(belief):
+                return catch_ball(belief)
             if belief.can_kick:
-                return None
+                return Orders(({"clear": {}}, {"scan": {}}), "clearance")
             if orders := _dive(belief):
                 return orders
             if self._comes_out(belief):
@@ -88,25 +88,23 @@ def keeper_place(ball: Place, half_goal: float, book: Playbook) -> Place:
     return max(x, sweeping, _DEEPEST), min(max(y, -half_goal), half_goal)
 
 
-def _note_last_kick(belief: Belief) -> None:
-    """He may not catch a ball that his own side has kicked last."""
-    if belief.opponent_can_kick or belief.mode.endswith("_r"):
-        belief.memory["back pass"] = False
-    elif belief.mate_can_kick or belief.mode != PLAY_ON:
-        belief.memory["back pass"] = True
-
-
 def _in_our_area(x: float, y: float) -> bool:
     return in_right_penalty_area(-x - _INSIDE, abs(y) + _INSIDE)
 
 
-def _can_catch(belief: Belief) -> bool:
+def _should_catch(belief: Belief) -> bool:
     x, y = belief.ball[:2].tolist()
+    # Before his goal, a free kick for a back pass is the lesser evil.
+    if not _in_our_area(x, y) or (belief.back_pass and not _cycles_to_goal(belief)):
+        return False
     distance, off = way_to(belief, x, y, 0)
-    within_reach = distance < catch_radii(belief.kind, belief.physics.server)[1] and abs(off) < _WIDEST_CATCH
-    # Before his goal, a free kick against him is the lesser evil.
-    forbidden = belief.memory.get("back pass") and not _cycles_to_goal(belief)
-    return within_reach and _in_our_area(x, y) and not forbidden and not belief.ball_age
+    if abs(off) > _WIDEST_CATCH or distance > catch_radii(belief.kind, belief.physics.server)[1]:
+        return False
+    if belief.catch_chance >= _SURE_CATCH or not belief.catch_chance:
+        return belief.catch_chance > 0.0
+    # A miss bars him for five cycles, so he waits for a ball that is still coming nearer.
+    next_distance, next_off = way_to(belief, *(belief.ball[:2] + belief.ball[2:]).tolist(), 1)
+    return belief.opponent_cycles <= 1 or next_distance > distance or abs(next_off) > _WIDEST_CATCH
 
 
 def _cycles_to_goal(belief: Belief) -> int | None:

@@ -3,13 +3,17 @@
 import math
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.orders import Action
-from soccerlab.world.geometry import direction_of, wrap_angle
+from soccerlab.team.orders import Action, look_at
+from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.motion import dash_acceleration, roll_distance, turn_angle
 
 _STRAIGHT = 10.0  # degrees off his way, at which a turn is never worth its cycle
 _FACING = 12.0  # degrees
 _WATCH_BALL = 14.0  # m, within which he keeps his eyes on a ball that may be kicked
+_NARROW_VIEW = 22.0  # m from the ball, up to about which the proxy narrows his view
+_BOTH_IN_VIEW = 45.0  # degrees
+_AT_BALL: tuple[Action, ...] = ({"look_at_ball": {}},)
+_ABOUT: tuple[Action, ...] = ({"look_at_ball_or_scan": {"if_older_than": 0}},)
 
 
 def way_to(belief: Belief, x: float, y: float, cycles: float = math.inf) -> tuple[float, float]:
@@ -46,7 +50,16 @@ def steer(
 
 
 def watching(belief: Belief, man: int | None = None) -> tuple[Action, ...]:
-    """He watches a ball that is near and about to be kicked; otherwise he looks about between two looks at it."""
-    if belief.opponent_cycles <= 2 and math.dist(belief.place, belief.ball[:2]) < _WATCH_BALL and man is None:
-        return ({"look_at_ball": {}},)
-    return ({"look_at_ball_or_scan": {"if_older_than": 0}},)
+    """Near the ball he sees 60° in each cycle. He shares those looks between the ball, his man and all others."""
+    own, ball = belief.place, belief.ball[:2] + belief.ball[2:]
+    from_ball, kick_is_near = math.dist(own, ball), belief.opponent_cycles <= 2
+    if man is None or from_ball > _NARROW_VIEW:
+        return _AT_BALL if kick_is_near and from_ball < _WATCH_BALL else _ABOUT
+    place = belief.players[man, :2] + belief.players[man, 2:4]
+    to_ball = direction_of(*(ball - own).tolist())
+    between = wrap_angle(direction_of(*(place - own).tolist()) - to_ball)
+    if abs(between) < _BOTH_IN_VIEW and (kick_is_near or belief.ball_age):
+        return (look_at(own + from_polar(10.0, to_ball + between / 2.0)),)
+    if belief.ball_age or belief.ages[man] < (2 if kick_is_near else 1):
+        return _AT_BALL if kick_is_near or belief.ball_age else _ABOUT
+    return (look_at(place),)

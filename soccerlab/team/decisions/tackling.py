@@ -41,7 +41,7 @@ class Tackle:
         if math.hypot(dx, dy) > server.tackle_dist or belief.mate_can_kick or belief.ball_is_out or belief.ball_age:
             return None
         near_area = x < PENALTY_AREA_LENGTH + _NO_FOULS - HALF_LENGTH and abs(y) < PENALTY_AREA_HALF_WIDTH + _NO_FOULS
-        fouls = belief.opponent_can_kick and not near_area
+        fouls = belief.opponent_can_kick and not near_area and not belief.booked
         chance = (foul_probability if fouls else tackle_probability)(dx, dy, body, server)
         may_score = belief.own_cycles > 3 and math.dist((x, y), THEIR_GOAL) < _SHOOTING_RANGE
         theirs = belief.opponent_cycles == 0 or belief.opponent_cycles + _OUTRUN <= belief.our_cycles
