@@ -21,10 +21,10 @@ class Setting(NamedTuple):
 class Playbook(NamedTuple):
     """How the team plays. Lengths are metres, and our goal is at x = -52.5. `SETTINGS` explains each field."""
 
-    line_gap: Annotated[float, Setting(5, 25, "How far the back line stands behind a ball on the halfway line")] = 14.0
+    line_gap: Annotated[float, Setting(5, 25, "How far the back line stands behind a ball on the halfway line")] = 17.0
     line_hold: Annotated[float, Setting(-44, -28, "The x at which the line stops until the ball is level")] = -36.0
     line_lead: Annotated[float, Setting(0, 7, "How far it then stays behind the ball")] = 2.5
-    line_highest: Annotated[float, Setting(-20, 0, "The x beyond which it never goes")] = -3.0
+    line_highest: Annotated[float, Setting(-20, 0, "The x beyond which it never goes")] = -5.0
     line_give: Annotated[float, Setting(0, 10, "How far a back follows his man behind the line")] = 3.5
     line_spacing: Annotated[float, Setting(5, 11, "The room between two backs at the edge of the area")] = 7.0
     shift: Annotated[float, Setting(0.1, 0.6, "The share of the ball's y by which the backs move across")] = 0.3
@@ -43,10 +43,12 @@ class Playbook(NamedTuple):
     mark_near: Annotated[float, Setting(8, 35, "How far a player goes to mark a man in front of our goal")] = 20.0
     mark_far: Annotated[float, Setting(3, 20, "The same for a man 45 m from it")] = 10.0
     mark_loyalty: Annotated[float, Setting(0, 1, "The weight of his place in the shape, against where he is")] = 0.4
-    mark_ball_side: Annotated[float, Setting(0, 3, "How far from his man he stands towards the ball")] = 0.9
-    mark_goal_side: Annotated[float, Setting(0, 3, "How far from his man he stands towards our goal")] = 0.7
+    mark_ball_side: Annotated[float, Setting(0, 3, "How far from his man he stands towards the ball")] = 0.6
+    mark_goal_side: Annotated[float, Setting(0, 3, "How far from his man he stands towards our goal")] = 0.6
     mark_cushion: Annotated[float, Setting(0.5, 7, "The latter, for a back who expects a through pass")] = 3.0
-    mark_lead: Annotated[float, Setting(0, 10, "The multiple of his man's velocity by which he aims ahead")] = 3.5
+    mark_lead: Annotated[float, Setting(0, 6, "The cycles by which he aims ahead of a man who runs")] = 2.8
+    guard_worth: Annotated[float, Setting(0, 20, "How far a spare player goes to stand in the way of a shot")] = 11.0
+    guard_depth: Annotated[float, Setting(0, 6, "How far behind the line he does so, once the ball is level")] = 2.5
     sidestep: Annotated[float, Setting(0.3, 4, "The ground that he would rather lose than spend a turn")] = 1.3
     cruise: Annotated[float, Setting(40, 100, "The dash power of a defender when there is no danger")] = 65.0
 
