@@ -37,6 +37,9 @@ class Playbook(NamedTuple):
     block_goalward: Annotated[
         float, Setting(0, 45, "From our goal, within which the forecast yields to that guess")
     ] = 28.0
+    block_loyalty: Annotated[float, Setting(0, 10, "The cycles by which a marker must be first, to leave his man")] = (
+        3.0
+    )
     step_out: Annotated[float, Setting(2, 20, "How far a back leaves the line to block or to mark")] = 7.0
     always_chase: Annotated[float, Setting(0, 5, "The cycles to the ball within which anybody goes for it")] = 2.0
 
@@ -49,7 +52,7 @@ class Playbook(NamedTuple):
     mark_lead: Annotated[float, Setting(0, 6, "The cycles by which he aims ahead of a man who runs")] = 2.8
     guard_worth: Annotated[float, Setting(0, 20, "How far a spare player goes to stand in the way of a shot")] = 11.0
     guard_depth: Annotated[float, Setting(0, 6, "How far behind the line he does so, once the ball is level")] = 2.5
-    sidestep: Annotated[float, Setting(0.3, 4, "The ground that he would rather lose than spend a turn")] = 1.3
+    sidestep: Annotated[float, Setting(0.3, 4, "The ground that he would rather lose than spend a turn")] = 1.8
     cruise: Annotated[float, Setting(40, 100, "The dash power of a defender when there is no danger")] = 65.0
 
     tackle_near: Annotated[float, Setting(0.3, 0.95, "The least chance that a tackler takes before our goal")] = 0.6

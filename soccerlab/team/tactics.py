@@ -1,9 +1,11 @@
 """A policy made of separate decisions, any of which can be replaced."""
 
+import math
 from dataclasses import dataclass, replace
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.orders import Orders, Policy, chase_ball
+from soccerlab.team.decisions.shape import LINE
+from soccerlab.team.orders import OUR_GOAL, Orders, Policy, chase_ball
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world import modes
 from soccerlab.world.pitch import LEFT
@@ -14,7 +16,8 @@ THEIR_RESTARTS = frozenset(
     {f"{name}_r" for name in ("kick_in", "free_kick", "indirect_free_kick", "corner_kick", "goal_kick")}
     | {mode for mode in modes.FAULTS if modes.side_of(mode) == LEFT}
 )
-_WORTH_A_RACE = 3  # cycles behind an opponent
+_WORTH_A_RACE, _CLEAR_LEAD = 3, 4  # cycles behind an opponent, and before him
+_NEAR_GOAL = 24.0  # m
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,17 @@ class Tactics:
             # Beside an opponent who has the ball, a run straight at it is easy to dribble round.
             blocking = self.block(belief) if opponent < own - 1 else None
             return blocking or chase_ball(belief)
-        if opponent < belief.our_cycles:
-            return (self.block and self.block(belief)) or (self.mark and self.mark(belief))
-        return self.support and self.support(belief)
+        if _we_attack(belief):
+            return self.support and self.support(belief)
+        blocking = self.block(belief) if self.block and opponent < belief.our_cycles else None
+        return blocking or (self.mark and self.mark(belief))
+
+
+def _we_attack(belief: Belief) -> bool:
+    """In a close race he stays with what he believed. Near our goal, one wrong guess would leave his man free."""
+    lead, near_goal = belief.opponent_cycles - belief.our_cycles, math.dist(belief.next_touch, OUR_GOAL) < _NEAR_GOAL
+    if lead < 0 or (near_goal and belief.me in LINE):
+        belief.memory["attacking"] = False
+    elif (belief.mate_can_kick and lead > 1) or lead >= (_CLEAR_LEAD if belief.ball[0] < 0.0 else 1):
+        belief.memory["attacking"] = True
+    return belief.memory.get("attacking", True)

@@ -10,13 +10,13 @@ import numpy as np
 from soccerlab.forecast.asking import blind_maps, checked_scene_maps
 from soccerlab.forecast.cover import PathRace, cover_zones, race_to_path, says_nothing, send_defenders
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.off_ball import outfield_mates, paced, their_next_touch, urgent
+from soccerlab.team.decisions.off_ball import distances, likely_places, outfield_mates, paced, their_next_touch, urgent
 from soccerlab.team.decisions.shape import HOLDER, LINE, line_x
 from soccerlab.team.decisions.steering import steer, watching
 from soccerlab.team.orders import OUR_GOAL, Orders, move_by, run_to
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world.geometry import direction_of, ramp
-from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import RIGHT, TEAM_SIZE
 from soccerlab.world.scene import Scene
 from soccerlab.world.zones import ZONES
@@ -32,7 +32,8 @@ _FARTHEST = 28.0  # m from the ball, beyond which a player leaves the forecast t
 _CLOSE_CALL = 9.0  # cycles behind the best, by the fixed guess, up to which a player asks the forecaster
 _KEEP_FORECAST, _NEAR = (2, 6), 11.0  # cycles, when he is within so many metres of the ball and when he is not
 _DANGER_X = -28.0  # behind which a back steps out as far as he must
-_COMMITMENT = 1.5  # cycles by which a team-mate must be better to take the job over
+_MARKED, _THREAT = 3.5, 26.0  # m from a marker to his man, and from that man to our goal
+_COMMITMENT = 0.8  # cycles by which a team-mate must be better to take the job over
 _IN_THE_LINE = np.isin(np.arange(TEAM_SIZE), [back for back in LINE if back != HOLDER])
 
 
@@ -53,10 +54,13 @@ class Block:
             return None
         mates, guess = outfield_mates(belief), _dribble_at_goal(start, book.block_speed)
         mine, path = int(np.searchsorted(mates, belief.me)), start + _BETWEEN @ guess
-        race, costs = self._race(belief, mates, mine, path)
+        places = likely_places(belief, mates, path[[HORIZONS[0]]])
+        reluctance = book.block_loyalty * _has_a_man(belief, places)
+        reluctance[mine] -= _COMMITMENT * (belief.memory.get("blocker") == (belief.cycle - 1, belief.me))
+        race, costs = self._race(belief, mates, places, reluctance, path)
         if self.forecaster is not None and costs[mine] <= costs.min() + _CLOSE_CALL:
             path = start + _BETWEEN @ self._moves(belief, guess)
-            race, costs = self._race(belief, mates, mine, path)
+            race, costs = self._race(belief, mates, places, reluctance, path)
         first = int(costs.argmin())
         if not np.isfinite(costs[first]):
             return None
@@ -69,17 +73,20 @@ class Block:
             spot = start + book.block_gap * ahead / max(math.hypot(*ahead), 1e-9)
         own_x, own_y = belief.place.tolist()
         power = urgent(belief) if ball_x < 10.0 else paced(belief, 100.0)
-        command = steer(belief, *spot.tolist(), power, 0.3, direction_of(ball_x - own_x, ball_y - own_y), book.sidestep)
+        command = steer(
+            belief, tuple(spot.tolist()), power, 0.3, direction_of(ball_x - own_x, ball_y - own_y), book.sidestep
+        )
         return move_by(belief, command, watching(belief), spot, "block")
 
-    def _race(self, belief: Belief, mates: Ints, mine: int, path: Floats) -> tuple[PathRace, Floats]:
+    def _race(
+        self, belief: Belief, mates: Ints, places: Floats, reluctance: Floats, path: Floats
+    ) -> tuple[PathRace, Floats]:
         """The race to a path (cycles, 2), and what it costs, in cycles, to send each of the runners."""
         cycles = belief.opponent_cycles + _CYCLES
-        race = race_to_path(path, cycles, belief.players[mates, :2], _RUN_SPEED, _REACH, _TURN_CYCLES)
-        costs = race.step + 3.0 * race.lateness + 0.1 * race.run
+        race = race_to_path(path, cycles, places, _RUN_SPEED, _REACH, _TURN_CYCLES)
+        costs = race.step + 3.0 * race.lateness + 0.3 * race.run + reluctance
         farthest = max(line_x(path.item(0, 0), self.playbook) + self.playbook.step_out, _DANGER_X)
         costs[_IN_THE_LINE[mates] & (path[race.step, 0] > farthest)] = np.inf
-        costs[mine] -= _COMMITMENT if belief.memory.get("blocker") == (belief.cycle - 1, belief.me) else 0.5
         return race, costs
 
     def _moves(self, belief: Belief, guess: Floats) -> Floats:
@@ -137,6 +144,14 @@ class CoverZones:
             target = next(iter(sent[["x", "y"]].to_numpy()[sent.player.to_numpy() == belief.me]), None)
             cover = belief.memory["cover"] = Cover(belief.cycle, maps, zones.zone.to_numpy(), target)
         return None if cover.target is None else run_to(belief, cover.target, urgent(belief), 1.0, kind="cover")
+
+
+def _has_a_man(belief: Belief, places: Floats) -> Bools:
+    """Whether the player at each place (n, 2) is the only one beside a dangerous opponent who has not the ball."""
+    men = TEAM_SIZE + np.argsort(belief.distances_to(belief.next_touch)[TEAM_SIZE:])[1:]
+    gaps = distances(places, belief.players[men[belief.distances_to(OUR_GOAL)[men] < _THREAT], :2])
+    beside = gaps < _MARKED
+    return (beside & (beside.sum(axis=0) == 1)).any(axis=1)
 
 
 def _expected_places(forecaster: Any, belief: Belief) -> Floats | None:

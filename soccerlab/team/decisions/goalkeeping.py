@@ -71,7 +71,7 @@ class Keep:
         side = math.copysign(90.0, -to_ball if abs(to_ball) > 20.0 else wrap_angle(body - to_ball))
         alert = from_ball < _ALERT
         within = max(0.25, 0.03 * from_ball) if alert else 0.06 * from_ball
-        command = steer(belief, x, y, 100.0 if alert else 60.0, within, to_ball + 0.85 * side, _SIDESTEP)
+        command = steer(belief, (x, y), 100.0 if alert else 60.0, within, to_ball + 0.85 * side, _SIDESTEP)
         looks = _EYES_ON_BALL if alert else _LOOKING_ABOUT
         return move_by(belief, command, looks, np.array([x, y]), "keep goal")
 

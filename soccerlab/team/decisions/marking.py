@@ -8,7 +8,15 @@ from scipy.optimize import linear_sum_assignment
 
 from soccerlab.passing import pass_probability
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.off_ball import outfield_mates, paced, passes_to_feet, their_next_touch, urgent
+from soccerlab.team.decisions.off_ball import (
+    distances,
+    likely_places,
+    outfield_mates,
+    paced,
+    passes_to_feet,
+    their_next_touch,
+    urgent,
+)
 from soccerlab.team.decisions.shape import LINE, Place, defending_places, line_x
 from soccerlab.team.decisions.steering import steer, watching
 from soccerlab.team.orders import OUR_GOAL, Orders, move_by
@@ -20,7 +28,8 @@ from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import CENTRE_CIRCLE_RADIUS, HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
 from soccerlab.world.rules import ball_is_out
 
-_KEEP_MAN, _KEEP_CHANCES = 3, 6  # cycles before he chooses again, and before he rates the passes again
+_KEEP_JOB, _SAME_JOB = 3, 3.0  # cycles and metres, within which a job is the one that he had
+_KEEP_CHANCES = 6  # cycles before he rates the passes again
 _FROM_BALL = 42.0  # m; nobody is marked farther from it
 _OLDEST = 12  # cycles since he saw a man whom he may still mark
 _SHOOTING_RANGE = 21.0  # m from our goal, within which a back leaves the line for his man
@@ -29,7 +38,7 @@ _ON_THE_LINE = 7.0  # m before it, within which an opponent threatens to run beh
 _RUNS_ON = 3  # cycles for which an unseen man is taken to keep his course
 _INSIDE_POST = 1.5  # m
 _FRESH = 6500.0  # stamina
-_STICKING = 0.8  # factor on the way to the man whom he marks already
+_STICKING = 0.75  # factor on the way to the man whom he marks already
 _IS_BACK = np.isin(np.arange(TEAM_SIZE), list(LINE))
 
 
@@ -47,16 +56,14 @@ class Mark:
     def __call__(self, belief: Belief) -> Orders | None:
         book, ball = self.playbook, _on_the_pitch(belief.next_touch)
         places = defending_places(ball, book)
-        chosen, job = belief.memory.get("marking", (-math.inf, None))
-        if belief.is_due(chosen, _KEEP_MAN) or (job is not None and job < PLAYERS and not belief.known[job]):
-            job = self._choose(belief, ball, np.array(places), job)
-            belief.memory["marking"] = belief.cycle, job
-        man, onward = (job if job is not None and job < PLAYERS else None), 0.0
+        lanes = _lanes(belief, ball, book) if math.dist(ball, OUR_GOAL) < _DANGER and belief.mode == PLAY_ON else []
+        job = self._choose(belief, ball, np.array(places), lanes)
+        man, step = (job if job is not None and job < PLAYERS else None), np.zeros(2)
         if man is not None:
             place, step = _followed(belief, man)
-            spot, onward = self._spot(belief, ball, place + book.mark_lead * step), 5.0 * math.hypot(*step)
+            spot = self._spot(belief, ball, place + book.mark_lead * step)
         else:
-            spot = places[belief.me] if job is None else _lanes(belief, ball, book)[job - PLAYERS]
+            spot = places[belief.me] if job is None else lanes[job - PLAYERS]
         if belief.mode != PLAY_ON:
             spot = _clear_of(ball, spot)
         own_x, own_y = belief.place.tolist()
@@ -64,7 +71,7 @@ class Mark:
         # Side-on, a back sees the ball and still starts first for a pass behind him.
         body = math.copysign(100.0, to_ball) if belief.me in LINE and abs(to_ball) < 70.0 else to_ball
         power, within = self._effort(belief, ball, spot, job is not None, from_ball)
-        command = steer(belief, *spot, power, within, body, book.sidestep, onward)
+        command = steer(belief, spot, power, within, body, book.sidestep, tuple(step.tolist()))
         kind = "keep shape" if job is None else "guard" if man is None else "mark"
         return move_by(belief, command, watching(belief, man), np.array(spot), kind)
 
@@ -84,7 +91,7 @@ class Mark:
         fresh = belief.stamina > _FRESH and defends
         return paced(belief, 100.0 if fresh or (marks and defends and ball[0] < 0.0) else self.playbook.cruise), within
 
-    def _choose(self, belief: Belief, ball: Place, places: Floats, present: int | None) -> int | None:
+    def _choose(self, belief: Belief, ball: Place, places: Floats, lanes: list[Place]) -> int | None:
         """His job in the cheapest assignment: a man, or from 22 on a lane to our goal.
 
         A pair costs its way squared, less the square of how far the job is worth going for.
@@ -97,15 +104,18 @@ class Mark:
             blocked, blocker = belief.memory.get("blocker", (-1, None))
             blocker = blocker if blocked == belief.cycle else markers[from_ball[markers].argmin()]
             markers = markers[(markers != blocker) | (markers == belief.me)]
-        lanes = _lanes(belief, ball, book) if math.dist(ball, OUR_GOAL) < _DANGER and belief.mode == PLAY_ON else []
         jobs = np.append(men, PLAYERS + np.arange(len(lanes)))
         if not len(jobs):
             return None
         spots, line = np.vstack([belief.players[men, :2], *lanes]), line_x(ball[0], book)
-        ways = book.mark_loyalty * _distances(places[markers], spots)
-        ways += (1.0 - book.mark_loyalty) * _distances(belief.players[markers, :2], spots)
+        ways = book.mark_loyalty * distances(places[markers], spots)
+        ways += (1.0 - book.mark_loyalty) * distances(likely_places(belief, markers, places[markers]), spots)
         mine = int(np.searchsorted(markers, belief.me))
-        ways[mine, jobs == present] *= _STICKING
+        # An opponent whose number he has not read changes his index, so a job is known by its place.
+        cycle, last = belief.memory.pop("marking", (-math.inf, None))
+        if 0 < belief.cycle - cycle <= _KEEP_JOB or belief.cycle == cycle:
+            gaps = np.hypot(*(spots - last).T)
+            ways[mine, gaps.argmin()] *= _STICKING if gaps.min() < _SAME_JOB else 1.0
 
         from_goal = np.hypot(*(spots - OUR_GOAL).T)
         worth = np.interp(from_goal, (12.0, 45.0), (book.mark_near, book.mark_far))
@@ -118,6 +128,7 @@ class Mark:
         costs[_IS_BACK[markers, None] & drawn_out] = 0.0
         for row, column in zip(*linear_sum_assignment(costs), strict=True):
             if row == mine and costs[row, column] < 0.0:
+                belief.memory["marking"] = belief.cycle, spots[column]
                 return int(jobs[column])
         return None
 
@@ -178,11 +189,6 @@ def _lanes(belief: Belief, ball: Place, book: Playbook) -> list[Place]:
     share = min((shot_x - x) / max(shot_x + HALF_LENGTH, 1e-9), 1.0) if shot_x > x else 1.0
     aim = belief.physics.server.goal_width / 2.0 - _INSIDE_POST
     return [(x, shot_y + share * (post - shot_y)) for post in (-aim, aim)]
-
-
-def _distances(these: Floats, those: Floats) -> Floats:
-    offsets = these[:, None] - those
-    return np.hypot(offsets[..., 0], offsets[..., 1])
 
 
 def _towards(start: Place, end: Place, metres: float) -> Place:

@@ -10,6 +10,7 @@ from soccerlab.world.scene import Scene
 _ARRIVAL_SPEED = 1.55  # m/cycle at which a pass to the feet can be stopped at once
 _SET_UP_SPEED = 2.75  # m/cycle that two kicks give in any direction
 _TIRED, _RESTED = 3800.0, 5200.0  # stamina; below 2400 the server lowers his recovery for the rest of the half
+_UNSEEN_SPEED = 0.4  # m/cycle
 _RESERVE = 2900.0
 _BUDGET = 39.0  # stamina that he keeps for each cycle that is left of the half
 _MOST_KEPT = 0.9  # share of his capacity, in a half so long that the budget would take all
@@ -21,6 +22,20 @@ def outfield_mates(belief: Belief) -> Ints:
     known = belief.known[:TEAM_SIZE].copy()
     known[[keeper for keeper in belief.goalkeepers if keeper < TEAM_SIZE]] = False
     return np.flatnonzero(known)
+
+
+def likely_places(belief: Belief, mates: Ints, goals: Floats) -> Floats:
+    """(n, 2): where these team-mates are, if each has gone towards his goal (n, 2) since he was last seen."""
+    places = belief.players[mates, :2]
+    ways = goals - places
+    shares = _UNSEEN_SPEED * belief.ages[mates] / np.maximum(np.hypot(ways[:, 0], ways[:, 1]), 1e-9)
+    return places + np.minimum(shares, 0.8)[:, None] * ways
+
+
+def distances(these: Floats, those: Floats) -> Floats:
+    """(n, m): from each of these places (n, 2) to each of those (m, 2)."""
+    offsets = these[:, None] - those
+    return np.hypot(offsets[..., 0], offsets[..., 1])
 
 
 def their_next_touch(belief: Belief) -> Scene:

@@ -3,11 +3,13 @@
 import math
 
 from soccerlab.team.belief import Belief
+from soccerlab.team.decisions.shape import Place
 from soccerlab.team.orders import Action, look_at
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.motion import dash_acceleration, roll_distance, turn_angle
 
-_STRAIGHT = 10.0  # degrees off his way, at which a turn is never worth its cycle
+_FORESIGHT = 3.0  # cycles
+_STRAIGHT = 16.0  # degrees off his way, at which a turn is never worth its cycle
 _FACING = 12.0  # degrees
 _WATCH_BALL = 14.0  # m, within which he keeps his eyes on a ball that may be kicked
 _NARROW_VIEW = 22.0  # m from the ball, up to about which the proxy narrows his view
@@ -30,21 +32,23 @@ def turn_by(belief: Belief, angle: float) -> Action:
 
 
 def steer(
-    belief: Belief, x: float, y: float, power: float, within: float, body: float, sidestep: float, onward: float = 0.0
+    belief: Belief, spot: Place, power: float, within: float, body: float, sidestep: float, step: Place = (0.0, 0.0)
 ) -> Action:
-    """One command towards a point; within so many metres of it, he turns his body to the direction `body`.
+    """One command towards a spot; within so many metres of it, he turns his body to the direction `body`.
 
     sidestep  the metres that he would rather lose by dashing sideways or backwards than spend a cycle on a turn
-    onward    the metres that he expects to run on beyond the point, since it moves
+    step      the m/cycle by which the spot moves. He turns only for where it is going, not for each wobble.
     """
-    distance, off = way_to(belief, x, y)
+    distance, off = way_to(belief, *spot)
     if distance <= within:
         off = wrap_angle(body - belief.players.item(belief.me, 4))
         return turn_by(belief, off if abs(off) > _FACING else 0.0)
     kind, server = belief.kind, belief.physics.server
-    push, best = dash_acceleration(1.0, off, kind, server), dash_acceleration(1.0, 0.0, kind, server)
-    if abs(off) > _STRAIGHT and (distance + onward) * (best / push - 1.0) > sidestep:
-        return turn_by(belief, off)
+    far, far_off = way_to(belief, spot[0] + _FORESIGHT * step[0], spot[1] + _FORESIGHT * step[1])
+    best = dash_acceleration(1.0, 0.0, kind, server)
+    if abs(far_off) > _STRAIGHT and far * (best / dash_acceleration(1.0, far_off, kind, server) - 1.0) > sidestep:
+        return turn_by(belief, far_off)
+    push = dash_acceleration(1.0, off, kind, server)
     enough = distance * (1.0 - kind.player_decay) / push
     return {"dash": {"power": min(power * best / push, enough, server.max_dash_power), "direction": off}}
 
