@@ -8,7 +8,7 @@ from soccerlab.team.decisions.shape import LINE
 from soccerlab.team.orders import OUR_GOAL, Orders, Policy, chase_ball
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world import modes
-from soccerlab.world.pitch import LEFT
+from soccerlab.world.pitch import LEFT, TEAM_SIZE
 
 RESTARTS = frozenset(f"{name}_l" for name in ("kick_off", "kick_in", "free_kick", "indirect_free_kick", "corner_kick"))
 # The modes in which the opponents restart, or are about to. A fault is named after the side that made it.
@@ -17,7 +17,7 @@ THEIR_RESTARTS = frozenset(
     | {mode for mode in modes.FAULTS if modes.side_of(mode) == LEFT}
 )
 _WORTH_A_RACE, _CLEAR_LEAD = 3, 4  # cycles behind an opponent, and before him
-_NEAR_GOAL = 24.0  # m
+_NEAR_GOAL, _DRIBBLING = 24.0, 2.5  # m
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,12 @@ def _we_attack(belief: Belief) -> bool:
     lead, near_goal = belief.opponent_cycles - belief.our_cycles, math.dist(belief.next_touch, OUR_GOAL) < _NEAR_GOAL
     if lead < 0 or (near_goal and belief.me in LINE):
         belief.memory["attacking"] = False
-    elif (belief.mate_can_kick and lead > 1) or lead >= (_CLEAR_LEAD if belief.ball[0] < 0.0 else 1):
+    elif (belief.mate_can_kick and lead > 1) or (lead > 0 and belief.ball[0] > 0.0) or _is_clearly_ours(belief, lead):
         belief.memory["attacking"] = True
     return belief.memory.get("attacking", True)
+
+
+def _is_clearly_ours(belief: Belief, lead: int) -> bool:
+    """An opponent whom he has not seen of late may be dribbling the ball that seems to roll free."""
+    unseen_runs = belief.ages[TEAM_SIZE:].clip(max=_CLEAR_LEAD)
+    return lead >= _CLEAR_LEAD and (belief.distances_to(belief.ball)[TEAM_SIZE:] - unseen_runs).min() > _DRIBBLING

@@ -8,7 +8,8 @@ from soccerlab.team.orders import Action, look_at
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.motion import dash_acceleration, roll_distance, turn_angle
 
-_FORESIGHT = 3.0  # cycles
+_FORESIGHT = 2.0  # cycles
+_TWO_TURNS = 1.6  # what they cost, in single ones: he coasts during the first
 _STRAIGHT = 16.0  # degrees off his way, at which a turn is never worth its cycle
 _FACING = 12.0  # degrees
 _WATCH_BALL = 14.0  # m, within which he keeps his eyes on a ball that may be kicked
@@ -46,7 +47,9 @@ def steer(
     kind, server = belief.kind, belief.physics.server
     far, far_off = way_to(belief, spot[0] + _FORESIGHT * step[0], spot[1] + _FORESIGHT * step[1])
     best = dash_acceleration(1.0, 0.0, kind, server)
-    if abs(far_off) > _STRAIGHT and far * (best / dash_acceleration(1.0, far_off, kind, server) - 1.0) > sidestep:
+    loss = far * (best / dash_acceleration(1.0, far_off, kind, server) - 1.0)
+    widest = turn_angle(180.0, math.hypot(*belief.players[belief.me, 2:4].tolist()), kind)
+    if abs(far_off) > _STRAIGHT and loss > sidestep * (1.0 if abs(far_off) < widest + _STRAIGHT else _TWO_TURNS):
         return turn_by(belief, far_off)
     push = dash_acceleration(1.0, off, kind, server)
     enough = distance * (1.0 - kind.player_decay) / push
