@@ -146,3 +146,8 @@ def test_a_faulty_playbook_is_refused_with_its_file_and_cause(tmp_path, line, ca
     (tmp_path / "mine.toml").write_text(f'format = "soccerlab playbook"\nversion = 1\n{line}\n')
     with pytest.raises(ValueError, match=f"mine.toml: .*{cause}"):
         load_playbook(tmp_path / "mine.toml")
+
+
+def test_he_marks_near_our_goal_while_he_believes_the_ball_out():
+    belief = belief_of("l2", (-52.9, 20), (20, 3, 0), **in_shape((-52, 20)), r9=(-52, 20), r10=(-46, 0))
+    assert belief.ball_is_out and Mark()(belief).kind == "mark"

@@ -143,4 +143,6 @@ def test_no_decision_plays_or_rates_a_ball_that_is_out(decision, y, parameters):
     belief = belief_of("l5", (0, y), (0, 9, 0), l5=(-0.6, y), l7=(5, 0), r2=(0.8, y), r3=(-3, y - 3), r4=(-4, y - 6))
     belief = replace(belief, physics=Physics.from_parameters(parameters))
     orders = decision(replace(belief, earlier=[belief] * 3))
-    assert belief.ball_is_out and (orders.kind == "mark" if isinstance(decision, Mark) else orders is None)
+    assert belief.ball_is_out and (
+        orders.kind in ("mark", "keep shape") if isinstance(decision, Mark) else orders is None
+    )
