@@ -4,8 +4,10 @@ from .catalogue import STATISTICS as STATISTICS
 from .comparison import compare as compare
 from .comparison import readable as readable
 from .comparison import verdict as verdict
+from .findings import Finding as Finding
 from .goals import GoalStory as GoalStory
 from .goals import goal_stories as goal_stories
+from .habits import HABITS as HABITS
 from .openings import OPENINGS as OPENINGS
 from .openings import Opening as Opening
 from .openings import dangerous_attacks as dangerous_attacks

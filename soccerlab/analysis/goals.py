@@ -2,25 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from soccerlab.analysis.action_values import CHALLENGES, fresh_starts, possession_starts, rated_actions, value_timeline
 from soccerlab.analysis.openings import LEAD_UP_FRAMES, Opening, find_openings
+from soccerlab.analysis.passes import kick_scene, planner_with
 from soccerlab.logs import Match
 from soccerlab.logs.handouts import CopiedTables
 from soccerlab.models import SHIPPED_MODELS, Models
+from soccerlab.passing import ActionPlan, Budget
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, facing_right, player_name
 
-if TYPE_CHECKING:
-    from soccerlab.passing import ExplainedPlan
-
 COUNTER_FRAMES = 100  # A goal this soon after winning the ball is a counter-attack.
 SAFER_BY = 0.2  # the least gain in the chance of keeping the ball that makes a choice better
-_PLAN_STEPS = 2000
+PLAN_STEPS = 400
 _LEAST_JUMP = 0.05
 
 
@@ -31,9 +30,10 @@ class BetterChoice:
     frame: int
     player: int
     ball: Floats  # (2,): where it was
-    plan: "ExplainedPlan"
+    plan: ActionPlan
+    played_kind: str  # what he did: a type of `Match.actions`
     played_probability: float  # that his own kick would keep the ball
-    gain: float  # the plan's value minus that of his kick
+    gain: float  # the plan's value minus that of his kick, in goals
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,18 +126,17 @@ def _jump(lead_up: pd.DataFrame, goal: int) -> Any:
 
 
 def _better_choice(match: Match, loss: Any, models: Models) -> BetterChoice | None:
-    from soccerlab.analysis.passes import kick_scene  # The planner takes a second to import.
-    from soccerlab.passing import Budget, DefaultPlanner
-
-    touches = match.touches
+    touches, planner = match.touches, planner_with(models)
     his = touches[(touches.player == loss.player) & touches.frame.between(loss.frame, loss.end_frame)]
     for kick in his[(his.kind == "kick") & ~his.contested & his.vx.notna()].tail(1).itertuples():
         if scene := kick_scene(match, kick.frame, kick.player):
-            planner = DefaultPlanner(called=True, model=models.passes)
-            plan, played = planner(scene, Budget(steps=_PLAN_STEPS)), planner.ratings(scene, [(kick.vx, kick.vy)])[0]
-            if plan and (plan.probability or 0.0) >= played["probability"] + SAFER_BY and plan.value > played["value"]:
-                gain = float(plan.value - played["value"])
-                return BetterChoice(kick.frame, kick.player, scene.ball[:2], plan, float(played["probability"]), gain)
+            dribbled = loss.type == "dribble"
+            played = planner.rate(scene, (kick.vx, kick.vy), "dribble" if dribbled else "pass")
+            if dribbled and played.receiver != kick.player:  # The planner cannot read it as what he did.
+                return None
+            plan, chance = planner(scene, Budget(steps=PLAN_STEPS)), played.probability or 0.0
+            if (plan.probability or 0.0) >= chance + SAFER_BY and (gain := plan.value - played.value) > 0:
+                return BetterChoice(kick.frame, kick.player, scene.ball[:2], plan, loss.type, chance, gain)
     return None
 
 
@@ -156,13 +155,19 @@ def _sentence(goal: Any, origin: str, opening: Opening, opener: int, better: Bet
             f"cut the chance from {opening.chance:.0%} to {opening.best_chance:.0%}."
         )
     if better:
-        plan = better.plan
-        kick = "a shot" if plan.receiver is None else f"a pass to {player_name(plan.receiver)}"
         parts.append(
-            f"{player_name(better.player)} lost the ball with a kick that had {better.played_probability:.0%} "
-            f"to succeed; {kick} had {plan.probability:.0%}."
+            f"{player_name(better.player)} lost the ball with a {in_words(better.played_kind)} that had "
+            f"{better.played_probability:.0%} to succeed; {plan_in_words(better.plan)} had "
+            f"{better.plan.probability:.0%}, and was worth {better.gain:.2f} goals more."
         )
-    return " ".join(parts).replace("a indirect", "an indirect")
+    return " ".join(parts).replace(" a in", " an in")
+
+
+def plan_in_words(plan: ActionPlan, name: Callable[[int], object] = player_name) -> str:
+    """Such as "a pass to l9", "a shot" or "holding the ball"."""
+    if plan.receiver is None or plan.kind in ("dribble", "clearance"):
+        return f"a {plan.kind}"
+    return "holding the ball" if plan.kind == "hold" else f"a pass to {name(plan.receiver)}"
 
 
 def move_in_words(opening: Opening) -> str:
@@ -188,12 +193,6 @@ def action_in_words(action: Any, name: Callable[[int], object] = player_name) ->
 def _has_failed(action: Any) -> bool:
     """In the table, a foul without a card fails too."""
     return action.result == "fail" and action.type not in ("foul", "fault")
-
-
-def jump_path(match: Match, story: GoalStory) -> Floats:
-    """(frames, 2): the ball's way between the two frames of the jump. It may not have moved."""
-    jump = story.actions.loc[story.jump_action]
-    return match.ball[jump.value_from : jump.end_frame + 1, :2]
 
 
 def in_words(action_type: str) -> str:

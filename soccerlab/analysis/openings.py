@@ -54,6 +54,7 @@ class Opening:
     danger: float  # the attackers' highest chance before the ball was in
     frame: int  # just after that action's kick; in a dribble, where the chance began to rise most
     cycle: int
+    end_frame: int  # of that action
     start: Floats  # (2,): the ball then
     end: Floats  # (2,): and at the action's end
     line: float  # m from the last outfield defender to his goal line, in that frame
@@ -165,7 +166,8 @@ def _opening(match: Match, rows: list[Any], finish: Any, models: Models) -> Open
     gaps = np.hypot(*(match.players[had_it, _outfield(match, had_it, 1 - side), :2] - match.ball[had_it, :2]).T)
     return Opening(
         side, kind, action.Index, finish.Index, _is_goal(finish), max(map(_peak, lead_up)), frame,
-        int(match.cycle[frame]), match.ball[frame, :2].copy(), match.ball[action.end_frame, :2].copy(),
+        int(match.cycle[frame]), action.end_frame,
+        match.ball[frame, :2].copy(), match.ball[action.end_frame, :2].copy(),
         line=max(float(HALF_LENGTH - depths.max()), 0.0) if len(depths) else np.nan,
         free=free if free != NOBODY and SIDE_OF_PLAYER[free] == side else None,
         room=float(gaps.min()) if len(gaps) else np.nan,

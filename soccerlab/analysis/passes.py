@@ -11,7 +11,8 @@ from soccerlab.analysis.selection import map_logs
 from soccerlab.logs import Match, MatchSources
 from soccerlab.logs.plays import PASS_TYPES
 from soccerlab.models import SHIPPED_MODELS, Models
-from soccerlab.passing import DefaultPlanner, ExplainedPlan, pass_probability
+from soccerlab.passing import ActionPlan, ActionPlanner, Budget, pass_probability
+from soccerlab.passing.plan import with_options
 from soccerlab.world import rules
 from soccerlab.world.pitch import LEFT, NOBODY, TEAM_SIZE, facing_right, offside_line, shirt_number
 from soccerlab.world.scene import Scene
@@ -21,9 +22,9 @@ LONG_PASS = 20.0  # m
 _BEHIND_THE_LINE = 2.0  # m
 # The pass model rates the first touch. Of the passes that it gives up, so many still reach a team-mate, deflected.
 _STILL_COMPLETED = 1 / 3
-REVIEW_STEPS = 1000
-_BEST = {"best_receiver": int, "best_kind": str, "best_vx": float, "best_vy": float, "best_probability": float,
-         "best_value": float}  # fmt: skip
+REVIEW_STEPS = 150  # about 1 ms for each pass
+_REVIEW = {"probability": float, "value": float, "best_receiver": int, "best_kind": str, "best_vx": float,
+           "best_vy": float, "best_probability": float, "best_value": float, "missed": float}  # fmt: skip
 
 
 def passes_of(match: Match) -> pd.DataFrame:
@@ -75,19 +76,22 @@ def kick_scene(match: Match, frame: int, player: int) -> Scene | None:
     return None if scene.grounded[player] else scene
 
 
+def planner_with(models: Models) -> ActionPlanner:
+    return ActionPlanner(model=models.passes, value_model=models.value)
+
+
 def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_STEPS, **options: Any) -> pd.DataFrame:
-    """One row a pass or cross, the worst miss first. `options` are the default planner's; `called` is on by default.
+    """One row a pass or cross, the worst miss first. `options` are those of `plan_action`.
 
     One whose kick the log does not show is left out. Beside the columns of `Match.actions`:
 
     match, team          the log's name and the passer's team
     kept                 it was completed
     probability, value   of the pass as it left the foot
-    best_*               of the planner's kick; the receiver is -1 for a shot
-    missed               best_value - value, in metres. A lucky kick may beat what one command can promise.
+    best_*               of the planner's action; the receiver is -1 for a shot, and the passer if he should keep it
+    missed               best_value - value, in goals. A lucky kick may beat what one command can promise.
     """
-    options.setdefault("called", True)
-    review = partial(_review_all, planner=DefaultPlanner(**options), budget_steps=budget_steps)
+    review = partial(_review, planner=with_options(ActionPlanner, options), budget=Budget(steps=budget_steps))
     table = pd.concat(map_logs(review, matches, "Reviewing passes"), ignore_index=True)
     return table.sort_values("missed", ascending=False, kind="stable", ignore_index=True)
 
@@ -107,33 +111,21 @@ def review_by_player(review: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def review_match(
-    match: Match, planner: DefaultPlanner, budget_steps: int | None, passes: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """The review of some rows of `passes_of`, by default of all. Those that cannot be rated are left out."""
-    passes = passes_of(match) if passes is None else passes
-    passes = passes[passes.vx.notna()]
-    found = [kick_scene(match, kick.frame, kick.player) for kick in passes.itertuples()]
-    scenes = [scene for scene in found if scene]
-    passes = passes[np.array([scene is not None for scene in found], bool)].reset_index(drop=True)
-    played = [planner.ratings(scene, step) for scene, step in zip(scenes, passes[["vx", "vy"]].to_numpy(), strict=True)]
-    best = pd.DataFrame(map(_summary, planner.plan_all(scenes, budget_steps)), columns=list(_BEST)).astype(_BEST)
-    table = passes.assign(
-        match=Path(match.source).name,
-        team=np.array(match.teams)[passes.side.to_numpy()],
-        probability=np.array([rating["probability"] for rating in played], dtype=float),
-        value=np.array([rating["value"] for rating in played], dtype=float),
-    ).join(best)
-    return table.assign(missed=table.best_value - table.value)
+def reviewed(played: ActionPlan, best: ActionPlan) -> dict[str, Any]:
+    """The columns that `review_passes` gives a pass."""
+    receiver = NOBODY if best.receiver is None else best.receiver
+    values = (played.probability, played.value, receiver, best.kind, *best.velocity, best.probability, best.value)
+    return dict(zip(_REVIEW, (*values, best.value - played.value), strict=True))
 
 
-def _review_all(match: Match, planner: DefaultPlanner, budget_steps: int | None) -> pd.DataFrame:
+def _review(match: Match, planner: ActionPlanner, budget: Budget) -> pd.DataFrame:
     if cause := rules.why_no_kick("play_on", LEFT, 0.0, 0.0, match.physics):
         raise ValueError(f"{match.source}: {cause}")
-    return review_match(match, planner, budget_steps)
-
-
-def _summary(plan: ExplainedPlan | None) -> tuple[Any, ...]:
-    if plan is None:
-        return NOBODY, "none", np.nan, np.nan, np.nan, np.nan
-    return NOBODY if plan.receiver is None else plan.receiver, plan.kind, *plan.velocity, plan.probability, plan.value
+    passes = passes_of(match).dropna(subset="vx")
+    rows = {
+        kick.Index: reviewed(planner.rate(scene, (kick.vx, kick.vy)), planner(scene, budget))
+        for kick in passes.itertuples()
+        if (scene := kick_scene(match, kick.frame, kick.player))
+    }
+    passes = passes.assign(match=Path(match.source).name, team=np.array(match.teams)[passes.side.to_numpy()])
+    return passes.join(pd.DataFrame(rows.values(), list(rows), list(_REVIEW)).astype(_REVIEW), how="inner")

@@ -47,30 +47,7 @@ class TeamProfile(CopiedTables):
         route, attacks, share, goals; `approach` is the real attack nearest the group's mean, and `match` and
         `cycle` say where to watch it; `members` holds the approaches of the whole group.
         """
-        from scipy.cluster.hierarchy import cut_tree, ward  # It takes half a second to import.
-
-        rows, attacks = [], self.attacks
-        if len(attacks):
-            approaches = np.stack(attacks.approach.tolist())
-            flat = approaches.reshape(len(approaches), -1)
-            groups = np.arange(len(flat))
-            if len(flat) > count:
-                sample = np.linspace(0, len(flat) - 1, min(len(flat), _MOST_CLUSTERED)).astype(int)
-                sampled = cut_tree(ward(flat[sample]), count)[:, 0]
-                means = [flat[sample[sampled == group]].mean(axis=0) for group in np.unique(sampled)]
-                groups = np.argmin([np.linalg.norm(flat - mean, axis=1) for mean in means], axis=0)
-                groups[sample] = sampled
-            for group in np.unique(groups):
-                members = np.flatnonzero(groups == group)
-                spread = np.linalg.norm(flat[members] - flat[members].mean(axis=0), axis=1)
-                typical = attacks.iloc[members[spread.argmin()]]
-                goals = int(attacks.goal.iloc[members].sum())
-                counts = (len(members), len(members) / len(flat), goals)
-                rows.append((*counts, typical["match"], typical.cycle, typical.approach, approaches[members]))
-        table = pd.DataFrame(rows, columns=["attacks", "share", "goals", "match", "cycle", "approach", "members"])
-        table = table.sort_values("attacks", ascending=False, kind="stable", ignore_index=True)
-        table.insert(0, "route", [chr(ord("A") + rank) for rank in range(len(table))])
-        return table
+        return usual_routes(self.attacks, count)
 
     def passers(self) -> pd.DataFrame:
         """By shirt: passes played, the share completed (`kept`), and the mean place x, y that he passes from."""
@@ -97,12 +74,39 @@ class TeamProfile(CopiedTables):
         return best_posts(self.attacks, count)
 
 
-def best_posts(attacks: pd.DataFrame, count: int, lane: tuple[float, float] = (-np.inf, np.inf)) -> pd.DataFrame:
-    """`TeamProfile.guard_posts` against some attacks, among the spots whose y lies in a lane."""
+def usual_routes(attacks: pd.DataFrame, count: int = 4) -> pd.DataFrame:
+    """`TeamProfile.routes` of some attacks."""
+    from scipy.cluster.hierarchy import cut_tree, ward  # It takes half a second to import.
+
+    rows = []
+    if len(attacks):
+        approaches = np.stack(attacks.approach.tolist())
+        flat = approaches.reshape(len(approaches), -1)
+        groups = np.arange(len(flat))
+        if len(flat) > count:
+            sample = np.linspace(0, len(flat) - 1, min(len(flat), _MOST_CLUSTERED)).astype(int)
+            sampled = cut_tree(ward(flat[sample]), count)[:, 0]
+            means = [flat[sample[sampled == group]].mean(axis=0) for group in np.unique(sampled)]
+            groups = np.argmin([np.linalg.norm(flat - mean, axis=1) for mean in means], axis=0)
+            groups[sample] = sampled
+        for group in np.unique(groups):
+            members = np.flatnonzero(groups == group)
+            spread = np.linalg.norm(flat[members] - flat[members].mean(axis=0), axis=1)
+            typical = attacks.iloc[members[spread.argmin()]]
+            goals = int(attacks.goal.iloc[members].sum())
+            counts = (len(members), len(members) / len(flat), goals)
+            rows.append((*counts, typical["match"], typical.cycle, typical.approach, approaches[members]))
+    table = pd.DataFrame(rows, columns=["attacks", "share", "goals", "match", "cycle", "approach", "members"])
+    table = table.sort_values("attacks", ascending=False, kind="stable", ignore_index=True)
+    table.insert(0, "route", [chr(ord("A") + rank) for rank in range(len(table))])
+    return table
+
+
+def best_posts(attacks: pd.DataFrame, count: int = 4) -> pd.DataFrame:
+    """`TeamProfile.guard_posts` against some attacks."""
     from scipy.spatial import KDTree
 
     spots = np.mgrid[0 : pitch.HALF_LENGTH, -pitch.HALF_WIDTH : pitch.HALF_WIDTH + 1].reshape(2, -1).T
-    spots = spots[(lane[0] <= spots[:, 1]) & (spots[:, 1] <= lane[1])]
     spots = spots[np.hypot(*(spots - (pitch.HALF_LENGTH, 0)).T).argsort(kind="stable")]  # Ties go goalwards.
     passed = np.zeros((len(attacks), len(spots)), dtype=bool)
     for row, approach in zip(passed, attacks.approach, strict=True):
@@ -125,7 +129,7 @@ def scout_team(matches: MatchSources, team: str | Iterable[str]) -> TeamProfile:
 
 def merge_profiles(profiles: list[TeamProfile]) -> TeamProfile:
     tables = ("matches", "attacks", "passes", "losses")
-    return TeamProfile(*(_stacked([getattr(profile, name) for profile in profiles]) for name in tables))
+    return TeamProfile(*(stacked([getattr(profile, name) for profile in profiles]) for name in tables))
 
 
 def area_entries(match: Match, side: int) -> list[tuple[int, int, int]]:
@@ -144,11 +148,12 @@ def _profiles(match: Match, names: tuple[str, ...]) -> list[TeamProfile]:
     return [profile_side(match, side) for side, name in enumerate(match.teams) if name in names]
 
 
-def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
 
-def profile_side(match: Match, side: int) -> TeamProfile:
+def attacks_of(match: Match, side: int) -> pd.DataFrame:
+    """`TeamProfile.attacks` of one side."""
     name = Path(match.source).name
     ball = pitch.facing_right(match.ball[:, :2], side)
     entries = area_entries(match, side)
@@ -158,14 +163,18 @@ def profile_side(match: Match, side: int) -> TeamProfile:
         latest = int(np.searchsorted(attack_ends, goal, side="right")) - 1
         if latest >= 0 and goal <= min(attack_ends[latest] + REBOUND_FRAMES, match.play_ends[attack_ends[latest]]):
             attacks[latest][2] = True
+    return pd.DataFrame(attacks, columns=["match", "cycle", "goal", "approach"])
 
+
+def profile_side(match: Match, side: int) -> TeamProfile:
+    name, ball = Path(match.source).name, pitch.facing_right(match.ball[:, :2], side)
     passes, losses = passes_of(match), match.losses
     passes, losses = passes[(passes.side == side) & (passes.player != pitch.NOBODY)], losses[losses.side == side]
     goals = goals_in(match)
     summary = {"match": name, "side": side, "team": match.teams[side], "opponent": match.teams[1 - side]}
     return TeamProfile(
         pd.DataFrame([summary | {"scored": goals[side], "conceded": goals[1 - side], "whole": coverage(match).whole}]),
-        pd.DataFrame(attacks, columns=["match", "cycle", "goal", "approach"]),
+        attacks_of(match, side),
         pd.DataFrame(
             {
                 "match": name,

@@ -13,23 +13,35 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from soccerlab.analysis.action_values import SET_PLAYS, value_timeline
+from soccerlab.analysis.action_values import SET_PLAYS
 from soccerlab.analysis.catalogue import STATISTICS, with_ratios
 from soccerlab.analysis.counts import MatchCounts, count_match, detailed_actions
-from soccerlab.analysis.goals import GoalStory, jump_path, tell_goals
-from soccerlab.analysis.passes import PASS_KINDS, REVIEW_STEPS, passes_of, review_match
-from soccerlab.analysis.scouting import TeamProfile, merge_profiles, profile_side
+from soccerlab.analysis.findings import Finding, find, finding_table
+from soccerlab.analysis.goals import PLAN_STEPS, GoalStory, tell_goals
+from soccerlab.analysis.openings import OPENINGS, Opening, find_openings, opening_table
+from soccerlab.analysis.passes import PASS_KINDS, kick_scene, passes_of, planner_with, reviewed
+from soccerlab.analysis.scouting import (
+    TeamProfile,
+    attacks_of,
+    best_posts,
+    merge_profiles,
+    profile_side,
+    stacked,
+    usual_routes,
+)
 from soccerlab.analysis.selection import counted, coverage, map_logs, team_names
 from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, team_table
+from soccerlab.analysis.tallies import Tally, rough_timeline, tally_match
 from soccerlab.logs import Match, MatchSources
 from soccerlab.logs.handouts import CopiedTables
 from soccerlab.models import Models
-from soccerlab.passing import DefaultPlanner
+from soccerlab.passing import Budget
 from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.pitch import NOBODY, facing_right, shirt_number
 
 MISSES_SHOWN = 6
-SMALLEST_MISS = 1.0  # m of value; below that the kick was as good as the best
+SMALLEST_MISS = 0.005  # goals; below that the kick was as good as the best
+_MISSES_PLANNED = 30  # of the lost passes that cost most
 TIMELINE_POINTS = 200
 _ROLES = {"team": "own", "opponents": "faced"}
 _MISS_COLUMNS = ["match", "cycle", "player", "kept", "probability", "best_kind", "best_receiver", "best_probability",
@@ -40,9 +52,9 @@ class GoalRecord(NamedTuple):
     """A goal's story, and what a picture of it needs, in the log's own frame."""
 
     story: GoalStory
-    players: Floats  # (22, 2) at the jump in value; NaN for the absent
+    players: Floats  # (22, 2) as the defence was opened; NaN for the absent
     ball: Singles  # (frames, 2) from the story's first action into the goal
-    jump: Singles  # (frames, 2): the part of it in which the chance jumped
+    decisive: Singles  # (frames, 2): the part of it that opened the defence
 
 
 class MatchRecord(NamedTuple):
@@ -58,12 +70,16 @@ class MatchRecord(NamedTuple):
     goals: list[GoalRecord]
 
 
-class _Findings(NamedTuple):
+class _Reading(NamedTuple):
     record: MatchRecord
     counts: MatchCounts
     profiles: list[TeamProfile]
     attempts: pd.DataFrame  # shots and restarts, once for each side of the team
-    misses: list[dict[str, Any]]
+    lost_passes: list[dict[str, Any]]
+    chances: pd.DataFrame  # dangerous attacks, likewise
+    faced: pd.DataFrame  # the opponents' entries into the area
+    tallies: list[Tally]
+    opponents: list[Tally]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +94,11 @@ class TeamStudy(CopiedTables):
     left_out: list[MatchRecord]
     stats: pd.DataFrame  # `team_stats` of its matches, with `own` for its rows and `faced` for its opponents'
     profile: TeamProfile
-    misses: list[dict[str, Any]]  # the worst rows of `review_passes`, with the turned `scene`, `end` and `best` plan
+    misses: list[dict[str, Any]]  # as rows of `review_passes`, with the turned `scene`, `end` and `best` plan
+    findings: list[Finding]  # the costliest weakness first, the best strength last
+    # `dangerous_attacks`, `own` or allowed. `free` and `beaten` are shirts, or 0.
+    chances: pd.DataFrame
+    faced: pd.DataFrame  # as `profile.attacks`, of the opponents, who in it attack +x
     _sums: pd.DataFrame
     _attempts: pd.DataFrame
 
@@ -133,14 +153,17 @@ class TeamStudy(CopiedTables):
 
     @cached_property
     def goals(self) -> pd.DataFrame:
-        """Each goal, `own` or conceded: match, cycle, origin, own_goal, and its story in words."""
+        """Each goal, `own` or conceded: match, cycle, origin, own_goal, decisive, the `beaten` shirt or 0, story."""
         rows = [
-            (record.name, story.cycle, story.side == side, story.origin, story.own_goal, story.sentence)
+            (
+                *(record.name, story.cycle, story.side == side, story.origin, story.own_goal, story.decisive),
+                *(0 if story.beaten is None else shirt_number(story.beaten), story.sentence),
+            )
             for record in self.records
             for story, *_ in record.goals
             for side in record.sides
         ]
-        columns = ["match", "cycle", "own", "origin", "own_goal", "story"]
+        columns = ["match", "cycle", "own", "origin", "own_goal", "decisive", "beaten", "story"]
         return pd.DataFrame(rows, columns=columns).astype({"own": bool})
 
     @cached_property
@@ -151,12 +174,45 @@ class TeamStudy(CopiedTables):
     def guard_posts(self) -> pd.DataFrame:
         return self.profile.guard_posts()
 
+    @cached_property
+    def faced_routes(self) -> pd.DataFrame:
+        """The opponents' `routes`, in which they attack +x."""
+        return usual_routes(self.faced)
+
+    @cached_property
+    def faced_posts(self) -> pd.DataFrame:
+        """The `guard_posts` against the opponents, likewise."""
+        return best_posts(self.faced)
+
+    @cached_property
+    def openings(self) -> pd.DataFrame:
+        """For each `kind` that occurs: the dangerous attacks that it `made` and `allowed`, and their goals."""
+        chances = self.chances
+        own, goal = chances.own, chances.goal
+        counts = pd.DataFrame({"made": own, "scored": own & goal, "allowed": ~own, "conceded": ~own & goal})
+        sums = counts.groupby(chances.kind).sum().reindex(pd.Index(OPENINGS, name="kind")).dropna().astype(int)
+        return sums.sort_values("allowed", ascending=False, kind="stable").reset_index()
+
+    @cached_property
+    def beaten(self) -> pd.DataFrame:
+        """For each `shirt`: the `attacks` and `goals` that he could best have stopped, their commonest `kind`, and
+        his mean move to the best place: its length in `metres`, and how many of them `deeper` and `wider`."""
+        rows = self.chances.query("not own and beaten > 0")
+        moves = {"deeper": rows.place_x - rows.best_place_x, "wider": rows.best_place_y.abs() - rows.place_y.abs()}
+        moves["metres"] = np.hypot(moves["deeper"], rows.best_place_y - rows.place_y)
+        table = rows.assign(**moves).groupby(rows.beaten.rename("shirt")).agg(
+            attacks=("goal", "size"), goals=("goal", "sum"), kind=("kind", lambda kinds: kinds.mode()[0]),
+            metres=("metres", "mean"), deeper=("deeper", "mean"), wider=("wider", "mean"),
+        )  # fmt: skip
+        return table.sort_values("attacks", ascending=False, kind="stable").reset_index()
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Every table of the report, with plain cells only."""
         return {name: table(self) for name, table in TABLES.items()}
 
 
 TABLES: dict[str, Callable[[TeamStudy], pd.DataFrame]] = {
+    "findings": lambda study: finding_table(study.findings),
     "matches": lambda study: study.stats,
     "averages": lambda study: study.averages.reset_index(),
     "players": lambda study: study.players,
@@ -164,9 +220,14 @@ TABLES: dict[str, Callable[[TeamStudy], pd.DataFrame]] = {
     "shots": lambda study: study.shots,
     "set_plays": lambda study: study.set_plays,
     "goals": lambda study: study.goals,
+    "chances": lambda study: study.chances,
+    "openings": lambda study: study.openings,
+    "beaten": lambda study: study.beaten,
     "losses": lambda study: study.profile.losses,
     "routes": lambda study: study.routes.drop(columns=["approach", "members"]),
     "guard_posts": lambda study: study.guard_posts,
+    "faced_routes": lambda study: study.faced_routes.drop(columns=["approach", "members"]),
+    "faced_posts": lambda study: study.faced_posts,
     "pass_network": lambda study: study.profile.pass_network(),
     "missed_passes": lambda study: pd.DataFrame(study.misses, columns=_MISS_COLUMNS),
 }
@@ -180,45 +241,62 @@ def study_team(matches: MatchSources, team: str | Iterable[str], *, models: obje
     found = list(compress(played, chosen))
     counts = [each.counts for each in found]
     stats, sums = team_table(counts), player_sums(counts)
-    misses = sorted((miss for each in found for miss in each.misses), key=lambda miss: -miss["missed"])[:MISSES_SHOWN]
     return TeamStudy(
         names,
         [each.record for each in found],
         [each.record for each in compress(played, ~chosen)],
         stats.assign(own=stats.team.isin(names), faced=stats.opponent.isin(names)),
         merge_profiles([profile for each in found for profile in each.profiles]),
-        [_turned_miss(miss, own) for miss in misses],
+        _worst_misses([lost for each in found for lost in each.lost_passes], own),
+        find(
+            [tally for each in found for tally in each.tallies], [tally for each in found for tally in each.opponents]
+        ),
+        stacked([each.chances for each in found]),
+        stacked([each.faced for each in found]),
         sums[sums.team.isin(names)],
         pd.concat([each.attempts for each in found], ignore_index=True),
     )
 
 
-def _read(match: Match, names: tuple[str, ...], models: Models) -> _Findings:
+def _read(match: Match, names: tuple[str, ...], models: Models) -> _Reading:
     sides = tuple(side for side, name in enumerate(match.teams) if name in names)
     held = coverage(match)
     if held.thinned:  # What touches are left would be told as other actions than they were.
         match = replace(match, missing=(*match.missing, "touches"))
     frames = np.arange(max(int(np.count_nonzero(~match.shoot_out)), 1))
-    timeline = value_timeline(match, frames, models=models)
+    timeline = rough_timeline(match, models)
     actions = detailed_actions(match, models)
     clock = np.maximum.accumulate(match.cycle[frames])
     starts = np.searchsorted(clock, np.linspace(clock[0], clock[-1], TIMELINE_POINTS, endpoint=False))
-    peaks = np.maximum.reduceat(timeline, starts)[:, [sides[0], 1 - sides[0]]]
-    goals = [_goal_record(match, story) for story in tell_goals(match, actions, True, models)]
+    peaks = np.maximum.reduceat(timeline[frames], starts)[:, [sides[0], 1 - sides[0]]]
+    openings = find_openings(match, actions, models)
+    goals = [_goal_record(match, story) for story in tell_goals(match, actions, True, models, openings)]
     cycles, result = (int(clock[0]), int(clock[-1])), match.result if held.finished else ""
     record = MatchRecord(Path(match.source).name, match.teams, result, held.flaw, sides, cycles, peaks, goals)
     attempts = pd.concat([_attempts(record.name, actions, side) for side in sides])
     profiles = [profile_side(match, side) for side in sides]
-    return _Findings(record, count_match(match, actions, models), profiles, attempts, _misses(match, sides, models))
+    chances = pd.concat([_chances(record.name, openings, side) for side in sides])
+    faced = stacked([attacks_of(match, 1 - side) for side in sides])
+    both = tally_match(match, actions, openings, timeline)
+    own, others = [both[side] for side in sides if both], [both[1 - side].without_moments() for side in sides if both]
+    counts, lost = count_match(match, actions, models), _lost_passes(match, actions, sides)
+    return _Reading(record, counts, profiles, attempts, lost, chances, faced, own, others)
+
+
+def _chances(name: str, openings: list[Opening], side: int) -> pd.DataFrame:
+    table = opening_table(openings, name)
+    turned = {column: facing_right(table[column], side) for column in table if column.endswith(("_x", "_y"))}
+    shirts = {who: np.where(table[who] == NOBODY, 0, shirt_number(table[who])) for who in ("free", "beaten")}
+    return table.assign(side=table.side == side, **turned, **shirts).rename(columns={"side": "own"})
 
 
 def _goal_record(match: Match, story: GoalStory) -> GoalRecord:
-    frame, actions = story.jump_frame, story.actions
+    frame, actions = story.opening.frame, story.actions
     players = np.where(match.active[frame, :, None], match.players[frame, :, :2], np.nan)
     ball = match.ball[actions.value_from.min() : actions.end_frame.max() + 1, :2].astype(np.float32)
-    jump = jump_path(match, story).astype(np.float32)
+    decisive = match.ball[frame : story.opening.end_frame + 1, :2].astype(np.float32)
     shown = actions[["cycle", "player", "side", "type", "result", "receiver", "at_goal", "chance_from", "chance_to"]]
-    return GoalRecord(replace(story, actions=shown), players, ball, jump)
+    return GoalRecord(replace(story, actions=shown), players, ball, decisive)
 
 
 def _attempts(name: str, actions: pd.DataFrame, side: int) -> pd.DataFrame:
@@ -230,21 +308,24 @@ def _attempts(name: str, actions: pd.DataFrame, side: int) -> pd.DataFrame:
     return table.assign(goal=rows.result == "goal", kept=rows.result.isin(["success", "goal"]))
 
 
-def _misses(match: Match, sides: tuple[int, ...], models: Models) -> list[dict[str, Any]]:
-    passes = passes_of(match)
-    lost = passes[passes.lost & ~passes.kept & passes.side.isin(sides)]
-    review = review_match(match, DefaultPlanner(called=True, model=models.passes), REVIEW_STEPS, lost)
-    worst = review[review.missed >= SMALLEST_MISS].nlargest(MISSES_SHOWN, "missed").to_dict("records")
-    return [miss | {"scene": match.scene(miss["frame"], kicker=miss["player"])} for miss in worst]
+def _lost_passes(match: Match, actions: pd.DataFrame, sides: tuple[int, ...]) -> list[dict[str, Any]]:
+    """The costliest, each with its `scene`."""
+    passes = passes_of(match).assign(match=Path(match.source).name).join(-actions.value_added.rename("cost"))
+    lost = passes[passes.lost & ~passes.kept & passes.side.isin(sides) & passes.vx.notna()]
+    rows = lost.nlargest(2 * MISSES_SHOWN, "cost").to_dict("records")
+    return [row | {"scene": scene} for row in rows if (scene := kick_scene(match, row["frame"], row["player"]))]
 
 
-def _turned_miss(miss: dict[str, Any], models: Models) -> dict[str, Any]:
-    scene = miss["scene"].attacking_right()
-    end, step = facing_right(
-        np.array([(miss["end_x"], miss["end_y"]), (miss["best_vx"], miss["best_vy"])]), miss["side"]
-    )
-    return miss | {
-        "scene": scene,
-        "end": end,
-        "best": DefaultPlanner(called=True, model=models.passes).rate(scene, step),
-    }
+def _worst_misses(lost: list[dict[str, Any]], models: Models) -> list[dict[str, Any]]:
+    planner, misses = planner_with(models), []
+    for row in sorted(lost, key=lambda row: -row["cost"])[:_MISSES_PLANNED]:
+        played, best = (
+            planner.rate(row["scene"], (row["vx"], row["vy"])),
+            planner(row["scene"], Budget(steps=PLAN_STEPS)),
+        )
+        if best.value - played.value >= SMALLEST_MISS:
+            scene = row["scene"].attacking_right()
+            end, step = facing_right(np.array([(row["end_x"], row["end_y"]), best.velocity]), row["side"])
+            turned = {"scene": scene, "end": end, "best": planner.rate(scene, step, best.kind)}
+            misses.append(row | reviewed(played, best) | turned)
+    return sorted(misses, key=lambda miss: -miss["missed"])[:MISSES_SHOWN]

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -105,12 +105,14 @@ def report(
     logs: Logs,
     team: Team,
     out: Annotated[Path, Option("--out", "-o", help="The page's file.")] = Path("soccerlab-report.html"),
+    view: Annotated[Literal["ours", "opponent"], Option(help="Whether it is our team or our next opponent.")] = "ours",
     csv: Annotated[Path | None, Option(metavar="FOLDER", help="Also write each table into this folder.")] = None,
     models: OwnModels = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a report on a team, as one HTML page."""
+    from soccerlab.analysis.findings import leading
     from soccerlab.analysis.team_study import TABLES, study_team
     from soccerlab.logs import find_matches, write_csv
     from soccerlab.report.page import PAGE_ENDINGS, write_report
@@ -127,12 +129,18 @@ def report(
     study = study_team(paths, team, models=models)
     if csv:
         home_expanded(csv).mkdir(parents=True, exist_ok=True)
-    write_report(study, team, out)
+    write_report(study, team, out, view=view)
     tables = study.tables() if csv or as_json else {}
     for name, file in files.items():
         write_csv(tables[name], file)
     if as_json:
         return print_json({name: _records(table) for name, table in tables.items()})
+    say(
+        *(
+            f"{each.goals:+.2f} goals a match: {each.headline(view)}"
+            for each in leading(study.findings, strengths=False)
+        )
+    )
     say(f"Saved {out}" + (f", and {len(files)} tables in {csv}" if csv else ""))
 
 

@@ -15,6 +15,7 @@ from soccerlab.experiments.judge.study import STUDY as JUDGE
 from soccerlab.experiments.pass_paper.study import STUDY as PASS_PAPER
 from soccerlab.experiments.planner.study import STUDY as PLANNER
 from soccerlab.experiments.recipe import PACKAGE, RECIPE_FILE, Recipe, digest, peer_versions
+from soccerlab.experiments.report.study import STUDY as REPORT
 from soccerlab.experiments.results import write_table
 from soccerlab.experiments.sppm.study import STUDY as SPPM
 from soccerlab.experiments.study import SEED, Part, Run, Study
@@ -26,7 +27,7 @@ from soccerlab.logs import Match, read_match
 from soccerlab.trials import DrillError, Settings, load_settings
 from soccerlab.trials.server.settings import find_server
 
-STUDIES = {study.name: study for study in (PASS_PAPER, SPPM, PLANNER, FORECASTER, VALUE, JUDGE, TEAM, FORMATS)}
+STUDIES = {study.name: study for study in (PASS_PAPER, SPPM, PLANNER, FORECASTER, VALUE, JUDGE, TEAM, REPORT, FORMATS)}
 _FINAL_TEAMS, _FINAL_SCORE = ("HELIOS2012", "WrightEagle"), (4, 1)
 
 

@@ -122,17 +122,24 @@ def draw_losses(ax: Axes, losses: pd.DataFrame, loss_map: Floats) -> Axes:
     return ax
 
 
-def draw_guard_posts(ax: Axes, posts: pd.DataFrame, attacks: pd.DataFrame) -> Axes:
-    """`TeamProfile.guard_posts()`, numbered, over the approaches of `.attacks`."""
+def draw_guard_posts(ax: Axes, posts: pd.DataFrame, attacks: pd.DataFrame, *, attackers: int = 0) -> Axes:
+    """`TeamProfile.guard_posts()`, numbered, over the approaches of `.attacks`. `attackers` 1 swaps colours."""
     draw_pitch(ax)
+    lines = style.TRUE_PATH if attackers else style.TEAM_COLOURS[0]  # Blue would not show on the grass.
     alpha = float(np.clip(12 / max(len(attacks), 1), 0.15, 0.8))
     draw_paths(
-        ax, _some(attacks.approach), colors=style.TEAM_COLOURS[0], linewidths=0.8, alpha=alpha, zorder=AREA_LAYER
+        ax,
+        _some(attacks.approach),
+        colors=lines,
+        linewidths=0.8,
+        alpha=alpha,
+        zorder=AREA_LAYER,
     )
+    guards, ink = style.TEAM_COLOURS[1 - attackers], style.TEAM_TEXT_COLOURS[1 - attackers]
     for number, post in enumerate(posts.itertuples(), start=1):
-        disc = Circle((post.x, post.y), GUARD_RADIUS, fc=style.TEAM_COLOURS[1], ec=style.LINES, zorder=PATH_LAYER)
+        disc = Circle((post.x, post.y), GUARD_RADIUS, fc=guards, ec=style.LINES, zorder=PATH_LAYER)
         ax.add_patch(disc)
-        ax.text(post.x, post.y, str(number), color=style.LINES, ha="center", va="center", zorder=PLAYER_LAYER)
+        ax.text(post.x, post.y, str(number), color=ink, ha="center", va="center", zorder=PLAYER_LAYER)
     return ax
 
 

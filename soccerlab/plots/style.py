@@ -15,6 +15,7 @@ TEAM_TEXT_COLOURS = ("#000000", "#ffffff")
 BALL = "#ffffff"
 INK = "#111111"
 PLAN = "#ffffff"
+BEST_PLACE = "#ff8fb3"
 SECOND_PLAN = "#ff9d3c"
 TRUE_PATH = "#00e5ff"
 HEAT = "YlOrRd"  # darker is likelier, as in the SPPM paper

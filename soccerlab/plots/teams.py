@@ -14,12 +14,14 @@ from soccerlab.analysis.action_values import value_timeline
 from soccerlab.analysis.catalogue import STATISTICS, written
 from soccerlab.analysis.comparison import MAIN
 from soccerlab.analysis.goals import GoalStory
+from soccerlab.analysis.openings import OPENINGS
 from soccerlab.logs import Match
 from soccerlab.plots import pitch, style
 from soccerlab.plots.scouting import draw_badges
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, attack_sign
 
-BEATEN = "#ff8fb3"
+_MOST_CHANCES = 120
+_OPENING_COLOURS = ("#ff9d3c", "#7fdbff", "#ffd92f", "#c9b6ff", "#ff5c5c", "#b6f09c", "#ff8fb3", "#ffffff")
 _KINDS = {
     "better": (style.SERIES[0], "P"),
     "worse": (style.SERIES[1], "X"),
@@ -124,7 +126,7 @@ def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
     line = attack_sign(story.side) * (HALF_LENGTH - opening.line)
     pitch.draw_pitch(ax)
     pitch.draw_players(ax, match.players[opening.frame, :, :2], match.active[opening.frame], size=13)
-    decisive = match.ball[opening.frame : match.actions.end_frame[opening.action] + 1, :2]
+    decisive = match.ball[opening.frame : opening.end_frame + 1, :2]
     marks = [
         pitch.draw_path(ax, path, label="the ball's way into the goal", zorder=pitch.PATH_LAYER),
         pitch.draw_path(ax, decisive, color=style.SECOND_PLAN, marker="o", markersize=6, linewidth=2.4,
@@ -134,7 +136,8 @@ def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
     if opening.place is not None and opening.best_place is not None:
         x, y = np.transpose([opening.place, opening.best_place])
         label = "the beaten defender's best place"
-        marks += ax.plot(x, y, "-D", c=BEATEN, mec=style.INK, lw=2, markevery=[1], label=label, zorder=pitch.PATH_LAYER)
+        marks += ax.plot(x, y, "-D", c=style.BEST_PLACE, mec=style.INK, lw=2, markevery=[1], label=label)
+        marks[-1].set_zorder(pitch.PLAYER_LAYER)
     if story.better:
         pitch.draw_arrow(ax, story.better.ball, story.better.plan.meeting_point)
         marks.append(Line2D([], [], color=style.PLAN, path_effects=style.outline(3), label="better choice"))
@@ -156,6 +159,22 @@ def draw_shots(ax: Axes, shots: pd.DataFrame) -> Axes:
     marks = [_dot(style.TEAM_COLOURS[0], "team"), _dot(style.TEAM_COLOURS[1], "opponents")]
     marks += [_dot(style.BALL, "goal"), _dot(style.BALL, "no goal", "X")]
     ax.legend(handles=marks, ncols=4, columnspacing=0.8, handletextpad=0.1, **_LEGEND)
+    return ax
+
+
+def draw_chances(ax: Axes, chances: pd.DataFrame) -> Axes:
+    """Rows of `TeamStudy.chances`: the action that opened each, in the colour of its kind, with a dot for a goal."""
+    pitch.draw_pitch(ax)
+    shown, marks = chances.iloc[:: 1 + len(chances) // _MOST_CHANCES], []
+    for kind, colour in zip(OPENINGS, _OPENING_COLOURS, strict=True):
+        if len(rows := shown[shown.kind == kind]):
+            ways = (rows.start_x, rows.start_y, rows.end_x - rows.start_x, rows.end_y - rows.start_y)
+            ax.quiver(*ways, color=colour, angles="xy", scale_units="xy", scale=1, width=0.004, zorder=pitch.PATH_LAYER)
+            marks.append(Line2D([], [], color=colour, path_effects=style.outline(3), label=kind))
+    goals = shown[shown.goal]
+    ax.scatter(goals.start_x, goals.start_y, 12, style.INK, zorder=pitch.PLAYER_LAYER)
+    marks.append(Line2D([], [], linestyle="", marker="o", markersize=3.5, color=style.INK, label="led to a goal"))
+    ax.legend(handles=marks, ncols=3, columnspacing=0.8, **_LEGEND)
     return ax
 
 

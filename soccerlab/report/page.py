@@ -14,9 +14,10 @@ from numpy.typing import ArrayLike
 
 from soccerlab.analysis import scouting
 from soccerlab.analysis.action_values import SET_PLAY_FRAMES
-from soccerlab.analysis.advice import findings
 from soccerlab.analysis.catalogue import written
-from soccerlab.analysis.goals import action_in_words, in_words
+from soccerlab.analysis.findings import VIEWS, checked_view, leading
+from soccerlab.analysis.goals import action_in_words, in_words, plan_in_words
+from soccerlab.analysis.openings import DANGEROUS, WARNING_CYCLES
 from soccerlab.analysis.passes import LONG_PASS
 from soccerlab.analysis.team_study import TeamStudy, study_team
 from soccerlab.files import StrPath, replacing
@@ -34,12 +35,19 @@ MATCHES_OPEN = 6  # With more, each starts folded, so that the page stays short.
 
 
 def write_report(
-    matches: MatchSources | TeamStudy, team: str | Iterable[str], path: StrPath, *, models: object = None
+    matches: MatchSources | TeamStudy,
+    team: str | Iterable[str],
+    path: StrPath,
+    *,
+    view: str = "ours",
+    models: object = None,
 ) -> None:
-    """Write a team's report: a summary, each match and goal, shots, set plays, shape, players, routes and losses.
+    """Write a team's report: its findings, its chances, each match and goal, shots, shape, players, routes and losses.
 
+    `view` says whose team it is: "ours", or that of our next "opponent".
     In place of the matches, give the team's `study_team` if you have it already.
     """
+    checked_view(view)
     if Path(path).suffix.lower() not in PAGE_ENDINGS:  # Keeps it off the logs, whatever their format.
         raise ValueError(f"{path}: the name must end in {' or '.join(PAGE_ENDINGS)}")
     if models is not None and isinstance(matches, TeamStudy):
@@ -47,7 +55,7 @@ def write_report(
     with replacing(path) as draft:  # An unwritable folder is refused before the work.
         study = matches if isinstance(matches, TeamStudy) else study_team(matches, team, models=models)
         with draft.open("w", encoding="utf-8", errors="replace") as file:
-            file.writelines(_templates().get_template("page.html").generate(_content(study)))
+            file.writelines(_templates().get_template("page.html").generate(_content(study, view)))
         seal(draft)
 
 
@@ -67,15 +75,17 @@ def _templates() -> jinja2.Environment:
         "coloured": _coloured,
         "words": in_words,
         "action": lambda action: action_in_words(action, field.shirt_number),
+        "plan": lambda plan: plan_in_words(plan, field.shirt_number),
         "written": written,
         "turned": lambda points, side: field.facing_right(np.asarray(points, float), side),
         "points": _points,
+        "post": _post_in_words,
     }
     templates.globals |= {"field": field, "style": style}
     return templates
 
 
-def _content(study: TeamStudy) -> dict[str, Any]:
+def _content(study: TeamStudy, view: str) -> dict[str, Any]:
     profile, players = study.profile, study.players
     links = profile.pass_network()
     drawings = {
@@ -83,14 +93,23 @@ def _content(study: TeamStudy) -> dict[str, Any]:
         "with_ball": lambda ax: teams.draw_shape(ax, players),
         "without_ball": lambda ax: teams.draw_shape(ax, players, with_ball=False),
         "routes": lambda ax: pictures.draw_routes(ax, study.routes),
-        "posts": lambda ax: pictures.draw_guard_posts(ax, study.guard_posts, profile.attacks),
+        "faced_routes": lambda ax: _turned(pictures.draw_routes(ax, study.faced_routes)),
+        "posts": lambda ax: _draw_posts(ax, study, view),
+        "made": lambda ax: teams.draw_chances(ax, study.chances.query("own")),
+        "allowed": lambda ax: teams.draw_chances(ax, study.chances.query("not own")),
         "network": lambda ax: pictures.draw_pass_network(ax, profile.passers(), links),
         "losses": lambda ax: pictures.draw_losses(ax, profile.losses, profile.loss_map()),
     }
     drawn = {name: _picture(draw) for name, draw in with_progress(drawings.items(), "Drawing the report", "picture")}
     return {
         "study": study,
-        "findings": findings(study),
+        "view": view,
+        "its": VIEWS[view],
+        "weaknesses": leading(study.findings, strengths=False),
+        "strengths": leading(study.findings, strengths=True),
+        "posts": study.faced_posts if view == "ours" else study.guard_posts,
+        "dangerous": DANGEROUS,
+        "warning_cycles": WARNING_CYCLES,
         "links": links,
         "folded": len(study.records) > MATCHES_OPEN,
         "approach_length": scouting.APPROACH_LENGTH,
@@ -101,6 +120,25 @@ def _content(study: TeamStudy) -> dict[str, Any]:
         "miss_pictures": [_picture(_draw_miss, miss) for miss in study.misses],
         "pictures": drawn,
     }
+
+
+def _draw_posts(ax: Axes, study: TeamStudy, view: str) -> None:
+    """Where we should stand: against the team's opponents if it is ours, else against the team."""
+    if view == "ours":
+        _turned(pictures.draw_guard_posts(ax, study.faced_posts, study.faced, attackers=1))
+    else:
+        pictures.draw_guard_posts(ax, study.guard_posts, study.profile.attacks)
+
+
+def _turned(ax: Axes) -> None:
+    """A picture of the opponents' attacks, so that the team still attacks to the right."""
+    ax.set(xlim=ax.get_xlim()[::-1], ylim=ax.get_ylim()[::-1])
+
+
+def _post_in_words(post: Any) -> str:
+    """For the defenders, who face the other way than the attackers that the place is given for."""
+    wing = "in the middle" if post.y == 0 else f"{abs(post.y):.0f} m to our {'left' if post.y > 0 else 'right'}"
+    return f"{field.HALF_LENGTH - post.x:.0f} m from our goal line, {wing}"
 
 
 def _coloured(text: str, side: int) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from soccerlab.analysis.goals import GoalStory, action_in_words
+from soccerlab.analysis.goals import GoalStory, action_in_words, plan_in_words
 from soccerlab.widgets.view import Json, rounded
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, player_name
@@ -53,7 +53,7 @@ def story_panel(story: GoalStory) -> Json:
     panel: Json = {"sentence": story.sentence, "actions": rows, "better": None}
     panel["last_frame"] = int(story.actions.end_frame.max())
     if better := story.better:
-        kick = "shot" if better.plan.receiver is None else f"pass to {player_name(better.plan.receiver)}"
+        kick = plan_in_words(better.plan).removeprefix("a ")
         panel["better"] = {
             "frame": int(better.frame),
             "text": f"{player_name(better.player)} {kick}",

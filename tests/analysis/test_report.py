@@ -16,7 +16,6 @@ from typer.testing import CliRunner
 
 import soccerlab as sl
 from soccerlab.analysis import STATISTICS, study_team
-from soccerlab.analysis.advice import findings
 from soccerlab.analysis.passes import PASS_KINDS
 from soccerlab.cli import analysis
 from soccerlab.data import held_out_matches
@@ -28,8 +27,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:.* (are incomplete|thinned out)"
 ODD = "=1+$\\x$<b>"
 
 
-def page_of(matches, team, folder):
-    write_report(matches, team, folder / "page.html")
+def page_of(matches, team, folder, **options):
+    write_report(matches, team, folder / "page.html", **options)
     page = (folder / "page.html").read_text(encoding="utf-8")
     without_pictures = re.sub(r'"data:image/png;base64,[^"]*"', "", page)
     assert not re.findall(r"\b(?:nan|NaN|inf)\b.{0,40}", without_pictures)
@@ -80,19 +79,31 @@ def test_the_studys_tables_agree(study):
     assert set_plays.taken.corner_kick == own.corners.sum() and set_plays.shots.sum() == own.set_play_shots.sum()
 
 
-def test_the_summary_names_the_player_who_adds_most(study):
-    best = study.players.set_index("shirt").value_added.idxmax()
-    assert f"Number {best} does most to bring a goal nearer." in [finding.headline for finding in findings(study)]
+def test_the_page_has_the_one_point_of_view_that_is_asked_for(study, tmp_path):
+    ours, theirs = page_of(study, CYRUS, tmp_path), page_of(study, CYRUS, tmp_path, view="opponent")
+    finding = study.findings[-1]
+    assert finding.headline("ours") in ours and "Their " not in ours and "The routes against us" in ours
+    assert finding.headline("opponent") in theirs and "Our number" not in theirs and "Our team" not in theirs
+    assert f"brings them {finding.goals:.2f} goals" in theirs and f"cycle {finding.moments[0].cycle}<" in theirs
+    with pytest.raises(ValueError, match="'ours' or 'opponent', not 'mine'"):
+        write_report(study, CYRUS, tmp_path / "page.html", view="mine")
 
 
-def test_the_post_stands_on_the_wing_that_the_finding_names(study):
-    for flip, wing in ((1, "right"), (-1, "left")):
-        # Most come down the far wing, and then cross over to enter the area on this one.
-        path = np.vstack([np.linspace((5, -25), (30, -25), 21), np.linspace((30, -25), (36, 15), 20)]) * (1, flip)
-        attacks = pd.DataFrame({"goal": False, "approach": [path] * 3 + [path[:21]] * 2})
-        finding = findings(replace(study, profile=replace(study.profile, attacks=attacks)))[0]
-        _, y = map(int, re.findall(r"-?\d+", finding.against_it)[:2])
-        assert finding.headline.endswith(f"on its {wing}.") and flip * y > 9 and "3 of those" in finding.against_it
+@pytest.mark.parametrize(("view", "y", "wing"), [("ours", -20, "right"), ("opponent", 20, "left")])
+def test_our_post_stands_on_our_wing_that_is_attacked(study, tmp_path, view, y, wing):
+    """Attackers who come down their left, at y < 0, meet the defenders' right."""
+    attacks = pd.DataFrame({"match": "", "cycle": 0, "goal": False, "approach": [np.linspace((0, y), (40, y), 41)] * 3})
+    changed = {"faced": attacks} if view == "ours" else {"profile": replace(study.profile, attacks=attacks)}
+    page = page_of(replace(study, **changed), CYRUS, tmp_path, view=view)
+    assert re.findall(r"m from our goal line, \d+ m to our (\w+)", page) == [wing]
+
+
+def test_the_chances_add_up_to_the_goals_and_face_the_right_way(study):
+    own, chances, openings = study.stats[study.stats.own], study.chances, study.openings
+    assert (openings.scored.sum(), openings.conceded.sum()) == (own.goals.sum(), own.conceded.sum())
+    assert chances.end_x[chances.own].median() > 25 and chances.end_x[~chances.own].median() < -25
+    assert study.beaten.attacks.sum() == (chances.beaten[~chances.own] > 0).sum()
+    assert len(study.faced) == own.area_entries_against.sum() == study.faced_routes.attacks.sum()
 
 
 def test_the_worst_lost_passes_are_failed_passes(study):
@@ -127,7 +138,7 @@ def test_the_report_is_one_page_in_which_names_stay_text(sample, tmp_path):
     assert "<script" not in page and "<b>.rcg" not in page and "&lt;script&gt;" in page
     links = re.findall(r'(?:src|href)="([^"]*)"', page)
     assert len(links) > 4 and all(link.startswith("data:image/png") or f'id="{link[1:]}"' in page for link in links)
-    assert "m of progress more" in page and "won, drawn and lost" not in page
+    assert "goals more." in page and "won, drawn and lost" not in page
 
 
 def test_penalties_are_shown(tmp_path):
@@ -175,7 +186,7 @@ def test_compare_prints_draws_and_writes(logs, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::soccerlab.LogWarning")
-@pytest.mark.parametrize("page", ["analysis.md", "value.md"])
+@pytest.mark.parametrize("page", ["analysis.md", "findings.md", "value.md"])
 def test_the_manuals_examples_run(page, capsys):
     text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
     for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):

@@ -9,10 +9,10 @@ from builders import excerpt, turned_match
 
 from soccerlab import LogWarning
 from soccerlab.analysis import STATISTICS, action_stats, goal_stories, player_stats, rated_actions, team_stats
-from soccerlab.analysis.goals import jump_path
 from soccerlab.analysis.passes import PASS_KINDS
 from soccerlab.data import held_out_matches
 from soccerlab.logs import flags, write_match
+from soccerlab.passing import ActionPlanner
 from soccerlab.world import modes
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* are incomplete")
@@ -163,8 +163,23 @@ def test_each_goal_has_its_story():
             assert story.jump_frame <= story.frame and story.jump_to > story.jump_from
             assert story.actions.frame.is_monotonic_increasing and story.jump_action in story.actions.index
             assert story.actions.result[story.actions.chance_to == 1].isin(["goal", "own_goal"]).all()
-            assert np.ptp(jump_path(match, story), axis=0).any()
+            assert story.opening.frame <= story.frame + 1 and (story.opening.start != story.opening.end).any()
             if better := story.better:
                 assert better.player // 11 != story.side and better.frame <= story.frame
                 assert better.plan.probability > better.played_probability
     assert any(story.better for match in matches for story in goal_stories(match))
+
+
+def test_a_lost_dribble_is_rated_as_a_dribble():
+    rated = 0
+    for match in held_out_matches("seen"):
+        for story in goal_stories(match):
+            if (better := story.better) and better.played_kind == "dribble":
+                kick = match.touches.query(f"frame == {better.frame} and player == {better.player}").iloc[0]
+                own = ActionPlanner().rate(
+                    match.scene(better.frame, kicker=better.player), (kick.vx, kick.vy), "dribble"
+                )
+                assert own.receiver == better.player and own.probability == better.played_probability
+                assert "with a dribble" in story.sentence and better.gain == better.plan.value - own.value
+                rated += 1
+    assert rated

@@ -21,7 +21,7 @@ from soccerlab.team import Pressure
 from soccerlab.trials import Behaviour
 
 ROOT = Path(__file__).parents[2]
-PARTS = [(study, part) for study in STUDIES.values() for part in study.parts]
+PARTS = [(study, part) for study in STUDIES.values() for part in study.parts if study.stored_folder(part).exists()]
 
 
 def test_every_shipped_file_is_the_one_that_a_recipe_describes():

@@ -13,6 +13,8 @@ from soccerlab.experiments.pass_paper import study as pass_paper
 from soccerlab.experiments.pass_paper import tuning
 from soccerlab.experiments.planner import study as planner
 from soccerlab.experiments.recipe import Recipe
+from soccerlab.experiments.report import scores as report_scores
+from soccerlab.experiments.report import study as report
 from soccerlab.experiments.reproduce import STUDIES
 from soccerlab.experiments.results import read_table
 from soccerlab.experiments.study import Run
@@ -49,6 +51,8 @@ def tiny_run(tmp_path, monkeypatch, pieces, sample):
         (attack_fitting, "tune", lambda cost, start, ranges, rounds, seed: tune(cost, start, ranges, 1, seed)),
         (attack_fitting, "_STEPS", 40),
         (judge, "fit_behaviour", partial(judge.fit_behaviour, rounds=1)),
+        (report, "_usual_matches", lambda run: [sample, sample]),
+        (report_scores, "MATCHES", 1),
         (records, "stored_trials", lambda name, stored=records.stored_trials: stored(name).head(20)),
     ]:
         monkeypatch.setattr(module, name, value)

@@ -1,0 +1,321 @@
+"""The ways in which a team clearly differs from the corpus's teams or from its opponents, and what each costs.
+
+docs/findings.md has the method.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from soccerlab.analysis.habit_samples import PERIODS, STRETCHES
+from soccerlab.analysis.habits import HABITS, WAYS, Habit
+from soccerlab.analysis.norms import Norms, shipped_norms
+from soccerlab.analysis.tallies import GOALKEEPER, GROUPS, OUTFIELD, TEAM, Squad, Tally, groups_of
+from soccerlab.world.numeric import Floats
+
+VIEWS = {"ours": "our", "opponent": "their"}
+CLEAR = {"team": 3.25, "players": 4.5}  # standard errors; more for players, among whom luck has more to choose from
+FEWEST_EVENTS = 5
+LEAST_GOALS = 0.002  # a match
+MOMENTS = 3
+SHOWN = 5  # weaknesses on the page, and strengths
+_FEWEST_MATCHES = 3  # for the spread between them to be of use; with fewer it is that between their stretches
+_SHARED = 0.3  # the share of a group's samples that may come from players who do not have half its difference
+_STANDS_OUT = 2.5  # times his group's difference, for a player to be told apart from it
+_FAR_OUT = 2.0  # usual ranges from the typical, for a finding to explain those of other players
+_TRADED = 0.25  # the weight of a difference that some team of the corpus has too, and may have chosen
+_PART = 1 / 3  # of a symptom's price, that a cause must have on its own to explain attacks
+# How much of a player's worth in attack and in defence a habit touches. Where he is in one phase, he starts the next.
+_PHASES = {"attack": (1.0, 0.5), "defence": (0.5, 1.0), "both": (1.0, 1.0)}
+_MANY = 1000  # samples, from which their number is not worth telling
+_MOSTLY = 3.0  # times the difference in the rest of the match, for a finding to be about one period
+_NAMES, _GROUP_NAMES = list(HABITS), list(GROUPS)
+_GRAMMAR = {
+    "one": {"s": "s", "es": "es", "is": "is", "does": "does", "his": "his"},
+    "many": {"s": "", "es": "", "is": "are", "does": "do", "his": "their"},
+    TEAM: {"s": "s", "es": "es", "is": "is", "does": "does", "his": "its"},
+}
+
+
+class Moment(NamedTuple):
+    match: str
+    cycle: int
+    shirt: int  # 0 if it is about the team
+    positions: Floats  # (23, 2), the team attacking +x: its players by shirt, the opponents, and the ball
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """One habit of one player, line or team."""
+
+    habit: str  # its name in `HABITS`
+    group: str  # "team", "outfield players", a line, or one position
+    shirts: tuple[int, ...]
+    period: str  # "first_half", "second_half" or "late", if the difference is mostly there; else empty
+    value: float
+    error: float  # its standard error
+    events: int
+    typical: float  # among the corpus's teams, in these positions
+    low: float  # their usual range
+    high: float
+    opponents: float
+    against: str  # "corpus" or "opponents": from which it differs more
+    unusual: float  # its distance from the typical, where the end of the usual range is 1
+    goals: float  # a match, that it brings; negative for a weakness
+    moments: tuple[Moment, ...] = ()
+    symptoms: tuple["Finding", ...] = ()  # the findings that go with it, and are not told on their own
+
+    @property
+    def strength(self) -> bool:
+        return self.goals > 0
+
+    @property
+    def reference(self) -> float:
+        return self.typical if self.against == "corpus" else self.opponents
+
+    def headline(self, view: str = "ours") -> str:
+        """Such as "Our number 4 (left back) stays far upfield without the ball."."""
+        habit, whole = HABITS[self.habit], self.group in (TEAM, OUTFIELD)
+        alone = len(GROUPS[self.group]) == 1
+        shirts = ", ".join(map(str, self.shirts))
+        who = TEAM if whole else f"number {shirts} ({self.group})" if alone else f"{self.group} ({shirts})"
+        words = habit.more if self.value > self.typical else habit.less
+        when = f", mostly {WAYS[self.period]}" if self.period else ""
+        grammar = _GRAMMAR[TEAM if whole else "one" if alone else "many"]
+        return f"{VIEWS[checked_view(view)].capitalize()} {who} {words.format_map(grammar)}{when}."
+
+    @property
+    def evidence(self) -> str:
+        habit = HABITS[self.habit]
+        value, typical, low, high, opponents = (
+            _written(each, habit) for each in (self.value, self.typical, self.low, self.high, self.opponents)
+        )
+        counted = f", in {self.events:,} cases" if self.events < _MANY and habit.currency != "player" else ""
+        beside = "" if np.isnan(self.opponents) else f", and the opponents in these matches {opponents}"
+        return f"{habit.label}: {value}{counted}. The corpus's teams have {typical} (mostly {low} to {high}){beside}."
+
+
+def leading(findings: Sequence[Finding], *, strengths: bool) -> list[Finding]:
+    """The weaknesses or the strengths that the page shows, the largest first."""
+    return sorted((each for each in findings if each.strength == strengths), key=lambda each: -abs(each.goals))[:SHOWN]
+
+
+def finding_table(findings: Sequence[Finding]) -> pd.DataFrame:
+    """With plain cells only."""
+    names = ["goals", "habit", "group", "period", "value", "error", "events", "typical", "low", "high", "opponents"]
+    rows = [
+        (
+            each.headline(),
+            *(getattr(each, name) for name in names),
+            " ".join(map(str, each.shirts)),
+            " ".join(symptom.habit for symptom in each.symptoms),
+            "; ".join(f"{moment.match}, cycle {moment.cycle}" for moment in each.moments),
+        )
+        for each in findings
+    ]
+    return pd.DataFrame(rows, columns=["headline", *names, "shirts", "symptoms", "moments"])
+
+
+def checked_view(view: str) -> str:
+    if view not in VIEWS:
+        raise ValueError(f"the view is {' or '.join(map(repr, VIEWS))}, not {view!r:.40}")
+    return view
+
+
+def _written(value: float, habit: Habit) -> str:
+    if habit.unit == "%":
+        return f"{value:z.0%}"
+    decimals = max(0, int(np.ceil(-np.log10(habit.step / 2))))
+    return f"{value:z.{decimals}f}{' ' * (habit.unit != '°')}{habit.unit}".rstrip()
+
+
+def find(team: Sequence[Tally], opponents: Sequence[Tally], norms: Norms | None = None) -> list[Finding]:
+    """The costliest weakness first and the best strength last. The opponents may be none."""
+    if not team:
+        return []
+    sets = Comparison(Squad.of(team), Squad.of(opponents) if opponents else None, norms or shipped_norms())
+    found = [finding for name in HABITS for finding in sets.findings_of(name)]
+    told = [each for each in _causes_first(found) if abs(each.goals) >= LEAST_GOALS]
+    return sorted((replace(each, moments=sets.moments(each)) for each in told), key=lambda each: each.goals)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A squad beside its opponents and the norms. Arrays are (habits, groups)."""
+
+    squad: Squad
+    others: Squad | None
+    norms: Norms
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.squad.means()[0]
+
+    @cached_property
+    def counts(self) -> Floats:
+        return self.squad.means()[1]
+
+    @cached_property
+    def errors(self) -> Floats:
+        return _errors(self.squad, self.norms)
+
+    @cached_property
+    def opponents(self) -> tuple[Floats, Floats]:
+        """Their means, and the standard errors."""
+        unknown = np.full_like(self.values, np.nan)
+        return (self.others.means()[0], _errors(self.others, self.norms)) if self.others else (unknown, unknown)
+
+    @cached_property
+    def stakes(self) -> dict[str, float]:
+        """The means of a tally's `made`, `allowed` and `loss`."""
+        names = ("made", "allowed", "loss")
+        return {name: float(np.mean([getattr(each, name) for each in self.squad.tallies])) for name in names}
+
+    def findings_of(self, name: str) -> Iterator[Finding]:
+        """A difference is told of the largest group whose players share it."""
+        told: list[Finding] = []
+        for group in groups_of(HABITS[name]):
+            finding = self._finding(name, group)
+            if finding and not any(_covers(larger, finding) for larger in told):
+                told.append(finding)
+                yield finding
+
+    def _finding(self, name: str, group: str) -> Finding | None:
+        habit, cell = HABITS[name], (_NAMES.index(name), _GROUP_NAMES.index(group))
+        value, error, count = self.values[cell], self.errors[cell], self.counts[cell]
+        low, typical, high = self.norms.low[cell], self.norms.typical[cell], self.norms.high[cell]
+        gap, clear = value - typical, CLEAR["team" if group in (TEAM, OUTFIELD) else "players"]
+        if not (count >= FEWEST_EVENTS and abs(gap) >= max(habit.step, clear * error)):
+            return None
+        if not (habit.more if gap > 0 else habit.less) or not self._is_shared(name, group):
+            return None
+        usual = max(high - typical if gap > 0 else typical - low, habit.step / 2)
+        extreme = max(self.norms.most[cell] - typical if gap > 0 else typical - self.norms.least[cell], usual)
+        beyond = {"corpus": abs(gap) - error - (usual if habit.better else extreme)}
+        if habit.currency in ("made", "allowed") and abs(gap) >= usual / 2:  # How its goals come is always news.
+            beyond["corpus"] = abs(gap) - error
+        theirs, their_error = (each[cell] for each in self.opponents)
+        lead = np.sign(gap) * (value - theirs)
+        if habit.better and lead >= max(habit.step, clear * np.hypot(error, their_error)):
+            beyond["opponents"] = (min(lead, abs(gap)) - error) / 2  # The other half is the opponents' own doing.
+        against = max(beyond, key=beyond.__getitem__)
+        if beyond[against] <= 0:
+            return None
+        excess = beyond[against]
+        if habit.currency == "player":
+            excess = _TRADED * excess + (1 - _TRADED) * max(abs(gap) - error - extreme, 0.0)
+        goals = self._goals(name, group, np.copysign(excess, gap), excess / abs(gap))
+        shirts = () if group in (TEAM, OUTFIELD) else np.unique(self.squad.players[:, GROUPS[group]] + 1).tolist()
+        return Finding(
+            name, group, tuple(shirts), self._period(cell), float(value), float(error), int(count), float(typical),
+            float(low), float(high), float(theirs), against, float(abs(gap) / usual), float(goals),
+        )  # fmt: skip
+
+    def _is_shared(self, name: str, group: str) -> bool:
+        if len(GROUPS[group]) == 1 or HABITS[name].who == "team":
+            return True
+        row, players = _NAMES.index(name), _GROUP_NAMES.index(GOALKEEPER) + np.array(GROUPS[group])
+        gaps = self.values[row] - self.norms.typical[row]
+        counts = self.counts[row, players]
+        return counts[gaps[players] / gaps[_GROUP_NAMES.index(group)] < 0.5].sum() <= _SHARED * counts.sum()
+
+    def _goals(self, name: str, group: str, excess: float, share: float = 1.0) -> float:
+        """What a difference brings in a match. `share` is its part of the whole distance from the typical."""
+        habit, cell = HABITS[name], (_NAMES.index(name), _GROUP_NAMES.index(group))
+        gain = habit.better * excess if habit.better else -abs(excess)
+        if habit.currency == "player":
+            both_sides = self.stakes["made"] + self.stakes["allowed"]
+            attack, defence = self.norms.worth[:, cell[1]]
+            of_attack, of_defence = _PHASES[habit.phase]
+            worth = of_attack * attack + of_defence * defence
+            return np.tanh(gain / habit.absent_at) * worth * both_sides
+        if habit.currency in ("made", "allowed"):
+            return gain * self.stakes[habit.currency]
+        if habit.currency != "results":
+            times = self.counts[cell] / len(self.squad.tallies)
+            return gain * times * (self.stakes["loss"] if habit.currency == "balls" else 1.0)
+        group = OUTFIELD if group == TEAM else group
+        gaps = np.nan_to_num(self.values - self.norms.typical)[:, _GROUP_NAMES.index(group)]
+        results = min(self._goals(each, group, gaps[_NAMES.index(each)]) for each in habit.results)
+        return share * (min(results, 0.0) if habit.better else results)
+
+    def _period(self, cell: tuple[int, int]) -> str:
+        if HABITS[_NAMES[cell[0]]].who == "team":
+            return ""
+        sign, clearest = np.sign(self.values[cell] - self.norms.typical[cell]), (CLEAR["players"], "")
+        for name, period in PERIODS.items():
+            rest = [stretch for stretch in range(STRETCHES) if stretch not in period]
+            (within, count), (outside, others) = ([each[cell] for each in self.squad.means(p)] for p in (period, rest))
+            gap, gap_outside = (sign * (mean - self.norms.typical[cell]) for mean in (within, outside))
+            if min(count, others) > 0 and gap >= _MOSTLY * gap_outside:
+                error = max(self.norms.noise[cell] * np.sqrt(1 / count + 1 / others), 1e-9)
+                clearest = max(clearest, ((gap - gap_outside) / error, name))
+        return clearest[1]
+
+    def moments(self, finding: Finding) -> tuple[Moment, ...]:
+        """The most telling, from as many matches as there are."""
+        cell = int(finding.value > finding.typical), _NAMES.index(finding.habit)
+        found = []
+        for tally, players in zip(self.squad.tallies, self.squad.players[:, GROUPS[finding.group]], strict=True):
+            for rank, player in enumerate(players[np.argsort(-tally.weights[cell][players], kind="stable")].tolist()):
+                if weight := float(tally.weights[cell][player]):
+                    shirt = 0 if HABITS[finding.habit].who == "team" else player + 1
+                    row = tally.moments[cell][player]
+                    moment = Moment(tally.match, int(tally.cycles[row]), shirt, tally.positions[row].astype(float))
+                    found.append(((rank, -weight), moment))
+        return tuple(moment for _, moment in sorted(found, key=lambda each: each[0])[:MOMENTS])
+
+
+def _errors(squad: Squad, norms: Norms) -> Floats:
+    """The larger of what the squad's own matches show, and what as many samples vary by in the corpus."""
+    mean, total = squad.means()
+    if len(squad.tallies) >= _FEWEST_MATCHES:
+        sums, counts = squad.sums.sum(axis=1), squad.counts.sum(axis=1)
+    else:
+        sums, counts = (each.reshape(-1, *mean.shape) for each in (squad.sums, squad.counts))
+    units = (counts > 0).sum(axis=0)
+    own = np.sqrt(((sums - mean * counts) ** 2).sum(axis=0) * units / np.maximum(units - 1, 1))
+    return np.maximum(own, norms.noise * np.sqrt(total)) / np.maximum(total, 1)
+
+
+def _within(finding: Finding, other: Finding) -> bool:
+    return set(GROUPS[finding.group]) <= set(GROUPS[other.group])
+
+
+def _covers(larger: Finding, finding: Finding) -> bool:
+    ratio = (finding.value - finding.typical) / (larger.value - larger.typical)
+    return _within(finding, larger) and 0 < ratio < _STANDS_OUT
+
+
+def _causes_first(findings: list[Finding]) -> list[Finding]:
+    """Put each finding under a more basic or costlier one that explains it. That one takes the larger price."""
+    told: list[Finding] = []
+    for finding in sorted(findings, key=lambda each: -abs(each.goals) / 2 ** HABITS[each.habit].stage):
+        place = next((place for place, cause in enumerate(told) if _explains(cause, finding)), None)
+        if place is None:
+            told.append(finding)
+        else:
+            cause = told[place]
+            goals = max(cause.goals, finding.goals, key=abs)
+            told[place] = replace(cause, goals=goals, symptoms=(*cause.symptoms, finding))
+    return told
+
+
+def _explains(cause: Finding, symptom: Finding) -> bool:
+    first, then = HABITS[cause.habit], HABITS[symptom.habit]
+    if cause.strength != symptom.strength:
+        return False
+    if first.currency in ("made", "allowed"):  # The same attacks, sorted another way.
+        return then.currency == first.currency
+    if then.currency in ("made", "allowed"):
+        large = cause.unusual >= _FAR_OUT and abs(cause.goals) >= _PART * abs(symptom.goals)
+        return large and first.phase in (then.phase, "both")
+    if first.topic != then.topic:
+        # One who is far too slow or out of place also fails on the ball and in duels.
+        basic = first.topic == "movement" and first.stage < then.stage
+        return basic and cause.unusual >= _FAR_OUT and _within(symptom, cause)
+    return cause.group == symptom.group or (_within(symptom, cause) and cause.unusual >= _FAR_OUT)
