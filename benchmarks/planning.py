@@ -25,6 +25,7 @@ from soccerlab.trials.server.watch import Watch
 SCENES, MAPS = 100, 8
 PEER_CYCLES = 600
 QUICK_STEPS = 30  # at which the mean quality has passed 0.98
+ACTION_STEPS = 150
 _CALL = re.compile(
     r"^(\d+),0 .*strict_check_pass_generator.* PROFILE passer=self .* elapsed (\S+) \[ms\]", re.MULTILINE
 )
@@ -62,7 +63,7 @@ def peer_calls(server: str, helios: Path, cycles: int) -> list[tuple[sl.Scene, f
 @cache
 def sample_scenes() -> list[sl.Scene]:
     scenes = list(logged_pass_scenes(sl.sample_match(), SCENES).scene)
-    sl.plan_pass(scenes[0]), kick_map(scenes[0])  # Compiling is not planning.
+    sl.plan_pass(scenes[0]), sl.plan_action(scenes[0]), kick_map(scenes[0])  # Compiling is not planning.
     return scenes
 
 
@@ -90,6 +91,10 @@ def beside_each_other() -> Iterator[Row]:
         yield timed(f"{name}, to the end", work, "`plan_pass` without a budget", usual, each=SCENES)
     calls = [seconds(partial(sl.plan_pass, scene, budget_ms=0.5), time.thread_time) for scene in 5 * sample_scenes()]
     yield Row("`plan_pass(budget_ms=0.5)`, 99th percentile", "its budget", np.percentile(calls, 99), 0.0005)
+    calls = [seconds(partial(sl.plan_action, scene, budget_ms=1), time.thread_time) for scene in 5 * sample_scenes()]
+    yield Row("`plan_action(budget_ms=1)`, 99th percentile", "its budget", np.percentile(calls, 99), 0.001)
+    action = for_each(partial(sl.plan_action, budget_steps=ACTION_STEPS))
+    yield timed(f"`plan_action`, {ACTION_STEPS} steps", action, "`plan_pass` without a budget", usual, each=SCENES)
 
     maps = for_each(kick_map, MAPS)
     yield timed("`kick_map`", maps, "the search to the end", whole, runs=3, each=MAPS)

@@ -4,6 +4,7 @@ import math
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -73,8 +74,9 @@ def play_on_the_server(
         for _, result in play_trials(start, range(count), lambda server, row: _attack(server, turned[row // repeats])):
             played.append(result)
             advance()
-    recordings, lost = zip(*played, strict=True)
-    return Attacks.of_recordings(scenes, names, recordings, lost)
+    recordings, lost, starts = zip(*played, strict=True)
+    attacks = Attacks.of_recordings(scenes, names, recordings, lost)
+    return replace(attacks, start=np.reshape(starts, attacks.outcome.shape))
 
 
 @contextmanager
@@ -100,8 +102,8 @@ def _names_a_policy(name: str) -> bool:
     return name in ARMS or ((":" in name or name.endswith(".toml")) and not name.startswith("soccerlab:"))
 
 
-def _attack(server: Server, scene: Scene) -> tuple[Records, bool]:
-    """The frames of one attack by the left team, and whether it was lost."""
+def _attack(server: Server, scene: Scene) -> tuple[Records, bool, int]:
+    """The frames of one attack by the left team, whether it was lost, and the server's cycle at its start."""
     absent = ~scene.active
     _show(server, scene.replace(players=np.where(absent[:, None], _BENCH, scene.players)))
     server.let_go(None if scene.mode == modes.PLAY_ON else scene.mode)
@@ -113,10 +115,12 @@ def _attack(server: Server, scene: Scene) -> tuple[Records, bool]:
         sight = server.step()
         server.place_players(_BENCH, np.flatnonzero(absent))
         _note(sight, before, frame, could_kick)
+        if cycle == 1:
+            start = sight.cycle - 1
         lost = bool(kicked(frame["shown"])[TEAM_SIZE:].any() and not could_kick[:TEAM_SIZE].any())
         if lost or stoppage(sight):
             break
-    return frames[: cycle + 1].copy(), lost
+    return frames[: cycle + 1].copy(), lost, start
 
 
 def _show(server: Server, scene: Scene) -> None:

@@ -43,6 +43,7 @@ class Attacks:
 
     outcome  "goal"; "lost"; "caught" by the goalkeeper; "out"; "offside"; or "undecided" after 150 cycles or a foul
     cycles   how long each attack lasted
+    start    on the server, the cycle of its clock at which each began, which is what a policy's beliefs count by
     """
 
     scenes: Sequence[Scene]
@@ -52,6 +53,7 @@ class Attacks:
     cycles: Ints
     _ends: Records  # the last FRAME of each
     _frames: Callable[[int], Records]  # of an attack, by its place in the flattened arrays
+    start: Ints | None = None
 
     @classmethod
     def of_recordings(

@@ -8,7 +8,6 @@ def compile_all() -> None:
     """Compile for this machine now, so that no first call has to."""
     from soccerlab.data import SAMPLE_LOG
     from soccerlab.passing import kick_map
-    from soccerlab.team.decisions.stakes import place_utility
     from soccerlab.trials import play_out
     from soccerlab.value.model import shot_chance
 
@@ -23,7 +22,6 @@ def compile_all() -> None:
     kick_map(scene, heading_step=90.0, speed_step=1.0)
     play_out(scene, velocity, repeats=1)
     sl.play_attack(scene, attack="pass-paper").match(0, 0)
-    place_utility(scene.players[:2, :2])
     shot_chance(match, match.passes.frame.to_numpy()[:1], match.passes.side.to_numpy()[:1])
     sl.position_value(scene)
     forecaster = sl.load_forecaster()

@@ -22,7 +22,7 @@ def demo(
     out: Annotated[Path, Option("--out", "-o", help="NAME.png, .svg or .pdf.")] = Path("soccerlab-demo.png"),
     overwrite: Overwrite = False,
 ) -> None:
-    """Plan a pass, forecast the play and save their picture."""
+    """Plan a pass and an action, forecast the play and save their picture."""
     from soccerlab.forecast import HORIZONS
     from soccerlab.forecast.truth import forecast_summary
     from soccerlab.passing.paper import PaperPlanner
@@ -40,7 +40,8 @@ def demo(
     else:
         scene, graph, best = moment, PaperPlanner().graph(moment), sl.plan_pass(moment)
         say("The paper's planner:", *_plan_lines(scene, sl.plan_pass(scene, method="paper")))
-        say("soccerlab's planner:", *_plan_lines(scene, best), "")
+        say("soccerlab's best pass:", *_plan_lines(scene, best))
+        say("soccerlab's best action:", *_plan_lines(scene, sl.plan_action(scene)), "")
     forecasts = {}
     for name, method in (("SPPM", "sppm"), ("soccerlab", "default")):
         forecasts[name] = sl.load_forecaster(method=method).predict(match, [frame])[0]
@@ -60,19 +61,21 @@ def plan(
     ] = None,
     budget_steps: Annotated[int | None, Option(help="Stop after this much work, which repeats exactly.")] = None,
     ambition: Annotated[float | None, Option(help="Of the default planner: 0 is safest, 1 boldest.")] = None,
-    model: Annotated[Path | None, Option(help="Of the default planner: a pass model of `soccerlab fit`.")] = None,
+    model: Annotated[
+        list[Path] | None, Option(help="Of the default planner: a pass or value model of `soccerlab fit`; repeat it.")
+    ] = None,
     picture: Picture = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
-    """Plan a pass in one frame of a log, or in a saved scene."""
-    from soccerlab.passing import PassModel
+    """Plan the best action and the best pass in one frame of a log, or in a saved scene."""
+    from soccerlab.models import Models
     from soccerlab.world import SceneError, player_name
     from soccerlab.world.scene_file import is_saved
 
     if picture:
-        check_output(picture, [log], overwrite=overwrite, endings=PICTURE_ENDINGS)
-    for option, value in (("--ambition", ambition), ("--model", model)):
+        check_output(picture, [log, *(model or ())], overwrite=overwrite, endings=PICTURE_ENDINGS)
+    for option, value in (("--ambition", ambition), ("--model", model or None)):
         if value is not None and method != "default":
             raise ValueError(f"{option} is a setting of the default planner alone")
     if log and is_saved(log):
@@ -90,14 +93,22 @@ def plan(
         where = place["file"] if frame is None else f"{place['file']}, frame {frame} (cycle {place['cycle']})"
         raise SceneError(error.cause, str(where)) from None
     options: dict[str, Any] = {} if ambition is None else {"ambition": ambition}
-    options |= {"model": PassModel.load(model)} if model else {}
-    best = sl.plan_pass(scene, method=method, budget_ms=budget_ms, budget_steps=budget_steps, **options)
+    own, budget = Models.of(model or None), sl.Budget(budget_ms, budget_steps)
+    if own.forecaster is not None:
+        raise ValueError("--model takes a pass model or a value model here, and one of these files is a forecaster")
+    options |= {"model": own.passes} if own.passes else {}
+    best = sl.plan_pass(scene, budget, method=method, **options)
+    action = sl.plan_action(scene, budget, value_model=own.value, **options) if method == "default" else None
     if picture:
         from soccerlab.plots.figures import plan_figure, save_figure
 
-        save_figure(plan_figure(scene, best, heading), picture)
+        save_figure(plan_figure(scene, action or best, heading), picture)
     if as_json:
-        print_json(place | {"kicker": player_name(scene.kicker), "plan": best and _plan_fields(best)})
+        plans = {"plan": best and _plan_fields(best), "action": action and _plan_fields(action)}
+        print_json(place | {"kicker": player_name(scene.kicker)} | plans)
+    elif action:
+        say(heading, f"{player_name(scene.kicker)} has the ball. His best action:", *_plan_lines(scene, action))
+        say("His best single pass or shot, by the ground that it gains:", *_plan_lines(scene, best))
     else:
         say(heading, f"{player_name(scene.kicker)} has the ball:", *_plan_lines(scene, best))
 
@@ -166,7 +177,7 @@ def _plan_lines(scene: "sl.Scene", plan: "sl.Plan | None") -> list[str]:
 
 
 def _plan_fields(plan: "sl.Plan") -> dict[str, Any]:
-    from soccerlab.passing.default.explained import ExplainedPlan
+    from soccerlab.passing import ActionPlan, ExplainedPlan
     from soccerlab.world import player_name
 
     def named(player: int | None) -> str | None:
@@ -177,6 +188,8 @@ def _plan_fields(plan: "sl.Plan") -> dict[str, Any]:
     if isinstance(plan, ExplainedPlan):
         fields |= {name: getattr(plan, name) for name in ("kind", "meeting_point", "meeting_cycles")}
         fields |= {"threat": named(plan.threat), "alternatives": [_plan_fields(each) for each in plan.alternatives]}
+    if isinstance(plan, ActionPlan):
+        fields["then"] = plan.then and _plan_fields(plan.then)
     return {"receiver": named(plan.receiver)} | fields
 
 

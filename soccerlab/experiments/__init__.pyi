@@ -1,3 +1,5 @@
+from .action_scores import calibration_by_kind as calibration_by_kind
+from .action_scores import match_outcomes as match_outcomes
 from .anytime import anytime_records as anytime_records
 from .anytime import anytime_table as anytime_table
 from .attack_scores import attack_records as attack_records
@@ -27,6 +29,7 @@ from .pass_fitting import fit_pass_model as fit_pass_model
 from .pass_scores import expected_results as expected_results
 from .pass_scores import probability_table as probability_table
 from .pass_scores import rate_logged_passes as rate_logged_passes
+from .pass_scores import rate_logged_shots as rate_logged_shots
 from .pass_scores import rate_trials as rate_trials
 from .planner_scores import held_out_scenes as held_out_scenes
 from .planner_scores import readable_scores as readable_scores

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from soccerlab.passing.default.action_plan import ActionPlan
+from soccerlab.passing.default.actions import ActionPlanner
 from soccerlab.passing.default.explained import ExplainedPlan
 from soccerlab.passing.default.maps import kick_map
 from soccerlab.passing.default.planner import DefaultPlanner
@@ -17,7 +19,7 @@ from soccerlab.world.numeric import Floats
 from soccerlab.world.scene import Scene
 from soccerlab.world.scene_checks import SceneError
 
-DRAFT_STEPS = 200  # of the default planner in a draft; its anytime quality is then above 0.99
+DRAFT_STEPS = 200  # of our planners in a draft, which is about a millisecond
 
 
 @dataclass
@@ -60,12 +62,13 @@ def plan_side_by_side(
         try:
             if found.graph and name == explained_name and type(planner).__call__ is PaperPlanner.__call__:
                 plan = found.graph.plan
-            elif found.draft and isinstance(planner, DefaultPlanner) and found.budget.steps is None:
+            elif found.draft and isinstance(planner, DefaultPlanner | ActionPlanner) and found.budget.steps is None:
                 plan = planner(scene, Budget(steps=DRAFT_STEPS))
             else:
                 plan = checked_plan(scene, planner(scene.replace(), found.budget), "it")  # It may spoil its copy.
             if plan is not None:
                 is_rated = planner is rater and type(planner) is DefaultPlanner and isinstance(plan, ExplainedPlan)
+                is_rated |= isinstance(plan, ActionPlan)  # It may be no pass.
                 rating = found.ratings[name] = plan if is_rated else rater.rate(scene, plan.velocity)  # type: ignore[assignment]
                 plan = replace(plan, probability=rating.probability) if plan.probability is None else plan
             found.plans[name] = plan

@@ -15,7 +15,7 @@ from soccerlab.files.seal import seal
 from soccerlab.forecast.base import HORIZONS
 from soccerlab.forecast.truth import true_path
 from soccerlab.logs import Match
-from soccerlab.passing import ExplainedPlan, Plan
+from soccerlab.passing import ActionPlan, ExplainedPlan, Plan
 from soccerlab.passing.paper.graph import PassGraph
 from soccerlab.plots import pitch, style
 from soccerlab.plots.paper_stages import DANGER, draw_cells, draw_cone, draw_reach
@@ -100,6 +100,8 @@ def draw_pass(ax: Axes, scene: Scene, plan: Plan | None, *, alternatives: int = 
             marks.append(line_mark("his run", style.PLAN, linestyle=":"))
         if plan.threat_probability >= SLIGHTEST_THREAT:
             marks.append(ring_mark("most dangerous opponent", THREAT))
+        if isinstance(plan, ActionPlan) and plan.then:
+            marks.append(line_mark("what would follow", style.PLAN, linestyle="--"))
         if plan.alternatives[:alternatives]:
             marks.append(line_mark("next best kicks", style.PLAN, linewidth=0.8))
     elif plan is not None:

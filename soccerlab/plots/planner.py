@@ -10,7 +10,7 @@ from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from soccerlab.passing import ExplainedPlan, KickMap
+from soccerlab.passing import ActionPlan, ExplainedPlan, KickMap
 from soccerlab.plots import style
 from soccerlab.plots.pitch import HEAT_LAYER, PATH_LAYER, draw_arrow, draw_plan, draw_ring, draw_scene
 from soccerlab.value.places import NODES_X, NODES_Y
@@ -50,9 +50,8 @@ def draw_explained_plan(
     ax: Axes, scene: Scene, plan: ExplainedPlan, *, alternatives: int = 0, color: str = style.PLAN
 ) -> None:
     """The ball's way to the meeting point, the receiver's run, a red ring around the most dangerous opponent, and
-    thin arrows for the next best options."""
-    for other in plan.alternatives[:alternatives]:
-        draw_arrow(ax, scene.ball, other.meeting_point, color=color, linewidth=0.8)
+    thin arrows for the next best options. An action's continuation is dashed."""
+    draw_outlook(ax, plan, alternatives, color)
     draw_arrow(ax, scene.ball, plan.meeting_point, color=color)
     threat = plan.threat if plan.threat_probability >= SLIGHTEST_THREAT else None
     for player, ring in ((plan.receiver, color), (threat, THREAT)):
@@ -61,6 +60,14 @@ def draw_explained_plan(
     if plan.receiver is not None:
         run = np.column_stack([scene.players[plan.receiver, :2], plan.meeting_point])
         ax.plot(*run, ":", color=color, linewidth=1.6, zorder=PATH_LAYER)
+
+
+def draw_outlook(ax: Axes, plan: ExplainedPlan, alternatives: int, color: str) -> None:
+    """Thin arrows for so many of the next best options, and a dashed one for the action that would follow."""
+    for other in plan.alternatives[:alternatives]:
+        draw_arrow(ax, plan.scene.ball, other.meeting_point, color=color, linewidth=0.8)
+    if isinstance(plan, ActionPlan) and plan.then:
+        draw_arrow(ax, plan.meeting_point, plan.then.meeting_point, color=color, linewidth=1.4, linestyle="--")
 
 
 def draw_kick_pair(ax: Axes, scene: Scene, plan: ExplainedPlan, other: ExplainedPlan, name: str) -> None:

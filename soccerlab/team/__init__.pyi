@@ -16,6 +16,7 @@ from .decisions.pressing import Pressure as Pressure
 from .decisions.support import Support as Support
 from .decisions.tackling import Tackle as Tackle
 from .decisions.tackling import tackle as tackle
+from .explaining import explain_decision as explain_decision
 from .orders import Orders as Orders
 from .orders import catch_ball as catch_ball
 from .orders import hold_ball as hold_ball

@@ -49,7 +49,7 @@ ARMS: dict[str, Callable[[], Tactics]] = {
     "host": Tactics,
     "on-ball": lambda: Tactics(OnBall(), restart=quick_restart),
     "off-ball": lambda: replace(ARMS["full"](), on_ball=None, restart=None),
-    "by-worth": lambda: replace(ARMS["full"](), on_ball=OnBall(use_value=False)),
+    "by-worth": lambda: replace(ARMS["full"](), on_ball=OnBall(ground=1.0)),
     "press": lambda: Tactics(block=Press()),
     "block-fixed": lambda: Tactics(block=Block()),
     "block-markov": lambda: Tactics(block=Block(load_forecaster(method="markov"))),

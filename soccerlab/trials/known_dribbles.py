@@ -31,7 +31,7 @@ def logged_dribbles(match: Match) -> pd.DataFrame:
     distances = np.where(match.active[frames], distances, np.inf).reshape(-1, 2, TEAM_SIZE).min(axis=2)
     chosen = (np.hypot(touches.vx, touches.vy) <= FASTEST_DRIBBLE) & (touches.kind == "kick") & ~touches.contested
     chosen &= match.play_on[frames] & (distances[np.arange(len(frames)), 1 - sides] < _WITHIN)
-    ends, rows = _Ends(match), []
+    ends, rows = Ends(match), []
     for kick in touches[chosen].itertuples():
         with suppress(ValueError):  # The ball is out, by the log's rounding.
             scene = match.scene(kick.frame, kicker=kick.player).attacking_right()
@@ -44,7 +44,7 @@ def logged_dribbles(match: Match) -> pd.DataFrame:
 
 def believed_dribbles(match: Match, decisions: pd.DataFrame) -> pd.DataFrame:
     """Those among `soccerlab.team.load_decisions`, each on its kicker's belief and again in the true scene."""
-    ends, rows = _Ends(match), []
+    ends, rows = Ends(match), []
     for decision in decisions[decisions.kind.isin(KINDS)].itertuples():
         belief = decision.scene
         step = belief.ball[2:] if decision.kind == "carry" else np.array([decision.vx, decision.vy])
@@ -63,7 +63,7 @@ def believed_dribbles(match: Match, decisions: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([with_fetches(kicks[~holds]), kicks[holds].assign(way=HELD, fetch=1)])
 
 
-class _Ends:
+class Ends:
     """Finds who touches the ball next."""
 
     def __init__(self, match: Match) -> None:

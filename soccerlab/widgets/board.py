@@ -49,13 +49,13 @@ def pass_board(
 
     source   a scene, a match, or the path of a log, a saved scene or a saved board; by default the sample match
     frame    of the match, or its `cycle` by the clock; by default a pass in open play
-    planner  any callable `(scene, budget) -> Plan | None`, "default", "paper" or "repaired", or a list or
-             dictionary of those; by default "default" and "paper", or those of a saved board
+    planner  any callable `(scene, budget) -> Plan | None`, "default", "paper", "repaired" or "action", or a list
+             or dictionary of those; by default all but "repaired", or those of a saved board
     attack   a policy `(belief) -> Orders | None` or its name, or a list or dictionary of those, which "Play on"
              offers before the shipped ones
     defence  likewise
     layers   shown at first, of "cells", "reach", "cones" and "kicks"; by default all, or those of a saved board
-    models   your own, or their files; the default planner plans and rates with a pass model among them,
+    models   your own, or their files; our planners plan and rate with a pass or value model among them,
              and the shipped policies use them as in `load_policy`
     """
     lineup = Lineup(FIRST_SHOWN if planner is None else planner)
@@ -69,8 +69,8 @@ def pass_board(
     if frame is not None or cycle is not None:
         raise ValueError("a scene has no frames or cycles; give those with a match")
     own = Models.of(models)
-    if own.passes is not None:
-        state.lineup.rate_with(own.passes)
+    if own.passes or own.value:
+        state.lineup.rate_with(own)
     return PassBoard(state if layers is None else state._replace(layers=layers), PlayOn(attack, defence, own))
 
 
@@ -282,8 +282,8 @@ class PassBoard(View):
 
     def _on_play(self, name: str) -> Json:
         plan = self._current_work().plans.get(name)
-        if plan is None:
-            raise ValueError(f"{name} has no kick to play")
+        if plan is None or plan.receiver == self._scene.kicker:
+            raise ValueError(f"{name} has no pass or shot to play")
         self._presses += 1
         outcomes = play_out(self._scene, plan.velocity, repeats=PLAY_OUTS, seed=self._presses).outcome
         self._tallies.setdefault(name, Counter()).update(outcomes.tolist())

@@ -2,7 +2,7 @@
 
 import math
 
-from soccerlab.passing import ExplainedPlan, Plan, why_no_pass
+from soccerlab.passing import ActionPlan, ExplainedPlan, Plan, why_no_pass
 from soccerlab.passing.paper import STAGES
 from soccerlab.passing.side_by_side import SideBySide, why_no_plan
 from soccerlab.plots.planner import SLIGHTEST_THREAT
@@ -11,6 +11,8 @@ from soccerlab.widgets.view import Json, describe_error, modes_in_words, rounded
 from soccerlab.world import edits, modes, rules
 from soccerlab.world.pitch import player_name
 from soccerlab.world.scene import Scene
+
+ALTERNATIVES = 3  # that the card of an action shows
 
 
 def plan_card(plan: Plan, rating: ExplainedPlan) -> Json:
@@ -24,6 +26,21 @@ def plan_card(plan: Plan, rating: ExplainedPlan) -> Json:
         "probability": round(rating.probability or 0.0, 2),
         "chance": chance_text(plan, rating),
         "end": rounded(rating.meeting_point),
+    } | (_outlook(rating) if isinstance(rating, ActionPlan) else {})
+
+
+def _outlook(plan: ActionPlan) -> Json:
+    """What would follow an action, and what else was weighed: where each ends, and a line about it."""
+    then, others = plan.then, plan.alternatives[:ALTERNATIVES]
+    lines = [f"Worth {plan.value:+.3f} goals"]
+    if then:
+        lines.append(f"Then {player_name(then.scene.kicker)}: {_headline(then, then).lower()}, {then.probability:.0%}")
+    lines += [f"Or {_headline(each, each).lower()}, {each.value:+.3f}: {plan.why_better(each)}" for each in others]
+    return {
+        "lines": lines,
+        "then": then and rounded(then.meeting_point),
+        "others": [rounded(each.meeting_point) for each in others],
+        "stays": plan.kind in ("dribble", "hold"),
     }
 
 
@@ -84,6 +101,8 @@ def sentence(text: str) -> str:
 
 
 def _headline(plan: Plan, rating: ExplainedPlan) -> str:
+    if rating.kind in ("dribble", "hold"):
+        return "Dribble" if rating.kind == "dribble" else "Hold the ball"
     if plan.receiver is None:
         return "Shot" if rating.receiver is None and rating.kind != "clearance" else "Kick"
     if rating.kind == "clearance" and isinstance(plan, ExplainedPlan):

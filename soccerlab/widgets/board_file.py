@@ -7,13 +7,13 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from soccerlab.files import StrPath, replacing
-from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
+from soccerlab.passing import Budget, DefaultPlanner
 from soccerlab.passing.paper import STAGES, PaperPlanner
 from soccerlab.passing.plan import with_options
 from soccerlab.stored import StoredFormat
 from soccerlab.widgets.board_edits import Sheet
 from soccerlab.widgets.board_layers import LAYERS
-from soccerlab.widgets.board_planners import Lineup, built_in_kind, criterion_weights
+from soccerlab.widgets.board_planners import KINDS, Lineup, built_in_kind, criterion_weights
 from soccerlab.world.pitch import player_index, player_name
 from soccerlab.world.scene import Scene
 from soccerlab.world.scene_file import scene_content, scene_from_content
@@ -122,7 +122,7 @@ def _planner_entry(planner: Any) -> dict[str, Any]:
     weights = criterion_weights(planner) if isinstance(planner, PaperPlanner) else {}
     entry = {"method": method, "options": options, "weights": weights}
     try:
-        if method and type(planner) is PLANNERS[method] and _restored(method, entry) == planner:
+        if method and type(planner) is KINDS[method] and _restored(method, entry) == planner:
             return entry
     except ValueError:  # It has a criterion of the user's.
         pass
@@ -141,11 +141,11 @@ def _restored(name: str, entry: dict[str, Any], planner: Any = None) -> Any:
         return Absent(name, entry)
     try:
         if planner is None:
-            if entry["method"] not in PLANNERS:
+            if entry["method"] not in KINDS:
                 raise ValueError(f"there is no method {entry['method'][:40]!r}")
             for option in entry["options"].keys() & _NOT_STORED:
                 raise ValueError(f"a file cannot give its {option}")
-            planner = with_options(PLANNERS[entry["method"]], entry["options"])
+            planner = with_options(KINDS[entry["method"]], entry["options"])
         if isinstance(planner, DefaultPlanner):
             planner = replace(planner, ambition=entry["options"].get("ambition", planner.ambition))
         for group, weights in entry["weights"].items() if isinstance(planner, PaperPlanner) else ():

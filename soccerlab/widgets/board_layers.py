@@ -7,13 +7,14 @@ import numpy as np
 from contourpy import FillType, contour_generator
 from matplotlib.axes import Axes
 
-from soccerlab.passing import DefaultPlanner
+from soccerlab.passing import ActionPlan, DefaultPlanner
 from soccerlab.passing.paper import PassGraph
 from soccerlab.passing.paper.equations import flight_length
 from soccerlab.passing.paper.graph import Receiver
 from soccerlab.passing.side_by_side import SideBySide, kick_field
 from soccerlab.plots import paper_stages, pitch, style
-from soccerlab.widgets.board_cards import plan_line
+from soccerlab.plots.planner import draw_outlook
+from soccerlab.widgets.board_cards import ALTERNATIVES, plan_line
 from soccerlab.widgets.board_planners import Lineup
 from soccerlab.widgets.view import FINE, Json, rounded
 from soccerlab.world.numeric import Floats
@@ -120,6 +121,8 @@ def draw_board(ax: Axes, scene: Scene, work: SideBySide, lineup: Lineup, layers:
         if plan := work.plans.get(name):
             line = (0, dashes) if dashes else "-"
             pitch.draw_arrow(ax, scene.ball, work.ratings[name].meeting_point, color=colour, linestyle=line)
+            if isinstance(plan, ActionPlan):
+                draw_outlook(ax, plan, ALTERNATIVES, colour)
             label = style.as_text(f" {name}: {plan_line(plan, work.ratings[name])}")
             ax.plot([], [], color=colour, linestyle=line, linewidth=2, label=label)
     ax.set_title(style.as_text(title[:110]), loc="left", size=10)

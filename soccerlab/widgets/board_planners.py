@@ -3,14 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from soccerlab.passing import PLANNERS, DefaultPlanner, PassModel
+from soccerlab.models import Models
+from soccerlab.passing import PLANNERS, ActionPlanner, DefaultPlanner
 from soccerlab.passing.paper import PaperPlanner
 from soccerlab.passing.paper.criteria import GROUPS, Criterion
 from soccerlab.passing.side_by_side import SideBySide, plan_side_by_side
 from soccerlab.widgets.inputs import free_name, named
 from soccerlab.world.scene import Scene
 
-FIRST_SHOWN = ("default", "paper")
+FIRST_SHOWN = ("default", "paper", "action")
+KINDS = PLANNERS | {"action": ActionPlanner}
 
 
 class Lineup:
@@ -19,20 +21,22 @@ class Lineup:
     def __init__(self, planners: Any = FIRST_SHOWN) -> None:
         self.planners = as_planners(planners)
         self.shown = set(self.planners)
-        for name, kind in PLANNERS.items():
+        for name in KINDS:
             if not any(built_in_kind(planner) == name for planner in self.planners.values()):
-                self.planners[free_name(name, self.planners)] = kind()
+                self.planners[free_name(name, self.planners)] = _built_in(name)
         self.rater = next(name for name, planner in self.planners.items() if isinstance(planner, DefaultPlanner))
         self._first = dict(self.planners)
         self._blends: dict[tuple[str, str], tuple[Criterion, ...]] = {}  # each group before its last move
         self.explained = self._first_explainable()  # whose pass graph and weights are shown
 
-    def rate_with(self, model: PassModel) -> None:
-        """Give a pass model to each default planner that has none of its own."""
+    def rate_with(self, models: Models) -> None:
+        """Give the pass model and the value model to each of our planners that has none of its own."""
         for planners in (self.planners, self._first):
             for name, planner in planners.items():
-                if isinstance(planner, DefaultPlanner) and planner.model is None:
-                    planners[name] = replace(planner, model=model)
+                if isinstance(planner, DefaultPlanner | ActionPlanner):
+                    planners[name] = replace(planner, model=planner.model or models.passes)
+                if isinstance(planner, ActionPlanner):
+                    planners[name] = replace(planners[name], value_model=planner.value_model or models.value)
 
     def switch(self, name: str, shown: bool) -> None:
         (self.shown.add if shown else self.shown.discard)(name)
@@ -78,8 +82,8 @@ def as_planners(planners: Any) -> dict[str, Any]:
 
 
 def built_in_kind(planner: object) -> str | None:
-    """The method in `PLANNERS` whose class is nearest to the planner's own."""
-    methods: dict[object, str] = {kind: name for name, kind in PLANNERS.items()}
+    """The method in `KINDS` whose class is nearest to the planner's own."""
+    methods: dict[object, str] = {kind: name for name, kind in KINDS.items()}
     return next((methods[kind] for kind in type(planner).__mro__ if kind in methods), None)
 
 
@@ -87,10 +91,15 @@ def criterion_weights(planner: PaperPlanner) -> dict[str, dict[str, float]]:
     return {group: {each.name: each.weight for each in planner.criteria.group(group)} for group in GROUPS}
 
 
+def _built_in(method: str) -> Any:
+    """Nobody calls a pass on the board, as in the play-outs beside which its chances stand."""
+    return ActionPlanner(called=False) if method == "action" else PLANNERS[method]()
+
+
 def _as_planner(name: str, planner: Any) -> Any:
-    if isinstance(planner, str) and planner in PLANNERS:
-        return PLANNERS[planner]()
+    if isinstance(planner, str) and planner in KINDS:
+        return _built_in(planner)
     if not callable(planner) or isinstance(planner, type):
-        methods = ", ".join(PLANNERS)
+        methods = ", ".join(KINDS)
         raise ValueError(f"{name} is no planner: give a callable (scene, budget) -> Plan, or one of {methods}")
     return planner

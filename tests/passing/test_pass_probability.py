@@ -139,6 +139,17 @@ def test_any_kick_in_any_scene_has_a_probability_that_turns_with_the_scene(scene
     np.testing.assert_array_equal(sl.pass_probability(scene.turned(), -velocities), chances)
 
 
+def test_exchanging_shirts_changes_no_probability(sample):
+    generator = np.random.default_rng(0)
+    for kick in sample.passes[::8].itertuples():
+        scene, velocities = sample.scene(kick.frame, kicker=kick.player), generator.uniform(-2, 2, (100, 2))
+        order = np.concatenate([[0], generator.permutation(range(1, 11)), [11], generator.permutation(range(12, 22))])
+        traits = {name: getattr(scene, name)[order] for name in ("players", "types", "grounded", "stamina")}
+        exchanged = scene.replace(**traits, kicker=int(np.argmax(order == scene.kicker)))
+        chances = sl.pass_probability(scene, velocities)
+        np.testing.assert_allclose(sl.pass_probability(exchanged, velocities), chances, atol=1e-5)
+
+
 def test_velocities_are_checked():
     scene = scene_with(l9=(15, 0))
     assert sl.pass_probability(scene, []).shape == (0,)

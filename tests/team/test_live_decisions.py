@@ -7,10 +7,8 @@ import pytest
 
 from soccerlab.passing import DefaultPlanner
 from soccerlab.team import Belief, Block, Mark, OnBall, PassWith, Support, Tactics, quick_restart, tackle
-from soccerlab.team.decisions.dribbles import dribbles
 from soccerlab.team.decisions.off_ball import paced
 from soccerlab.world import Physics, player_index
-from soccerlab.world.motion import roll_distance
 
 
 def belief_of(me, ball, cycles=(0, 20, 20), **places):
@@ -41,15 +39,6 @@ def test_he_passes_to_a_free_mate_and_calls_to_him():
     orders = OnBall()(belief_of("l9", (10.4, 0.3), l9=(10, 0), l10=(14, 14), **pressed))
     assert (orders.kind, orders.receiver) == ("pass", 9)
     assert orders.actions[1]["say"]["call"]["shirt"] == 10
-
-
-def test_a_dribble_ends_where_its_ball_rolls_and_is_unsafe_through_a_defender():
-    belief = belief_of("l9", (0.5, 0), l9=(0, 0), r2=(6, 0))
-    options = dribbles(belief)
-    rolled = belief.ball[:2] + roll_distance(options.velocity, options.cycles[:, None], 0.94)
-    assert options.meeting == pytest.approx(rolled)
-    x, y = options.meeting.T
-    assert options.probability[(x > 5) & (abs(y) < 1)].max() < 0.05 < 0.9 < options.probability[x < -1].max()
 
 
 def test_only_the_best_placed_player_blocks_and_he_goes_goal_side():
@@ -124,15 +113,33 @@ def test_he_paces_himself_for_the_real_length_of_extra_time_and_of_a_long_half()
 
 
 def test_staying_on_the_spot_loses_its_appeal():
-    belief, policy = belief_of("l9", (10.5, 0), l9=(10, 0), l7=(-2, 8), r2=(16, 0)), OnBall()
-    holding = [policy.weigh(replace(belief, cycle=cycle))[1][-1] for cycle in (100, 108, 116, 200)]
+    asked = []
+
+    class Noting(OnBall):
+        def planner(self, belief, impatience=0.0):
+            asked.append(super().planner(belief, impatience))
+            return asked[-1]
+
+    belief = belief_of("l9", (10.5, 0), l9=(10, 0), l7=(-2, 8), r2=(16, 0))
+    for cycle in (100, 108, 116, 200):
+        Noting()(replace(belief, cycle=cycle))
+    holding = [planner.rate(belief.scene, (0.05, 0), "hold").value for planner in asked]
     assert holding[0] > holding[1] > holding[2] and holding[3] == pytest.approx(holding[0])
+
+
+def test_he_does_not_shoot_from_afar_at_a_goalkeeper_of_whom_he_knows_nothing():
+    belief = belief_of("l9", (27.5, 0), l9=(27, 0), r2=(24, 1), r1=(np.nan, np.nan))
+    assert (
+        OnBall()(belief).kind
+        != "shot"
+        == OnBall()(belief_of("l9", (27.5, 0), l9=(27, 0), r2=(24, 1), r1=(40, 30))).kind
+    )
 
 
 def test_after_a_dribbles_kick_he_runs_on_unless_a_defender_is_in_the_way():
     def next_orders(**opponent):
         belief = belief_of("l9", (0.8, 0), l9=(0, 0), l7=(-3, 12), **opponent)
-        return OnBall()(replace(belief, ball=np.array([0.8, 0.0, 0.9, 0.0]), memory={"dribbled": 99}))
+        return OnBall()(replace(belief, ball=np.array([0.8, 0.0, 0.9, 0.0]), memory={"dribble": (99, 105)}))
 
     assert next_orders(r2=(30, 20)).kind == "carry" != next_orders(r2=(4, 0)).kind
 

@@ -16,6 +16,7 @@ _KICKS = {
     "drill": "The drill's `test` trials",
     "seen": "Passes in `seen`",
     "unseen": "Passes in `unseen`",
+    "shots": "Shots in `seen` and `unseen`",
     "2012 final": "Passes in the 2012 final",
     "live passes": "Live passes",
     "live shots": "Live shots",

@@ -54,11 +54,6 @@ class ActionPlan(ExplainedPlan):
             return "hold" if self._held else "dribble"
         return super().kind
 
-    @property
-    def scene(self) -> Scene:
-        """The scene in which it is played. That of a next action is imagined."""
-        return self._scene
-
     @cached_property
     def then(self) -> "ActionPlan | None":
         """The receiver's best next action. None after a shot, a hopeless kick, or an action that is itself the next."""

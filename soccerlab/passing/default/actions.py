@@ -43,6 +43,10 @@ _READINGS = {
     "dribble": (DRIBBLED, HELD, PASSED),
     "hold": (HELD, DRIBBLED, PASSED),
 }
+_LARGEST = {
+    **dict.fromkeys(("ground", "foresight", "ambition", "impatience"), 1),
+    **dict.fromkeys(("shortest_pass", "shortest_dribble"), 50),
+}
 _SETTINGS_AT = OUTLOOK.fields["settings"][1] // np.dtype(np.float64).itemsize  # type: ignore[index]
 
 
@@ -57,7 +61,7 @@ class ActionPlanner:
     dribbles       whether he may dribble, and hold the ball
     called         whether the receiver of a pass is told of it
     back_passes    whether he may pass to his goalkeeper
-    shortest_pass  in metres
+    shortest_pass, shortest_dribble  in metres
     impatience     goals that an action costs which leaves the ball about where it is
     assessment     whether the work is ordered by its promise; without, kicks are rated in full as they come
     model          a `PassModel`; by default the one that ships
@@ -72,13 +76,14 @@ class ActionPlanner:
     called: bool = True
     back_passes: bool = True
     shortest_pass: float = 0.0
+    shortest_dribble: float = 2.0
     impatience: float = 0.0
     assessment: bool = True
     model: PassModel | None = None
     value_model: ValueModel | None = None
 
     def __post_init__(self) -> None:
-        for name, most in (("ground", 1), ("foresight", 1), ("ambition", 1), ("impatience", 1), ("shortest_pass", 50)):
+        for name, most in _LARGEST.items():
             if not (is_number(value := getattr(self, name)) and 0.0 <= value <= most):
                 raise ValueError(f"{name} must be a number from 0 to {most}, not {value!r}")
         for name in ("shots", "dribbles", "called", "back_passes", "assessment"):
@@ -142,7 +147,7 @@ class ActionPlanner:
         outlook, floats = _outlook(checked_value_model(self.value_model), scene.physics, threading.get_ident())
         floats[:SET_UP_FLOATS] = race.view(np.float64)[:SET_UP_FLOATS]
         floats[_SETTINGS_AT : _SETTINGS_AT + len(SETTINGS)] = [getattr(self, name) for name in SETTINGS]
-        return race, model.record_for(scene), outlook
+        return race, model.record_for(scene, by_nearness=True), outlook
 
 
 def plan_action(

@@ -31,6 +31,7 @@ _TURNS = np.array([0.0, 40.0, -40.0, 85.0, -85.0, 140.0, -140.0, 20.0, -20.0, 60
 _DASHES = np.array([3, 7, 2, 5, 11, 15])
 _FEW_TURNS, _FEW_DASHES = 7, 2
 _SPRINT_RESERVE, _STAMINA_PER_DASH = 2700.0, 60.0
+_FEW_STEPS = 5.5  # cycles of a dribble that he can always manage
 _HOLDING_SPOTS = 12
 _CARES = np.array([0.4, 3.0])  # m/cycle of the next kick that a metre of room is worth: to set up, and to shield
 _OUT_OF_REACH = 2.6  # m from an opponent, beyond which a held ball gains no safety
@@ -101,14 +102,18 @@ def guess_dribbles(guesses: Record, race: Record, sums: Record, model: Record, f
         aside = 0.0 if turns else math.copysign(_ASIDE, along_y * rival_x - along_x * rival_y)
         for length in range(_FEW_DASHES if few else len(_DASHES)):
             dashes = _DASHES[length]
-            if dashes > 3 and race.setup.stamina[me] < _SPRINT_RESERVE + _STAMINA_PER_DASH * dashes:
-                continue
             cycles, run = 1 + turns + dashes, race.run[dashes, me] + _AHEAD
             per_metre = first_step_for(1.0, cycles, race.setup.server.ball_decay)
             vx = per_metre * (race.coast_x[cycles, me] + run * along_x - aside * along_y - race.start_x)
             vy = per_metre * (race.coast_y[cycles, me] + run * along_y + aside * along_x - race.start_y)
-            if _can_give(race, vx, vy):
+            if _can_give(race, vx, vy) and has_breath(race, np.float64(cycles)):
                 _note_dribble(guesses, race, sums, model, vx, vy, cycles, turn)
+
+
+@kernel
+def has_breath(race: Record, cycles: float) -> bool:
+    """Whether the kicker can dribble so long without lasting harm to his stamina."""
+    return cycles <= _FEW_STEPS or race.setup.stamina[race.kicker] >= _SPRINT_RESERVE + _STAMINA_PER_DASH * cycles
 
 
 @kernel

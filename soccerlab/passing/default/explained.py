@@ -35,6 +35,11 @@ class ExplainedPlan(Plan):
         return cls.for_kick(scene, **details_of(scene, rating), _options=options)
 
     @property
+    def scene(self) -> Scene:
+        """The scene in which it is played. That of a next action is imagined."""
+        return self._scene
+
+    @property
     def kind(self) -> str:
         """One of "shot", "direct" (at the receiver), "through" (behind the defence), "leading" (into his run) and
         "clearance" (to nobody; the receiver is then the team-mate who is nearest to where the ball ends)."""

@@ -70,7 +70,7 @@ class Experience(NamedTuple):
         return self.kicks[~on_belief], self.kicks[on_belief]
 
 
-def trained_model(experience: Experience, *, teachers: int = 4, steps: int = STEPS, seed: int = 0) -> PassModel:
+def trained_model(experience: Experience, *, teachers: int = 3, steps: int = STEPS, seed: int = 0) -> PassModel:
     """A model by distillation.
 
     Several larger networks learn from the kicks in true scenes. The small one learns their mean, on made-up kicks too:
@@ -122,7 +122,7 @@ def with_dribbles(model: PassModel, experience: Experience, steps: int, generato
     schedule = _TEACHING._replace(steps=steps)
     layers = _new_network(examples.where(examples.kicks.rows > 0), model.rebound, HIDDEN, schedule, generator)
     passes = experience.true_and_believed_kicks()[0].dropna(subset="end_places")
-    actions = pd.concat([passes, dribbles[dribbles.source == "logged"]])
+    actions = pd.concat([passes, some[some.source == "logged"]])
     kept = actions[actions.kept.astype(bool) & (actions["first"] != NOBODY) & (actions.cycles > 1)]
     return replace(model, dribble_layers=layers, movement=fit_movement(kept))
 

@@ -13,7 +13,7 @@ from soccerlab.value.places import GOAL_WORTH, worth_at
 from soccerlab.world.geometry import from_polar
 from soccerlab.world.kick import strongest_push
 from soccerlab.world.motion import first_step_for
-from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
+from soccerlab.world.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE, offside_line
 from soccerlab.world.scene_record import Record, record_type
 
 _ARRIVAL_SPEED = 1.6  # m/cycle, of a pass to a player's feet
@@ -30,6 +30,7 @@ _FEW_RUNS = sum(1 << row for row in (0, 1, 2, 3, 4, 6, 7, 10))  # a bit for each
 _FEW_WITHIN = 30.0  # m from the ball
 _STRIDE = 7919  # a prime, which picks guesses in no order of merit
 _GOAL_AIMS = np.array([0.85, -0.85, 0.6, -0.6, 0.3, -0.3, 0.0])  # shares of the way from the middle to a post
+_BEHIND_THE_DEFENCE, _NEAR_GOAL = 20.0, 105.0  # m of worth: that is added; beyond which it counts twice
 _INSIDE = 2.0  # m from the lines, where a run ends
 
 _MOST = TEAM_SIZE * len(_RUN_TABLE) + len(_GOAL_AIMS)
@@ -48,8 +49,12 @@ def guess_shots(guesses: Record, race: Record, sums: Record) -> None:
 
 
 @kernel
-def guess_passes(guesses: Record, race: Record, sums: Record, model: Record, few: bool) -> None:
-    """Add them to the guesses. For a `few`, the longest runs and the farthest team-mates are left out."""
+def guess_passes(guesses: Record, race: Record, sums: Record, model: Record, few: bool, in_goals: bool) -> None:
+    """Add them to the guesses. For a `few`, the longest runs and the farthest team-mates are left out.
+
+    If they will be valued `in_goals`, places behind the defence and near the goal are worth more than their ground.
+    """
+    line = max(offside_line(race.start_x, race.coast_x[1, TEAM_SIZE:PLAYERS]), race.start_x + _INSIDE)
     server = race.setup.server
     decay = server.ball_decay
     last_x, last_y = race.limit_x - server.ball_size - _INSIDE, race.limit_y - server.ball_size - _INSIDE
@@ -66,7 +71,10 @@ def guess_passes(guesses: Record, race: Record, sums: Record, model: Record, few
                 y = min(max(race.coast_y[EARLY_CYCLES, mate] + _RUN_TABLE[run, 1], -last_y), last_y)
                 distance = math.sqrt((x - race.start_x) ** 2 + (y - race.start_y) ** 2)
                 speed = min(_ARRIVAL_SPEED + (1.0 - decay) * distance, speed_per_metre * distance)
-                _add(guesses, race, sums, x, y, speed, worth_at(model.places, x, y), mate)
+                worth = worth_at(model.places, x, y)
+                if in_goals:
+                    worth += _BEHIND_THE_DEFENCE * (x > line) + max(worth - max(sums.worth_now, _NEAR_GOAL), 0.0)
+                _add(guesses, race, sums, x, y, speed, worth, mate)
 
 
 @kernel

@@ -15,8 +15,9 @@ from soccerlab.passing.default.movement import ROLES, URGES
 from soccerlab.passing.default.network import SIZES, Layers, packed
 from soccerlab.passing.default.race_state import ASSUMPTIONS, FEATURE, FEATURE_COUNT, SCRAMBLE_COUNT, Assumptions
 from soccerlab.stored import StoredFormat
-from soccerlab.value.places import COLUMNS, ROWS
+from soccerlab.value.places import COLUMNS, NODES_X, NODES_Y, ROWS
 from soccerlab.world.numeric import Floats, Singles
+from soccerlab.world.pitch import HALF_LENGTH
 from soccerlab.world.scene import Scene
 from soccerlab.world.scene_record import record_type
 
@@ -25,6 +26,7 @@ SHIPPED = Path(__file__).parents[2] / "data" / "pass-model.json"
 _LARGEST_FILE = 2**22  # bytes; a model takes about 40,000
 _LARGEST_NUMBER = 1e4
 _DECIMALS = 5
+_BEST_SPOT, _STEEPER_NEAR_GOAL = 48.0, 1.3  # x in metres; a power
 _WEIGHTS = sum((inputs + 1) * outputs for inputs, outputs in SIZES)
 _RECORD = record_type(
     [
@@ -101,9 +103,21 @@ class PassModel:
     def _keepaway_record(self) -> NDArray[np.void]:
         return replace(self, places=np.full_like(self.places, self.places.mean())).record
 
-    def record_for(self, scene: Scene) -> NDArray[np.void]:
-        """The `record` for a scene. In keepaway no place is worth more than another: only keeping the ball counts."""
-        return self._keepaway_record if scene.physics.server.keepaway else self.record
+    @cached_property
+    def _nearness_record(self) -> NDArray[np.void]:
+        to_spot = np.hypot(_BEST_SPOT - NODES_X[:, None], NODES_Y)
+        nearness = np.maximum(1.0 - to_spot / (_BEST_SPOT + HALF_LENGTH), 0.0) ** _STEEPER_NEAR_GOAL
+        return replace(self, places=self.places.min() + np.ptp(self.places) * nearness).record
+
+    def record_for(self, scene: Scene, by_nearness: bool = False) -> NDArray[np.void]:
+        """The `record` for a scene. In keepaway no place is worth more than another: only keeping the ball counts.
+
+        `by_nearness` makes a place worth its nearness to the front of the goal. The learned worth is how far up the
+        pitch attacks get, which would lead a dribbler to the corner flag.
+        """
+        if scene.physics.server.keepaway:
+            return self._keepaway_record
+        return self._nearness_record if by_nearness else self.record
 
     def save(self, path: StrPath) -> None:
         content = FORMAT.header | {

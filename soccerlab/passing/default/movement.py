@@ -30,7 +30,7 @@ AFTER = record_type(
     ]
 )
 
-_REACTION = 1.0  # cycles before anybody is under way
+_REACTION = 6.0  # cycles, within which a player reacts more and more to a kick
 _RUN_FADES = 6.0  # cycles, after which a player has mostly given up the run that he was on
 _CHASE_FADES = 8.0  # m from the ball
 _ARMS_LENGTH = 1.3  # m from the ball, nearer than which no opponent gets while we keep it
@@ -52,8 +52,8 @@ def set_end(after: Record, race: Record, holder: int, x: float, y: float, cycles
 @kernel(inline=True)
 def find_urges(after: Record, race: Record, player: int) -> int:
     """Fill in his urges, and give his role."""
-    x, y, running = race.coast_x[0, player], race.coast_y[0, player], after.cycles - race.grounded[player] - _REACTION
-    running = max(running, 0.0)
+    x, y, on_his_feet = race.coast_x[0, player], race.coast_y[0, player], max(after.cycles - race.grounded[player], 0.0)
+    running = on_his_feet**2 / (on_his_feet + _REACTION)
     dx, dy = after.ball_x - x, after.ball_y - y
     gap = math.sqrt(dx * dx + dy * dy) + 1e-9
     carried, chase = after.cycles / (1.0 + after.cycles / _RUN_FADES), min(running, max(gap - _ARMS_LENGTH, 0.0)) / gap

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from soccerlab.passing.default.dribbles import fetch_cycle, guess_dribbles
+from soccerlab.passing.default.dribbles import fetch_cycle, guess_dribbles, has_breath
 from soccerlab.passing.default.guesses import GUESSES, guess_passes, guess_shots, take_guess
 from soccerlab.passing.default.movement import AFTER, move_players, set_end
 from soccerlab.passing.default.race_state import RACE, kernel, set_scene
@@ -34,7 +34,17 @@ from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, NOBODY, PLAYERS
 from soccerlab.world.scene_record import Record, record_type
 
 # The fields of `ActionPlanner` that compiled code reads.
-SETTINGS = ("ground", "foresight", "shots", "dribbles", "back_passes", "shortest_pass", "impatience", "assessment")
+SETTINGS = (
+    "ground",
+    "foresight",
+    "shots",
+    "dribbles",
+    "back_passes",
+    "shortest_pass",
+    "shortest_dribble",
+    "impatience",
+    "assessment",
+)
 _LOSS_COLUMNS, _LOSS_ROWS = 8, 5  # nodes over the pitch, at which a lost ball is valued when first needed
 _UNKNOWN = -1.0
 OUTLOOK = record_type(
@@ -60,10 +70,13 @@ _WORTH_FORESEEING = 0.15  # his chance, from which his next action counts
 _NEXT_SHOTS, _NEXT_PASSES, _NEXT_DRIBBLES = 2, 3, 3  # guesses that are rated as the next action
 _SHOOTING_RANGE = 24.0  # m
 _NEXT_LEAST_CHANCE = 0.4  # of a next pass or dribble, once there is any
-_RUNNING_ON = (
-    0.01  # of the ground to the goal, for a dribble without a kick: that saves a cycle, which is about a metre
-)
+_CYCLE_IN_GROUND, _CYCLE_IN_VALUE = (
+    0.006,
+    0.01,
+)  # what a cycle is worth, as shares of the way to a goal and of a position
 _LATE = 1.5  # cycles by which he may be late for a dribble without its ball going out
+_OFF_THE_LINE = 0.5  # m that it then still has
+_OFFSIDE_AREA = 2.5  # m from the ball, within which the server calls a player who is offside
 _SAME_SPOT = 4.0  # m
 _STEP_BACK = 0.7  # m/cycle at which a team-mate gets back onside
 
@@ -142,12 +155,40 @@ def may_play(outlook: Record, race: Record, rating: Record) -> bool:
     receiver, settings = rating.receiver, outlook.settings
     if receiver in (SHOT, NOBODY):
         return True
+    length = math.sqrt((rating.meeting_x - race.start_x) ** 2 + (rating.meeting_y - race.start_y) ** 2)
+    if receiver == race.kicker and length < settings.shortest_dribble and not _runs_on(race, rating):
+        return False
+    if receiver == race.kicker and _reaches_offside_mate(race, rating):
+        return False
     if receiver in (HOLD, race.kicker):
         late = 0.0 if receiver == HOLD else _LATE * race.setup.server.ball_decay**rating.meeting_cycles
         x, y = rating.meeting_x + late * rating.vx, rating.meeting_y + late * rating.vy
-        return abs(x) < race.limit_x and abs(y) < race.limit_y
-    length = math.sqrt((rating.meeting_x - race.start_x) ** 2 + (rating.meeting_y - race.start_y) ** 2)
+        room, room_now = min(race.limit_x - abs(x), race.limit_y - abs(y)), _room_at_start(race)
+        return room >= min(_OFF_THE_LINE, room_now) and has_breath(race, rating.meeting_cycles)
     return length >= settings.shortest_pass and (settings.back_passes > 0.0 or not race.keeper[receiver])
+
+
+@kernel
+def _runs_on(race: Record, rating: Record) -> bool:
+    return rating.receiver == race.kicker and rating.vx == race.start_vx and rating.vy == race.start_vy
+
+
+@kernel
+def _reaches_offside_mate(race: Record, rating: Record) -> bool:
+    """Whether a dribble ends so near a team-mate who is offside that the referee may call it."""
+    for mate in range(TEAM_SIZE):
+        dx, dy = race.coast_x[1, mate] - rating.meeting_x, race.coast_y[1, mate] - rating.meeting_y
+        if (
+            race.offside[mate]
+            and math.sqrt(dx * dx + dy * dy) < _OFFSIDE_AREA + _STEP_BACK * rating.meeting_cycles / 2.0
+        ):
+            return True
+    return False
+
+
+@kernel
+def _room_at_start(race: Record) -> float:
+    return min(race.limit_x - abs(race.start_x), race.limit_y - abs(race.start_y))
 
 
 @kernel
@@ -185,11 +226,13 @@ def appraise(
 
 @kernel
 def preference(outlook: Record, race: Record, rating: Record) -> float:
-    """What is added to the value of a first action: against lingering, and for running on without a kick."""
+    """What is added to the value of a first action: against lingering, and for the cycle that holding the ball
+    loses and that running on without a kick saves.
+    """
     dx, dy, himself = rating.meeting_x - race.start_x, rating.meeting_y - race.start_y, rating.receiver == race.kicker
     stays = rating.receiver != SHOT and (dx < _SAME_SPOT / 2.0 if himself else dx * dx + dy * dy < _SAME_SPOT**2)
-    runs_on = himself and rating.vx == race.start_vx and rating.vy == race.start_vy
-    return runs_on * _RUNNING_ON * outlook.settings.ground - stays * outlook.settings.impatience
+    cycle = _CYCLE_IN_GROUND * outlook.settings.ground + _CYCLE_IN_VALUE * abs(rating.if_kept)
+    return (int(_runs_on(race, rating)) - int(rating.receiver == HOLD)) * cycle - stays * outlook.settings.impatience
 
 
 @kernel
@@ -235,7 +278,8 @@ def look_ahead(outlook: Record, race: Record, sums: Record, model: Record, ratin
             guess_shots(guesses, next_race, next_sums)
             most = _NEXT_SHOTS
         elif sort == 1:
-            guess_passes(guesses, next_race, next_sums, model, few)
+            guess_passes(guesses, next_race, next_sums, model, rating.receiver != HOLD, few)
+            most += _NEXT_PASSES * (rating.receiver == HOLD)
         elif sort == 2 and outlook.settings.dribbles:
             guess_dribbles(guesses, next_race, next_sums, model, few)
             way, most = DRIBBLED, _NEXT_DRIBBLES
@@ -247,10 +291,8 @@ def look_ahead(outlook: Record, race: Record, sums: Record, model: Record, ratin
                 if then[1].value > then[0].value:
                     then[0] = then[1]
                 next_sums.least_chance = _NEXT_LEAST_CHANCE * (sort > 0)
-    if then[0].value == WORST:
-        return 0.0
     counts = 1.0 if rating.receiver == HOLD else outlook.settings.foresight
-    return counts * rating.share * (then[0].value - rating.if_kept)
+    return counts * rating.share * (then[0].value - rating.if_kept) if then[0].value > WORST else 0.0
 
 
 @kernel

@@ -162,7 +162,7 @@ def _begin(search: Record, race: Record, sums: Record, model: Record, outlook: R
         if dribbles:
             guess_dribbles(order.guesses[DRIBBLES], race, sums, model, few)
             guess_holds(order.guesses[HOLDS], race)
-    guess_passes(order.guesses[PASSES], race, sums, model, few)
+    guess_passes(order.guesses[PASSES], race, sums, model, few, np.bool_(outlook is not None))
 
 
 @kernel

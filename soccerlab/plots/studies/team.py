@@ -1,10 +1,13 @@
 """Pictures of live play."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from soccerlab.logs import Match
 from soccerlab.plots import style
 from soccerlab.plots.pitch import draw_arrow, draw_scene
 
@@ -31,14 +34,22 @@ def series_figure(matches: pd.DataFrame, table: pd.DataFrame) -> Figure:
     return figure
 
 
-def decision_figure(decision: pd.Series) -> Figure:
-    """What a live player believed beside what was true, with his kick; `decision` is as `sample_decision` gives it."""
-    figure = Figure(figsize=(8.0, 11.0), layout="constrained")
-    titles = (f"What he believed at cycle {decision.cycle}", "What was true")
-    axes = figure.subplots(2)
-    for ax, scene, title in zip(axes, (decision.scene, decision.truth), titles, strict=True):
+def decision_figure(decision: Any, match: Match | None = None) -> Figure:
+    """What a live player believed, with his kick. `decision` is a row of `team.load_decisions`.
+
+    What was true stands below it if you give the `match`, or if the row has a `truth`, as in `sample_decision`.
+    """
+    scenes = {f"What he believed at cycle {decision.cycle}": decision.scene}
+    if match is not None:
+        scenes["What was true"] = match.scene(cycle=int(decision.cycle), kicker=int(decision.player))
+    elif hasattr(decision, "truth"):
+        scenes["What was true"] = decision.truth
+    figure = Figure(figsize=(8.0, 0.4 + 5.3 * len(scenes)), layout="constrained")
+    axes, has_target = figure.subplots(len(scenes), squeeze=False)[:, 0], np.isfinite(decision.target_x)
+    for ax, (title, scene) in zip(axes, scenes.items(), strict=True):
         draw_scene(ax, scene).set_title(title)
-        draw_arrow(ax, scene.ball[:2], (decision.target_x, decision.target_y))
+        if has_target:
+            draw_arrow(ax, scene.ball[:2], (decision.target_x, decision.target_y))
     believed, turn = decision.scene, np.exp(1j * np.linspace(0.0, 2.0 * np.pi, 60))
     for player in np.flatnonzero(believed.active & (believed.ages >= _STALE)):
         ring = complex(*believed.players[player, :2]) + _METRES_PER_CYCLE * believed.ages[player] * turn
@@ -46,7 +57,7 @@ def decision_figure(decision: pd.Series) -> Figure:
     marks = {
         "Left team": Line2D([], [], marker="o", linestyle="", color=style.TEAM_COLOURS[0]),
         "Right team": Line2D([], [], marker="o", linestyle="", color=style.TEAM_COLOURS[1]),
-        f"His {decision.kind}": Line2D([], [], color=style.PLAN),
+        **({style.as_text(f"His {decision.kind}"): Line2D([], [], color=style.PLAN)} if has_target else {}),
         "How far a player may have run unseen": Line2D([], [], linestyle=":", color=style.LINES),
     }
     look = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1.0}

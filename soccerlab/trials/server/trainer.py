@@ -51,6 +51,7 @@ class Sight(NamedTuple):
     calls: list[str]  # the referee's, since the last cycle
     down: Bools  # (22,): who cannot act in this cycle, after a tackle or a foul
     marks: Sequence[Sequence[str]] = ()  # of each player: "k" if he has tried to kick, "t" to tackle, "f" if fouled
+    cycle: int = 0  # by the server's clock
 
 
 @contextmanager
@@ -160,6 +161,7 @@ class Server:
             calls,
             np.array([not _ON_THE_GROUND.isdisjoint(words) for words in players]),
             [words[6:] for words in players],
+            int(self._seen.split(maxsplit=2)[1]),
         )
 
     def missed_cycle(self) -> bool:

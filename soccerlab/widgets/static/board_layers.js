@@ -53,6 +53,13 @@ function offsideLayer({ offside, players }) {
   return offside.map((player) => svg("text", { transform: place(players[player].slice(0, 2)), y: 3.6, class: "sl-label sl-offside" }, "offside"));
 }
 
+/** For what would follow an action, and for the other choices. */
+function thinArrow(from, to, colour, dashes, kind) {
+  if (distance(from, to) < 1.5) return null;
+  const line = svg("path", { d: trail([from, to]), fill: "none", stroke: colour, "stroke-width": PLAN_WIDTH / 2, "stroke-dasharray": dashes.map((length) => length / 4).join(" ") || undefined });
+  return svg("g", { class: kind }, line, arrowHead(from, to, colour, 0.6));
+}
+
 function planLayer(setup, picture) {
   const start = picture.kick_spot;
   const arrows = picture.plans.map(({ plan }, index) => {
@@ -67,6 +74,8 @@ function planLayer(setup, picture) {
       { class: "sl-plan" },
       receiver && svg("circle", { transform: place(receiver), ...ring }),
       runs && svg("path", { d: trail([receiver, plan.end]), class: "sl-run", style: `stroke: ${colour}` }),
+      plan.others?.map((end) => thinArrow(start, end, colour, [1, 3], "sl-other")),
+      plan.then && thinArrow(plan.end, plan.then, colour, [], "sl-then"),
       rimmedLine([start, neck], colour, PLAN_WIDTH, dashes),
       arrowHead(start, plan.end, colour),
     );

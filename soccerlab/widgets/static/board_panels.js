@@ -16,6 +16,7 @@ function planCard(setup, index, link) {
   const [detail, outcomes] = [html("div", { class: "sl-detail" }), html("span", { class: "sl-outcomes" })];
   const share = html("i");
   const tally = html("div", { class: "sl-row sl-tally" }, html("span", { class: "sl-bar" }, share), outcomes);
+  const outlook = html("div", { class: "sl-detail sl-outlook" });
   const gap = html("div", { class: "sl-detail sl-gap" }, GAP_NOTE);
   const line = sample(rimmedLine([[-2.5, 0], [2.5, 0]], colour, PLAN_WIDTH, dashes));
   const card = html(
@@ -24,6 +25,7 @@ function planCard(setup, index, link) {
     html("div", { class: "sl-row" }, html("label", { title: name }, box, line, html("span", {}, name)), play),
     html("div", { class: "sl-row sl-verdict" }, headline, chance),
     detail,
+    outlook,
     tally,
     gap,
   );
@@ -31,11 +33,13 @@ function planCard(setup, index, link) {
     const { shown, plan, fault, tally: counts } = picture.plans[index];
     const total = (rows) => rows.reduce((sum, [, count]) => sum + count, 0);
     if (!link.behind) box.checked = shown;
-    play.disabled = !plan;
+    play.disabled = !plan || Boolean(plan.stays); // A play-out's kicker stands still.
     card.classList.toggle("sl-off", !shown);
     write(headline, plan?.headline ?? (shown ? "No plan" : "Switched off"));
     write(chance, plan?.chance ?? "");
     write(detail, plan?.detail ?? fault ?? "");
+    write(outlook, plan?.lines?.join("\n") ?? "");
+    outlook.hidden = !plan?.lines;
     detail.classList.toggle("sl-fault", Boolean(fault));
     tally.hidden = !counts.length;
     const succeeded = total(counts.filter(([outcome]) => SUCCESSES.includes(outcome))) / total(counts) || 0;
