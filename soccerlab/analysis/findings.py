@@ -27,6 +27,7 @@ _FEWEST_MATCHES = 3  # for the spread between them to be of use; with fewer it i
 _SHARED = 0.3  # the share of a group's samples that may come from players who do not have half its difference
 _STANDS_OUT = 2.5  # times his group's difference, for a player to be told apart from it
 _FAR_OUT = 2.0  # usual ranges from the typical, for a finding to explain those of other players
+_EXTREME = 6.0  # usual ranges, beyond which one finding is no more glaring than another
 _TRADED = 0.25  # the weight of a difference that some team of the corpus has too, and may have chosen
 _PART = 1 / 3  # of a symptom's price, that a cause must have on its own to explain attacks
 # How much of a player's worth in attack and in defence a habit touches. Where he is in one phase, he starts the next.
@@ -194,26 +195,36 @@ class Comparison:
         if not (habit.more if gap > 0 else habit.less) or not self._is_shared(name, group):
             return None
         usual = max(high - typical if gap > 0 else typical - low, habit.step / 2)
-        extreme = max(self.norms.most[cell] - typical if gap > 0 else typical - self.norms.least[cell], usual)
-        beyond = {"corpus": abs(gap) - error - (usual if habit.better else extreme)}
-        if habit.currency in ("made", "allowed") and abs(gap) >= usual / 2:  # How its goals come is always news.
-            beyond["corpus"] = abs(gap) - error
-        theirs, their_error = (each[cell] for each in self.opponents)
-        lead = np.sign(gap) * (value - theirs)
-        if habit.better and lead >= max(habit.step, clear * np.hypot(error, their_error)):
-            beyond["opponents"] = (min(lead, abs(gap)) - error) / 2  # The other half is the opponents' own doing.
-        against = max(beyond, key=beyond.__getitem__)
-        if beyond[against] <= 0:
+        against, excess = self._excess(habit, cell, usual, clear)
+        if excess <= 0:
             return None
-        excess = beyond[against]
-        if habit.currency == "player":
-            excess = _TRADED * excess + (1 - _TRADED) * max(abs(gap) - error - extreme, 0.0)
-        goals = self._goals(name, group, np.copysign(excess, gap), excess / abs(gap))
+        goals = self._goals(name, group, np.copysign(excess, gap), min(2 * excess / abs(gap), 1.0))
         shirts = () if group in (TEAM, OUTFIELD) else np.unique(self.squad.players[:, GROUPS[group]] + 1).tolist()
         return Finding(
             name, group, tuple(shirts), self._period(cell), float(value), float(error), int(count), float(typical),
-            float(low), float(high), float(theirs), against, float(abs(gap) / usual), float(goals),
+            float(low), float(high), float(self.opponents[0][cell]), against, float(abs(gap) / usual), float(goals),
         )  # fmt: skip
+
+    def _excess(self, habit: Habit, cell: tuple[int, int], usual: float, clear: float) -> tuple[str, float]:
+        """From whom the team differs more, and how much of the difference is to be paid for.
+
+        `usual` is the distance from the typical to the end of the usual range, on the team's side.
+        """
+        value, error, typical = self.values[cell], self.errors[cell], self.norms.typical[cell]
+        gap, sign = abs(value - typical), np.sign(value - typical)
+        extreme = max(sign * ((self.norms.most if sign > 0 else self.norms.least)[cell] - typical), usual)
+        theirs, their_error = (each[cell] for each in self.opponents)
+        lead = sign * (value - theirs)
+        if habit.currency in ("made", "allowed"):  # How its goals come is news even if some teams are alike.
+            shared = _TRADED if lead < gap / 2 else 1.0  # Then it is the way of these two teams' matches.
+            return "corpus", shared * (gap - error) if gap >= usual / 2 else 0.0
+        against, excess = "corpus", gap - error - (usual if habit.better else extreme)
+        beyond_them = (min(lead, gap) - error) / 2  # The other half is the opponents' own doing.
+        if habit.better and lead >= max(habit.step, clear * np.hypot(error, their_error)) and beyond_them > excess:
+            against, excess = "opponents", beyond_them
+        if habit.currency == "player":
+            excess = _TRADED * excess + (1 - _TRADED) * max(gap - error - extreme, 0.0)
+        return against, excess
 
     def _is_shared(self, name: str, group: str) -> bool:
         if len(GROUPS[group]) == 1 or HABITS[name].who == "team":
@@ -224,7 +235,7 @@ class Comparison:
         return counts[gaps[players] / gaps[_GROUP_NAMES.index(group)] < 0.5].sum() <= _SHARED * counts.sum()
 
     def _goals(self, name: str, group: str, excess: float, share: float = 1.0) -> float:
-        """What a difference brings in a match. `share` is its part of the whole distance from the typical."""
+        """What a difference brings in a match. `share` is how much of the results a choice is held to explain."""
         habit, cell = HABITS[name], (_NAMES.index(name), _GROUP_NAMES.index(group))
         gain = habit.better * excess if habit.better else -abs(excess)
         if habit.currency == "player":
@@ -314,8 +325,12 @@ def _explains(cause: Finding, symptom: Finding) -> bool:
     if then.currency in ("made", "allowed"):
         large = cause.unusual >= _FAR_OUT and abs(cause.goals) >= _PART * abs(symptom.goals)
         return large and first.phase in (then.phase, "both")
-    if first.topic != then.topic:
-        # One who is far too slow or out of place also fails on the ball and in duels.
-        basic = first.topic == "movement" and first.stage < then.stage
-        return basic and cause.unusual >= _FAR_OUT and _within(symptom, cause)
-    return cause.group == symptom.group or (_within(symptom, cause) and cause.unusual >= _FAR_OUT)
+    if cause.unusual < min(symptom.unusual, _EXTREME) / 2:  # A mild habit must not hide a glaring one.
+        return False
+    if first.topic == then.topic and cause.group == symptom.group:
+        return True
+    # One who is far too slow or out of place also fails on the ball and in duels.
+    basic = first.topic in (then.topic, "movement") and first.stage < then.stage
+    # The gap that he leaves makes his team-mates late too.
+    knock_on = first.topic == then.topic == "movement" and first.phase == then.phase and cause.unusual >= _EXTREME
+    return basic and (knock_on or (cause.unusual >= _FAR_OUT and _within(symptom, cause)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from soccerlab.logs import Match
 from soccerlab.logs.handouts import CopiedTables
 from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.passing import ActionPlan, Budget
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import NOBODY, facing_right, player_name
 
 COUNTER_FRAMES = 100  # A goal this soon after winning the ball is a counter-attack.
@@ -83,52 +84,65 @@ def tell_goals(
     openings: list[Opening] | None = None,
 ) -> list[GoalStory]:
     openings = find_openings(match, actions, models, goals_only=True) if openings is None else openings
-    opened = {opening.finish: opening for opening in openings}
-    stories, score, starts = [], match.scores[0].tolist(), possession_starts(match)
-    frames, fresh, losses = actions.frame.to_numpy(), fresh_starts(match), match.losses
-    for goal in actions[actions.result.isin(["goal", "own_goal"])].itertuples():
+    opened = {opening.finish: opening for opening in openings if opening.goal}
+    stories, score, starts, fresh = [], match.scores[0].tolist(), possession_starts(match), fresh_starts(match)
+    # Plain arrays, since a match has many goals and each step of pandas takes about a millisecond.
+    columns, losses, touches = _arrays(actions), _arrays(match.losses), _arrays(match.touches)
+    frames = columns["frame"]
+    for number, opening in opened.items():
+        goal, side = _row(columns, number), opening.side
         own_goal = goal.result == "own_goal"
-        side = 1 - goal.side if own_goal else goal.side
         score[side] += 1
         since = int(starts[goal.frame])
         if match.side_in_possession[goal.frame] != side and since and match.side_in_possession[since - 1] == side:
             since = int(starts[since - 1])  # The defenders had only just got to the ball.
         first = max(since, goal.frame - LEAD_UP_FRAMES, fresh[goal.frame])
-        lost = losses[(losses.side != side) & losses.frame.between(max(first - 1, fresh[goal.frame]), goal.frame)]
-        chosen = (frames >= first) & (frames <= goal.frame) | actions.index.isin(lost.action)
-        lead_up = actions[chosen]
-        frames_of_values = lead_up[["value_from", "value_to"]].to_numpy().T.ravel()
-        chances = value_timeline(match, frames_of_values, models=models)[:, side].reshape(2, -1)
-        chances[:, (lead_up.value_to > match.play_ends[goal.frame]) & (lead_up.index != goal.Index)] = np.nan
-        lead_up = lead_up.assign(chance_from=chances[0], chance_to=np.where(lead_up.index == goal.Index, 1, chances[1]))
-        jump = _jump(lead_up, goal.Index)
-        loss = next(actions.loc[lost.action[lost.action >= 0]].itertuples(), None)
-        better = _better_choice(match, loss, models) if better_choices and loss else None
-        won_in_this_play = (lost.winner != NOBODY) & (match.play_ends[lost.frame] >= goal.frame)
-        quick = (won_in_this_play & (lost.frame >= goal.frame - COUNTER_FRAMES)).any()
+        lost = (losses["side"] != side) & (losses["frame"] >= max(first - 1, fresh[goal.frame]))
+        lost &= losses["frame"] <= goal.frame
+        lost_with = losses["action"][lost & (losses["action"] >= 0)]
+        rows = np.union1d(np.flatnonzero((frames >= first) & (frames <= goal.frame)), lost_with)
+        measured = np.concatenate([columns["value_from"][rows], columns["value_to"][rows]])
+        chances = value_timeline(match, measured, models=models)[:, side].reshape(2, -1)
+        chances[:, (columns["value_to"][rows] > match.play_ends[goal.frame]) & (rows != number)] = np.nan
+        chances[1, rows == number] = 1.0
+        lead_up = actions.take(rows).assign(chance_from=chances[0], chance_to=chances[1])
+        rank = _jump(chances, columns["type"][rows], rows == number)
+        jump = (int(rows[rank]), int(frames[rows[rank]]), *chances[:, rank].tolist())
+        better = None
+        if better_choices and len(lost_with):
+            better = _better_choice(match, _row(columns, lost_with[0]), touches, models)
+        won_in_this_play = lost & (losses["winner"] != NOBODY) & (match.play_ends[losses["frame"]] >= goal.frame)
+        quick = (won_in_this_play & (losses["frame"] >= goal.frame - COUNTER_FRAMES)).any()
         origin = "set play" if pd.notna(goal.set_play) and not own_goal else "counter-attack" if quick else "build-up"
-        opening = opened[goal.Index]
-        sentence = _sentence(goal, origin, opening, int(actions.player.at[opening.action]), better)
+        sentence = _sentence(goal, origin, opening, int(columns["player"][opening.action]), better)
         stories.append(
             GoalStory(
                 *(goal.frame, goal.cycle, side, goal.player, own_goal, (score[0], score[1]), origin, lead_up),
-                *(jump.Index, jump.frame, jump.chance_from, jump.chance_to, better, sentence, opening),
+                *(*jump, better, sentence, opening),
             )
         )
     return stories
 
 
-def _jump(lead_up: pd.DataFrame, goal: int) -> Any:
+def _arrays(table: pd.DataFrame) -> dict[str, np.ndarray]:
+    return {str(name): column.to_numpy() for name, column in table.items()}
+
+
+def _row(columns: dict[str, np.ndarray], number: int) -> Any:
+    return SimpleNamespace(**{name: values.item(number) for name, values in columns.items()})
+
+
+def _jump(chances: Floats, types: np.ndarray, is_goal: Bools) -> int:
     """The scoring kick always ends at 1, and a won ball repeats the kick that lost it: others go first."""
-    rises = np.nan_to_num(lead_up.chance_to - lead_up.chance_from) - 1e-6 * lead_up.type.isin(CHALLENGES).to_numpy()
-    best = np.where(lead_up.index == goal, _LEAST_JUMP, rises).argmax()
-    return next(lead_up.iloc[[best]].itertuples())
+    rises = np.nan_to_num(chances[1] - chances[0]) - 1e-6 * np.isin(types, CHALLENGES)
+    return int(np.where(is_goal, _LEAST_JUMP, rises).argmax())
 
 
-def _better_choice(match: Match, loss: Any, models: Models) -> BetterChoice | None:
-    touches, planner = match.touches, planner_with(models)
-    his = touches[(touches.player == loss.player) & touches.frame.between(loss.frame, loss.end_frame)]
-    for kick in his[(his.kind == "kick") & ~his.contested & his.vx.notna()].tail(1).itertuples():
+def _better_choice(match: Match, loss: Any, touches: dict[str, np.ndarray], models: Models) -> BetterChoice | None:
+    his = (touches["player"] == loss.player) & (touches["frame"] >= loss.frame) & (touches["frame"] <= loss.end_frame)
+    his &= (touches["kind"] == "kick") & ~touches["contested"] & ~np.isnan(touches["vx"])
+    planner = planner_with(models)
+    for kick in (_row(touches, number) for number in np.flatnonzero(his)[-1:]):
         if scene := kick_scene(match, kick.frame, kick.player):
             dribbled = loss.type == "dribble"
             played = planner.rate(scene, (kick.vx, kick.vy), "dribble" if dribbled else "pass")

@@ -32,7 +32,7 @@ _SHIFTS = 0.3  # and across
 _USUAL_BALL = 15.0  # m into the defenders' half: the ball's place for which depths are given
 _MOVING, _RUNNING = 0.2, 0.4  # m/cycle
 _SPRINTS = 0.998  # the quantile of his steps that is his top speed
-_LONG_ENOUGH = 100  # frames of open play, for him to have sprinted in them
+_SPRINT_WINDOW = 900  # frames of open play for each top speed; in fewer he may have had no cause to sprint
 _LONGEST_REACTION = 6  # cycles
 _NEARBY = 4.0  # m
 _DUEL = 2.0  # m from the ball
@@ -148,11 +148,7 @@ def _shift(frames: Ints, y: Floats, ball_y: Floats) -> Samples:
 def _of_sprints(match: Match, steps: Floats, actions: dict[str, np.ndarray]) -> dict[str, Samples]:
     frames = np.flatnonzero(~np.isnan(steps).all(axis=1))
     sprints = np.nan_to_num(steps + np.roll(steps, 1, axis=0) + np.roll(steps, 2, axis=0)) / 3  # One step is noisy.
-    parts = [
-        part
-        for part in np.split(frames, np.flatnonzero(np.diff(stretches(match, frames))) + 1)
-        if len(part) >= _LONG_ENOUGH
-    ]
+    parts = np.array_split(frames, max(round(len(frames) / _SPRINT_WINDOW), 1)) * (2 * len(frames) >= _SPRINT_WINDOW)
     fastest = np.full((len(parts), PLAYERS), np.nan)
     for row, part in zip(fastest, parts, strict=True):
         rank = int(_SPRINTS * len(part))

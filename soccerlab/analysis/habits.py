@@ -63,7 +63,7 @@ _RUNNING = {
                            "get{s} back quickly", "{is} slow to get back behind the ball", 1, 0.06,
                            "movement", MEANS, "player", "outfield", 1.5),
     "reaction": Habit("Time to start running after a pass to the space nearby", "cycles", "react{s} late to passes",
-                      "react{s} early to passes", -1, 0.4, "movement", MEANS, "player", "outfield", 8.0, "both"),
+                      "react{s} early to passes", -1, 0.4, "movement", MEANS, "player", "outfield", 12.0, "both"),
 }
 _PLACES = {
     "depth_defending": _place("Distance from the own goal line without the ball",

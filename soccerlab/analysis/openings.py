@@ -104,7 +104,7 @@ def _rows(match: Match, actions: pd.DataFrame, models: Models) -> list[Any]:
     frames, places = np.unique(actions[["value_from", "value_to"]].to_numpy().T, return_inverse=True)
     before, after = np.nan_to_num(value_timeline(match, frames, models=models))[places.reshape(2, -1), side]
     names = ("frame", "end_frame", "player", "receiver", "type", "result", "at_goal", "lost")
-    through = (pass_kinds(match) == "through").reindex(actions.index, fill_value=False)
+    through = (actions.kind if "kind" in actions else pass_kinds(match).reindex(actions.index)) == "through"
     more = {"attackers": side, "before": before, "after": after, "through": through}
     return list(pd.DataFrame({name: actions[name] for name in names} | more).itertuples())
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -109,8 +110,9 @@ def best_posts(attacks: pd.DataFrame, count: int = 4) -> pd.DataFrame:
     spots = np.mgrid[0 : pitch.HALF_LENGTH, -pitch.HALF_WIDTH : pitch.HALF_WIDTH + 1].reshape(2, -1).T
     spots = spots[np.hypot(*(spots - (pitch.HALF_LENGTH, 0)).T).argsort(kind="stable")]  # Ties go goalwards.
     passed = np.zeros((len(attacks), len(spots)), dtype=bool)
+    near = KDTree(spots).query_ball_point
     for row, approach in zip(passed, attacks.approach, strict=True):
-        row[:] = KDTree(approach).query(spots, distance_upper_bound=GUARD_RADIUS)[0] <= GUARD_RADIUS
+        row[list(chain.from_iterable(near(approach, GUARD_RADIUS)))] = True
     posts: list[tuple[float, float, int]] = []
     while len(posts) < count and passed.any():
         best = passed.sum(axis=0).argmax()

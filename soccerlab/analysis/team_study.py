@@ -19,7 +19,7 @@ from soccerlab.analysis.counts import MatchCounts, count_match, detailed_actions
 from soccerlab.analysis.findings import Finding, find, finding_table
 from soccerlab.analysis.goals import PLAN_STEPS, GoalStory, tell_goals
 from soccerlab.analysis.openings import OPENINGS, Opening, find_openings, opening_table
-from soccerlab.analysis.passes import PASS_KINDS, kick_scene, passes_of, planner_with, reviewed
+from soccerlab.analysis.passes import PASS_KINDS, kick_scene, planner_with, reviewed
 from soccerlab.analysis.scouting import (
     TeamProfile,
     attacks_of,
@@ -34,6 +34,7 @@ from soccerlab.analysis.stats import PLAYER_KEYS, player_sums, player_table, tea
 from soccerlab.analysis.tallies import Tally, rough_timeline, tally_match
 from soccerlab.logs import Match, MatchSources
 from soccerlab.logs.handouts import CopiedTables
+from soccerlab.logs.plays import PASS_TYPES
 from soccerlab.models import Models
 from soccerlab.passing import Budget
 from soccerlab.world.numeric import Floats, Singles
@@ -310,15 +311,19 @@ def _attempts(name: str, actions: pd.DataFrame, side: int) -> pd.DataFrame:
 
 def _lost_passes(match: Match, actions: pd.DataFrame, sides: tuple[int, ...]) -> list[dict[str, Any]]:
     """The costliest, each with its `scene`."""
-    passes = passes_of(match).assign(match=Path(match.source).name).join(-actions.value_added.rename("cost"))
-    lost = passes[passes.lost & ~passes.kept & passes.side.isin(sides) & passes.vx.notna()]
-    rows = lost.nlargest(2 * MISSES_SHOWN, "cost").to_dict("records")
-    return [row | {"scene": scene} for row in rows if (scene := kick_scene(match, row["frame"], row["player"]))]
+    failed = actions.type.isin(PASS_TYPES) & ~actions.result.isin(["success", "goal"])
+    lost = actions[failed & actions.lost & actions.side.isin(sides) & actions.vx.notna()]
+    rows, about = lost.nsmallest(2 * MISSES_SHOWN, "value_added").to_dict("records"), {"match": Path(match.source).name}
+    return [
+        row | about | {"kept": False, "scene": scene}
+        for row in rows
+        if (scene := kick_scene(match, row["frame"], row["player"]))
+    ]
 
 
 def _worst_misses(lost: list[dict[str, Any]], models: Models) -> list[dict[str, Any]]:
     planner, misses = planner_with(models), []
-    for row in sorted(lost, key=lambda row: -row["cost"])[:_MISSES_PLANNED]:
+    for row in sorted(lost, key=lambda row: row["value_added"])[:_MISSES_PLANNED]:
         played, best = (
             planner.rate(row["scene"], (row["vx"], row["vy"])),
             planner(row["scene"], Budget(steps=PLAN_STEPS)),

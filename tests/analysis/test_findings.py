@@ -233,6 +233,11 @@ def test_a_cause_stands_above_its_symptoms_and_takes_their_price():
     assert first.goals <= min(each.goals for each in first.symptoms) < 0
 
 
+def test_a_mild_habit_of_the_team_does_not_hide_one_players_flaw():
+    found = find(usual(top_speed=(ALL, -0.2), depth_defending=(BACK, 20)), [])
+    assert {("top_speed", ()), ("depth_defending", (4,))} <= {(each.habit, each.shirts) for each in found}
+
+
 def test_a_choice_on_the_ball_is_a_weakness_only_by_its_results():
     soft = {"pass_speed": (MIDFIELDER, -1.2)}
     assert find(usual(**soft, losses=(MIDFIELDER, 0.4)), [])[0].headline().endswith("hits his passes softly.")
@@ -267,6 +272,12 @@ def test_a_team_within_the_usual_range_may_still_differ_from_its_opponents():
     finding = find(team, opponents, wide)[0]
     assert (finding.habit, finding.against) == ("pressing", "opponents")
     assert f": {finding.value:.1f} m." in finding.evidence and f"matches {finding.opponents:.1f} m." in finding.evidence
+
+
+def test_a_way_of_conceding_costs_less_where_the_opponents_share_it():
+    team = usual(allowed_dribble=(KEEPER, 0.6))  # A team's samples stand in its first column.
+    alone, shared = (find(team, opponents)[0] for opponents in (usual(seed=1), team))
+    assert alone.habit == shared.habit == "allowed_dribble" and alone.goals == pytest.approx(4 * shared.goals)
 
 
 def test_a_back_who_stays_upfield_is_named_with_moments_that_show_him_there():
