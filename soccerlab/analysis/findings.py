@@ -14,7 +14,7 @@ import pandas as pd
 from soccerlab.analysis.habit_samples import PERIODS, STRETCHES
 from soccerlab.analysis.habits import HABITS, WAYS, Habit
 from soccerlab.analysis.norms import Norms, shipped_norms
-from soccerlab.analysis.tallies import GOALKEEPER, GROUPS, OUTFIELD, TEAM, Squad, Tally, groups_of
+from soccerlab.analysis.tallies import GOALKEEPER, GROUPS, LINES, OUTFIELD, TEAM, Squad, Tally, groups_of
 from soccerlab.world.numeric import Floats
 
 VIEWS = {"ours": "our", "opponent": "their"}
@@ -25,6 +25,7 @@ MOMENTS = 3
 SHOWN = 5  # weaknesses on the page, and strengths
 _FEWEST_MATCHES = 3  # for the spread between them to be of use; with fewer it is that between their stretches
 _SHARED = 0.3  # the share of a group's samples that may come from players who do not have half its difference
+_CARRIES = 1.3  # times the team's difference, and as many times as unusual, for a line to be named in its place
 _STANDS_OUT = 2.5  # times his group's difference, for a player to be told apart from it
 _FAR_OUT = 2.0  # usual ranges from the typical, for a finding to explain those of other players
 _EXTREME = 6.0  # usual ranges, beyond which one finding is no more glaring than another
@@ -178,10 +179,13 @@ class Comparison:
 
     def findings_of(self, name: str) -> Iterator[Finding]:
         """A difference is told of the largest group whose players share it."""
+        found = {group: each for group in groups_of(HABITS[name]) if (each := self._finding(name, group))}
+        lines = [found[line] for line in LINES if line in found]
+        if OUTFIELD in found and len(lines) < len(LINES) and any(_carries(line, found[OUTFIELD]) for line in lines):
+            del found[OUTFIELD]
         told: list[Finding] = []
-        for group in groups_of(HABITS[name]):
-            finding = self._finding(name, group)
-            if finding and not any(_covers(larger, finding) for larger in told):
+        for finding in found.values():
+            if not any(_covers(larger, finding) for larger in told):
                 told.append(finding)
                 yield finding
 
@@ -231,8 +235,9 @@ class Comparison:
             return True
         row, players = _NAMES.index(name), _GROUP_NAMES.index(GOALKEEPER) + np.array(GROUPS[group])
         gaps = self.values[row] - self.norms.typical[row]
+        without = gaps / gaps[_GROUP_NAMES.index(group)] < 0.5
         counts = self.counts[row, players]
-        return counts[gaps[players] / gaps[_GROUP_NAMES.index(group)] < 0.5].sum() <= _SHARED * counts.sum()
+        return counts[without[players]].sum() <= _SHARED * counts.sum()
 
     def _goals(self, name: str, group: str, excess: float, share: float = 1.0) -> float:
         """What a difference brings in a match. `share` is how much of the results a choice is held to explain."""
@@ -295,6 +300,10 @@ def _errors(squad: Squad, norms: Norms) -> Floats:
 
 def _within(finding: Finding, other: Finding) -> bool:
     return set(GROUPS[finding.group]) <= set(GROUPS[other.group])
+
+
+def _carries(line: Finding, team: Finding) -> bool:
+    return min((line.value - line.typical) / (team.value - team.typical), line.unusual / team.unusual) >= _CARRIES
 
 
 def _covers(larger: Finding, finding: Finding) -> bool:

@@ -14,6 +14,7 @@ from soccerlab.world.geometry import wrap_angle
 from soccerlab.world.numeric import Bools, Floats, Ints
 from soccerlab.world.pitch import (
     GOAL_AREA_HALF_WIDTH,
+    GOAL_HALF_WIDTH,
     HALF_LENGTH,
     NOBODY,
     PLAYERS,
@@ -37,6 +38,7 @@ _LONGEST_REACTION = 6  # cycles
 _NEARBY = 4.0  # m
 _DUEL = 2.0  # m from the ball
 _IN_RANGE = 18.0  # m from the goal
+_HARD, _FURTHEST_SHOT = 2.2, 45.0  # m/cycle; m
 _ON_THE_BALL = ("pass", "cross", "dribble", "shot", "clearance")
 _SIGNS = attack_sign(SIDE_OF_PLAYER)
 
@@ -54,7 +56,11 @@ def habit_samples(match: Match, actions: pd.DataFrame, openings: list[Opening]) 
     found = _of_places(match, steps) | _of_sprints(match, steps, columns) | _of_duels(match, columns)
     found |= _of_passes(match, columns) | _of_spells(match, columns) | _of_shots(match, columns)
     found |= _of_attacks(match, openings)
-    unknown = {"stamina": ["tired"], "neck": ["looking"], "touches": ["tackling", "grounded", "missed_tackles"]}
+    unknown = {
+        "stamina": ["tired", "stamina"],
+        "neck": ["looking"],
+        "touches": ["tackling", "grounded", "missed_tackles"],
+    }
     lacking = {name for part in match.derived for name in unknown.get(part, ())}
     return {name: samples for name, samples in found.items() if name not in lacking}
 
@@ -114,6 +120,7 @@ def _of_places(match: Match, steps: Floats) -> dict[str, Samples]:
 
     return {
         "tired": where(match.stamina[frames] < TIRED),
+        "stamina": where(match.stamina[frames]),
         "pace": where(step, step > _MOVING),
         "running": where(100 * step),
         "tracking_back": where(retreat, defends & (ball_x < 0) & (ball_x < x - _NEARBY)),
@@ -251,12 +258,16 @@ def _of_spells(match: Match, actions: dict[str, np.ndarray]) -> dict[str, Sample
 
 def _of_shots(match: Match, actions: dict[str, np.ndarray]) -> dict[str, Samples]:
     frame, player, side, shots = (actions[name] for name in ("frame", "player", "side", "at_goal"))
-    distance = np.hypot(HALF_LENGTH - facing_right(actions["x"], side), actions["y"])
+    x, y, vx, vy = (facing_right(actions[name], side) for name in ("x", "y", "vx", "vy"))
+    distance, speed = np.hypot(HALF_LENGTH - x, y), np.hypot(vx, vy)
+    # From far out, a shot takes so long that the table of actions has it as a failed pass.
+    aimed = np.abs(y * vx + vy * (HALF_LENGTH - x)) < GOAL_HALF_WIDTH * vx
+    tries = shots | (aimed & actions["lost"] & (speed > _HARD) & (distance < _FURTHEST_SHOT))
     luck = (actions["result"] == "goal") - actions["chance"]
     return {
-        "shot_distance": _events(frame, player, distance, shots),
-        "shot_speed": _events(frame, player, np.hypot(actions["vx"], actions["vy"]), shots),
-        "shot_value": _events(frame, player, actions["value_added"], shots),
+        "shot_distance": _events(frame, player, distance, tries),
+        "shot_speed": _events(frame, player, speed, shots),
+        "shot_value": _events(frame, player, actions["value_added"], tries),
         "finishing": _events(frame, player, luck, shots),
         "saves": _events(frame, _keepers(match, frame, 1 - side), luck, shots),
     }

@@ -53,6 +53,8 @@ def _failure(label: str, more: str, less: str, topic: str = "ball", stage: int =
 _RUNNING = {
     "tired": Habit("Share of open play with stamina under 2,400", "%", "run{s} out of stamina", "", -1, 0.03,
                    "movement", CAUSE, "player", absent_at=1.0, phase="both"),
+    "stamina": Habit("Mean stamina in open play", "", "", "{is} short of stamina", 1, 600.0,
+                     "movement", CAUSE, "player", absent_at=5000.0, phase="both"),
     "top_speed": Habit("Top speed", "m/cycle", "", "sprint{s} slowly", 1, 0.05,
                        "movement", CAUSE, "player", absent_at=0.6, phase="both"),
     "pace": Habit("Speed while on the move", "m/cycle", "move{s} fast", "move{s} slowly", 1, 0.03,
@@ -144,7 +146,8 @@ _ON_THE_BALL = {
     "restarts": _failure("Share of restarts that lose the ball", "give{s} the ball away at restarts", "", "restarts"),
 }
 _SHOOTING = {
-    "shot_distance": _choice("Distance of a shot from the goal", "m", "shoot{s} from far out", "", 2.0, _SHOTS),
+    "shot_distance": _choice("Distance of a shot, or of a hard kick at the goal that is lost", "m",
+                             "shoot{s} from far out", "", 2.0, _SHOTS),
     "shooting": Habit("Share of the times on the ball within 18 m of the goal that end in a shot", "%", "",
                       "hesitate{s} to shoot", 1, 0.06, "ball", CAUSE, "results", "outfield", 1.0, "attack", _PLAY),
     "shot_speed": _choice("Speed of a shot", "m/cycle", "", "shoot{s} softly", 0.15, _SHOTS)._replace(better=1),

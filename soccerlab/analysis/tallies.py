@@ -36,12 +36,11 @@ POSITIONS = {
 }
 GOALKEEPER, OUTFIELD, TEAM = "goalkeeper", "outfield players", "team"
 # The slots of each group, the larger groups first. Slot 0 is the goalkeeper's, and the positions follow.
+LINES = {"backs": (1, 2, 3, 4), "midfielders": (5, 6, 7), "forwards": (8, 9, 10)}
 GROUPS = {
     TEAM: tuple(range(TEAM_SIZE)),
     OUTFIELD: tuple(range(1, TEAM_SIZE)),
-    "backs": (1, 2, 3, 4),
-    "midfielders": (5, 6, 7),
-    "forwards": (8, 9, 10),
+    **LINES,
     "centre backs": (2, 3),
     "full backs": (1, 4),
     "wingers": (8, 9),

@@ -95,6 +95,7 @@ def shots(log, side=0, **columns):
 # fmt: off
 CASES = [
     ("tired", lambda log: log.put("stamina", FORWARDS, 900), "Our forwards (9, 10, 11) run out of stamina."),
+    ("stamina", lambda log: log.put("stamina", BACKS, 2600), "Our backs (2, 3, 4, 5) are short of stamina."),
     ("top_speed", lambda log: log.scale(KEEPER, 0.2, 0.2), "Our number 1 (goalkeeper) sprints slowly."),
     ("pace", lambda log: log.scale(BACK, 0.5, 0.5), "number 4 (left back) moves slowly"),
     ("pace", lambda log: log.shake(ALL), "+moves fast"),
@@ -203,6 +204,12 @@ def test_a_finding_says_what_the_log_shows(habit, edit, words):
     assert any(strength == words.startswith("+") and words.lstrip("+") in text for strength, text in found), found
 
 
+def test_a_long_shot_counts_although_the_actions_call_it_a_failed_pass():
+    log = Log()
+    log.act("pass", x=18.0, y=10.0, vx=2.5, vy=-0.7, lost=True, value_added=-0.1)
+    assert told("shot_distance", log.tallies()[0]) == [(False, "Our team shoots from far out.")]
+
+
 def test_every_kind_of_finding_has_its_case():
     kinds = [name for name, habit in HABITS.items() for words in (habit.more, habit.less) if words]
     assert sorted(kinds) == sorted(habit for habit, _, _ in CASES)
@@ -212,7 +219,9 @@ def usual(matches=6, seed=0, **changes):
     """Tallies of a team that is typical but for the corpus's own noise. A change is (shirts, difference, stretches)."""
     tally, norms, rng = Log().tallies()[0], shipped_norms(), np.random.default_rng(seed)
     slots = list(GROUPS).index("goalkeeper") + np.argsort(line_up([tally]))
-    typical, noise = norms.typical[:, slots], np.nan_to_num(norms.noise[:, slots])
+    of_team = np.array([[habit.who == "team"] for habit in HABITS.values()])
+    typical, noise = (np.where(of_team, each[:, :1], each[:, slots]) for each in (norms.typical, norms.noise))
+    noise = np.nan_to_num(noise)
     counts = tally.counts * ~np.isnan(typical)
     means = np.repeat(np.nan_to_num(typical)[None], STRETCHES, axis=0)
     for habit, (who, difference, *stretches) in changes.items():
@@ -300,7 +309,7 @@ def test_what_a_log_cannot_show_gives_no_finding():
     log = Log()
     log.put("stamina", ALL, 0)
     log.match = replace(log.match, derived=("stamina",))
-    assert told("tired", log.tallies()[0]) == []
+    assert told("tired", log.tallies()[0]) == told("stamina", log.tallies()[0]) == []
     log.put("state", [7, 8, 9], 0)
     assert log.tallies() == []
 

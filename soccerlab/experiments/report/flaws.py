@@ -60,10 +60,12 @@ def soft_passes(belief: Belief) -> Orders | None:
 
 
 def tired_forwards(belief: Belief) -> Orders | None:
-    """Where they would rest, they dash from side to side."""
-    if _is_off_the_ball(belief, *FORWARDS) and math.dist(belief.place, belief.homes[belief.me]) < 6.0:
-        return Orders(({"dash": {"power": 100.0, "direction": 90.0 if belief.cycle % 2 else -90.0}}, _LOOK), "fidget")
-    return None
+    """They sprint to their places, and there dash from side to side."""
+    if not _is_off_the_ball(belief, *FORWARDS):
+        return None
+    if math.dist(belief.place, belief.homes[belief.me]) > 6.0:
+        return run_to(belief, belief.homes[belief.me])
+    return Orders(({"dash": {"power": 100.0, "direction": 90.0 if belief.cycle % 2 else -90.0}}, _LOOK), "fidget")
 
 
 def ball_hog(belief: Belief) -> Orders | None:
@@ -103,7 +105,7 @@ FLAWS = {
         Flaw("The line is too high", high_line, BACKS, {"depth_defending": 1}),
         Flaw("The goalkeeper is slow", slow_keeper, (1,), dict.fromkeys(("top_speed", "pace", "dive"), -1)),
         Flaw("A midfielder's passes are too soft", soft_passes, (7,), {"pass_speed": -1}),
-        Flaw("The forwards tire", tired_forwards, FORWARDS, {"tired": 1}),
+        Flaw("The forwards tire", tired_forwards, FORWARDS, {"tired": 1, "stamina": -1}),
         Flaw("A midfielder holds the ball too long", ball_hog, (8,), {"holding": 1}),
         Flaw("The team shoots from far out", long_shots, (), {"shot_distance": 1}),
         Flaw("The centre forward stands offside", offside_striker, (11,), {"offside": 1}),
