@@ -140,10 +140,11 @@ def _jump(chances: Floats, types: np.ndarray, is_goal: Bools) -> int:
 
 def _better_choice(match: Match, loss: Any, touches: dict[str, np.ndarray], models: Models) -> BetterChoice | None:
     his = (touches["player"] == loss.player) & (touches["frame"] >= loss.frame) & (touches["frame"] <= loss.end_frame)
-    his &= (touches["kind"] == "kick") & ~touches["contested"] & ~np.isnan(touches["vx"])
     planner = planner_with(models)
     for kick in (_row(touches, number) for number in np.flatnonzero(his)[-1:]):
-        if scene := kick_scene(match, kick.frame, kick.player):
+        # If his last touch was a duel, the kick before it had kept the ball in his reach, and is not what lost it.
+        alone = kick.kind == "kick" and not kick.contested and not np.isnan(kick.vx)
+        if alone and (scene := kick_scene(match, kick.frame, kick.player)):
             dribbled = loss.type == "dribble"
             played = planner.rate(scene, (kick.vx, kick.vy), "dribble" if dribbled else "pass")
             if dribbled and played.receiver != kick.player:  # The planner cannot read it as what he did.

@@ -27,7 +27,7 @@ LOGS_VARIABLE = "SOCCERLAB_FLAW_LOGS"
 SOUND, OPPONENT = "host", "helios"
 SERIES = {SOUND: 2 * MATCHES} | dict.fromkeys(FLAWS, MATCHES)
 _UNUSUAL_GROUPS = ("formation", "small")
-_MINUTES_A_MATCH = 2.5  # of processor time
+_MINUTES_A_MATCH = 5  # of processor time
 
 
 def norms(run: Run) -> Tables:
