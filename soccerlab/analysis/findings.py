@@ -18,7 +18,8 @@ from soccerlab.analysis.tallies import GOALKEEPER, GROUPS, LINES, OUTFIELD, TEAM
 from soccerlab.world.numeric import Floats
 
 VIEWS = {"ours": "our", "opponent": "their"}
-CLEAR = {"team": 3.25, "players": 4.5}  # standard errors; more for players, among whom luck has more to choose from
+# Standard errors. The more there are of a kind of habit, the more luck has to choose from.
+CLEAR = {"attacks": 2.5, "team": 3.25, "players": 4.5}
 FEWEST_EVENTS = 5
 LEAST_GOALS = 0.002  # a match
 MOMENTS = 3
@@ -193,8 +194,10 @@ class Comparison:
         habit, cell = HABITS[name], (_NAMES.index(name), _GROUP_NAMES.index(group))
         value, error, count = self.values[cell], self.errors[cell], self.counts[cell]
         low, typical, high = self.norms.low[cell], self.norms.typical[cell], self.norms.high[cell]
-        gap, clear = value - typical, CLEAR["team" if group in (TEAM, OUTFIELD) else "players"]
-        if not (count >= FEWEST_EVENTS and abs(gap) >= max(habit.step, clear * error)):
+        of_attacks = habit.currency in ("made", "allowed")
+        clear = CLEAR["attacks" if of_attacks else "team" if group in (TEAM, OUTFIELD) else "players"]
+        gap, events = value - typical, round(value * count, 3) if of_attacks else count
+        if not (events >= FEWEST_EVENTS and abs(gap) >= max(habit.step, clear * error)):
             return None
         if not (habit.more if gap > 0 else habit.less) or not self._is_shared(name, group):
             return None

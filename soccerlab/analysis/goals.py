@@ -107,7 +107,7 @@ def tell_goals(
         chances[1, rows == number] = 1.0
         lead_up = actions.take(rows).assign(chance_from=chances[0], chance_to=chances[1])
         rank = _jump(chances, columns["type"][rows], rows == number)
-        jump = (int(rows[rank]), int(frames[rows[rank]]), *chances[:, rank].tolist())
+        jump = int(rows[rank]), int(frames[rows[rank]]), float(chances[0, rank]), float(chances[1, rank])
         better = None
         if better_choices and len(lost_with):
             better = _better_choice(match, _row(columns, lost_with[0]), touches, models)

@@ -172,8 +172,8 @@ def _of_sprints(match: Match, steps: Floats, actions: dict[str, np.ndarray]) -> 
     shots = actions["on_target"] & (actions["end_frame"] - frame > 2)
     keepers = _keepers(match, frame, 1 - side)
     dives = np.full(len(frame), np.nan)
-    for row in np.flatnonzero(shots):
-        dives[row] = np.nan_to_num(steps[frame[row] + 1 : actions["end_frame"][row] - 1, keepers[row]]).mean()
+    for shot in np.flatnonzero(shots):
+        dives[shot] = np.nan_to_num(steps[frame[shot] + 1 : actions["end_frame"][shot] - 1, keepers[shot]]).mean()
     return {
         "top_speed": Samples(np.array([part[len(part) // 2] for part in parts], int), fastest),
         "reaction": _events(starts, runners, waits, gaps > _NEARBY),

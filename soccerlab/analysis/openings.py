@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -131,14 +131,16 @@ def _finishes(match: Match, rows: list[Any]) -> Iterator[Any]:
         best = max(spell, key=lambda row: (_is_goal(row), row.at_goal, _peak(row)))
         if not _is_goal(best) and (best.at_goal or _peak(best) >= DANGEROUS):
             found.append(best)
-    for row, then in pairwise([*sorted(found, key=lambda row: row.Index), None]):
+    found.sort(key=lambda row: row.Index)
+    for row, then in zip_longest(found, found[1:]):
         goes_on = then and then.attackers == row.attackers and then.frame <= match.play_ends[row.frame]
         if _is_goal(row) or not (goes_on and then.frame - row.end_frame <= _REBOUND_FRAMES):
             yield row
 
 
 def _opening(match: Match, rows: list[Any], finish: Any, models: Models) -> Opening:
-    side, recent = finish.attackers, []
+    side = finish.attackers
+    recent: list[Any] = []
     for row in reversed(rows[: finish.Index]):
         if row.end_frame < finish.frame - LEAD_UP_FRAMES or match.coming_play_ends[row.frame] < finish.frame:
             break

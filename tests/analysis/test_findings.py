@@ -14,9 +14,9 @@ from soccerlab.analysis.habit_samples import STRETCHES
 from soccerlab.analysis.norms import shipped_norms
 from soccerlab.analysis.openings import find_openings
 from soccerlab.analysis.tallies import GROUPS, Squad, line_up, rough_timeline, tallies_of, tally_match
-from soccerlab.data import held_out_matches
+from soccerlab.data import corpus_match, held_out_matches
 from soccerlab.experiments.report.flaws import FLAWS
-from soccerlab.experiments.report.scores import planted_row, repeating_table
+from soccerlab.experiments.report.scores import planted_row, repeating_summary, repeating_table
 from soccerlab.logs import flags
 from soccerlab.models import SHIPPED_MODELS
 
@@ -300,6 +300,13 @@ def test_a_back_who_stays_upfield_is_named_with_moments_that_show_him_there():
         assert np.abs(log.ball[log.match.cycle == moment.cycle] - moment.positions[-1]).max(axis=1).min() < 0.1
 
 
+def test_alice_is_known_by_her_through_passes():
+    files = ("023-Alice-HELIOS_base", "024-Alice-Cyrus2D_base")
+    alice, others = zip(*(tallies_of(corpus_match(f"matches/{file}.npz.xz")) for file in files), strict=True)
+    assert find(alice, others)[-1].headline("opponent") == "Their team makes its chances from a through pass."
+    assert find(others[:1], alice[:1])[0].headline() == "Our team concedes chances from a through pass."
+
+
 def test_habits_are_the_same_from_either_end():
     (left, _), (_, turned) = Log().tallies(), tallies_of(turned_match(original()[0]))
     np.testing.assert_allclose(turned.sums, left.sums, rtol=1e-3, atol=1e-2)
@@ -325,3 +332,5 @@ def test_a_planted_flaw_counts_only_if_it_is_named_and_was_not_there_before():
     again, gone = (matches(**upfield) + then for then in (matches(**upfield), matches(depth_defending=(BACK, 9))))
     held = repeating_table({("a", "b"): again, ("c", "d"): gone}).query("report == 0 and habit == 'depth_defending'")
     assert held.held.tolist() == [True, False]
+    summary = repeating_summary(repeating_table({("a", "b"): matches(**upfield) + matches()})).iloc[0]
+    assert (summary.reports, summary.fewest, summary.share) == (2, 0, 0)

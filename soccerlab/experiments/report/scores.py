@@ -15,6 +15,7 @@ from soccerlab.experiments.report.flaws import Flaw
 from soccerlab.intervals import wilson_interval
 
 MATCHES = 6  # behind one report
+_NO_FINDING: Any = (None, None, np.nan, False)
 FIRST = 2  # weaknesses, among which a flaw must be
 
 
@@ -47,21 +48,25 @@ def planted_row(flaw: Flaw, flawed: Sequence[Sides], sound: Sequence[Sides]) -> 
 
 
 def repeating_table(pairings: Mapping[tuple[str, str], Sequence[Sides]], norms: Norms | None = None) -> pd.DataFrame:
-    """For each pairing with twelve matches, the findings on the page for either six, and whether they hold."""
+    """For each pairing with twelve matches, the findings on the page for either six, and whether they hold.
+
+    A report without a finding has an empty row.
+    """
     rows = [
-        (team, opponent, report, finding.habit, finding.group, finding.goals, held)
+        (team, opponent, report, *cells)
         for (team, opponent), matches in pairings.items()
         if len(matches) >= 2 * MATCHES
         for report, (first, other) in enumerate(_both_ways(matches))
-        for finding, held in _held(first, other, norms or shipped_norms())
+        for cells in list(_held(first, other, norms or shipped_norms())) or [_NO_FINDING]
     ]
     return pd.DataFrame(rows, columns=["team", "opponent", "report", "habit", "group", "goals", "held"])
 
 
 def repeating_summary(table: pd.DataFrame) -> pd.DataFrame:
-    reports = table.groupby(["team", "opponent", "report"]).size()
-    counts = {"reports": len(reports), "findings": len(table), "fewest": int(reports.min())}
-    return pd.DataFrame([counts | wilson_interval(int(table.held.sum()), len(table)).columns("share")])
+    reports = table.groupby(["team", "opponent", "report"]).habit.count()
+    findings = int(reports.sum())
+    counts = {"reports": len(reports), "findings": findings, "fewest": int(reports.min())}
+    return pd.DataFrame([counts | wilson_interval(int(table.held.sum()), findings).columns("share")])
 
 
 def _both_ways(matches: Sequence[Sides]) -> tuple[tuple[Sequence[Sides], Sequence[Sides]], ...]:
@@ -69,11 +74,12 @@ def _both_ways(matches: Sequence[Sides]) -> tuple[tuple[Sequence[Sides], Sequenc
     return (first, second), (second, first)
 
 
-def _held(first: Sequence[Sides], other: Sequence[Sides], norms: Norms) -> Iterator[tuple[Finding, bool]]:
+def _held(first: Sequence[Sides], other: Sequence[Sides], norms: Norms) -> Iterator[tuple[str, str, float, bool]]:
     """A finding holds if its difference has the same sign in the other matches, and at least half the size."""
     found = findings_of(first, norms)
     again = Comparison(Squad.of([own for own, _ in other]), Squad.of([them for _, them in other]), norms)
     for finding in (*leading(found, strengths=False), *leading(found, strengths=True)):
         cell = list(HABITS).index(finding.habit), list(GROUPS).index(finding.group)
         reference = finding.typical if finding.against == "corpus" else again.opponents[0][cell]
-        yield finding, bool((again.values[cell] - reference) / (finding.value - finding.reference) >= 0.5)
+        share = (again.values[cell] - reference) / (finding.value - finding.reference)
+        yield finding.habit, finding.group, finding.goals, bool(share >= 0.5)
