@@ -7,7 +7,7 @@ import numpy as np
 from soccerlab.forecast.mixture import situations as columns
 from soccerlab.forecast.mixture.habits import HABITS
 from soccerlab.forecast.mixture.options import NO_GAIN, Options, openings_of, options_of
-from soccerlab.forecast.mixture.race import LONGEST_RACE, lanes
+from soccerlab.forecast.mixture.race import LONGEST_RACE, crowding, lanes
 from soccerlab.forecast.mixture.routes import DESCRIBED, Routes, routes_of
 from soccerlab.forecast.mixture.scales import PLAYER_SCALES, SCENE_SCALES
 from soccerlab.forecast.mixture.situations import Situations
@@ -21,7 +21,6 @@ DRIBBLE_SPEED, SHOT_SPEED = 0.9, 2.3  # m/cycle
 _IS_RIVAL = (np.arange(DESCRIBED) >= TEAM_SIZE).astype(np.float32)[:, None]
 _IS_HOLDER = (np.arange(DESCRIBED) == 0).astype(np.float32)[:, None]
 _TEAM = (np.arange(DESCRIBED) >= TEAM_SIZE).astype(int)
-_OPPONENTS = (1 - _TEAM) * TEAM_SIZE + np.arange(TEAM_SIZE)[:, None]  # (11, DESCRIBED)
 _FORWARD = (8.0 - 16.0 * _IS_RIVAL).astype(np.complex64)  # m
 _AROUND = COMPASS.astype(np.complex64)[:, None]
 _TARGETS = (HALF_LENGTH + np.array([[-6j], [0], [6j]])).astype(np.complex64)
@@ -56,9 +55,8 @@ def _players(view: View, options: Options, middles: np.ndarray) -> dict[str, np.
     meeting = ball.rolled(np.minimum(np.floor(times + 0.5), LONGEST_RACE))
     offsets = np.array([position - point, ball.position - position, meeting - position])
     (away, to_ball, to_meeting), (distance, ball_distance, _) = unit(offsets)
-    to_opponents = view.spots.take(_OPPONENTS, axis=0) - spots
-    apart = np.abs(to_opponents)
-    pressure = np.square(36.0 / (36.0 + apart * apart))
+    (nearest, crowd), push = np.empty((2, *spots.shape), np.float32), np.empty_like(spots)
+    crowding(view.spots, nearest, crowd, push)
     ahead = [
         lanes(view.spots[others], spots[team], _FORWARD[team].repeat(len(point), axis=1), DRIBBLE_SPEED)
         for team, others in ((slice(TEAM_SIZE), slice(TEAM_SIZE, None)), (slice(TEAM_SIZE, None), slice(TEAM_SIZE)))
@@ -84,9 +82,9 @@ def _players(view: View, options: Options, middles: np.ndarray) -> dict[str, np.
         "late": times - ball.control_time,
         "miss": view.misses[:DESCRIBED],
         "meeting": meeting - point,
-        "nearest opponent": apart.min(axis=0, initial=30.0),
-        "crowd": pressure.sum(axis=0),
-        "push": (pressure * to_opponents).sum(axis=0),
+        "nearest opponent": nearest,
+        "crowd": crowd,
+        "push": push,
         "past line": position.real - view.offside_line,
         "offside": position.real > view.offside_line,
         "holder faces him": dot(body[0], away),

@@ -10,7 +10,7 @@ from soccerlab.forecast.mixture.components import Components, components_of, cou
 from soccerlab.forecast.mixture.features import inputs_in
 from soccerlab.forecast.mixture.network import encoded, outputs_of
 from soccerlab.forecast.mixture.situations import Situations
-from soccerlab.forecast.mixture.view import BOTH_WINGS, View, holders_view
+from soccerlab.forecast.mixture.view import BOTH_WINGS, Ball, holders_view
 from soccerlab.learning import Weights
 from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.physics import ServerParams
@@ -34,35 +34,34 @@ class Forecasts:
     def __init__(
         self, networks: Sequence[Weights], situations: Situations, horizons: Ints, band: float = BOTH_WINGS
     ) -> None:
-        view, self.horizons = holders_view(situations), horizons.astype(np.float32)
-        self.ball, self._mixtures = view.ball, self._mixtures_in(networks, view, situations)
+        view, self._count = holders_view(situations, band), len(situations.ball)
+        self.ball, self.horizons = (
+            Ball._make(values[: self._count] for values in view.ball),
+            horizons.astype(np.float32),
+        )
         self.corrected: Floats | None = None  # the `maps` after a correction by the match so far
-        shares = 0.5 - 0.5 * np.abs(view.spots[0].imag) / band
-        self._central = np.flatnonzero(shares > 0.0)
-        self._other_shares, self._other_mixtures = shares[self._central], []
-        if len(self._central):
-            central = situations.take(self._central)
-            self._other_mixtures = self._mixtures_in(networks, holders_view(central, other_wing=True), central)
-
-    def _mixtures_in(self, networks: Sequence[Weights], view: View, situations: Situations) -> list[Components]:
-        inputs = inputs_in(view, situations.facts)
+        self._central = view.cases[self._count :]
+        self._other_shares = 0.5 - 0.5 * np.abs(view.spots[0, self._count :].imag) / band
+        inputs = inputs_in(view, situations.facts[view.cases])
         courses = courses_of(inputs.routes, view.ball, self.horizons[None])
         signs = np.array([view.ball.x_sign, view.ball.y_sign])[..., None, None]
-        mixtures = []
-        for weights in networks:
-            mixtures.append(
-                components_of(outputs_of(weights, *encoded(weights, inputs.players, inputs.scene)), courses)
-            )
-            mixtures[-1].centre[:] *= signs
-        return mixtures
+        self._mixtures = [
+            components_of(outputs_of(weights, *encoded(weights, inputs.players, inputs.scene)), courses)
+            for weights in networks
+        ]
+        for mixture in self._mixtures:
+            mixture.centre[:] *= signs
 
     def _each_network(self, expected: Callable[[Components], Singles]) -> list[Singles]:
         """Something (n, ...) that is linear in a mixture, for each network, with both wings blended."""
-        answers = [expected(mixture) for mixture in self._mixtures]
-        for answer, other in zip(answers, self._other_mixtures, strict=False):
-            shares = self._other_shares.reshape(-1, *(1,) * (answer.ndim - 1))
-            answer[self._central] = (1.0 - shares) * answer[self._central] + shares * expected(other)
-        return answers
+        return [self._blended(expected(mixture)) for mixture in self._mixtures]
+
+    def _blended(self, answers: Singles) -> Singles:
+        own, other = answers[: self._count], answers[self._count :]
+        if len(other):
+            shares = self._other_shares.reshape(-1, *(1,) * (own.ndim - 1))
+            own[self._central] = (1.0 - shares) * own[self._central] + shares * other
+        return own
 
     @cached_property
     def each_map(self) -> list[Singles]:

@@ -1,13 +1,15 @@
 """What the holder can do: how open each team-mate is, and the best place to send him the ball or to dribble to."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.compiler import compiled, kernel
 from soccerlab.forecast.mixture.race import lanes
 from soccerlab.forecast.mixture.situations import ACTIVE, BODY, POSITION, Vectors
-from soccerlab.forecast.mixture.view import COMPASS, View, dot, soft
-from soccerlab.world.numeric import Singles
+from soccerlab.forecast.mixture.view import COMPASS, View
+from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 
 PASS_SPEED = 2.0  # m/cycle, the mean over a pass
@@ -15,9 +17,12 @@ NO_GAIN = -60.0  # m, of an absent player
 
 # The places around a player where he may be sent the ball: metres from him, and points of the compass.
 _PLACES = [(run, point) for run, widest in ((0, 0), (3, 3), (7, 3), (14, 2)) for point in range(-widest, widest + 1)]
-_RUNS = np.array([run for run, _ in _PLACES], np.float32)[:, None, None]
-_HEADINGS = COMPASS[[point for _, point in _PLACES]][:, None, None]
+_RUNS = np.array([run for run, _ in _PLACES], np.float32)
+_HEADINGS = COMPASS[[point for _, point in _PLACES]]
 _OFFSETS = _RUNS * _HEADINGS
+_FARTHEST, _WIDEST = HALF_LENGTH - 2.0, HALF_WIDTH - 1.0  # m, in x and in y
+_FASTEST, _SLOWING, _LONGEST, _LEAST_WAY = np.array([2.5, 45.0, 40.0, 0.1], np.float32)  # m/cycle, cycles, m, m
+_TURN, _HALF, _ONE, _THREE, _RISK = np.array([0.7, 0.5, 1.0, 3.0, 10.0], np.float32)  # to stay in single precision
 _LEADS = np.array([4.0, 12.0], np.float32)[:, None, None, None]  # m: into a player's run, and through the defence
 _LEAD_OFFSETS = _LEADS * np.array([0.8 - 0.6j, 1.0, 0.8 + 0.6j], np.complex64)[:, None, None]
 _OTHERS = ~np.eye(TEAM_SIZE - 1, dtype=bool)[..., None]
@@ -56,32 +61,87 @@ def openings_of(view: View) -> Openings:
 
 def options_of(view: View) -> Options:
     control, spots = view.spots[0], view.spots[:TEAM_SIZE]
-    # In double precision, as stored networks know them: open places often tie but for rounding.
-    exact = _in_bounds(spots + _OFFSETS)
-    places = exact.astype(np.complex64)
-    shifts = places - control
-    lengths = np.abs(shifts) + 0.1
-    turning = 1.0 - 0.7 * dot(view.vectors[BODY, :TEAM_SIZE], _HEADINGS.astype(np.complex64))
-    # As fast as a kick carries that far, but not there before he is.
-    speeds = np.minimum(np.maximum(2.5 - lengths / 45.0, 1.0), lengths / (_RUNS + turning))
-    margins = np.minimum(lanes(view.spots[TEAM_SIZE:], control, shifts, speeds), (40.0 - lengths) / 3.0)
-    safe = 0.5 + 0.25 * soft(margins, 0.3)
-    values = _worth(exact) + 10.0 * np.minimum(margins - 0.5, 0.0)
-    safe[0, 0], values[0, 0] = 0.0, -np.inf  # The holder does not pass to himself.
+    shape = len(_PLACES), *spots.shape
+    shifts, (speeds, longest), worths = (
+        np.empty(shape, np.complex64),
+        np.empty((2, *shape), np.float32),
+        np.empty(shape),
+    )
+    _lay_places(spots, view.vectors[BODY, :TEAM_SIZE], shifts, speeds, longest, worths)
+    margins = np.minimum(lanes(view.spots[TEAM_SIZE:], control, shifts, speeds), longest, out=longest)
+    best = Options(np.empty(spots.shape, np.complex64), *np.zeros((4, *spots.shape), np.float32))
+    _choose_places(spots, speeds, margins, worths, *best)
+    best.gain[1:] -= (8.0 * (view.vectors[POSITION, 1:TEAM_SIZE].real - view.offside_line)).clip(0.0, 20.0)
+    best.gain[view.traits[ACTIVE, :TEAM_SIZE] == 0.0] = NO_GAIN
+    return best
 
-    best = values.argmax(axis=0) * spots.size + np.arange(spots.size).reshape(spots.shape)
-    gains = values.take(best).astype(np.float32) - _worth(control)
-    gains[1:] -= (8.0 * (view.vectors[POSITION, 1:TEAM_SIZE].real - view.offside_line)).clip(0.0, 20.0)
-    gains[view.traits[ACTIVE, :TEAM_SIZE] == 0.0] = NO_GAIN
-    return Options(places.take(best), speeds.take(best), margins.take(best), gains, safe.sum(axis=0))
+
+@compiled
+def _lay_places(
+    spots: Vectors, bodies: Vectors, shifts: Vectors, speeds: Singles, longest: Singles, worths: Floats
+) -> None:
+    """For each (place, attacker, case): the ball's way and speed, the margin that its length leaves, and its worth."""
+    for place in range(len(_RUNS)):
+        run, heading = _RUNS[place], np.complex64(_HEADINGS[place])
+        for player in range(TEAM_SIZE):
+            for case in range(spots.shape[1]):
+                x, y = _place(spots[player, case], place)
+                control, body = spots[0, case], bodies[player, case]
+                dx, dy = np.float32(x) - control.real, np.float32(y) - control.imag
+                length = np.sqrt(dx * dx + dy * dy) + _LEAST_WAY
+                turning = _ONE - _TURN * (body.real * heading.real + body.imag * heading.imag)
+                # As fast as a kick carries that far, but not there before he is.
+                speeds[place, player, case] = min(max(_FASTEST - length / _SLOWING, _ONE), length / (run + turning))
+                shifts[place, player, case] = complex(dx, dy)
+                longest[place, player, case] = (_LONGEST - length) / _THREE
+                worths[place, player, case] = _worth(x, y)
+
+
+@compiled
+def _choose_places(
+    spots: Vectors,
+    all_speeds: Singles,
+    all_margins: Singles,
+    worths: Floats,
+    places: Vectors,
+    speeds: Singles,
+    margins: Singles,
+    gains: Singles,
+    safe_places: Singles,
+) -> None:
+    """Fill in the `Options`."""
+    for player in range(TEAM_SIZE):
+        for case in range(spots.shape[1]):
+            best, best_value, safe = 0, -math.inf, 0.0
+            for place in range(0 if player else 1, len(_RUNS)):  # The holder does not pass to himself.
+                margin = all_margins[place, player, case]
+                safe += 0.5 + 0.25 * margin / (0.3 + 0.5 * abs(margin))
+                value = worths[place, player, case] + min(_RISK * (margin - _HALF), 0.0)
+                if value > best_value:
+                    best, best_value = place, value
+            x, y = _place(spots[player, case], best)
+            places[player, case], safe_places[player, case] = complex(x, y), safe
+            speeds[player, case], margins[player, case] = (
+                all_speeds[best, player, case],
+                all_margins[best, player, case],
+            )
+            gains[player, case] = best_value - _worth(np.float64(spots[0, case].real), np.float64(spots[0, case].imag))
+
+
+@kernel(inline=True)
+def _place(spot: complex, place: int) -> tuple[float, float]:
+    """In double precision, as stored networks know it: open places often tie but for rounding."""
+    x, y = spot.real + _OFFSETS[place].real, spot.imag + _OFFSETS[place].imag
+    return min(x, _FARTHEST), min(max(y, -_WIDEST), _WIDEST)
+
+
+@kernel(inline=True)
+def _worth(x: float, y: float) -> float:
+    """A rough value of having the ball at a place, in metres: farther up, and nearer the goal."""
+    return x + max(40.0 - math.sqrt((HALF_LENGTH - x) ** 2 + y**2), 0.0)
 
 
 def _in_bounds(places: np.ndarray) -> np.ndarray:
-    np.minimum(places.real, HALF_LENGTH - 2.0, out=places.real)
-    places.imag.clip(1.0 - HALF_WIDTH, HALF_WIDTH - 1.0, out=places.imag)
+    np.minimum(places.real, _FARTHEST, out=places.real)
+    places.imag.clip(-_WIDEST, _WIDEST, out=places.imag)
     return places
-
-
-def _worth(places: np.ndarray) -> np.ndarray:
-    """A rough value of having the ball at each place, in metres: farther up, and nearer the goal."""
-    return places.real + np.maximum(40.0 - np.abs(HALF_LENGTH - places), 0.0)

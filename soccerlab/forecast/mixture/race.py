@@ -27,6 +27,7 @@ NEVER = 99.0  # cycles; the time of a player who is not in the game
 COASTING = 1.6  # a player drifts this many times his velocity
 _PLAYER_SPEED = 0.85  # m/cycle, over a short run
 _ZERO, _ONE, _SHORTEST, _STEEPEST, _WIDEST, _THOUSAND = np.array([0.0, 1.0, 0.01, 0.02, 8.0, 1e3], np.float32)
+_PRESSING_AREA = np.float32(36.0)  # m², the square of the distance at which an opponent weighs a quarter
 _DRIFTS = np.minimum(np.arange(LONGEST_RACE + 1), COASTING).astype(np.float32)  # by cycle
 _RUNNING = (np.arange(LONGEST_RACE + 1) - 0.5).astype(np.float32)  # the cycles at top speed, by cycle
 _QUARTER, _HALF, _TURN, _WIDEST_MISS = np.array([0.25, 0.5, 1.2, 30.0], np.float32)  # the last two in cycles and m
@@ -104,20 +105,17 @@ def lanes(opponents: Vectors, starts: Vectors, shifts: Vectors, speeds: Singles 
 
     `speeds` are the mean ones, in m/cycle. They and `starts` are broadcast against `shifts`.
     """
-    count = shifts.shape[-1]
-    origins = np.empty(shifts.shape, np.complex64)
-    paces, misses = np.empty(shifts.shape, np.float32), np.empty(shifts.shape, np.float32)
+    origins, paces = np.empty(shifts.shape, np.complex64), np.empty(shifts.shape, np.float32)
     origins[:], paces[:] = starts, _PLAYER_SPEED / speeds
-    balls = [values.reshape(-1, count) for values in (origins, shifts, paces, misses)]
-    _lanes(opponents.real.copy(), opponents.imag.copy(), *balls, np.empty((6, count), np.float32))
-    return misses
+    return _lanes(opponents, origins.ravel(), shifts.ravel(), paces.ravel()).reshape(shifts.shape)
 
 
 @compiled(fastmath=True)
-def _lanes(
-    xs: Singles, ys: Singles, starts: Vectors, shifts: Vectors, paces: Singles, misses: Singles, scratch: Singles
-) -> None:
+def _lanes(opponents: Vectors, all_starts: Vectors, all_shifts: Vectors, all_paces: Singles) -> Singles:
     # All in single precision and without calls, so that the loops over the cases are vectorised.
+    xs, ys, count = opponents.real.copy(), opponents.imag.copy(), opponents.shape[1]
+    starts, shifts, paces = all_starts.reshape(-1, count), all_shifts.reshape(-1, count), all_paces.reshape(-1, count)
+    misses, scratch = np.empty_like(paces), np.empty((6, count), np.float32)
     from_x, from_y, unit_x, unit_y = scratch[0], scratch[1], scratch[2], scratch[3]
     lengths, leans = scratch[4], scratch[5]
     for ball in range(len(misses)):
@@ -142,3 +140,25 @@ def _lanes(
                 least[case] = miss if miss < best else best
         for case in range(len(least)):  # In whole millimetres, less a player's reach.
             least[case] = int(least[case] * _THOUSAND) * 0.001 - 1.0
+    return misses
+
+
+@compiled(fastmath=True)
+def crowding(spots: Vectors, nearest: Singles, crowd: Singles, push: Vectors) -> None:
+    """How hard the other team presses each of the first players of `spots` (22, n). It fills the other three.
+
+    nearest  metres to the nearest opponent, 30 at most
+    crowd    the opponents, each weighed by his nearness
+    push     the ways to them, with the same weights
+    """
+    for player in range(len(crowd)):
+        first = TEAM_SIZE if player < TEAM_SIZE else 0
+        for case in range(spots.shape[1]):
+            least, total, x, y = _WIDEST_MISS * _WIDEST_MISS, _ZERO, _ZERO, _ZERO
+            for opponent in range(first, first + TEAM_SIZE):
+                way = spots[opponent, case] - spots[player, case]
+                square = way.real * way.real + way.imag * way.imag
+                nearness = _PRESSING_AREA / (_PRESSING_AREA + square)
+                weight, least = nearness * nearness, square if square < least else least
+                total, x, y = total + weight, x + weight * way.real, y + weight * way.imag
+            nearest[player, case], crowd[player, case], push[player, case] = math.sqrt(least), total, complex(x, y)

@@ -15,7 +15,7 @@ _EVERYONE, _ATTACKERS, _MATES = slice(None), slice(TEAM_SIZE), slice(1, TEAM_SIZ
 
 
 class Scale(NamedTuple):
-    """An input is gain · value / unit + offset. A soft one levels off at twice the gain, as `view.soft` does."""
+    """An input is gain · value / unit + offset. A soft one levels off at twice the gain."""
 
     unit: float | tuple[float, float] = 1.0  # a pair is for x and y apart
     offset: float | tuple[float, float] = 0.0

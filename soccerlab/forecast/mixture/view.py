@@ -12,7 +12,7 @@ import numpy as np
 from soccerlab.forecast.mixture.race import COASTING, LONGEST_RACE, race, rolled
 from soccerlab.forecast.mixture.situations import ACTIVE, DECAY, POSITION, VELOCITY, Situations, Vectors
 from soccerlab.world.numeric import Ints, Singles
-from soccerlab.world.pitch import TEAM_SIZE
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 
 REACTION = 0.7  # cycles by which the side that did not touch the ball last is held back
 BOTH_WINGS = 1.0  # m from y = 0, within which a forecast blends the views from both wings
@@ -40,6 +40,7 @@ class View(NamedTuple):
     """The holder's team and then the other, each in the order of the race."""
 
     ball: Ball
+    cases: Ints  # (n,): which of the situations each is
     order: Ints  # (22, n): who each player is in the situation
     ball_vectors: Vectors  # (5, n)
     vectors: Vectors  # (8, 22, n)
@@ -49,11 +50,6 @@ class View(NamedTuple):
     misses: Singles  # (22, n): a player's least distance from reaching the ball, until just after it is controlled
     spots: Vectors  # (22, n): where everyone is likely to stand when the holder has the ball; his is the control point
     offside_line: Singles  # (n,)
-
-
-def soft(value: np.ndarray, scale: float) -> np.ndarray:
-    """About value / scale near zero, and never beyond 2 either way."""
-    return value / (scale + 0.5 * np.abs(value))
 
 
 def unit(vectors: Vectors) -> tuple[Vectors, Singles]:
@@ -73,8 +69,11 @@ def mirrored(vectors: Vectors, x_sign: Singles, y_sign: Singles) -> Vectors:
     return result
 
 
-def holders_view(situations: Situations, *, other_wing: bool = False) -> View:
-    """Run the race; sort each team by it, the holder's first; turn and mirror. The `other_wing` is that of y <= 0."""
+def holders_view(situations: Situations, band: float = 0.0) -> View:
+    """Run the race; sort each team by it, the holder's first; turn and mirror.
+
+    A situation whose control point is within `band` metres of y = 0 comes again at the end, from the other wing.
+    """
     count, decay = len(situations.ball), situations.facts[:, DECAY].copy()
     (position, velocity), cases = situations.ball[:, : VELOCITY + 1].T.copy(), np.arange(count)
     times, misses = race(situations, rolled(position, velocity, decay, _CYCLES.repeat(count, axis=1)).T)
@@ -82,28 +81,35 @@ def holders_view(situations: Situations, *, other_wing: bool = False) -> View:
     lost = other_time + REACTION < own_time
     control = np.minimum(np.where(lost, other_time, own_time), LONGEST_RACE)
     control_point = rolled(position, velocity, decay, control)
-    signs = 1.0 - 2.0 * np.array([lost, (control_point.imag < 0.0) != other_wing], np.float32)
+    flipped, off_line = control_point.imag < 0.0, np.abs(control_point.imag)
+    ranks, balls = times.reshape(count, 2, TEAM_SIZE).argsort(kind="stable"), situations.ball
+    if len(twice := (off_line < band).nonzero()[0]):
+        cases, flipped = np.concatenate([cases, twice]), np.concatenate([flipped, ~flipped[twice]])
+        decay, lost, control, control_point, off_line, ranks, balls = (
+            values[cases] for values in (decay, lost, control, control_point, off_line, ranks, balls)
+        )
+    signs = 1.0 - 2.0 * np.array([lost, flipped], np.float32)
 
-    ranks = times.reshape(count, 2, TEAM_SIZE).argsort(kind="stable")
-    if len(central := np.flatnonzero(np.abs(control_point.imag) < BOTH_WINGS)):
+    if len(central := (off_line < BOTH_WINGS).nonzero()[0]):
         # In a symmetric scene players tie in pairs. Were those in the order of shirts, both views would favour a wing.
-        y = situations.vectors[central, :, POSITION].imag * signs[1, central, None]
-        ranks[central] = np.lexsort(np.reshape([y, times[central]], (2, -1, 2, TEAM_SIZE)))
+        y = situations.vectors[cases[central], :, POSITION].imag * signs[1, central, None]
+        ranks[central] = np.lexsort(np.reshape([y, times[cases[central]]], (2, -1, 2, TEAM_SIZE)))
     ranks[:, 1] += TEAM_SIZE
     teams = np.array([lost, ~lost], np.intp)
-    order = ranks[cases, teams].transpose(0, 2, 1).reshape(-1, count)
-    rows = order + cases * len(order)
+    order = ranks[np.arange(len(cases)), teams].transpose(0, 2, 1).reshape(PLAYERS, -1)
+    rows = order + cases * PLAYERS
     times = times.take(rows)
 
-    vectors = mirrored(situations.vectors.reshape(rows.size, -1).take(rows, axis=0).transpose(2, 0, 1), *signs)
-    traits = situations.traits.reshape(rows.size, -1).take(rows, axis=0).transpose(2, 0, 1).copy()
-    ball_vectors = mirrored(situations.ball.T, *signs)
+    vectors = mirrored(situations.vectors.reshape(count * PLAYERS, -1).take(rows, axis=0).transpose(2, 0, 1), *signs)
+    traits = situations.traits.reshape(count * PLAYERS, -1).take(rows, axis=0).transpose(2, 0, 1).copy()
+    ball_vectors = mirrored(balls.T, *signs)
     spots = vectors[POSITION] + (COASTING + 1.5 * np.minimum(control, 6.0)) * vectors[VELOCITY]
     spots[traits[ACTIVE] == 0.0] = FAR + FAR * 1j
     spots[0] = mirrored(control_point, *signs)
     second_last = np.sort(vectors[POSITION, TEAM_SIZE:].real, axis=0)[-2]
     return View(
         Ball(ball_vectors[POSITION], ball_vectors[VELOCITY], decay, control, *signs),
+        cases,
         order,
         ball_vectors,
         vectors,
