@@ -21,6 +21,7 @@ from soccerlab.trials.server.settings import Settings
 from soccerlab.trials.server.staging import hold, play_trials, set_down, stoppage
 from soccerlab.trials.server.trainer import Server, running_server
 from soccerlab.world.numeric import Floats, Ints
+from soccerlab.world.pitch import SIDE_OF_PLAYER
 from soccerlab.world.scene import Scene
 
 STORED = StoredFormat("soccerlab replays")
@@ -46,9 +47,9 @@ class Replays(NamedTuple):
 
 
 def staged(match: Match, frame: int) -> Scene:
-    """A logged frame as the trainer can set it, who cannot turn a neck. Its kicker touched the ball last."""
-    touches = match.touches
-    kicker = int(touches.player[touches.frame <= frame].iloc[-1])
+    """A logged frame as the trainer can set it, who cannot turn a neck. The kicker is the nearest of the attackers."""
+    distances = np.linalg.norm(match.players[frame, :, :2] - match.ball[frame, :2], axis=-1)
+    kicker = int(np.where(match.attacking_side[frame] == SIDE_OF_PLAYER, distances, np.inf).argmin())
     return as_on_the_server(match.scene(int(frame), kicker=kicker)).replace(neck=None)
 
 
