@@ -4,12 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
+from soccerlab.data import corpus_match, corpus_matches, corpus_table
 from soccerlab.experiments import cover_measure, forecast_scores
 from soccerlab.experiments.checks import trained
 from soccerlab.experiments.forecast_scores import MEAN
 from soccerlab.experiments.forecaster.adaptation import adaptation_curve
+from soccerlab.experiments.forecaster.limit import limit_table
 from soccerlab.experiments.forecaster.manual import passages
+from soccerlab.experiments.forecaster.replays import corpus_replays, replayable_frames
 from soccerlab.experiments.forecaster_scores import DEFAULT, FRAME_ONLY, score_forecasters, shipped_forecasters
 from soccerlab.experiments.results import stacked
 from soccerlab.experiments.study import FINAL, SEED, Part, Run, Study, Tables
@@ -19,6 +23,9 @@ from soccerlab.logs.derive import complete
 from soccerlab.world import Physics
 
 STRANGER = "Alice"  # the team that one model is trained without
+FINALISTS, UNMET = "finalists", "cyrus2021"  # the corpus's test matches, and the team that plays only in them
+REPLAY_COUNTS = (5, 10, 20, 40)
+_STRANGERS_MATCHES = 4  # so that the test stays the same when the corpus grows
 
 
 def model(run: Run) -> Tables:
@@ -40,6 +47,25 @@ def held_out(run: Run) -> Tables:
     return {**_tables(groups), "stripped": scores[scores.horizon == MEAN]}
 
 
+def finalists(run: Run) -> Tables:
+    matches = run.noted(FINALISTS, corpus_matches(FINALISTS))
+    records = forecast_scores.forecast_records(shipped_forecasters(), matches)
+    unmet = [match.fingerprint for match in matches if UNMET in match.teams]
+    scores = forecast_scores.score_table(records[records.fingerprint.isin(unmet)], SEED)
+    tables = {name: stacked({FINALISTS: table}, "group") for name, table in _score_tables(records).items()}
+    return tables | {"unmet_scores": scores[scores.horizon == MEAN]}
+
+
+def limit(run: Run) -> Tables:
+    matches, replays, shipped = run.held_out()["seen"], corpus_replays(), MixtureForecaster.load()
+    maps = np.array([shipped.predict_scene(scene) for scene in replays.scenes(matches)])
+    # The same kind of frame as it was played in the matches, to show how true the replays are.
+    records = forecast_scores.forecast_records({FRAME_ONLY: shipped.frame_only()}, matches, beside={})
+    alike = [(match.fingerprint, frame) for match in matches for frame in replayable_frames(match)]
+    logged = forecast_scores.score_table(records[records.set_index(["fingerprint", "frame"]).index.isin(alike)], SEED)
+    return {"limit": limit_table(replays.paths, maps, REPLAY_COUNTS, SEED), "logged_scores": logged}
+
+
 def final(run: Run) -> Tables:
     return _tables({FINAL: run.final()})
 
@@ -56,13 +82,19 @@ def _group_tables(matches: list[Match]) -> Tables:
     followed = {name: each for name, each in models.items() if name != FRAME_ONLY}
     defended = {rule: cover_measure.cover_records(followed, matches, rule) for rule in cover_measure.RULES}
     return {
+        **_score_tables(records),
+        "cover": cover_measure.cover_table(defended["intercept"], seed=SEED),
+        "cover_against_default": cover_measure.cover_table(defended["intercept"], DEFAULT, SEED),
+        "cover_by_zones": cover_measure.cover_table(defended["cover zones"], seed=SEED),
+    }
+
+
+def _score_tables(records: pd.DataFrame) -> Tables:
+    return {
         "scores": forecast_scores.score_table(records, SEED),
         "leads": forecast_scores.score_differences(records[records.forecaster != FRAME_ONLY], DEFAULT, SEED),
         "calibration": forecast_scores.forecast_calibration(records),
         "calibration_errors": forecast_scores.calibration_errors(records, SEED),
-        "cover": cover_measure.cover_table(defended["intercept"], seed=SEED),
-        "cover_against_default": cover_measure.cover_table(defended["intercept"], DEFAULT, SEED),
-        "cover_by_zones": cover_measure.cover_table(defended["cover zones"], seed=SEED),
     }
 
 
@@ -82,12 +114,11 @@ def adaptation(run: Run) -> Tables:
 
 
 def stranger(run: Run) -> Tables:
-    """All of the team's matches are scored. Then the last third are the test of adapting to the others."""
-    corpus = run.corpus()
-    theirs = [match for match in corpus if STRANGER in match.teams]
-    fitted = MixtureForecaster.fit([match for match in corpus if STRANGER not in match.teams], seed=SEED)
-    lessons = len(theirs) * 2 // 3
-    curve = adaptation_curve(fitted, theirs[:lessons], theirs[lessons:], sorted({1, lessons}), seed=SEED)
+    """The team's first matches in the corpus are scored. Then half of them are the test of adapting to the others."""
+    listed = corpus_table().query("left == @STRANGER or right == @STRANGER").head(_STRANGERS_MATCHES)
+    theirs, lessons = run.noted(STRANGER, [corpus_match(file) for file in listed.file]), _STRANGERS_MATCHES // 2
+    fitted = MixtureForecaster.fit([match for match in run.corpus() if STRANGER not in match.teams], seed=SEED)
+    curve = adaptation_curve(fitted, theirs[:lessons], theirs[lessons:], (1, lessons), seed=SEED)
     scores = score_forecasters({DEFAULT: fitted, FRAME_ONLY: fitted.frame_only()}, {STRANGER: theirs}, seed=SEED)
     return {
         "stranger_scores": scores[scores.horizon == MEAN],
@@ -103,6 +134,8 @@ STUDY = Study(
             "model", "trains it", model, 3, trained("log_loss"), ("corpus", "train"), ships=(MixtureForecaster.SHIPPED,)
         ),
         Part("held-out", "its scores and the cover measure on the test matches", held_out, 0.5),
+        Part("finalists", "its scores among top teams, one of them unmet", finalists, 0.4, needs=("corpus",)),
+        Part("limit", "how well any forecast could do, from the stored replays", limit, 0.2, needs=("corpus",)),
         Part("robocup-final", "the same on the 2012 final", final, 0.1, needs=("final",)),
         Part("adaptation", "adapts it to WEBase", adaptation, 0.2, trained("log_loss", "gain"), ("train",)),
         Part(
