@@ -83,4 +83,5 @@ def test_the_stored_replays_begin_as_the_logged_play_did():
     logged = np.array([matches[name].ball[frame : frame + 6, :2] for name, frame in zip(*replays[:2], strict=True)])
     gaps = np.linalg.norm(replays.paths[:, :, :6] - logged[:, None], axis=-1)
     assert gaps[..., 0].max() < 0.01 and np.nanmedian(gaps[..., 5]) < 1.0
-    assert np.nanmedian(np.nanstd(replays.paths[:, :, 30].T, axis=1)) > 2.0  # They are no copies of each other.
+    apart = np.linalg.norm(np.diff(replays.paths[:, :, 30], axis=1), axis=-1)
+    assert np.nanmedian(apart) > 2.0  # They are no copies of each other.
