@@ -22,6 +22,8 @@ from soccerlab.logs import Match
 from soccerlab.logs.derive import complete
 from soccerlab.world import Physics
 
+STEPS = 9500  # Longer training gains little on the teams that it learns, and loses on others.
+BASE_WEIGHT = 1.6  # of the base teams' frames, which makes them half of what is learned
 STRANGER = "Alice"  # the team that one model is trained without
 FINALISTS, UNMET = "finalists", "cyrus2021"  # the corpus's test matches, and the team that plays only in them
 REPLAY_COUNTS = (5, 10, 20, 40)
@@ -29,8 +31,9 @@ _STRANGERS_MATCHES = 4  # so that the test stays the same when the corpus grows
 
 
 def model(run: Run) -> Tables:
-    # Without its own plays, the model shows those of SPPM's knowledge base.
-    fitted = replace(MixtureForecaster.fit(run.corpus(), seed=SEED), own_plays=None)
+    weights = dict.fromkeys(corpus_table("train", "base").fingerprint, BASE_WEIGHT)
+    fitted = MixtureForecaster.fit(run.corpus(), steps=STEPS, seed=SEED, weights=weights)
+    fitted = replace(fitted, own_plays=None)  # It then shows the plays of SPPM's knowledge base.
     fitted.save(run.folder / MixtureForecaster.SHIPPED.name)
     return model_tables(run, fitted)
 

@@ -44,9 +44,9 @@ class Augmentation(NamedTuple):
     zoom: float = 0.06
     scatter: float = 0.06  # each player's own displacement, as a share of his distance from the ball
     habits: float = 0.4  # in their spreads
-    blind: float = 0.25  # the share of situations that lose their necks
-    sudden: float = 0.2  # the share that lose their past, as a scene has none
-    thinned: float = 0.15  # the share that lose some of their players
+    blind: float = 0.15  # the share of situations that lose their necks
+    sudden: float = 0.15  # the share that lose their past, as a scene has none
+    thinned: float = 0.1  # the share that lose some of their players
 
 
 NO_AUGMENTATION = Augmentation(*[0.0] * len(Augmentation._fields))

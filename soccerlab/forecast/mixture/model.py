@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -71,15 +72,24 @@ class MixtureForecaster:
         return f"<MixtureForecaster: {networks}, learned from {self.frames:,} frames>"
 
     @classmethod
-    def fit(cls, matches: MatchSources, *, networks: int = NETWORKS, steps: int | None = None, seed: int = 0) -> Self:
+    def fit(
+        cls,
+        matches: MatchSources,
+        *,
+        networks: int = NETWORKS,
+        steps: int | None = None,
+        seed: int = 0,
+        weights: Mapping[str, float] | None = None,
+    ) -> Self:
         """Learn from these matches alone. With under twenty or so, `load().adapt(matches)` is better, and it warns.
 
-        `steps` is the length of each network's training; by default it follows the amount of play.
+        steps    the length of each network's training; by default it follows the amount of play
+        weights  by a match's fingerprint, how much each of its frames counts; by default 1
         """
         require_counts(networks=networks or 0, steps=steps)
         require_extra("train")
         data = _training_data(matches)
-        count = len(data.examples.ball)
+        count, shares = len(data.examples.ball), _shares(data.frames, weights or {})
         if count < ENOUGH_FRAMES:
             warnings.warn(
                 f"these logs hold only {count:,} frames to learn from, so expect a worse model than the shipped one; "
@@ -87,14 +97,14 @@ class MixtureForecaster:
                 WeakModelWarning,
                 stacklevel=3,
             )
-        fitted = training.fitted(networks, data.examples, _with_steps(fitting_schedule(count), steps), seed)
-        return cls(fitted, count, Plays(data.patterns), True, data.fingerprints, data.real_football)
+        fitted = training.fitted(networks, data.examples, shares, _with_steps(fitting_schedule(count), steps), seed)
+        return cls(fitted, count, Plays(data.patterns), True, frozenset(data.frames), data.real_football)
 
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:
         """A new model that has learned these matches too, and shows their plays."""
         require_counts(steps=steps)
         require_extra("train")
-        examples, patterns, fingerprints, real_football = _training_data(matches)
+        examples, patterns, frames, real_football = _training_data(matches)
         if (count := len(examples.ball)) < ENOUGH_TO_ADAPT:
             message = f"these logs hold only {count:,} frames to learn from, so adapting may not help"
             warnings.warn(message, WeakModelWarning, stacklevel=2)
@@ -105,7 +115,7 @@ class MixtureForecaster:
             networks=training.adapted(self.networks, examples, schedule, seed),
             frames=self.frames + len(examples.ball),
             own_plays=Plays([*known, *patterns]) if patterns else self.own_plays,
-            learned_from=self.learned_from | fingerprints,
+            learned_from=self.learned_from.union(frames),
             knows_real_football=self.knows_real_football or real_football,
         )
 
@@ -234,7 +244,7 @@ class MixtureForecaster:
 class _TrainingData(NamedTuple):
     examples: Examples
     patterns: list[Pattern]
-    fingerprints: frozenset[str]
+    frames: dict[str, int]  # how many of the examples each match gave, in their order, by its fingerprint
     real_football: bool
 
 
@@ -242,9 +252,18 @@ def _training_data(matches: MatchSources) -> _TrainingData:
     examples, patterns, fingerprints, real = zip(*map_distinct(_data_of, matches, "Reading"), strict=True)
     if not any(len(part.ball) for part in examples):
         raise ValueError("the logs hold no open play, so there is nothing to learn from")
-    return _TrainingData(
-        joined(examples), [play for part in patterns for play in part], frozenset(fingerprints), any(real)
-    )
+    frames = {fingerprint: len(part.ball) for fingerprint, part in zip(fingerprints, examples, strict=True)}
+    return _TrainingData(joined(examples), [play for part in patterns for play in part], frames, any(real))
+
+
+def _shares(frames: Mapping[str, int], weights: Mapping[str, float]) -> Floats:
+    """Each example's weight."""
+    for fingerprint, weight in weights.items():
+        if fingerprint not in frames:
+            raise ValueError(f"weights: none of the matches has the fingerprint {fingerprint!r}")
+        if not isinstance(weight, Real) or not 0.0 < float(weight) < np.inf:
+            raise ValueError(f"weights: that of {fingerprint} must be a number above 0, not {weight!r}")
+    return np.repeat([float(weights.get(fingerprint, 1.0)) for fingerprint in frames], list(frames.values()))
 
 
 def _data_of(match: Match) -> tuple[Examples, list[Pattern], str, bool]:

@@ -24,12 +24,12 @@ from soccerlab.forecast.mixture.routes import DESCRIBED
 from soccerlab.forecast.mixture.situations import Vectors
 from soccerlab.forecast.mixture.view import View, holders_view, mirrored
 from soccerlab.learning import Array, Namespace, Schedule, Weights, dense, random_weights, train
-from soccerlab.world.numeric import Ints, Singles
+from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 
 BATCH = 256
 DROPOUT = 0.2
-CELLS = (2.0, 7.0)  # m, the least and the greatest side of the grid's squares
+CELLS = (2.5, 10.0)  # m, the least and the greatest side of the grid's squares
 FOLDS = 4
 STRETCH = 150  # examples in a row that are held out together, since neighbouring frames share their future
 SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)  # of the way from the old weights to the new
@@ -66,8 +66,9 @@ def adapting_schedule(frames: int) -> Schedule:
     return Schedule(steps=round(50 * (frames / 5e3) ** 0.8) + 4, rate=0.005, head_rate=0.0003, decay=0.0)
 
 
-def fitted(count: int, examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
-    return tuple(_as_stored(_trained(examples, schedule, *plan)) for plan in _plans(count, seed))
+def fitted(count: int, examples: Examples, shares: Floats, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
+    """Each example is drawn in proportion to its share."""
+    return tuple(_as_stored(_trained(examples, schedule, *plan, shares=shares)) for plan in _plans(count, seed))
 
 
 def adapted(networks: Sequence[Weights], examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
@@ -107,6 +108,7 @@ def _trained(
     augmentation: Augmentation,
     seed: np.random.SeedSequence,
     start: Weights | None = None,
+    shares: Floats | None = None,
 ) -> Weights:
     """A network trained from `start`, which is left as it is, or from random weights."""
     generator = np.random.default_rng(seed)
@@ -117,9 +119,11 @@ def _trained(
     )
     sizes = {_SIDE_HEAD: (len(weights["player_out"]) - 1, 2 * len(RUN_HORIZONS) + len(_TOUCH_HORIZONS))}
     weights |= random_weights(sizes, generator, [_SIDE_HEAD])
+    ends = np.cumsum(np.ones(len(examples.ball)) if shares is None else shares)
 
     def next_batch() -> Batch:
-        batch = _batch(examples, generator.integers(len(examples.ball), size=BATCH), augmentation, generator)
+        rows = ends[:-1].searchsorted(generator.uniform(0.0, ends[-1], BATCH))
+        batch = _batch(examples, rows, augmentation, generator)
         mask = generator.random((BATCH, weights["pool"].shape[1]), np.float32) >= DROPOUT
         return batch._replace(dropout=(mask / (1.0 - DROPOUT)).astype(np.float32))
 
