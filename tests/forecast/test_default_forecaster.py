@@ -16,7 +16,7 @@ from soccerlab.data import held_out_matches
 from soccerlab.experiments.forecast_scores import MEAN, calibration_errors, forecast_records, score_differences
 from soccerlab.forecast import Markov, Roll, WeakModelWarning
 from soccerlab.forecast.cover import says_nothing
-from soccerlab.forecast.mixture import correction, examples
+from soccerlab.forecast.mixture import correction, examples, training
 from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
 
@@ -213,6 +213,19 @@ def test_a_fit_on_one_match_learns_and_says_that_it_is_weak(sample):
         brief, again, longer = (sl.fit_forecaster(first, networks=1, steps=steps) for steps in (1, 1, 25))
     np.testing.assert_array_equal(brief.predict(second, [500]), again.predict(second, [500]))
     assert mean_loss(longer.frame_only(), second) < mean_loss(brief.frame_only(), second) - 0.2
+
+
+def test_a_match_is_learned_by_its_weight(sample, strangers, monkeypatch):
+    matches, drawn = [excerpt(sample, 0, 1000), excerpt(strangers, 0, 1000)], []
+    first, second = (len(examples.examples_of(match).ball) for match in matches)
+    batch = training._batch
+    monkeypatch.setattr(training, "_batch", lambda *given: drawn.extend(given[1]) or batch(*given))
+    with pytest.warns(WeakModelWarning):
+        sl.fit_forecaster(matches, steps=6, weights={matches[1].fingerprint: 4})
+    assert np.mean(np.array(drawn) >= first) == pytest.approx(4 * second / (first + 4 * second), abs=0.03)
+    for weights in ({"nobody": 1}, {matches[0].fingerprint: 0}, {matches[0].fingerprint: np.nan}):
+        with pytest.raises(ValueError, match="weights: "):
+            sl.fit_forecaster(matches, weights=weights)
 
 
 def test_adapting_helps_and_leaves_the_original_alone(model, strangers):

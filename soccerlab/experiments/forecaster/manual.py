@@ -73,7 +73,7 @@ def _scores() -> Iterator[Passage]:
     yield Quote(PAGE, f"On the five of them in which it plays, the log-loss is {unmet}")
     stranger = stored("stranger_scores").set_index("forecaster")
     new, chain = figures(stranger.loc[[DEFAULT, "Markov"]], "log_loss", ".2f")
-    yield Quote(PAGE, f"without Alice, scores {new} on her matches, against {chain} for Markov")
+    yield Quote(PAGE, f"with the default options, scores {new} on her matches, against {chain} for Markov")
 
 
 def _limit() -> Iterator[Passage]:

@@ -134,7 +134,7 @@ STUDY = Study(
     "How good is the default forecaster, and does it help a defence?",
     (
         Part(
-            "model", "trains it", model, 4, trained("log_loss"), ("corpus", "train"), ships=(MixtureForecaster.SHIPPED,)
+            "model", "trains it", model, 5, trained("log_loss"), ("corpus", "train"), ships=(MixtureForecaster.SHIPPED,)
         ),
         Part("held-out", "its scores and the cover measure on the test matches", held_out, 0.5),
         Part("finalists", "its scores among top teams, one of them unmet", finalists, 0.4, needs=("corpus",)),
