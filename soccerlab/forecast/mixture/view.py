@@ -85,9 +85,8 @@ def holders_view(situations: Situations, band: float = 0.0) -> View:
     ranks, balls = times.reshape(count, 2, TEAM_SIZE).argsort(kind="stable"), situations.ball
     if len(twice := (off_line < band).nonzero()[0]):
         cases, flipped = np.concatenate([cases, twice]), np.concatenate([flipped, ~flipped[twice]])
-        decay, lost, control, control_point, off_line, ranks, balls = (
-            values[cases] for values in (decay, lost, control, control_point, off_line, ranks, balls)
-        )
+        balls, decay, lost, ranks = balls[cases], decay[cases], lost[cases], ranks[cases]
+        control, control_point, off_line = control[cases], control_point[cases], off_line[cases]
     signs = 1.0 - 2.0 * np.array([lost, flipped], np.float32)
 
     if len(central := (off_line < BOTH_WINGS).nonzero()[0]):
