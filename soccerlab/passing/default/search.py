@@ -51,6 +51,7 @@ _HOPE_IN_CHANCE = 0.3  # the same, as a share of the present position value
 _HEAD_START = 24  # steps by which first actions stay ahead of next ones
 _UNDREAMED_OF = 1.5, 0.03  # a position may be worth so many times the best one yet, and so many goals more
 _ALTERNATIVES, _ALTERNATIVES_FROM = 4, 150  # options that get a look even without promise, after so many steps
+_LEAST_VARIETY = 3
 _ANY_RECEIVER = 2**OPTIONS - 1
 
 SEARCH = record_type(
@@ -61,6 +62,8 @@ SEARCH = record_type(
         # The values of the best option, of its loss, and of the best position that any action has led to.
         *[(name, np.float64) for name in ("chosen", "if_lost", "best_position", "deadline")],
         *[(name, np.int64) for name in ("step_limit", "next_reading")],
+        ("receivers", np.int64),  # a bit for each who has had an action on the shortlist
+        ("variety", np.int64),  # their number
     ]
 )
 
@@ -153,7 +156,7 @@ def _begin(search: Record, race: Record, sums: Record, model: Record, outlook: R
         begin_order(order, hope, np.bool_(True), few)
         guess_shots(order.guesses[PASSES], race, sums)
     else:
-        search.shortlist.count = search.shortlist.seen = 0
+        search.shortlist.count = search.shortlist.seen = search.receivers = search.variety = 0
         search.best_position = in_goals(outlook, model, outlook.chance_now, sums.worth_now)
         hope = in_goals(outlook, model, _HOPE_IN_CHANCE * abs(outlook.chance_now), model.least_worth + hope)
         dribbles = outlook.settings.dribbles > 0.0 and not race.setup.restart
@@ -185,8 +188,11 @@ def _velocity(order: Record, race: Record) -> tuple[float, float]:
 
 @kernel
 def _least_chance(search: Record, race: Record, vx: float) -> float:
-    """Below which the kick to try cannot well beat the best option. One that may reach the area may be a goal."""
-    if search.chosen == WORST or not search.order.assessed:
+    """Below which the kick to try cannot well beat the best option. One that may reach the area may be a goal.
+
+    None is given up before there are alternatives to show.
+    """
+    if search.chosen == WORST or not search.order.assessed or search.variety < _LEAST_VARIETY:
         return 0.0
     at_best = _UNDREAMED_OF[0] * abs(search.best_position) + _UNDREAMED_OF[1]
     rest_x = race.start_x + vx / (1.0 - race.setup.server.ball_decay)
@@ -201,6 +207,8 @@ def _take_up(search: Record, options: NDArray[np.void], has_sequel: bool) -> Non
     if has_sequel:
         search.best_position = max(search.best_position, search.rating.if_kept)
         add_action(search.shortlist, search.rating)
+        search.variety += not search.receivers >> search.rating.receiver & 1
+        search.receivers |= 1 << search.rating.receiver
     else:
         _offer(search, options, search.rating, np.float64(0.0))
 
