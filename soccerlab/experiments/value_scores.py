@@ -30,17 +30,18 @@ def value_records(
 
 
 def value_skill(records: pd.DataFrame, resamples: int = RESAMPLES) -> pd.DataFrame:
-    """For each model: 1 - its log-loss / that of the records' own base rate, and the mean chance beside that rate.
+    """For each model: 1 - its log-loss / that of the records' own base rate; the mean chance, and its `ratio` to that.
 
-    The 95 % interval is a bootstrap over matches, or over unbroken stretches of play if there are under five.
+    A 95 % interval is a bootstrap over matches, or over unbroken stretches of play if there are under five.
     """
     keys = ["match"] if records.match.nunique() >= _FEWEST_MATCHES else ["match", "play"]
     groups, scored = records.groupby(keys).ngroup(), records.scored.to_numpy()
     rows = []
     for column, name in MODELS.items():
-        skill = partial(skill_of, log_losses(records[column].to_numpy(), scored), scored)
-        estimate = bootstrap(skill, groups, resamples=resamples)
-        rows.append({"model": name, **estimate.columns("skill"), "stated": records[column].mean()})
+        stated = records[column].to_numpy()
+        skill = bootstrap(partial(skill_of, log_losses(stated, scored), scored), groups, resamples=resamples)
+        ratio = bootstrap(partial(_ratio_of, stated, scored), groups, resamples=resamples)
+        rows.append({"model": name, **skill.columns("skill"), **ratio.columns("ratio"), "stated": stated.mean()})
     return pd.DataFrame(rows).assign(observed=scored.mean(), frames=len(records) // 2)
 
 
@@ -103,3 +104,7 @@ def skill_of(losses: Floats, scored: np.ndarray, rows: np.ndarray) -> float:
     if rate in (0.0, 1.0):
         return np.nan
     return float(1 + losses[rows].mean() / (rate * np.log(rate) + (1 - rate) * np.log(1 - rate)))
+
+
+def _ratio_of(stated: Floats, scored: np.ndarray, rows: np.ndarray) -> float:
+    return float(stated[rows].sum() / came) if (came := scored[rows].sum()) else np.nan

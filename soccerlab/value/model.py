@@ -1,8 +1,10 @@
 """Each side's chance of scoring within 100 frames, for frames of a match, a scene, or plain arrays."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +15,8 @@ from soccerlab.learning import Array, Weights, dense, sigmoid
 from soccerlab.logs import Match
 from soccerlab.stored import StoredFormat
 from soccerlab.value.inputs import INPUTS, SHOT, Attacker, Defender, Whole
-from soccerlab.value.network import Features, network, position_features, put_weights, scoring_chances
+from soccerlab.value.layers import Features, network
+from soccerlab.value.network import position_features, put_weights, scoring_chances
 from soccerlab.value.rater import RATINGS, WIDTH, new_rater
 from soccerlab.value.referee import Positions, positions_in, refereed, stoppages
 from soccerlab.world.numeric import Floats, Ints, Singles
@@ -23,8 +26,6 @@ from soccerlab.world.scene import Scene
 from soccerlab.world.scene_record import Record
 
 SHIPPED = DATA / "value-model.json"
-# Version 1 had the same inputs as version 2, but did not name them.
-FORMAT = StoredFormat("soccerlab value model", (lambda content: content | {"inputs": INPUTS},))
 LAYERS = {
     "attackers": (len(Attacker), RATINGS),
     "defenders": (len(Defender), RATINGS),
@@ -34,6 +35,20 @@ LAYERS = {
     "shot": (len(SHOT) + 2, 1),
     "place": (27, 1),
 }
+_FIRST_INPUTS = {"attackers": 17, "defenders": 13, "first": 32}  # how many each layer had in version 1
+
+
+def _with_more_inputs(content: Mapping[str, Any]) -> dict[str, Any]:
+    """Version 1 did not name its inputs, and had only the first of each list. The others get weights of 0."""
+    weights = dict(content["weights"])
+    for name, count in _FIRST_INPUTS.items():
+        inputs = len(INPUTS["whole" if name == "first" else name])
+        zeros = [[0.0] * LAYERS[name][1]] * (inputs - count)
+        weights[name] = weights[name][:count] + zeros + weights[name][count:]
+    return {**content, "inputs": INPUTS, "weights": weights}
+
+
+FORMAT = StoredFormat("soccerlab value model", (_with_more_inputs,))
 
 
 def shot_inputs(weights: Weights, features: Features) -> Array:
@@ -179,9 +194,8 @@ def shot_chance(match: Match, frames: Ints, sides: Ints, model: ValueModel | Non
     if not len(frames) or match.physics.server.keepaway:
         return np.zeros(len(frames))
     weights, positions = checked_value_model(model).weights, positions_in(match, frames)
-    inputs = shot_inputs(weights, position_features(positions, match.physics.server))
-    chances = sigmoid(dense(weights["shot"], inputs).astype(float)).reshape(2, -1)
-    return chances[sides, np.arange(len(frames))] * ~positions.indirect
+    inputs = shot_inputs(weights, position_features(positions, sides, match.physics.server))
+    return sigmoid(dense(weights["shot"], inputs).astype(float))[:, 0] * ~positions.indirect
 
 
 def can_be_rated(physics: Physics) -> bool:

@@ -1,49 +1,23 @@
-"""The network of position value: compiled for one position, and on arrays of inputs for training."""
+"""The compiled network, which rates one position at a time, and the calls that hand it many from Python."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from soccerlab.compiler import compiled, kernel
-from soccerlab.learning import Array, Namespace, Weights, dense
+from soccerlab.learning import Weights
 from soccerlab.value.features import describe
 from soccerlab.value.inputs import Attacker, Defender, Whole
-from soccerlab.value.rater import BLOCK, FIRST_INPUTS, RATINGS, WIDTH, new_rater
+from soccerlab.value.layers import Features
+from soccerlab.value.rater import BLOCK, FIRST_INPUTS, LANES, RATINGS, WIDTH, new_rater
 from soccerlab.value.referee import Positions
-from soccerlab.world.numeric import Floats, Singles
+from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import HALF_LENGTH, LEFT, NOBODY, PLAYERS, TEAM_SIZE
 from soccerlab.world.scene_record import Record
 
 _WHOLE, _ATTACKER, _DEFENDER = len(Whole), len(Attacker), len(Defender)
 _ZERO = np.float32(0.0)
-
-
-class Features(NamedTuple):
-    """The inputs of 2n views of n positions: first the left side's, then the right side's."""
-
-    whole: Singles  # (2n, inputs)
-    attackers: Singles  # (2n, 11, inputs); all 0 for the absent
-    defenders: Singles  # (2n, 11, inputs)
-
-
-def hidden_layer(weights: Weights, features: Features, xp: Namespace = np) -> Array:
-    """(2n, width). Each player is rated alone, and of each rating a team's highest counts.
-
-    Without a bias, the absent rate 0, which is the least that counts.
-    """
-    teams = []
-    for name, team in (("attackers", features.attackers), ("defenders", features.defenders)):
-        ratings = (team.reshape(-1, team.shape[2]) @ weights[name]).reshape(*team.shape[:2], weights[name].shape[1])
-        teams.append(xp.maximum(ratings.max(axis=1), 0.0))
-    first = xp.maximum(dense(weights["first"], xp.concatenate([features.whole, *teams], axis=1)), 0.0)
-    return first + xp.maximum(dense(weights["second"], first), 0.0)
-
-
-def network(weights: Weights, features: Features, xp: Namespace = np) -> Array:
-    """(2n, outputs): log-odds of scoring."""
-    return dense(weights["out"], hidden_layer(weights, features, xp))
 
 
 def put_weights(rater: Record, weights: Weights) -> None:
@@ -73,27 +47,33 @@ def scoring_chance(rater: Record, side: int) -> float:
 
 @kernel(fastmath=True)
 def _rate_players(rater: Record) -> None:
+    """Fill `rater.joined`: the inputs of the whole, then the highest of each rating in each team."""
+    attackers, attacker_weights, ratings = rater.attackers, rater.attacker_weights, rater.ratings
+    defenders, defender_weights = rater.defenders, rater.defender_weights
     for rating in range(RATINGS):
-        rater.attack[rating] = rater.defence[rating] = _ZERO
-    for player in range(TEAM_SIZE):
-        attacks, defends = rater.attackers[Attacker.present, player], rater.defenders[Defender.present, player]
-        for rating in range(RATINGS):
-            attack = defence = _ZERO
+        for lane in range(LANES):
+            total = _ZERO
             for row in range(_ATTACKER):
-                attack += rater.attackers[row, player] * rater.attacker_weights[row, rating]
+                total += attackers[row, lane] * attacker_weights[row, rating]
+            ratings[0, rating, lane] = total * attackers[Attacker.present, lane]
+        for lane in range(LANES):
+            total = _ZERO
             for row in range(_DEFENDER):
-                defence += rater.defenders[row, player] * rater.defender_weights[row, rating]
-            rater.attack[rating] = max(rater.attack[rating], attacks * attack)
-            rater.defence[rating] = max(rater.defence[rating], defends * defence)
+                total += defenders[row, lane] * defender_weights[row, rating]
+            ratings[1, rating, lane] = total * defenders[Defender.present, lane]
+    for row in range(_WHOLE):
+        rater.joined[row] = rater.whole[row]
+    for team in range(2):
+        for rating in range(RATINGS):
+            highest = _ZERO
+            for lane in range(TEAM_SIZE):
+                highest = max(highest, ratings[team, rating, lane])
+            rater.joined[_WHOLE + team * RATINGS + rating] = highest
 
 
 @kernel(fastmath=True)
 def _log_odds(rater: Record) -> float:
     joined, first, second = rater.joined, rater.first, rater.second
-    for row in range(_WHOLE):
-        joined[row] = rater.whole[row]
-    for rating in range(RATINGS):
-        joined[_WHOLE + rating], joined[_WHOLE + RATINGS + rating] = rater.attack[rating], rater.defence[rating]
     for unit in range(WIDTH):
         first[unit], second[unit] = rater.first_bias[unit], rater.second_bias[unit]
     for start in range(0, FIRST_INPUTS, BLOCK):
@@ -126,11 +106,10 @@ def scoring_chances(rater: Record, positions: Positions) -> Floats:
     return chances
 
 
-def position_features(positions: Positions, server: ServerParams) -> Features:
-    views = 2 * len(positions.balls)
+def position_features(positions: Positions, sides: Ints, server: ServerParams) -> Features:
     shapes = (_WHOLE,), (TEAM_SIZE, _ATTACKER), (TEAM_SIZE, _DEFENDER)
-    features = Features(*(np.zeros((views, *shape), np.float32) for shape in shapes))
-    _describe_each(new_rater(server), _packed(positions), *features)
+    features = Features(*(np.zeros((len(sides), *shape), np.float32) for shape in shapes))
+    _describe_each(new_rater(server), _packed(positions), np.array(sides, np.int64), *features)
     return features
 
 
@@ -160,16 +139,16 @@ def _rate_each(rater: Record, positions: Positions, chances: Floats) -> None:
 
 
 @compiled
-def _describe_each(rater: Record, positions: Positions, whole: Singles, attackers: Singles, defenders: Singles) -> None:
+def _describe_each(
+    rater: Record, positions: Positions, sides: Ints, whole: Singles, attackers: Singles, defenders: Singles
+) -> None:
     for row in range(len(positions.balls)):
         _put_position(rater, positions, row)
-        for side in range(2):
-            describe(rater, side)
-            view = side * len(positions.balls) + row
-            for number in range(_WHOLE):
-                whole[view, number] = rater.whole[number]
-            for player in range(TEAM_SIZE):
-                for number in range(_ATTACKER if rater.own.present[player] else 0):
-                    attackers[view, player, number] = rater.attackers[number, player]
-                for number in range(_DEFENDER if rater.other.present[player] else 0):
-                    defenders[view, player, number] = rater.defenders[number, player]
+        describe(rater, sides[row])
+        for number in range(_WHOLE):
+            whole[row, number] = rater.whole[number]
+        for player in range(TEAM_SIZE):
+            for number in range(_ATTACKER if rater.own.present[player] else 0):
+                attackers[row, player, number] = rater.attackers[number, player]
+            for number in range(_DEFENDER if rater.other.present[player] else 0):
+                defenders[row, player, number] = rater.defenders[number, player]

@@ -1,10 +1,10 @@
-"""The races in a position, as one side sees it: who reaches the ball, and which kicks a defender would reach."""
+"""Who reaches the ball first, and where and when, as one side sees the position."""
 
 import math
 
 from soccerlab.compiler import kernel
-from soccerlab.value.curves import length, step
-from soccerlab.value.rater import KICKS, LANES, RACE_CYCLES
+from soccerlab.value.curves import step
+from soccerlab.value.rater import LANES, RACE_CYCLES
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, TEAM_SIZE
 from soccerlab.world.scene_record import Record
 
@@ -56,26 +56,3 @@ def _squared_gap(race: Record, moment: int, team: Record, player: int) -> float:
     dx = race.x[moment] - team.x[player] - coast * team.vx[player]
     dy = race.y[moment] - team.y[player] - coast * team.vy[player]
     return dx * dx + dy * dy
-
-
-@kernel(fastmath=True, inline=True)
-def aim(kicks: Record, kick: int, x: float, y: float, dx: float, dy: float, speed: float) -> None:
-    """Note a kick from (x, y) to a spot that is (dx, dy) away, for `find_room`."""
-    way = length(dx, dy)
-    kicks.x[kick], kicks.y[kick], kicks.ux[kick], kicks.uy[kick] = x, y, dx / way, dy / way
-    kicks.length[kick], kicks.slowness[kick] = way, 1.0 / speed
-    kicks.room[kick] = 10.0 - 0.25 * way  # A long kick is unsure even with nobody near.
-
-
-@kernel(fastmath=True)
-def find_room(rater: Record) -> None:
-    """Fill `rater.kicks.room`: by how many metres the best-placed defender misses each kick."""
-    kicks, other = rater.kicks, rater.other
-    for defender in range(TEAM_SIZE):
-        for kick in range(KICKS):
-            dx, dy = other.x[defender] - kicks.x[kick], other.y[defender] - kicks.y[kick]
-            along = kicks.ux[kick] * dx + kicks.uy[kick] * dy
-            nearest = max(min(along, kicks.length[kick]), 0.0)
-            gap = math.sqrt(abs(dx * dx + dy * dy + nearest * (nearest - 2 * along)))
-            cycles = nearest * kicks.slowness[kick]  # that the ball takes, were it not slowing down
-            kicks.room[kick] = min(kicks.room[kick], gap - cycles * (0.45 + 0.06 * cycles) - REACH)

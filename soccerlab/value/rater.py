@@ -12,7 +12,7 @@ from soccerlab.world.physics import ServerParams
 from soccerlab.world.pitch import NOBODY, PLAYERS
 from soccerlab.world.scene_record import Record, record_type
 
-LANES, KICKS = 16, 24
+LANES, KICKS, SPOTS = 16, 64, 48
 RATINGS, WIDTH = 24, 64  # of each player; of the hidden layers
 BLOCK = 16  # inputs of a layer that are added up in one pass
 _JOINED = len(Whole) + 2 * RATINGS
@@ -24,8 +24,12 @@ def _floats(*names: str, shape: tuple[int, ...] = ()) -> np.dtype:
     return record_type([(name, np.float64, shape) for name in names])
 
 
+def _singles(*names: str, count: int) -> np.dtype:
+    return record_type([(name, np.float32, (count,)) for name in names])
+
+
 _MOVING = _floats("x", "y", "vx", "vy")
-_TEAM = _floats("x", "y", "vx", "vy", "present", shape=(LANES,))
+_TEAM = _singles("x", "y", "vx", "vy", "present", count=LANES)
 RATER = record_type(
     [
         # The position, in the log's own frame. Rating it changes none of these.
@@ -39,9 +43,11 @@ RATER = record_type(
         ("own", _TEAM),
         ("other", _TEAM),
         ("race", _floats("cycles", "rolled", "x", "y", "ours", "theirs", "lead", "goes_on", shape=(LANES,))),
-        ("meeting", _floats("x", "y", "cycles", "ours", "theirs", "lead", "wing", "to_goal", "offside_line")),
-        ("kicks", _floats("x", "y", "ux", "uy", "length", "slowness", "room", shape=(KICKS,))),
-        ("marking", _floats("ahead_x", "ahead_y", "space", "room_ahead", shape=(LANES,))),
+        ("meeting", _floats("x", "y", "cycles", "ours", "theirs", "lead", "wing", "to_goal")),
+        ("offside_line", np.float64),
+        ("kicks", _singles("x", "y", "ux", "uy", "length", "slowness", "room", count=KICKS)),
+        ("spots", _singles("x", "y", "squared_gap", count=SPOTS)),
+        ("to_attacker", np.float32, (LANES,)),  # m², from each defender
         ("whole", np.float32, (len(Whole),)),
         ("attackers", np.float32, (len(Attacker), LANES)),
         ("defenders", np.float32, (len(Defender), LANES)),
@@ -52,8 +58,7 @@ RATER = record_type(
         ("second_weights", np.float32, (WIDTH, WIDTH)),
         *[(name, np.float32, (WIDTH,)) for name in ("first_bias", "second_bias", "out_weights", "first", "second")],
         ("joined", np.float32, (FIRST_INPUTS,)),
-        ("attack", np.float32, (RATINGS,)),
-        ("defence", np.float32, (RATINGS,)),
+        ("ratings", np.float32, (2, RATINGS, LANES)),
         ("out_bias", np.float64),
     ]
 )

@@ -45,13 +45,13 @@ class Positions(NamedTuple):
     """What the model rates, in the log's own frame."""
 
     balls: Floats  # (n, 4)
-    players: Floats  # (n, 22, 5)
+    players: Floats  # (n, 22, 4 or more): x y vx vy
     active: Bools  # (n, 22)
     restarts: Ints  # (n,): as in `Stoppages`
     waiting: Bools
     indirect: Bools  # a goal straight from the restart would not count
 
-    def take(self, rows: slice | Bools) -> "Positions":
+    def take(self, rows: Ints | Bools) -> "Positions":
         return Positions._make(values[rows] for values in self)
 
 

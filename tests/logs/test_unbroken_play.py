@@ -12,8 +12,9 @@ from soccerlab.forecast.mixture.examples import examples_of
 from soccerlab.forecast.mixture.situations import HAS_PAST, situations_of
 from soccerlab.forecast.sppm.patterns import find_patterns
 from soccerlab.forecast.truth import ball_ahead, true_path
-from soccerlab.value.fitting import _examples_of, _targets
+from soccerlab.value.examples import examples_of as value_examples_of
 from soccerlab.value.referee import frames_to_goal
+from soccerlab.value.teacher import lambda_returns, rows_of
 
 
 def joined(first, second):
@@ -50,11 +51,10 @@ def test_no_event_reaches_across(broken):
 def test_no_label_of_value_reaches_across(broken):
     to_goal = frames_to_goal(broken).min(axis=1)
     assert np.isinf(to_goal[:40]).all() and to_goal[40:60].tolist() == list(range(20, 0, -1))
-    examples = _examples_of(broken).frames
-    targets = (
-        _targets(examples, np.zeros((len(examples.weight), 25), np.float32), 1.0)[:, -1].reshape(2, -1).max(axis=0)
-    )
-    assert not targets[:20].any() and targets[20:30].all()
+    for first in (0, 2):
+        rows = rows_of(value_examples_of(broken), first, np.zeros(2), 0.0)
+        targets = lambda_returns(rows, np.zeros((len(rows.weight), 25), np.float32), 1.0)[:, -1].reshape(2, -1).max(0)
+        assert not targets[:10].any() and targets[10:15].all()
 
 
 def test_no_forecast_is_taught_or_scored_across(broken):
