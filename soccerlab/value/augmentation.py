@@ -15,6 +15,7 @@ _NEAR = 12.0  # m from the ball, over which a player's chance of being picked fa
 _STRAY, _RUN = 1.0, 4.0  # m by which all players are moved, and by which one or two are
 _KEEPS_GOAL = 42.0  # m from the centre line: who is beyond does not move up with the play
 _MARKING, _DANGEROUS = 1.2, 32.0  # m from a marker to his man, and from the goal to a man who is worth marking
+_BEFORE_GOAL = (25.0, -15.0), (48.0, 15.0)  # m: two corners of an area
 _CORNER = np.array([HALF_LENGTH - 0.5, HALF_WIDTH - 0.5])
 
 
@@ -56,6 +57,17 @@ def advanced(positions: Positions, sides: Ints, metres: Floats) -> Positions:
     at_ball = _distances(players[..., :2], positions.balls[:, None, :2]) < _NEAR / 2
     players[..., 0] += shifts[:, None] * (at_ball | (np.abs(players[..., 0]) < _KEEPS_GOAL))
     return positions._replace(balls=balls, players=players)
+
+
+def with_goal_hanger(positions: Positions, sides: Ints, generator: np.random.Generator) -> Positions:
+    """One attacker, who is not the nearest to the ball, stands somewhere in front of the goal."""
+    players, others = positions.players.copy(), positions.active.copy()
+    to_ball = np.where(others, _distances(players[..., :2], positions.balls[:, None, :2]), np.inf)
+    others[np.arange(len(sides)), to_ball.argmin(axis=1)] = False
+    hangers = _picked(positions._replace(active=others), sides, generator)
+    spots = generator.uniform(*_BEFORE_GOAL, (len(sides), 2)) * np.where(sides == LEFT, 1, -1)[:, None]
+    players[hangers, :2] = spots[hangers.any(axis=1)]
+    return positions._replace(players=players)
 
 
 def marked_and_freed(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soccerlab.learning import Array, Namespace, Schedule, Weights, train
-from soccerlab.value.augmentation import advanced, imagined, marked_and_freed, simplified, without_one
+from soccerlab.value.augmentation import advanced, imagined, marked_and_freed, simplified, with_goal_hanger, without_one
 from soccerlab.value.examples import MatchExamples, Pairings
 from soccerlab.value.inputs import Whole
 from soccerlab.value.layers import Features, network, random_network, stacked
@@ -27,6 +27,7 @@ _TOWARDS_GOAL = 50.0  # m up the pitch, over which a position's chance of being 
 _ADVANCE, _ADVANCES_UNTIL = (1.0, 6.0), 25.0  # m by which the play moves up, and the x up to which that is a gain
 _DRIFT = (3.0, 7.0)  # m by which a marker leaves his man
 _LEAST_GAIN = 0.02  # log-odds for each of those metres
+_ONSIDE_GAIN = 0.4  # log-odds for each unit that coming onside adds to the input `free_attackers_near_goal`
 _ORDER_WEIGHT = 0.015  # of a pair in the wrong order, for each unit of log-odds
 _LOG_ODDS_WEIGHT = 0.001  # of the squared error in log-odds. The log-loss alone hardly minds where chances are tiny.
 
@@ -89,6 +90,11 @@ def _ordered_pairs(match: MatchExamples, generator: np.random.Generator) -> Iter
     ball_x = np.where(sides == LEFT, 1, -1) * positions.balls[:, 0]
     far_out = (ball_x < _ADVANCES_UNTIL) & (positions.restarts == NOBODY)
     yield _where_sure(before, features(advanced(positions, sides, metres)), _LEAST_GAIN * metres, far_out)
+
+    positions = with_goal_hanger(positions, sides, generator)
+    before, no_offside = features(positions), position_features(positions, sides, match.server._replace(use_offside=0))
+    freed_near_goal = (no_offside.whole - before.whole)[:, Whole.free_attackers_near_goal]
+    yield _where_sure(before, no_offside, _ONSIDE_GAIN * freed_near_goal, freed_near_goal > 0.01)
 
     # In matches the dangerous men are the marked ones, so from those alone marking would seem to do nothing.
     positions, sides = _drawn(match, 4 * _PAIRED, generator)  # Few of them give a pair.

@@ -84,7 +84,8 @@ def test_a_model_learned_from_a_known_truth_is_calibrated(learn, seen, monkeypat
     """Real matches have too few goals to tell a level, so these have some hundreds of made-up ones."""
     monkeypatch.setattr("soccerlab.value.examples.frames_to_goal", made_up_goals)
     monkeypatch.setattr("soccerlab.value.fitting._TEACHERS", 1)
-    matches = [*seen, *held_out_matches("unseen")]
+    # The truth here includes what a stronger team adds, which a model leaves out. So it is told of one team only.
+    matches = [replace(match, teams=("Team", "Team")) for match in (*seen, *held_out_matches("unseen"))]
     model = learn(matches)
     frames = [np.flatnonzero(match.play_on)[::10] for match in matches]
     stated = np.concatenate([position_value(*each, model=model) for each in zip(matches, frames, strict=True)])
