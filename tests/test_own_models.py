@@ -1,7 +1,7 @@
 """A user's models go wherever the shipped ones do."""
-
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -71,7 +71,9 @@ def test_the_team_uses_them(files):
             Asked.count += 1
             return super().predict_scene_path(*question)
 
-    ours, yours = (team.replay(team.load_policy("full", models=each)) for each in (None, [files["pass"], Asked()]))
+    value = Path(__file__).parent / "released/0.3.0/value-model.json"  # By this model, the sample has a pass to play.
+    choices = [value], [value, files["pass"], Asked()]
+    ours, yours = (team.replay(team.load_policy("full", models=each)) for each in choices)
     assert not yours["errors"] and Asked.count
     assert ours["answers"].get("pass") and not yours["answers"].get("pass")
 
