@@ -1,4 +1,5 @@
 """A user's models go wherever the shipped ones do."""
+
 import json
 from dataclasses import replace
 from pathlib import Path

@@ -49,7 +49,7 @@ def distil(
     for match, openness in zip(matches, pairings.openness, strict=True):
         if match.weight.any():
             parts.append(stacked(_positions_to_learn(match, generator)))
-            between_equals = np.tile(np.float32([0.0, openness]), (len(parts[-1].whole), 1))
+            between_equals = np.tile(np.array([0.0, openness], np.float32), (len(parts[-1].whole), 1))
             chances.append(np.mean([teacher_chances(each, parts[-1], between_equals)[:, -1] for each in teachers], 0))
     features, targets = stacked(parts), np.clip(np.concatenate(chances), 1e-5, 1 - 1e-5)
     del parts
