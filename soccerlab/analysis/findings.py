@@ -14,14 +14,15 @@ import pandas as pd
 from soccerlab.analysis.habit_samples import PERIODS, STRETCHES
 from soccerlab.analysis.habits import HABITS, WAYS, Habit
 from soccerlab.analysis.norms import Norms, shipped_norms
+from soccerlab.analysis.openings import OPENINGS
 from soccerlab.analysis.tallies import GOALKEEPER, GROUPS, LINES, OUTFIELD, TEAM, Squad, Tally, groups_of
 from soccerlab.world.numeric import Floats
 
 VIEWS = {"ours": "our", "opponent": "their"}
 # Standard errors. The more there are of a kind of habit, the more luck has to choose from.
-CLEAR = {"attacks": 2.5, "team": 3.25, "players": 4.5}
+CLEAR = {"openings": 2.5, "team": 3.25, "players": 4.5}
 FEWEST_EVENTS = 5
-LEAST_GOALS = 0.002  # a match
+LEAST_PRICE = 0.0005  # as a share of the goals that both sides' chances add up to
 MOMENTS = 3
 SHOWN = 5  # weaknesses on the page, and strengths
 _FEWEST_MATCHES = 3  # for the spread between them to be of use; with fewer it is that between their stretches
@@ -36,6 +37,7 @@ _PART = 1 / 3  # of a symptom's price, that a cause must have on its own to expl
 _PHASES = {"attack": (1.0, 0.5), "defence": (0.5, 1.0), "both": (1.0, 1.0)}
 _MANY = 1000  # samples, from which their number is not worth telling
 _MOSTLY = 3.0  # times the difference in the rest of the match, for a finding to be about one period
+_OPENINGS = {f"{role}_{kind.replace(' ', '_')}" for role in ("made", "allowed") for kind in OPENINGS}
 _NAMES, _GROUP_NAMES = list(HABITS), list(GROUPS)
 _GRAMMAR = {
     "one": {"s": "s", "es": "es", "is": "is", "does": "does", "his": "his"},
@@ -142,7 +144,8 @@ def find(team: Sequence[Tally], opponents: Sequence[Tally], norms: Norms | None 
         return []
     sets = Comparison(Squad.of(team), Squad.of(opponents) if opponents else None, norms or shipped_norms())
     found = [finding for name in HABITS for finding in sets.findings_of(name)]
-    told = [each for each in _causes_first(found) if abs(each.goals) >= LEAST_GOALS]
+    least = LEAST_PRICE * (sets.stakes["made"] + sets.stakes["allowed"])
+    told = [each for each in _causes_first(found) if abs(each.goals) > least]
     return sorted((replace(each, moments=sets.moments(each)) for each in told), key=lambda each: each.goals)
 
 
@@ -195,7 +198,7 @@ class Comparison:
         value, error, count = self.values[cell], self.errors[cell], self.counts[cell]
         low, typical, high = self.norms.low[cell], self.norms.typical[cell], self.norms.high[cell]
         of_attacks = habit.currency in ("made", "allowed")
-        clear = CLEAR["attacks" if of_attacks else "team" if group in (TEAM, OUTFIELD) else "players"]
+        clear = CLEAR["openings" if name in _OPENINGS else "team" if group in (TEAM, OUTFIELD) else "players"]
         gap, events = value - typical, round(value * count, 3) if of_attacks else count
         if not (events >= FEWEST_EVENTS and abs(gap) >= max(habit.step, clear * error)):
             return None

@@ -32,6 +32,8 @@ _QUICK_FRAMES = 50  # from a loss to the finish, for the loss to be the cause
 _SET_PLAY_ACTIONS = 3  # the restart, and the next two
 # Rises count as ratios, so that the pass behind the line outweighs the tap-in. This keeps tiny chances out of it.
 _CHANCE_FLOOR = 0.05
+_BEHIND_THE_LINE = 1.5  # on the rise of a through pass: what follows it meets a defence that is running back
+_RUNNING_BACK = 3  # actions, that pass included, after which the defence is back in place
 _NEAREST = 4  # defenders who are tried in other places
 _LEAST_HELP = 0.01  # the chance that a defender must be able to take away
 _COST_OF_A_METRE = 0.01  # in chance: of two who could have stopped it, he who was closer to it is the beaten one
@@ -187,6 +189,7 @@ def _decisive(match: Match, lead_up: list[Any], finish: Any) -> tuple[str, Any]:
         return "set play" if restarted else "loss near the goal", finish
     arrived = [row.after if row.result == "success" or row is not finish else row.before for row in steps]
     rises = (_lasting(np.array(arrived)) + _CHANCE_FLOOR) / [row.before + _CHANCE_FLOOR for row in steps]
+    rises[[row.through and row in steps[-_RUNNING_BACK:] for row in steps] & (rises > 1)] *= _BEHIND_THE_LINE
     near = [
         row.through or _to_goal(match, row.end_frame, side) <= (_IN_RANGE if row.type == "pass" else NEAR_GOAL)
         for row in steps

@@ -51,7 +51,7 @@ MEMBERS = np.array([[slot in slots for slots in GROUPS.values()] for slot in ran
 # Off the root of the metres between a player and a position, if his shirt is the usual one there, or in that line.
 _USUAL_SHIRT, _USUAL_LINE = 0.7, 1.5
 _LAST_SHIRTS = (5, 8)  # of the backs, and of the midfielders
-_STEP = 3  # frames
+_STEP = 5  # frames
 _AFTERMATH = 40  # frames after a moment, whose highest chance says how much it mattered
 
 
@@ -78,7 +78,7 @@ class Tally(NamedTuple):
 
 
 def rough_timeline(match: Match, models: Models) -> Floats:
-    """`value_timeline`, rated at every third frame. Neither a peak nor the choice of a moment needs more."""
+    """`value_timeline`, rated at every fifth frame. Neither a peak nor the choice of a moment needs more."""
     return value_timeline(match, np.arange(0, len(match), _STEP), models=models).repeat(_STEP, axis=0)[: len(match)]
 
 

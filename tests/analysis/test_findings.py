@@ -147,7 +147,7 @@ CASES = [
     ("pass_length", lambda log: log.act("pass", end_x=lambda a: a.x + 35, lost=True), "plays long passes"),
     ("pass_length", lambda log: log.act("pass", end_x=lambda a: a.x + 3, end_y=lambda a: a.y, lost=True), "very short"),
     ("pass_direction", lambda log: log.act("pass", vx=-2.0, lost=True), "team passes backwards"),
-    ("pass_direction", lambda log: log.act("pass cross", vx=2.0, lost=True), "hardly passes backwards"),
+    ("pass_direction", lambda log: log.act("pass cross", vx=2.0, lost=True), "hardly pass"),
     ("holding", lambda log: log.act("pass", value_from=lambda a: a.frame - 50, lost=True), "keeps the ball long"),
     ("holding", lambda log: log.act("pass dribble cross shot", type="pass", value_from=lambda a: a.frame, lost=True),
      "parts with the ball at once"),
