@@ -240,6 +240,8 @@ class Match(Tracking):
         fouled = self._shown_for(flags.FOULED, frame, FOULED_CYCLES)
         if (fouled == 1).any():  # A deliberate foul fells its victim instead of the tackler.
             tackled[(tackled == 1) & (self.state[frame] & flags.TACKLE_FAILED == 0)] = 0
+        if frame + 1 < len(self):  # Whoever kicks now is on his feet, even if a tackle has only just shown.
+            tackled[kicked(self.state[frame + 1])] = 0
         return np.maximum((tackled > 0) * (tackle_cycles - tackled), (fouled > 0) * (FOULED_CYCLES - fouled))
 
     def _shown_for(self, bits: int, frame: int, most: int) -> Ints:
