@@ -38,7 +38,7 @@ def main(folder: Path = ROOT / "docs" / "images", theme: str = "Light") -> None:
         lab.run_cell("from soccerlab.widgets import match_viewer, pass_board, pattern_browser")
 
         board = lab.show("pass_board()")
-        for card in board.root.locator(".sl-card:not(.sl-off)").all():
+        for card in board.root.locator(".sl-card:has(button:enabled)").all():
             card.get_by_role("button").click()
             expect(card.locator(".sl-tally")).to_be_visible()
         expect(board.root.locator(".sl-playing")).to_have_count(0)

@@ -61,6 +61,10 @@ def test_plan_gives_what_the_package_gives(run, log, sample, method):
     expected = sl.plan_pass(sample.scene(frame), method=method)
     assert status == 0 and Path("plan.svg").exists()
     assert json.loads(printed)["plan"]["velocity"] == pytest.approx(expected.velocity)
+    action, best = json.loads(printed)["action"], sl.plan_action(sample.scene(frame))
+    assert (
+        (action["value"], action["then"]["kind"]) == (best.value, best.then.kind) if method == "default" else not action
+    )
 
 
 def test_a_fitted_model_forecasts(run, log):

@@ -45,6 +45,8 @@ def tiny_run(tmp_path, monkeypatch, pieces, sample):
         (tuning, "PAPER_AIM", tuning.PAPER_AIM._replace(scenes=2, rounds=1)),
         (tuning, "REPAIRED_AIM", tuning.REPAIRED_AIM._replace(scenes=2, rounds=1)),
         (planner, "ANYTIME_SCENES", 2),
+        (planner, "ACTION_SCENES", 2),
+        (planner.attacks, "SCENES", 2),
         (planner, "SERVER_SCENES", dict.fromkeys(planner.SERVER_SCENES, 2) | {"team": 3}),
         (judge, "FRAMES", 2),
         (attacks, "SCENES", 2),

@@ -75,7 +75,7 @@ def pressed(rows):
 
 def test_a_new_notebook_on_a_new_server_shows_a_picture_the_first_time(lab, first_view):
     expect(first_view.root.locator(".sl-player:visible")).to_have_count(22)
-    expect(first_view.root.locator(".sl-plan")).to_have_count(2)
+    expect(first_view.root.locator(".sl-plan")).to_have_count(3)
     assert first_view.root.locator(".sl-team").all_inner_texts() == list(TEAMS)
     assert first_view.root.locator("img").count() == 0
     expect(lab.page.locator(".jp-RenderedImage img")).to_be_hidden()
@@ -185,7 +185,7 @@ def test_a_loose_ball_is_explained_and_mended(lab, board):
     lab.page.keyboard.up("Shift")
     expect(board.root.locator(".sl-message")).to_contain_text("l10 cannot kick")
     board.click("Bring l10 to it")
-    expect(board.root.locator(".sl-plan")).to_have_count(2)
+    expect(board.root.locator(".sl-plan")).to_have_count(3)
     assert board.has_focus()  # though the button has gone
     lab.page.keyboard.press("Escape")
     assert lab.page.evaluate("document.activeElement.matches('.jp-Cell')")
@@ -222,7 +222,7 @@ def test_the_viewer_plays_jumps_and_sends_its_frame_to_a_board(lab, viewer):
     ]
     viewer.click("Send to pass board")
     sent = lab.page.locator(".jp-Cell", has=lab.page.locator(".sl-viewer")).locator(".soccerlab").last
-    expect(sent.locator(".sl-plan")).to_have_count(2)
+    expect(sent.locator(".sl-plan")).to_have_count(3)
     expect(sent.locator(".sl-pitch")).to_be_in_viewport(ratio=0.95)
     viewer.root.evaluate("root => root.scrollIntoView()")
     viewer.click("Send to pass board")
@@ -255,7 +255,7 @@ def test_a_frame_that_is_sent_to_a_board_whose_output_was_cleared_shows_under_th
     expect(cleared.root).to_have_count(0)
     cell = lab.run_cell("match_viewer(match, board=cleared, layers=[])")
     cell.get_by_role("button", name="Send to pass board").click()
-    expect(cell.locator(".sl-plan")).to_have_count(2)
+    expect(cell.locator(".sl-plan")).to_have_count(3)
 
 
 def test_in_a_narrow_window_the_viewer_shows_both_names_and_the_carriers_number(lab, viewer):
@@ -278,7 +278,7 @@ def test_a_sent_kick_in_offers_the_team_that_has_it(lab, board):
     offered = board.root.get_by_label("Kicker").locator("option:enabled").all_text_contents()
     assert offered == [f"r{shirt}" for shirt in range(1, 12)]
     board.click("Bring r")
-    expect(board.root.locator(".sl-plan")).to_have_count(2)
+    expect(board.root.locator(".sl-plan")).to_have_count(3)
 
 
 def test_a_weight_dragged_to_1_and_back_leaves_the_others_as_they_were(lab, board):
@@ -316,7 +316,7 @@ def test_a_saved_board_shows_the_same_words_and_undo_brings_back_a_title(lab, bo
 
 def test_a_view_opens_although_its_first_request_is_lost(lab):
     deaf = "b = pass_board(teaching_scene())\nb._receive = lambda request: request and vars(b).pop('_receive')\nb"
-    expect(lab.show(deaf).root.locator(".sl-plan")).to_have_count(2)
+    expect(lab.show(deaf).root.locator(".sl-plan")).to_have_count(3)
     assert lab.ask("'_receive' not in vars(b)")
 
 

@@ -14,7 +14,7 @@ from scipy.spatial.distance import pdist
 
 import soccerlab as sl
 from soccerlab.logs.moments import scene_at
-from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
+from soccerlab.passing import PLANNERS, ActionPlanner, Budget, DefaultPlanner
 from soccerlab.passing.paper import PAPER_CRITERIA, STAGES, Criterion, PaperPlanner, teaching_scene
 from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.trials import play_out
@@ -37,10 +37,23 @@ def board():
 def test_the_plans_are_those_that_plan_pass_gives(sample):
     board = pass_board(sample)
     for name, plan in board.plans.items():
-        expected = sl.plan_pass(board.scene, method=name)
+        expected = (
+            sl.plan_action(board.scene, called=False) if name == "action" else sl.plan_pass(board.scene, method=name)
+        )
         np.testing.assert_array_equal(plan.velocity, expected.velocity)
         assert plan.probability == pytest.approx(expected.probability, abs=1e-3)
     assert board.plan is board.plans["default"]
+
+
+def test_the_action_shows_its_sequel_and_its_alternatives_as_the_budget_grows(board):
+    values = []
+    for progress in (0, 2, 4):
+        card = act(board, "budget", progress=progress)["picture"]["plans"][2]["plan"]
+        plan = board.plans["action"]
+        assert card["then"] == (plan.then and pytest.approx(plan.then.meeting_point, abs=0.1))
+        assert len(card["others"]) == min(len(plan.alternatives), 3)
+        values.append(plan.value)
+    assert values == sorted(values) and values[0] < values[-1] and card["then"] and card["others"]
 
 
 def test_the_opening_scene_hides_no_player_and_no_plan():
@@ -144,7 +157,7 @@ def test_the_weights_reach_the_planners(board):
     act(board, "weight", group="default", name="ambition", value=0.1)
     assert board.planners["default"] == DefaultPlanner(ambition=0.1)
     act(board, "reset_weights")
-    assert board.planners == {name: kind() for name, kind in PLANNERS.items()}
+    assert board.planners == {name: kind() for name, kind in PLANNERS.items()} | {"action": ActionPlanner(called=False)}
 
 
 def test_play_it_tallies_the_judges_outcomes_until_the_scene_changes(board):
@@ -245,7 +258,7 @@ def test_the_speed_on_the_papers_card_lies_in_the_range_of_its_graph(sample):
 
 
 def test_every_built_in_planner_is_offered_and_the_graph_follows_the_one_switched_on(board):
-    assert list(board.planners) == ["default", "paper", "repaired"] and list(board.plans) == ["default", "paper"]
+    assert list(board.planners) == [*board.plans, "repaired"] == ["default", "paper", "action", "repaired"]
     assert act(board, "planner", name="repaired", shown=True)["picture"]["explained"] == "repaired"
     expected = sl.plan_pass(board.scene, method="repaired")
     np.testing.assert_array_equal(board.plans["repaired"].velocity, expected.velocity)

@@ -43,14 +43,26 @@ def passages() -> Iterator[Passage]:
     )
     final = scores.loc["2012 final"]
     yield Quote(PAGE, f"The final has only {final.kicks * (1 - final.kept):.0f} failed passes")
-    anytime = stored("anytime")
+    for name in ("action_quality", "anytime"):
+        quality = stored(name)
+        yield Table(
+            PAGE,
+            name,
+            {
+                "Steps": numbers(quality.budget_steps, ",g"),
+                "Mean quality": figures(quality, "quality", ".3f"),
+                "5th percentile": numbers(quality.quality_5th, ".3f"),
+            },
+        )
+    budgets = stored("budgets")
+    ordered, unordered = budgets[budgets.assessment], budgets[~budgets.assessment]
     yield Table(
         PAGE,
-        "anytime",
+        "budgets",
         {
-            "Steps": numbers(anytime.budget_steps, "g"),
-            "Mean quality": figures(anytime, "quality", ".3f"),
-            "5th percentile": numbers(anytime.quality_5th, ".3f"),
+            "Steps": numbers(ordered.budget_steps, ",g"),
+            "Goals with assessment, % (95 %)": figures(ordered, "goal_rate", ".0f", 100),
+            "Goals without, % (95 %)": figures(unordered, "goal_rate", ".0f", 100),
         },
     )
     yield from _on_the_server()
