@@ -16,12 +16,12 @@ KINDS = PLANNERS | {"action": ActionPlanner}
 
 
 class Lineup:
-    """The user's planners by name, switched on, and then each built-in one that they lack, switched off."""
+    """The user's planners by name, switched on, and then each built-in pass planner that they lack, switched off."""
 
     def __init__(self, planners: Any = FIRST_SHOWN) -> None:
         self.planners = as_planners(planners)
         self.shown = set(self.planners)
-        for name in KINDS:
+        for name in PLANNERS:
             if not any(built_in_kind(planner) == name for planner in self.planners.values()):
                 self.planners[free_name(name, self.planners)] = _built_in(name)
         self.rater = next(name for name, planner in self.planners.items() if isinstance(planner, DefaultPlanner))

@@ -29,7 +29,8 @@ from soccerlab.passing.default.rating import (
 from soccerlab.value.network import scoring_chance
 from soccerlab.value.places import GOAL_WORTH, worth_at
 from soccerlab.value.rater import RATER
-from soccerlab.world.geometry import direction_of
+from soccerlab.world.geometry import direction_of, from_polar
+from soccerlab.world.kick import speed_range
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, NOBODY, PLAYERS, RIGHT, TEAM_SIZE, offside_line
 from soccerlab.world.scene_record import Record, record_type
 
@@ -285,6 +286,8 @@ def look_ahead(outlook: Record, race: Record, sums: Record, model: Record, ratin
             way, most = DRIBBLED, _NEXT_DRIBBLES
         for _ in range(min(most, guesses.count)):
             vx, vy = take_guess(guesses, np.bool_(True))
+            if way == PASSED:
+                vx, vy = _in_one_kick(next_race, vx, vy)
             outlook.steps += 1
             if rate_action(next_race, next_sums, model, vx, vy, way, then[1]) and may_play(outlook, next_race, then[1]):
                 appraise(outlook, race, next_race, next_sums, model, chance_before, then[1])
@@ -293,6 +296,16 @@ def look_ahead(outlook: Record, race: Record, sums: Record, model: Record, ratin
                 next_sums.least_chance = _NEXT_LEAST_CHANCE * (sort > 0)
     counts = 1.0 if rating.receiver == HOLD else outlook.settings.foresight
     return counts * rating.share * (then[0].value - rating.if_kept) if then[0].value > WORST else 0.0
+
+
+@kernel
+def _in_one_kick(race: Record, vx: float, vy: float) -> tuple[float, float]:
+    """The step in this direction that is nearest in speed; the ball's own if one kick cannot send it that way."""
+    heading = direction_of(vx, vy)
+    slowest, fastest = speed_range(heading, race.start_vx, race.start_vy, race.kick_rate, race.setup.server)
+    if slowest > fastest:
+        return race.start_vx, race.start_vy
+    return from_polar(min(max(math.sqrt(vx * vx + vy * vy), slowest), fastest), heading)
 
 
 @kernel
