@@ -2,6 +2,8 @@ from .drawn import draw_scenes as draw_scenes
 from .formation import Formation as Formation
 from .formation import load_formation as load_formation
 from .learning import learn_formation as learn_formation
+from .playbooks import in_our_roles as in_our_roles
+from .playbooks import tune_playbook as tune_playbook
 from .played import Attacks as Attacks
 from .playing import play_attack as play_attack
 from .state import Host as Host

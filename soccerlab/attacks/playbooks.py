@@ -1,0 +1,93 @@
+"""Tuning the team's playbook on whole attacks."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from soccerlab.attacks.formation import Formation, load_formation
+from soccerlab.attacks.playing import play_attack, playable_scenes
+from soccerlab.attacks.tuning import tune
+from soccerlab.files import StrPath
+from soccerlab.team.arms import full_team
+from soccerlab.team.decisions.off_ball import distances
+from soccerlab.team.decisions.shape import defending_places
+from soccerlab.team.orders import Policy
+from soccerlab.team.playbook import SETTINGS, SHIPPED_PLAYBOOK, Playbook, checked_playbook
+from soccerlab.trials.server.settings import Settings
+from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
+from soccerlab.world.scene import Scene
+
+# The settings whose effect shows within an attack against us. The others cost stamina, or chances of our own.
+_OF_THE_DEFENCE = ("line_", "shift", "midfield_", "block_", "step_", "always_", "mark_", "guard_", "side", "tackle_")
+DEFENDING = tuple(name for name in SETTINGS if name.startswith((*_OF_THE_DEFENCE, "keeper_")))
+
+
+def tune_playbook(
+    scenes: Iterable[Scene],
+    opponents: Sequence[Policy | str] = ("on-ball",),
+    names: Sequence[str] = DEFENDING,
+    *,
+    start: Playbook = SHIPPED_PLAYBOOK,
+    defending: bool = True,
+    formation: Formation | None = None,
+    rounds: int = 20,
+    attacks: int = 100,
+    seed: int = 0,
+    settings: Settings | StrPath | None = None,
+) -> Playbook:
+    """The playbook that does best in attacks from these scenes, as far as CMA-ES finds it.
+
+    scenes     from training matches, such as those of `attack_scenes`. Our shirts are dealt out by `in_our_roles`.
+    opponents  policies or their names, who share the attacks; on the server, also teams of the settings
+    names      the settings to tune; the others stay as in `start`
+    start      the playbook from which the search sets out
+    defending  the opponents attack, and their mean value is lowered. Otherwise we attack, and ours is raised.
+    formation  of the opponents' built-in players, from `learn_formation`
+    rounds     of the search. Each tries about a dozen playbooks.
+    attacks    for each playbook; those of one round play the same scenes with the same luck
+    seed       decides the search, and in the judge the attacks too
+    settings   the file that names rcssserver, the proxy and the teams, to play there and not in the judge
+    """
+    if unknown := [name for name in names if name not in SETTINGS]:
+        raise ValueError(f"a playbook has no setting {unknown[0]!r}; it has {', '.join(SETTINGS)}")
+    if isinstance(opponents, str) or not 1 <= len(opponents) <= attacks:
+        raise ValueError("give a list of opponents, and at least as many attacks")
+    listed = [in_our_roles(scene, defending) for scene in playable_scenes(scenes)]
+    formations = (formation, None) if defending else (None, formation)
+
+    def cost(book: Playbook, round_seed: int) -> float:
+        chosen = np.resize(np.random.default_rng(round_seed).permutation(len(listed)), attacks)
+        ours, values = full_team(book), []
+        for opponent, share in zip(opponents, np.array_split(chosen, len(opponents)), strict=True):
+            sides = (opponent, ours) if defending else (ours, opponent)
+            own = [listed[index] for index in share]
+            played = play_attack(own, *sides, seed=round_seed, noisy=True, formations=formations, settings=settings)
+            values.append(played.value.mean())
+        return float(np.mean(values)) * (1.0 if defending else -1.0)
+
+    tuned = tune(cost, checked_playbook(start), {name: SETTINGS[name][:2] for name in names}, rounds, seed)
+    return tuned._replace(**{name: round(getattr(tuned, name), 2) for name in names})
+
+
+def in_our_roles(scene: Scene, defending: bool) -> Scene:
+    """The scene turned to attack +x, with the outfield shirts of the defenders or the attackers dealt out by place.
+
+    `scene` is any scene, and `defending` says which of its teams is ours. Each team numbers its roles in its own way,
+    and ours would otherwise first run across the pitch to their own.
+    """
+    scene = scene.attacking_right()
+    x, y = scene.ball[:2].tolist()
+    homes = -np.array(defending_places((-x, -y), SHIPPED_PLAYBOOK)) if defending else load_formation().homes((x, y))
+    first = TEAM_SIZE * defending
+    outfield = [
+        each for each in range(first, first + TEAM_SIZE) if scene.active[each] and each not in scene.goalkeepers
+    ]
+    ways = distances(homes[outfield - first], scene.players[outfield, :2])
+    order = np.arange(PLAYERS)
+    order[outfield] = outfield[linear_sum_assignment(ways**2)[1]]
+    each_player = {
+        name: getattr(scene, name)[order]
+        for name in ("players", "active", "neck", "types", "ages", "grounded", "stamina")
+    }
+    return scene.replace(kicker=int(np.argsort(order)[scene.kicker]), **each_player)

@@ -1,0 +1,46 @@
+"""Tuning the team's playbook."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import soccerlab as sl
+from soccerlab.attacks import in_our_roles, playbooks, tune_playbook
+from soccerlab.team import Playbook
+
+
+@pytest.fixture(scope="module")
+def scene():
+    return sl.sample_match().scene(cycle=2081).attacking_right()
+
+
+@pytest.mark.parametrize("defending", [True, False])
+def test_roles_follow_from_the_places_whatever_the_shirts(scene, defending):
+    ours = np.arange(1, 11) + 11 * defending
+    order = np.arange(22)
+    order[ours] = np.random.default_rng(0).permutation(ours)
+    shuffled = scene.replace(players=scene.players[order], kicker=int(np.argsort(order)[scene.kicker]))
+    dealt, again = in_our_roles(scene, defending), in_our_roles(shuffled, defending)
+    assert np.array_equal(dealt.players, again.players) and dealt.kicker == again.kicker
+    assert np.array_equal(dealt.players[dealt.kicker], scene.players[scene.kicker])
+    assert np.array_equal(np.delete(dealt.players, ours, 0), np.delete(scene.players, ours, 0))
+
+
+@pytest.mark.parametrize(("defending", "best"), [(True, 12), (False, 25)])
+def test_it_lowers_their_value_or_raises_ours(scene, monkeypatch, defending, best):
+    def play(scenes, attack, defence, **_):
+        book = (defence if defending else attack).playbook
+        return SimpleNamespace(value=np.array([(book.line_gap - 12) ** 2 + (book.line_lead - 1) ** 2 * defending]))
+
+    monkeypatch.setattr(playbooks, "play_attack", play)
+    start = Playbook(cruise=50)
+    tuned = tune_playbook([scene], names=["line_gap", "line_lead"], start=start, defending=defending, rounds=30)
+    assert tuned.line_gap == pytest.approx(best, abs=0.5) and tuned.cruise == 50
+
+
+def test_it_plays_real_attacks_and_refuses_an_unknown_setting(scene):
+    tuned = tune_playbook([scene], ["host"], ["line_gap", "keeper_out"], rounds=1, attacks=1)
+    assert tuned != Playbook() and tuned._replace(line_gap=0, keeper_out=0) == Playbook(line_gap=0, keeper_out=0)
+    with pytest.raises(ValueError, match="no setting 'gap'"):
+        tune_playbook([scene], names=["gap", "shift"])
