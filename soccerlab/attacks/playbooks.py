@@ -60,9 +60,11 @@ def tune_playbook(
         chosen = np.resize(np.random.default_rng(round_seed).permutation(len(listed)), attacks)
         ours, values = full_team(book), []
         for opponent, share in zip(opponents, np.array_split(chosen, len(opponents)), strict=True):
-            sides = (opponent, ours) if defending else (ours, opponent)
+            attack, defence = (opponent, ours) if defending else (ours, opponent)
             own = [listed[index] for index in share]
-            played = play_attack(own, *sides, seed=round_seed, noisy=True, formations=formations, settings=settings)
+            played = play_attack(
+                own, attack, defence, 1, round_seed, noisy=True, formations=formations, settings=settings
+            )
             values.append(played.value.mean())
         return float(np.mean(values)) * (1.0 if defending else -1.0)
 
@@ -80,9 +82,8 @@ def in_our_roles(scene: Scene, defending: bool) -> Scene:
     x, y = scene.ball[:2].tolist()
     homes = -np.array(defending_places((-x, -y), SHIPPED_PLAYBOOK)) if defending else load_formation().homes((x, y))
     first = TEAM_SIZE * defending
-    outfield = [
-        each for each in range(first, first + TEAM_SIZE) if scene.active[each] and each not in scene.goalkeepers
-    ]
+    team = first + np.flatnonzero(scene.active[first : first + TEAM_SIZE])
+    outfield = team[~np.isin(team, scene.goalkeepers)]
     ways = distances(homes[outfield - first], scene.players[outfield, :2])
     order = np.arange(PLAYERS)
     order[outfield] = outfield[linear_sum_assignment(ways**2)[1]]

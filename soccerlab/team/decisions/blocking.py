@@ -55,7 +55,7 @@ class Block:
         mates, guess = outfield_mates(belief), _dribble_at_goal(start, book.block_speed)
         mine, path = int(np.searchsorted(mates, belief.me)), start + _BETWEEN @ guess
         places = likely_places(belief, mates, path[[HORIZONS[0]]])
-        reluctance = book.block_loyalty * _has_a_man(belief, places)
+        reluctance = np.where(_has_a_man(belief, places), book.block_loyalty, 0.0)
         reluctance[mine] -= _COMMITMENT * (belief.memory.get("blocker") == (belief.cycle - 1, belief.me))
         race, costs = self._race(belief, mates, places, reluctance, path)
         if self.forecaster is not None and costs[mine] <= costs.min() + _CLOSE_CALL:

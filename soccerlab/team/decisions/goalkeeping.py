@@ -97,13 +97,13 @@ def _should_catch(belief: Belief) -> bool:
     # Before his goal, a free kick for a back pass is the lesser evil.
     if not _in_our_area(x, y) or (belief.back_pass and not _cycles_to_goal(belief)):
         return False
-    distance, off = way_to(belief, x, y, 0)
+    distance, off = way_to(belief, (x, y), 0)
     if abs(off) > _WIDEST_CATCH or distance > catch_radii(belief.kind, belief.physics.server)[1]:
         return False
     if belief.catch_chance >= _SURE_CATCH or not belief.catch_chance:
         return belief.catch_chance > 0.0
     # A miss bars him for five cycles, so he waits for a ball that is still coming nearer.
-    next_distance, next_off = way_to(belief, *(belief.ball[:2] + belief.ball[2:]).tolist(), 1)
+    next_distance, next_off = way_to(belief, belief.ball[:2] + belief.ball[2:], 1)
     return belief.opponent_cycles <= 1 or next_distance > distance or abs(next_off) > _WIDEST_CATCH
 
 
@@ -129,7 +129,7 @@ def _dive(belief: Belief) -> Orders | None:
     best: tuple[float, bool, int, np.ndarray] | None = None
     for cycles in range(1, last + 1):
         point = belief.ball[:2] + roll_distance(belief.ball[2:], cycles, server.ball_decay)
-        distance, off = way_to(belief, *point.tolist(), cycles)
+        distance, off = way_to(belief, point, cycles)
         rate = dash_acceleration(1.0, off, kind, server) / straight
         reach = catch if abs(off) < _WIDEST_CATCH else kick
         for spare, turns in (
@@ -142,7 +142,7 @@ def _dive(belief: Belief) -> Orders | None:
                 best = score, turns, cycles, point
     assert best is not None
     _, turns, cycles, point = best
-    distance, off = way_to(belief, *point.tolist(), cycles)
+    distance, off = way_to(belief, point, cycles)
     if turns or (distance < 0.6 * catch and abs(off) > 90.0):
         return move_by(belief, turn_by(belief, off), _EYES_ON_BALL, point, "dive")
     full = dash_acceleration(1.0, off, kind, server) / straight * runs[cycles]

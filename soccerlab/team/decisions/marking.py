@@ -71,7 +71,7 @@ class Mark:
         # Side-on, a back sees the ball and still starts first for a pass behind him.
         body = math.copysign(100.0, to_ball) if belief.me in LINE and abs(to_ball) < 70.0 else to_ball
         power, within = self._effort(belief, ball, spot, job is not None, from_ball)
-        command = steer(belief, spot, power, within, body, book.sidestep, tuple(step.tolist()))
+        command = steer(belief, spot, power, within, body, book.sidestep, (step.item(0), step.item(1)))
         kind = "keep shape" if job is None else "guard" if man is None else "mark"
         return move_by(belief, command, watching(belief, man), np.array(spot), kind)
 
@@ -137,7 +137,7 @@ class Mark:
         if (
             not (self.use_model and len(men) and belief.mode == PLAY_ON)
             or math.dist(ball, OUR_GOAL) > _DANGER
-            or ball_is_out(*belief.next_touch, belief.physics.server)
+            or ball_is_out(belief.next_touch.item(0), belief.next_touch.item(1), belief.physics.server)
         ):
             return 0.5
         rated, chances = belief.memory.get("their passes", (-math.inf, None))

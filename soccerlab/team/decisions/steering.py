@@ -7,6 +7,7 @@ from soccerlab.team.decisions.shape import Place
 from soccerlab.team.orders import Action, look_at
 from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
 from soccerlab.world.motion import dash_acceleration, roll_distance, turn_angle
+from soccerlab.world.numeric import Floats
 
 _FORESIGHT = 2.0  # cycles
 _TWO_TURNS = 1.6  # what they cost, in single ones: he coasts during the first
@@ -19,11 +20,11 @@ _AT_BALL: tuple[Action, ...] = ({"look_at_ball": {}},)
 _ABOUT: tuple[Action, ...] = ({"look_at_ball_or_scan": {"if_older_than": 0}},)
 
 
-def way_to(belief: Belief, x: float, y: float, cycles: float = math.inf) -> tuple[float, float]:
+def way_to(belief: Belief, point: Place | Floats, cycles: float = math.inf) -> tuple[float, float]:
     """From where he coasts to in so many cycles, to a point: the metres, and the degrees from his body."""
     own_x, own_y, vx, vy, body = belief.players[belief.me].tolist()
     coast = roll_distance(1.0, cycles, belief.kind.player_decay)
-    dx, dy = x - own_x - vx * coast, y - own_y - vy * coast
+    dx, dy = float(point[0]) - own_x - vx * coast, float(point[1]) - own_y - vy * coast
     return math.hypot(dx, dy), wrap_angle(direction_of(dx, dy) - body)
 
 
@@ -40,12 +41,12 @@ def steer(
     sidestep  the metres that he would rather lose by dashing sideways or backwards than spend a cycle on a turn
     step      the m/cycle by which the spot moves. He turns only for where it is going, not for each wobble.
     """
-    distance, off = way_to(belief, *spot)
+    distance, off = way_to(belief, spot)
     if distance <= within:
         off = wrap_angle(body - belief.players.item(belief.me, 4))
         return turn_by(belief, off if abs(off) > _FACING else 0.0)
     kind, server = belief.kind, belief.physics.server
-    far, far_off = way_to(belief, spot[0] + _FORESIGHT * step[0], spot[1] + _FORESIGHT * step[1])
+    far, far_off = way_to(belief, (spot[0] + _FORESIGHT * step[0], spot[1] + _FORESIGHT * step[1]))
     best = dash_acceleration(1.0, 0.0, kind, server)
     loss = far * (best / dash_acceleration(1.0, far_off, kind, server) - 1.0)
     widest = turn_angle(180.0, math.hypot(*belief.players[belief.me, 2:4].tolist()), kind)
