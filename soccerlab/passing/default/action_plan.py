@@ -1,8 +1,9 @@
 """A plan of `plan_action`: what he does, what would follow, and what else he weighed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
@@ -11,11 +12,12 @@ from numpy.typing import NDArray
 from soccerlab.passing.default.explained import ExplainedPlan, details_of
 from soccerlab.passing.default.rating import DRIBBLED, HELD, HOLD, PASSED, WORST
 from soccerlab.world import modes, rules
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import LEFT, NOBODY, player_name
 from soccerlab.world.scene import Scene
 
-if TYPE_CHECKING:
-    from soccerlab.passing.default.actions import ActionPlanner
+# From a scene, a first step and the way in which it is meant: the rating of the next action, and its scene.
+Sequel = Callable[[Scene, Floats, int], tuple[np.void, np.void] | None]
 
 _NO_POWER = 1e-3
 _WAYS = {"dribble": DRIBBLED, "hold": HELD}
@@ -32,19 +34,17 @@ class ActionPlan(ExplainedPlan):
     value_if_kept: float  # of the position in which the receiver has the ball, before his next action; 1 for a shot
     value_if_lost: float
     _held: bool = field(repr=False)
-    _planner: "ActionPlanner | None" = field(repr=False)  # None for a next action, after which nothing is planned
+    _sequel: Sequel | None = field(repr=False)  # None for a next action, after which nothing is planned
 
     @classmethod
-    def of(
-        cls, scene: Scene, rating: np.void, planner: "ActionPlanner | None", options: NDArray[np.void] | None = None
-    ) -> Self:
+    def of(cls, scene: Scene, rating: np.void, sequel: Sequel | None, options: NDArray[np.void] | None = None) -> Self:
         """The plan of a rating that was made in `scene.attacking_right()`."""
         *_, receiver, _, _, if_kept, if_lost = rating.item()
         details = details_of(scene, rating)
         power, direction = scene.kick_command(details["velocity"])
         return cls(
             power=min(power, scene.physics.server.maxpower), direction=direction, **details, value_if_kept=if_kept,
-            value_if_lost=if_lost, _held=receiver == HOLD, _planner=planner, _options=options,
+            value_if_lost=if_lost, _held=receiver == HOLD, _sequel=sequel, _options=options,
         )  # fmt: skip
 
     @property
@@ -57,7 +57,7 @@ class ActionPlan(ExplainedPlan):
     @cached_property
     def then(self) -> "ActionPlan | None":
         """The receiver's best next action. None after a shot, a hopeless kick, or an action that is itself the next."""
-        found = self._planner and self._planner.sequel(self._scene, self.velocity, _WAYS.get(self.kind, PASSED))
+        found = self._sequel and self._sequel(self._scene, self.velocity, _WAYS.get(self.kind, PASSED))
         return self.of(self._next_scene(found[1]), found[0], None) if found else None
 
     def _next_scene(self, setup: np.void) -> Scene:
@@ -78,7 +78,7 @@ class ActionPlan(ExplainedPlan):
             return ()
         found = self._options[self._options["value"] > WORST]
         others = found[np.argsort(-found["value"], kind="stable")][1:]
-        return tuple(self.of(self._scene, each, self._planner) for each in others[others["receiver"] != NOBODY])
+        return tuple(self.of(self._scene, each, self._sequel) for each in others[others["receiver"] != NOBODY])
 
     def _aim(self) -> str:
         if self.kind == "dribble":
@@ -110,7 +110,7 @@ class ActionPlan(ExplainedPlan):
             return f"it is lost {1 - chance:.0%} of the time{taker}"
         if self.kind == "shot":
             return "the shot is worth more than the position that it leads to"
-        if by_risk + by_place > (self.value - other.value) / 2.0:
+        if other.kind != "hold" and by_risk + by_place > (self.value - other.value) / 2.0:
             return f"it leads to a position worth {other.value_if_kept:+.3f}"
         return "the action that would follow it is worth less"
 

@@ -98,7 +98,7 @@ class ActionPlanner:
         _compile()
         deadline, steps = deadline_and_steps(budget, USUAL_STEPS, time.perf_counter())
         options = self._options(scene, steps, deadline)
-        return ActionPlan.of(scene, options[options["value"].argmax()], self, options)
+        return ActionPlan.of(scene, options[options["value"].argmax()], self._sequel, options)
 
     def rate(self, scene: Scene, velocity: ArrayLike, kind: str = "pass") -> ActionPlan:
         """An action of your own, valued as the planner values its own. It may take more than one kick's power.
@@ -110,8 +110,10 @@ class ActionPlanner:
         if np.shape(velocity) != (2,):
             raise ValueError(f"a velocity is (vx, vy), not an array of shape {np.shape(velocity)}")
         readings = _readings(kind)
-        ratings, _ = self._rated(scene, [velocity] * len(readings), np.array(readings), first_only=True)
-        return ActionPlan.of(scene, ratings[(ratings["value"] > WORST).argmax()], self)
+        ratings, _ = self._rated(
+            scene, np.tile(checked_velocities(velocity), (len(readings), 1)), np.array(readings), first_only=True
+        )
+        return ActionPlan.of(scene, ratings[(ratings["value"] > WORST).argmax()], self._sequel)
 
     def values(self, scene: Scene, velocities: ArrayLike, kind: str = "pass") -> Floats:
         """The value of each velocity (..., 2) as an action of one kind; NaN where the planner could not play it so."""
@@ -120,7 +122,7 @@ class ActionPlanner:
         values = self._rated(scene, steps.reshape(-1, 2), ways, first_only=False)[0]["value"]
         return np.where(values > WORST, values, np.nan).reshape(steps.shape[:-1])
 
-    def sequel(self, scene: Scene, velocity: Floats, way: int) -> tuple[np.void, np.void] | None:
+    def _sequel(self, scene: Scene, velocity: Floats, way: int) -> tuple[np.void, np.void] | None:
         """The rating of the action that would follow one, and its `SCENE_RECORD`, in the frame of `attacking_right`."""
         _, outlook = self._rated(scene, [velocity], np.array([way]), first_only=True)
         then = outlook["then"][0, 0]
@@ -200,7 +202,7 @@ def _outlook(model: ValueModel, physics: Physics, _thread: int) -> tuple[NDArray
 def _compile() -> None:
     """Load the models and the compiled code, before any budget starts."""
     scene, planner = Scene(np.zeros(4), np.zeros((PLAYERS, 5)), kicker=1), _usual_planner()
-    ActionPlan.of(scene, planner._options(scene, 0, 1e-9)[NOBODY], planner)
+    ActionPlan.of(scene, planner._options(scene, 0, 1e-9)[NOBODY], None)
 
 
 @compiled

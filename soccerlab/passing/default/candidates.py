@@ -142,9 +142,9 @@ def find_candidates(kicks: pd.DataFrame) -> Candidates:
         )
         found.append((features[:count].copy(), details[:count].copy()))
         if known and _stayed_on_path(kick):
-            cycle = _cycle_of_end(kick)
-            taken[number] = _taker(details[:count], features[:count], cycle, kick.first)
-            free_until[number] = cycle - (taken[number] < 0 and kick.first != kick.scene.kicker)
+            end = _cycle_of_end(kick)
+            taken[number] = _taker(details[:count], features[:count], end, kick.first)
+            free_until[number] = end - (taken[number] < 0 and kick.first != kick.scene.kicker)
 
     counts = np.array([len(each) for each, _ in found])
     owner = np.repeat(np.arange(len(kicks)), counts)
@@ -175,7 +175,7 @@ def with_fetches(kicks: pd.DataFrame) -> pd.DataFrame:
 def _reading(races: NDArray[np.void], vx: float, vy: float) -> tuple[int, int]:
     set_scene(races[0])
     way = np.int64(DRIBBLED if fetch_cycle(races[0], vx, vy, np.int64(DRIBBLED)) else HELD)
-    return way, fetch_cycle(races[0], vx, vy, way)
+    return int(way), fetch_cycle(races[0], vx, vy, way)
 
 
 def _cycle_of_end(kick: Record) -> int:

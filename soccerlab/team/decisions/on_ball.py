@@ -37,7 +37,7 @@ class OnBall:
     carry_on      the chance of keeping the ball, from which he runs on without a new search
     carry_until   the x, in metres, up to which he does so
     safe_restart  the chance from which `restart` plays a kick
-    budget_steps  of each search; 200 take about a millisecond
+    budget_steps  of each search; 150 take about a millisecond
     assessment    whether the search orders its work by promise
     """
 
