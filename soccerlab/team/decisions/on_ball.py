@@ -58,6 +58,8 @@ class OnBall:
             return None
         planner = self.planner(belief, self.impatience * _cycles_on_the_spot(belief))
         run, (begun, ends) = None, belief.memory.get("dribble", (0, 0))
+        if "dribble" not in belief.memory:  # The service's rehearsal then loads this code too, and not the match.
+            planner.rate(belief.scene, belief.ball[2:], "hold")
         if begun < belief.cycle < ends:
             run = planner.rate(belief.scene, belief.ball[2:], "dribble")
             if (
