@@ -163,7 +163,7 @@ def test_copying_the_notebooks_keeps_a_users_edits(run):
 def test_a_report_on_a_log_without_play_says_so(run, log):
     log.write_bytes(b"".join(log.read_bytes().splitlines(keepends=True)[:25]))
     assert run("report", log, "--team", "HELIOS_base")[0] == 0
-    assert "never took the ball into the penalty area" in Path("soccerlab-report.html").read_text(encoding="utf-8")
+    assert "No attack took the ball into the penalty area" in Path("soccerlab-report.html").read_text(encoding="utf-8")
 
 
 def test_plan_takes_a_saved_scene_whatever_its_name(run, sample):

@@ -29,7 +29,7 @@ def test_roles_follow_from_the_places_whatever_the_shirts(scene, defending):
 
 @pytest.mark.parametrize(("defending", "best"), [(True, 12), (False, 25)])
 def test_it_lowers_their_value_or_raises_ours(scene, monkeypatch, defending, best):
-    def play(scenes, attack, defence, **_):
+    def play(scenes, attack, defence, *_, **__):
         book = (defence if defending else attack).playbook
         return SimpleNamespace(value=np.array([(book.line_gap - 12) ** 2 + (book.line_lead - 1) ** 2 * defending]))
 

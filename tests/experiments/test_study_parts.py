@@ -73,6 +73,8 @@ def tiny_run(tmp_path, monkeypatch, pieces, sample):
 @pytest.mark.parametrize("name", PARTS)
 def test_a_part_gives_what_is_stored(name, tiny_run):
     study, part = PARTS[name]
+    if name == "forecaster/limit":  # Its replays are of the whole matches.
+        tiny_run.held_out = lambda: {"seen": held_out_matches("seen")}
     if name == "judge/host":  # It learns from helios-base against itself.
         tiny_run.corpus = lambda _: [held_out_matches("seen")[2].until(1500)]
     tables = {file if "." in file else f"{file}.csv": table for file, table in part.make(tiny_run).items()}
