@@ -24,18 +24,18 @@ _SOFTEST = 0.6  # m/cycle; a softer ball stays with the kicker
 REPAIRED_CRITERIA = (
     PAPER_CRITERIA.with_weights(
         "receiver",
-        ball_distance=0.37,
-        goal_distance=0.15,
-        corners_in_reach=0.1,
+        ball_distance=0.29,
+        goal_distance=0.16,
+        corners_in_reach=0.12,
         body_angle=0.1,
-        view_angle=0.1,
-        speed=0.12,
-        run_angle=0.06,
+        view_angle=0.13,
+        speed=0.13,
+        run_angle=0.07,
     )
-    .with_weights("interceptor", ball_distance=0.15, body_angle=0.21, view_angle=0.16, speed=0.14, run_angle=0.34)
-    .with_weights("correction", interceptor_count=0.14, interceptor_utility=0.86)
+    .with_weights("interceptor", ball_distance=0.26, body_angle=0.15, view_angle=0.19, speed=0.16, run_angle=0.24)
+    .with_weights("correction", interceptor_count=0.17, interceptor_utility=0.83)
     .with_weights(
-        "trajectory", interceptors_near=0.18, interceptor_angle=0.08, receiver_angle=0.67, interest_angle=0.07
+        "trajectory", interceptors_near=0.23, interceptor_angle=0.08, receiver_angle=0.63, interest_angle=0.06
     )
 )
 
