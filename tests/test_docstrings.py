@@ -12,6 +12,7 @@ from test_public_names import PACKAGES
 # The packages and modules that are held to this. ("soccerlab",) holds all of them.
 EXPLAINED = (
     *("soccerlab.world", "soccerlab.logs", "soccerlab.passing.paper", "soccerlab.forecast.sppm"),
+    *("soccerlab.team", "soccerlab.attacks"),
     *("soccerlab.experiments.latex", "soccerlab.experiments.sppm.similarity"),
     *(f"soccerlab.plots.{name}" for name in ("animation", "anytime", "attacks", "efficiency", "figures", "pitch")),
     *(f"soccerlab.plots.{name}" for name in ("paper_stages", "pass_figures", "pass_graph", "printing")),

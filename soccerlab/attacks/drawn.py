@@ -12,7 +12,13 @@ _BEHIND_BALL = 0.6  # m
 
 
 def draw_scenes(count: int, seed: int | np.random.Generator = 0) -> list[Scene]:
-    """The left team has the ball somewhere in the opponents' half, and both stand about as helios-base would."""
+    """`count` made-up scenes in which an attack starts; the same `seed` gives the same ones.
+
+    The left team has the ball somewhere in the opponents' half, and both stand about as helios-base would.
+
+    >>> [scene.side for scene in draw_scenes(3)]
+    [0, 0, 0]
+    """
     generator, formation, scenes = np.random.default_rng(seed), load_formation(), []
     scatter = np.where(np.arange(PLAYERS) % TEAM_SIZE == 0, _KEEPERS_SCATTER, _SCATTER)[:, None]
     for ball in generator.uniform(_BALL_FROM, _BALL_TO, (count, 2)):

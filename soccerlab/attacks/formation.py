@@ -52,18 +52,21 @@ class Formation:
         return f"<Formation of {self.team}, from {len(self.learned_from)} matches>"
 
     def homes(self, ball: ArrayLike, has_ball: ArrayLike = True) -> Floats:
-        """(..., 11, 2): everybody's place for a ball at (..., 2). In play, nobody goes beyond the offside line."""
+        """(..., 11, 2): everybody's place for a `ball` at (..., 2), by whether this team `has_ball`.
+
+        In play, nobody goes beyond the offside line.
+        """
         return places_for(self.places, np.asarray(ball, dtype=float), np.asarray(has_ball, dtype=int))
 
     def save(self, path: StrPath) -> None:
-        """Write it as JSON, to the centimetre, for `load_formation`."""
+        """Write it to `path` as JSON, to the centimetre, for `load_formation`."""
         content = {"team": self.team, "learned_from": self.learned_from, "places": self.places.round(2).tolist()}
         with replacing(path) as draft:
             draft.write_text(json.dumps(FORMAT.header | content, separators=(",", ":")) + "\n", encoding="utf-8")
 
 
 def load_formation(path: StrPath | None = None) -> Formation:
-    """A saved formation; by default that of helios-base, which the built-in players hold."""
+    """The formation saved at `path`; by default that of helios-base, which the built-in players hold."""
     if path is None:
         return _shipped()
     file = home_expanded(path)

@@ -59,7 +59,10 @@ class Attacks:
     def of_recordings(
         cls, scenes: Sequence[Scene], names: Sequence[str], recordings: Sequence[Records], lost: Sequence[bool]
     ) -> Self:
-        """From the frames of each attack, and whether it was lost, in the order of the scenes."""
+        """Attacks that were played elsewhere, from these `scenes`, by the attack and the defence in `names`.
+
+        `recordings` has the frames of each attack, and `lost` whether it was lost, in the order of the scenes.
+        """
         ends = np.array([frames[-1] for frames in recordings], FRAME).reshape(len(scenes), -1)
         cycles = np.reshape([len(frames) - 1 for frames in recordings], ends.shape)
         outcome = outcomes_of(ends["mode"], np.reshape(lost, ends.shape))
@@ -92,7 +95,10 @@ class Attacks:
         return values
 
     def match(self, scene: int = 0, repeat: int = 0) -> Match:
-        """One attack as a match in its scene's own frame, for the viewer, the actions and the values."""
+        """One attack as a match in its scene's own frame, for the viewer, the actions and the values.
+
+        `scene` and `repeat` are its row and its column in `outcome`.
+        """
         for name, index, count in zip(("scene", "repeat"), (scene, repeat), self.outcome.shape, strict=True):
             if not isinstance(index, int | np.integer) or not 0 <= index < count:
                 raise ValueError(f"there is no {name} {index!r}: they run from 0 to {count - 1}")

@@ -53,10 +53,11 @@ class AttackTrace:
         return f"<AttackTrace of {attack} against {defence}: {self.ending}>"
 
     def orders_at(self, frame: int) -> pd.DataFrame:
+        """The rows of `orders` for one `frame`."""
         return self.orders[self.orders.frame == self.match._checked_frame(frame)]
 
     def forecast_at(self, frame: int) -> ForecastInForce | None:
-        """As the defenders made it in play. None unless they cover zones, as those of "cover-sppm" do."""
+        """The forecast that the defenders go by in a `frame`. None unless they cover zones, as in "cover-sppm"."""
         return self._forecasts.get(self.match._checked_frame(frame))
 
     @cached_property
@@ -81,6 +82,8 @@ def trace_attack(
     scene: Scene, attack: Policy | str = "host", defence: Policy | str = "host", seed: int = 0
 ) -> AttackTrace:
     """Play the first attack that `play_attack` gives for this seed, and keep each cycle's orders and forecast.
+
+    `scene`, `attack`, `defence` and `seed` are as for `play_attack`.
 
     >>> import soccerlab as sl
     >>> trace = trace_attack(sl.sample_match().scene(cycle=2081), "pass-paper", "cover-sppm")

@@ -63,8 +63,9 @@ ARMS: dict[str, Callable[[], Tactics]] = {
 
 
 def load_policy(name: str, *, models: object = None) -> Policy:
-    """One of `ARMS`; the full team by the playbook in `FILE.toml`; or your own as `FILE.py:NAME` or
-    `MODULE:NAME`, which runs that code.
+    """The policy of this `name`: one of `ARMS`, the full team by the playbook in `FILE.toml`, or your own.
+
+    Name your own as `FILE.py:NAME` or `MODULE:NAME`, which runs that code.
 
     `models` are your own, or their files. They take the place of the shipped ones in the decisions that ship.
     """

@@ -71,7 +71,10 @@ class Belief:
         return self._scene(self.ball, self.players, self.me, self.grounded)
 
     def imagined(self, ball: Floats, players: Floats, kicker: int) -> Scene:
-        """A scene with other places or another kicker, who is on his feet by then, and all else as he believes it."""
+        """A scene with another `ball` (4,), other `players` (22, 5) or another `kicker`, who is on his feet by then.
+
+        All else is as he believes it.
+        """
         return self._scene(ball, players, kicker, self.grounded * (np.arange(PLAYERS) != kicker))
 
     def _scene(self, ball: Floats, players: Floats, kicker: int, grounded: Floats) -> Scene:
@@ -127,11 +130,14 @@ class Belief:
         return self.ball[:2] + roll_distance(self.ball[2:], cycles, self.physics.server.ball_decay)
 
     def is_due(self, last: float, every: int) -> bool:
-        """Whether it is his turn to renew a choice of cycle `last`. Players take turns, to spread the work."""
+        """Whether he should renew a choice of cycle `last`, which is renewed once in `every` cycles.
+
+        Players take turns, to spread the work.
+        """
         return (self.cycle + self.me) % every == 0 or not 0 <= self.cycle - last < 2 * every
 
     def distances_to(self, point: Floats) -> Floats:
-        """(22,): each player's distance in metres; infinite for the unknown."""
+        """(22,): each player's distance from a `point`, in metres; infinite for the unknown."""
         return np.fmin(np.hypot(self.players[:, 0] - point[0], self.players[:, 1] - point[1]), np.inf)
 
 

@@ -177,7 +177,8 @@ def load_decisions(path: StrPath, physics: Physics | None = None) -> pd.DataFram
     ball_age                 cycles since he saw the ball
     body_ages                (22,): cycles since he saw each body's direction; NaN where the scene has a guess
 
-    Give the match's `physics` for the players' types; without it, all have the default type.
+    `path` is a match's folder, or its file of decisions. Give the match's `physics` for the players' types; without it,
+    all have the default type.
     """
     path = home_expanded(path)
     columns = read_columns(path / DECISIONS_FILE if path.is_dir() else path)

@@ -78,7 +78,9 @@ def kick_to(
     kind: str | None = None,
     probability: float | None = None,
 ) -> Orders:
-    """Give the ball this first step, and call to the receiver to meet it at `target`, by default his own place.
+    """Kick the ball with this `velocity`, and call to the `receiver` to meet it at `target`, by default his own place.
+
+    `belief` is the kicker's. `kind`, by default "pass" or "shot", and `probability` go into the record of decisions.
 
     If one kick comes within a tenth of that speed, it is played, and has no `probability`. Otherwise this sets the
     ball up, and the policy decides again in the next cycle.
@@ -109,7 +111,7 @@ def kick_to(
 
 
 def hold_ball(belief: Belief) -> Orders:
-    """Keep the ball out of the opponents' reach, and turn towards their goal if there is time."""
+    """The player with this `belief` keeps the ball out of reach, and turns towards their goal if there is time."""
     goal = point(THEIR_GOAL)
     return Orders(({"hold": {"may_turn": True, "face": goal, "aim": goal}}, _look_up(belief)), "hold", belief.ball[:2])
 
@@ -128,7 +130,10 @@ def run_to(
     face: ArrayLike | None = None,
     kind: str = "run",
 ) -> Orders:
-    """Run to within so many metres of a point, then face another, by default the ball. A good tackle comes first."""
+    """Run to `within` so many metres of `target`, then `face` a point, by default the ball. A good tackle comes first.
+
+    `belief` is the runner's, `power` is that of his dashes, and `kind` names the orders in the records.
+    """
     close = belief.opponent_cycles <= 2 and math.dist(belief.place, belief.ball[:2]) < _WATCH_BALL
     actions: tuple[Action, ...] = (
         _tackle(belief),
@@ -151,12 +156,12 @@ def chase_ball(belief: Belief) -> Orders:
 
 
 def catch_ball(belief: Belief) -> Orders:
-    """The goalkeeper tries to catch. Whether that can succeed, and is allowed, is for the policy to ask."""
+    """The goalkeeper with this `belief` tries to catch. The policy must ask whether he can, and may."""
     return Orders(({"catch": {}}, {"look_at_ball": {}}), "catch", belief.ball[:2])
 
 
 def look_at(place: ArrayLike) -> Action:
-    """Turn the neck towards a point, such as a row of `belief.players`."""
+    """Turn the neck towards a `place`, such as a row of `belief.players`."""
     return {"look_at": {"target": point(place)}}
 
 

@@ -73,7 +73,7 @@ class Playbook(NamedTuple):
     roaming: Annotated[float, Setting(0.3, 2, "A factor on how far a player leaves his place to get free")] = 1.0
 
     def save(self, path: StrPath) -> None:
-        """Write it as TOML, with each setting's meaning, for `load_playbook`."""
+        """Write it to `path` as TOML, with each setting's meaning, for `load_playbook`."""
         lines = [f'format = "{FORMAT.name}"', f"version = {FORMAT.version}"]
         for name, value in checked_playbook(self)._asdict().items():
             low, high, meaning = SETTINGS[name]

@@ -132,7 +132,7 @@ def _in_address(host: str) -> str:
 def replay(policy: Policy, path: StrPath = SAMPLE_MESSAGES) -> dict[str, Any]:
     """Put recorded messages of the proxy to a policy, without any other program, and give the summary of its answers.
 
-    By default they are some moments of a real match that ship with the package.
+    `path` is their file. By default they are some moments of a real match that ship with the package.
     """
     with contextlib.closing(Answers(policy, _LONGEST_FIRST_CALL_MS)) as answers:
         for call, request in load_messages(path):

@@ -109,7 +109,10 @@ class PatternPaths:
     sppm: Any
 
     def predict_scene_path(self, scene: Scene, horizons: Sequence[int]) -> Floats:
-        """(horizons, 2); NaN if it finds none. A pattern that has ended counts with its last place."""
+        """(horizons, 2): the ball's place so many cycles after the `scene`; NaN if it finds no pattern.
+
+        A pattern that has ended counts with its last place.
+        """
         routes = self.sppm.search_scene(scene).routes
         moves = [route[np.minimum(horizons, len(route) - 1)] - route[0] for route in routes]
         return scene.ball[:2] + np.mean(moves, axis=0) if moves else np.full((len(horizons), 2), np.nan)

@@ -75,7 +75,10 @@ class OnBall:
         return orders_for(belief, plan)
 
     def planner(self, belief: Belief, impatience: float = 0.0) -> ActionPlanner:
-        """With these settings and the belief's models. The goalkeeper gets no pass, since he is slow to play on."""
+        """The planner with these settings and the `belief`'s models; staying on the spot costs `impatience` goals.
+
+        The goalkeeper gets no pass, since he is slow to play on.
+        """
         keeper_is_known = any(belief.known[keeper] for keeper in belief.goalkeepers if keeper >= TEAM_SIZE)
         shots = keeper_is_known or math.dist(belief.ball[:2], THEIR_GOAL) < _BLIND_SHOT
         return ActionPlanner(
@@ -85,7 +88,7 @@ class OnBall:
         )  # fmt: skip
 
     def restart(self, belief: Belief) -> Orders | None:
-        """The best of the safe kicks, before the opponents have settled.
+        """The best of the safe kicks in this `belief`, before the opponents have settled.
 
         Until there is one, the host prepares the restart in its own way.
         """
@@ -100,7 +103,7 @@ class OnBall:
 
 
 def quick_restart(belief: Belief) -> Orders | None:
-    """`OnBall.restart`, with the usual settings."""
+    """`OnBall.restart` for this `belief`, with the usual settings."""
     return OnBall().restart(belief)
 
 
