@@ -28,7 +28,7 @@ _REMEDIES = (
     "Docker: run the container with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined`.",
     "Windows: it needs WSL 2. `wsl --set-version DISTRIBUTION 2` converts WSL 1.",
     "On any Linux, `private_network = false` in soccerlab.toml plays without one, one match at a time. The server "
-    "then listens on every interface. See docs/play.md.",
+    "then listens on every interface. See docs/team.md.",
 )
 
 

@@ -1,4 +1,4 @@
-"""A series of whole matches between two teams, which can be stopped and taken up again. See docs/play.md."""
+"""A series of whole matches between two teams, which can be stopped and taken up again. See docs/team.md."""
 
 import threading
 import uuid

@@ -1,4 +1,4 @@
-"""The user's own programs, the server and the teams, and the file that names them. docs/play.md has its form."""
+"""The user's own programs, the server and the teams, and the file that names them. docs/team.md has its form."""
 
 import os
 import re
