@@ -17,7 +17,7 @@ def prose(page):
     return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "markdown")
 
 
-OWN_SCENE = re.findall(r"```python\n(.*?)```", prose(ROOT / "docs/for-students.md"), re.DOTALL)[-1]
+OWN_SCENE = re.findall(r"```python\n(.*?)```", prose(ROOT / "docs/start.md"), re.DOTALL)[1]
 
 
 def anchors(page):
