@@ -51,7 +51,7 @@ def passages() -> Iterator[Passage]:
     )
     yield from _attack_passages()
     for name, count in stored("trials").groupby("set").trials.sum().items():
-        yield Quote("docs/drill.md", f"| `{name}` | {count:,} |")
+        yield Quote("docs/judge.md", f"| `{name}` | {count:,} |")
 
 
 def _attack_passages() -> Iterator[Passage]:

@@ -11,7 +11,7 @@ from soccerlab.experiments.results import stored_result
 
 PAGE = "docs/planner.md"
 stored = partial(stored_result, "planner")
-DRILL_PAGE = "docs/drill.md"
+DRILL_PAGE = "docs/judge.md"
 _KICKS = {
     "drill": "The drill's `test` trials",
     "seen": "Passes in `seen`",

@@ -1,4 +1,4 @@
-"""The drill: kicks played out on a real rcssserver, between real teams. docs/drill.md has the protocol."""
+"""The drill: kicks played out on a real rcssserver, between real teams. docs/judge.md has the protocol."""
 
 import hashlib
 import math
