@@ -1,4 +1,4 @@
-"""Every action on the ball, held to the referee's calls, and the losses among them. See docs/actions.md."""
+"""Every action on the ball, held to the referee's calls, and the losses among them. See docs/logs.md."""
 
 from bisect import bisect_right
 from collections.abc import Iterator

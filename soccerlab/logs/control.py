@@ -1,4 +1,4 @@
-"""Which side has the ball, and when it changes sides. docs/actions.md states the rule."""
+"""Which side has the ball, and when it changes sides. docs/logs.md states the rule."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What a kick was meant as, by where it went. docs/actions.md states these rules."""
+"""What a kick was meant as, by where it went. docs/logs.md states these rules."""
 
 import math
 

@@ -85,7 +85,7 @@ class Match(Tracking):
 
     @copied_table
     def actions(self) -> "pd.DataFrame":
-        """One row for each action on the ball, in order. docs/actions.md gives the rule for each type.
+        """One row for each action on the ball, in order. docs/logs.md gives the rule for each type.
 
         frame, cycle, player, side   when and who; the player is -1 if there is none or the log does not show him
         type                      "pass", "cross", "dribble", "shot", "clearance", "interception", "tackle", "save",

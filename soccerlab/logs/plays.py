@@ -1,4 +1,4 @@
-"""From the touches of one unbroken stretch of play to its actions. docs/actions.md states each type's rule."""
+"""From the touches of one unbroken stretch of play to its actions. docs/logs.md states each type's rule."""
 
 import math
 from collections.abc import Iterator, Mapping
