@@ -1,6 +1,6 @@
 """The ways in which a team clearly differs from the corpus's teams or from its opponents, and what each costs.
 
-docs/findings.md has the method.
+docs/analysis.md has the method.
 """
 
 from collections.abc import Iterator, Sequence

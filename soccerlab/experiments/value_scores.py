@@ -1,4 +1,4 @@
-"""How well does position value tell that a goal is coming? The protocol of docs/value.md."""
+"""How well does position value tell that a goal is coming? The protocol of docs/analysis.md."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Learn position value from matches. docs/value.md has the method."""
+"""Learn position value from matches. docs/analysis.md has the method."""
 
 import warnings
 from collections.abc import Sequence

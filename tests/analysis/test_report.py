@@ -186,7 +186,7 @@ def test_compare_prints_draws_and_writes(logs, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::soccerlab.LogWarning")
-@pytest.mark.parametrize("page", ["analysis.md", "findings.md", "value.md"])
+@pytest.mark.parametrize("page", ["analysis.md"])
 def test_the_manuals_examples_run(page, capsys):
     text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
     for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):

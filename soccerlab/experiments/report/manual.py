@@ -8,7 +8,7 @@ from soccerlab.experiments.manual import Passage, Quote, Table, figures, numbers
 from soccerlab.experiments.report.flaws import FLAWS
 from soccerlab.experiments.results import results_folder, stored_result
 
-PAGE = "docs/findings.md"
+PAGE = "docs/analysis.md"
 stored = partial(stored_result, "report")
 _MATCHES = {"corpus": "The corpus's pairings with twelve matches", "host": "The host against helios-base"}
 

@@ -8,7 +8,7 @@ from soccerlab.experiments.manual import Passage, Table, figures, numbers
 from soccerlab.experiments.results import stored_result
 from soccerlab.experiments.value_scores import CHANCE_BINS, MODELS
 
-PAGE = "docs/value.md"
+PAGE = "docs/analysis.md"
 stored = partial(stored_result, "value")
 _TESTS = {
     "base teams": "Base teams, cross-validated",
