@@ -1,4 +1,4 @@
-"""The three learning tasks as plain arrays, and the scores of any answers to them. See docs/learning-tasks.md."""
+"""The three learning tasks as plain arrays, and the scores of any answers to them. See docs/fitting.md."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

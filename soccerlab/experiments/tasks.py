@@ -1,4 +1,4 @@
-"""For a model of your own: a task's fixed split as arrays, and its scores beside ours. See docs/learning-tasks.md."""
+"""For a model of your own: a task's fixed split as arrays, and its scores beside ours. See docs/fitting.md."""
 
 import warnings
 from collections.abc import Callable, Mapping
