@@ -1,4 +1,4 @@
-"""Scenes that were played again and again on the real server, and their files. docs/corpus.md gives the layout."""
+"""Scenes that were played again and again on the real server, and their files. docs/studies.md gives the layout."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
