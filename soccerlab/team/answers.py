@@ -16,6 +16,7 @@ from soccerlab.team.protocol import COACH_CALL, PLAYER_CALL, RIGHT_SIDE, message
 from soccerlab.team.records import Records
 from soccerlab.team.senses import Senses, mode_of
 from soccerlab.world.modes import PLAY_ON
+from soccerlab.world.motion import turn_angle
 from soccerlab.world.pitch import LEFT, RIGHT
 
 _LOG = logging.getLogger("soccerlab.team")
@@ -131,12 +132,20 @@ def _encoded(belief: Belief, orders: Orders, actions: Sequence[Action]) -> bytes
     """On the ball, each of the proxy's own reflexes would take the place of our orders without a word."""
     ours = belief.can_kick and not orders.actions[0].get("host_planner")
     return messages.Actions(
-        actions=actions,
+        actions=[_for_the_proxy(belief, action) for action in actions],
         no_intention=ours,  # what is left of the host's last dribble or run
         no_heard_pass=ours,
         no_host_shot=ours and not orders.host_shot,
         no_forced_kick=not orders.host_scramble,
     ).SerializeToString()
+
+
+def _for_the_proxy(belief: Belief, action: Action) -> Action:
+    """Its `turn` takes the angle, and adds for his inertia itself; ours takes the server's moment."""
+    if "turn" not in action or "moment" not in action["turn"]:
+        return action
+    speed = math.hypot(*belief.players[belief.me, 2:4])
+    return {**action, "turn": {**action["turn"], "moment": turn_angle(action["turn"]["moment"], speed, belief.kind)}}
 
 
 def _host_behaviour(world: Any) -> str:

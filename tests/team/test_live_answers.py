@@ -53,6 +53,12 @@ def setting_up(belief):
     return team.kick_to(belief, (3, 0), 6)
 
 
+def turning_on_the_run(belief):
+    """At this speed the server turns him by half the moment, and the proxy wants that angle."""
+    belief.players[belief.me, 2:4] = 1 / belief.kind.inertia_moment, 0
+    return team.Orders((COMMANDS[0], {"turn": {"moment": 60}}, *COMMANDS[2:]))
+
+
 def decisions(policy, folder, *states, deadline_ms=None):
     answers = Answers(policy, deadline_ms)
     for each in states:
@@ -80,6 +86,7 @@ def believed(*names):
         ("run", lambda belief: team.run_to(replace(belief, opponent_cycles=9), (5, -6), 70, 0.5, face=(1, 2)), []),
         ("chase", chase_ball, []),
         ("commands", lambda _: team.Orders(COMMANDS), []),
+        ("commands", turning_on_the_run, []),
         ("catch", lambda belief: team.catch_ball(belief).also(*RARER_COMMANDS), []),
         ("host's set play from afar", lambda _: None, ["at a kick-in", "far from the ball"]),
         ("host's kick", lambda _: None, ["on the ball"]),
