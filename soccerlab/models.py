@@ -44,7 +44,7 @@ SHIPPED_MODELS = Models()
 
 
 def load_model(path: StrPath) -> Any:
-    """Whichever model a file of `soccerlab fit` holds: a forecaster, a `PassModel` or a `ValueModel`."""
+    """Whichever model `soccerlab fit` has saved at `path`: a forecaster, a `PassModel` or a `ValueModel`."""
     from soccerlab.forecast import load_forecaster  # Statistics and the team import only the models that they use.
     from soccerlab.passing.default import model as pass_model
     from soccerlab.value import load_value_model

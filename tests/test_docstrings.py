@@ -9,15 +9,11 @@ from importlib import import_module
 import pytest
 from test_public_names import PACKAGES
 
-# The packages and modules that are held to this. ("soccerlab",) holds all of them.
-EXPLAINED = (
-    *("soccerlab.world", "soccerlab.logs", "soccerlab.passing.paper", "soccerlab.forecast.sppm"),
-    *("soccerlab.team", "soccerlab.attacks"),
-    *("soccerlab.experiments.latex", "soccerlab.experiments.sppm.similarity"),
-    *(f"soccerlab.plots.{name}" for name in ("animation", "anytime", "attacks", "efficiency", "figures", "pitch")),
-    *(f"soccerlab.plots.{name}" for name in ("paper_stages", "pass_figures", "pass_graph", "printing")),
-    *(f"soccerlab.plots.{name}" for name in ("sppm", "sppm_figures")),
-    *(f"soccerlab.plots.studies.{name}" for name in ("attacks", "pass_paper", "sppm")),
+# The calls that a user meets first.
+MAIN = (
+    *("read_match", "plan_pass", "plan_action", "pass_probability", "play_out", "play_attack", "position_value"),
+    *("fit_forecaster", "MixtureForecaster.predict", "team_stats", "compare", "goal_stories"),
+    *("score_planners", "score_forecasters", "stored_result"),
 )
 
 
@@ -33,11 +29,10 @@ def members(thing):
 
 @pytest.fixture(scope="module")
 def public():
-    """The public functions, methods and classes that are defined in `EXPLAINED`, by their full names."""
+    """The public functions, methods and classes, by their full names."""
     packages = map(import_module, PACKAGES)
     found = [each for package in packages for name in package.__all__ for each in members(getattr(package, name))]
-    named = {f"{each.__module__}.{each.__qualname__}": each for each in found if is_code(each)}
-    return {name: each for name, each in named.items() if name.startswith(tuple(f"{home}." for home in EXPLAINED))}
+    return {f"{each.__module__}.{each.__qualname__}": each for each in found if is_code(each)}
 
 
 def is_code(thing):
@@ -55,7 +50,7 @@ def unexplained(function):
 
 def test_every_argument_is_explained(public):
     functions = {name: each for name, each in public.items() if not inspect.isclass(each)}
-    assert len(functions) > 150
+    assert len(functions) > 400
     assert {name: missing for name, each in functions.items() if (missing := unexplained(each))} == {}
 
 
@@ -68,6 +63,11 @@ def test_an_argument_that_is_left_out_is_found():
 
     assert unexplained(kick) == ["direction", "spin"]
     assert unexplained(lambda: None) == ["it has no docstring"]
+
+
+def test_the_main_calls_have_an_example(public):
+    shown = {each.__qualname__ for each in public.values() if ">>>" in (inspect.getdoc(each) or "")}
+    assert set(MAIN) - shown == set()
 
 
 def test_the_examples_give_what_they_show(public, tmp_path, monkeypatch):

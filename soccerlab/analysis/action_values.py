@@ -17,7 +17,11 @@ SET_PLAY_FRAMES = 50  # for which an attack still belongs to the restart that be
 
 
 def value_timeline(match: Match, frames: Ints | None = None, *, models: object = None) -> Floats:
-    """(frames, 2): `position_value`, but 1 for the scorers while a goal is called. NaN for a match of real football."""
+    """(frames, 2): `position_value`, but 1 for the scorers while a goal is called. NaN for a match of real football.
+
+    It rates these `frames` of the `match`, by default all. `models` are your own, or their files, to use in place of
+    the shipped ones.
+    """
     frames = np.arange(len(match)) if frames is None else frames
     if not can_be_rated(match.physics):
         return np.full((len(frames), 2), np.nan)
@@ -35,6 +39,8 @@ def rated_actions(match: Match, *, models: object = None) -> pd.DataFrame:
     value_added                 after minus before, in goals
     chance                      of an attempt at goal: how often one from this position goes in
     set_play                    the restart, such as "corner_kick", whose attack this action is part of
+
+    `models` are your own, or their files, to use in place of the shipped ones.
     """
     actions, own = match.actions, Models.of(models)
     side, frame = actions.side.to_numpy(), actions.frame.to_numpy()

@@ -51,6 +51,13 @@ def compare(
     the sums over a match.
 
     Give several names for a team that has played under several, or that was renamed with the change.
+
+    `models` are your own, or their files, to use in place of the shipped ones.
+
+    >>> from soccerlab.experiments.team import stored_versions
+    >>> before, after, team, *_ = stored_versions()
+    >>> compare(before, after, team).label["conceded"]
+    'Goals conceded'
     """
     names, own = team_names(team), Models.of(models)
     tables = {"before": _stats(before, "before", own), "after": _stats(after, "after", own)}
@@ -73,7 +80,7 @@ def compare(
 
 
 def verdict(comparison: pd.DataFrame) -> str:
-    """What `compare` found about the goal difference, in words."""
+    """What a `comparison`, from `compare`, says of the goal difference, in words."""
     if not isinstance(comparison, pd.DataFrame) or MAIN not in comparison.index:
         raise ValueError(f"a verdict needs the table that compare gives, with its row {MAIN!r}")
     row = comparison.loc[MAIN]
@@ -96,7 +103,7 @@ def verdict(comparison: pd.DataFrame) -> str:
 
 
 def readable(comparison: pd.DataFrame) -> pd.DataFrame:
-    """Rows of `compare` as text with units, under their labels."""
+    """The rows of a `comparison`, from `compare`, as text with units, under their labels."""
     cells = {
         name: [written(value, unit, sign) for value, unit in zip(comparison[name], comparison.unit, strict=True)]
         for name, sign in {"before": "", "after": "", "difference": "+", "low": "+", "high": "+"}.items()

@@ -83,7 +83,10 @@ class Finding:
         return self.typical if self.against == "corpus" else self.opponents
 
     def headline(self, view: str = "ours") -> str:
-        """Such as "Our number 4 (left back) stays far upfield without the ball."."""
+        """Such as "Our number 4 (left back) stays far upfield without the ball.".
+
+        `view` says whose team it is: "ours", or that of our next "opponent".
+        """
         habit, whole = HABITS[self.habit], self.group in (TEAM, OUTFIELD)
         alone = len(GROUPS[self.group]) == 1
         shirts = ", ".join(map(str, self.shirts))

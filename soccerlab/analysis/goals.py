@@ -71,7 +71,15 @@ class GoalStory(CopiedTables):
 
 
 def goal_stories(match: Match, *, better_choices: bool = True, models: object = None) -> list[GoalStory]:
-    """The story of each goal, without those of a shoot-out. Only `better_choices` needs the planner."""
+    """The story of each goal of a `match`, without those of a shoot-out.
+
+    With `better_choices`, the planner looks for what the side that lost the ball could have done. `models` are your
+    own, or their files, to use in place of the shipped ones.
+
+    >>> import soccerlab as sl
+    >>> len(goal_stories(sl.sample_match(), better_choices=False))
+    3
+    """
     own = Models.of(models)
     return tell_goals(match, rated_actions(match, models=own), better_choices, own)
 

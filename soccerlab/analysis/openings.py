@@ -73,6 +73,8 @@ def dangerous_attacks(match: Match, *, models: object = None) -> pd.DataFrame:
     """A row for each goal, each other attack with a shot, and each that reached a chance of 25 %.
 
     Its columns are `match` and the fields of `Opening`, with -1 for nobody, and a place as NAME_x and NAME_y.
+
+    `models` are your own, or their files, to use in place of the shipped ones.
     """
     own = Models.of(models)
     return opening_table(find_openings(match, rated_actions(match, models=own), own), Path(match.source).name)

@@ -81,7 +81,9 @@ def planner_with(models: Models) -> ActionPlanner:
 
 
 def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_STEPS, **options: Any) -> pd.DataFrame:
-    """One row a pass or cross, the worst miss first. `options` are those of `plan_action`.
+    """One row for each pass or cross of the `matches`, the worst miss first.
+
+    `budget_steps` and `options` are those of `plan_action`, which is asked in each scene.
 
     One whose kick the log does not show is left out. Beside the columns of `Match.actions`:
 
@@ -97,7 +99,10 @@ def review_passes(matches: MatchSources, *, budget_steps: int | None = REVIEW_ST
 
 
 def review_by_player(review: pd.DataFrame) -> pd.DataFrame:
-    """By team and shirt: the passes, how many were completed (`kept`) and expected to be, and the mean values."""
+    """A `review` of `review_passes`, summed up by team and shirt.
+
+    It has the passes, how many were completed (`kept`) and expected to be, and the mean values.
+    """
     return (
         review.assign(shirt=shirt_number(review.player))
         .groupby(["team", "shirt"])

@@ -43,7 +43,7 @@ class TeamProfile(CopiedTables):
     losses: pd.DataFrame
 
     def routes(self, count: int = 4) -> pd.DataFrame:
-        """The usual routes to goal, commonest first: attacks grouped by Ward's method on their approaches.
+        """Up to `count` usual routes to goal, commonest first: attacks grouped by Ward's method on their approaches.
 
         route, attacks, share, goals; `approach` is the real attack nearest the group's mean, and `match` and
         `cycle` say where to watch it; `members` holds the approaches of the whole group.
@@ -67,7 +67,7 @@ class TeamProfile(CopiedTables):
         return (counts / max(counts.sum(), 1)).reshape(ZONES.shape)
 
     def guard_posts(self, count: int = 4) -> pd.DataFrame:
-        """Where to stand: spots in the defended half, each passed by the most attacks that no earlier one was.
+        """Where to stand: `count` spots in the defended half, each passed by the most attacks not yet guarded.
 
         x, y; `attacks` that come within 3 m of this spot and of no earlier one; the running `share` of all.
         It describes these logs: a team that meets a defender there may go round him.

@@ -26,9 +26,14 @@ def team_stats(matches: MatchSources, *, models: object = None) -> pd.DataFrame:
     """One row for each match and team: match, fingerprint, side, team, opponent, cycles, whole, then `STATISTICS`.
 
     Shares run from 0 to 1. What a log cannot tell is NaN. A row that is not `whole` counts a part of a match, and its
-    score is no result. docs/analysis.md defines each statistic. `models` are your own, as docs/fitting.md says.
+    score is no result. docs/analysis.md defines each statistic.
 
-    >>> team_stats("logs/").query("whole").groupby("team")[["goals", "conceded", "possession"]].mean()
+    `matches` are logs, folders of them or `Match` objects. `models` are your own, or their files, to use in place of
+    the shipped ones.
+
+    >>> import soccerlab as sl
+    >>> sl.team_stats(sl.sample_match())[["team", "goals"]].to_numpy().tolist()
+    [['HELIOS_base', 1], ['Cyrus2D_base', 2]]
     """
     return team_table(count_matches(matches, models))
 
@@ -37,12 +42,18 @@ def player_stats(matches: MatchSources, *, models: object = None) -> pd.DataFram
     """One row for each match and player: match, fingerprint, side, team, shirt, goalkeeper, whole, then his figures.
 
     His mean places are on a pitch on which he attacks +x.
+
+    `matches` are logs, folders of them or `Match` objects. `models` are your own, or their files, to use in place of
+    the shipped ones.
     """
     return player_table(player_sums(count_matches(matches, models)), PLAYER_KEYS)
 
 
 def action_stats(matches: MatchSources, *, models: object = None) -> pd.DataFrame:
-    """The `rated_actions` of many matches, with match and team, and for a pass its `kind` and `expected` completion."""
+    """The `rated_actions` of many matches, with match and team, and for a pass its `kind` and `expected` completion.
+
+    `models` are your own, or their files, to use in place of the shipped ones.
+    """
     return pd.concat(
         map_logs(partial(_named_actions, models=Models.of(models)), matches, "Rating actions"), ignore_index=True
     )

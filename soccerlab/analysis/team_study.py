@@ -235,7 +235,11 @@ TABLES: dict[str, Callable[[TeamStudy], pd.DataFrame]] = {
 
 
 def study_team(matches: MatchSources, team: str | Iterable[str], *, models: object = None) -> TeamStudy:
-    """What the report shows of a team, under one name or several, as data."""
+    """What the report shows of a team, under one name or several, as data.
+
+    `matches` are logs, folders of them or `Match` objects. `models` are your own, or their files, to use in place of
+    the shipped ones.
+    """
     names, own = team_names(team), Models.of(models)
     played = map_logs(partial(_read, names=names, models=own), matches, "Studying", of_team=names, with_thinned=True)
     chosen = counted(not each.record.flaw for each in played)

@@ -28,7 +28,7 @@ def sample_match() -> Match:
 
 
 def held_out_matches(group: str) -> list[Match]:
-    """The matches that results are reported on: "seen" (four, of the training teams) or "unseen" (three, WEBase).
+    """A `group` of the test matches: "seen" (four, of the training teams) or "unseen" (three, with WEBase).
 
     Players more than 2.5 m from the ball are rounded to 1 cm and 1 degree; everything else that the
     methods read is as logged.

@@ -54,8 +54,11 @@ class Noting:
 
 
 def match_outcomes(matches: MatchSources) -> pd.DataFrame:
-    """For each action of soccerlab's own team in open play, as recorded beside these logs: its `kind`, the `stated`
-    chance, and whether it was `kept`: it scored, or the next touch was his side's alone."""
+    """A row for each action of soccerlab's own team in open play, as recorded beside the logs of these `matches`.
+
+    It has the `kind`, the `stated` chance, and whether it was `kept`: it scored, or the next touch was his side's
+    alone.
+    """
 
     def of_match(match: Match) -> pd.DataFrame:
         stated = (each[each.kind.isin(KINDS)].dropna(subset="probability") for each in decisions_beside(match))

@@ -26,6 +26,8 @@ def anytime_records(
               grid of every degree and every 0.05 m/cycle. It may exceed 1. No plan counts as the median kick.
               An `ActionPlanner` rates each kick with its next action, and the best may be a dribble or a hold.
     ms        the wall clock of the whole call
+
+    It is called in each of the `scenes` with each of the `budgets`, and all that `rounds` times.
     """
     scenes, rater = list(scenes), rater or DefaultPlanner()
     planner = planner or rater
@@ -65,8 +67,11 @@ def _value(scene: Scene, plan: Plan, rater: DefaultPlanner | ActionPlanner) -> f
 
 
 def anytime_table(records: pd.DataFrame) -> pd.DataFrame:
-    """One row a budget: the median time, the mean quality with its 95 % interval over scenes and its 5th
-    percentile, and the 99th percentile of the time past the deadline."""
+    """The `records` of `anytime_records`, summed up in one row a budget.
+
+    It has the median time, the mean quality with its 95 % interval over scenes and its 5th percentile, and the 99th
+    percentile of the time past the deadline.
+    """
     rows = []
     for (ms, steps), calls in records.groupby(["budget_ms", "budget_steps"], dropna=False, sort=False):
         late = calls.ms.quantile(0.99) - ms

@@ -25,8 +25,9 @@ MOVEMENT_FRAMES = 30
 def attack_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> pd.DataFrame:
     """For each possession, one frame of open play in which an outfield player can kick in the opponents' half.
 
-    The rows come in a seeded random order, and a smaller `count` gives the first of a larger one. Each has the
-    `match`, `frame`, `scene`, `attackers` and `defenders`, and the `outcome` and `cycles` of the logged attack.
+    They come from these `matches`, in a random order that follows from `seed`, and a smaller `count` gives the first of
+    a larger one. Each has the `match`, `frame`, `scene`, `attackers` and `defenders`, and the `outcome` and `cycles` of
+    the logged attack.
     """
     table = pd.concat(map_matches(lambda match: _attacks_in(match, seed), matches), ignore_index=True)
     return table.iloc[np.random.default_rng(seed).permutation(len(table))[:count]].reset_index(drop=True)
@@ -58,7 +59,7 @@ def _logged_end(match: Match, frame: int, side: int) -> tuple[str, int]:
 
 
 def attack_records(played: Attacks) -> pd.DataFrame:
-    """A row for each attack: the policies `attack` and `defence`, `scene`, `repeat`, `outcome`, `cycles`, `value`."""
+    """A row for each attack that was `played`: `attack`, `defence`, `scene`, `repeat`, `outcome`, `cycles`, `value`."""
     scene, repeat = np.indices(played.outcome.shape)
     columns: dict[str, ArrayLike] = {
         "scene": scene,
@@ -72,8 +73,11 @@ def attack_records(played: Attacks) -> pd.DataFrame:
 
 
 def attack_table(played: Attacks | Iterable[Attacks] | pd.DataFrame) -> pd.DataFrame:
-    """For each pair of policies, the `goal_rate` and the mean `value` with 95 % intervals over scenes, the share of
-    each other outcome, and the mean `cycles`. It takes results of `play_attack`, or their `attack_records`."""
+    """For each pair of policies, the `goal_rate` and the mean `value`, with 95 % intervals over scenes.
+
+    It also has the share of each other outcome, and the mean `cycles`. `played` is one or more results of
+    `play_attack`, or their `attack_records`.
+    """
     if not isinstance(played, pd.DataFrame):
         results = [played] if isinstance(played, Attacks) else played  # Each gets its row, whatever its names.
         return pd.concat([attack_table(attack_records(each)) for each in results], ignore_index=True)

@@ -51,13 +51,14 @@ def cover_records(
 ) -> pd.DataFrame:
     """One row for each play of ten cycles or more, and each forecaster, baseline, "run at the ball" and the truth.
 
-    The three outfield defenders nearest the ball run at their top speed and aim anew every 5 cycles:
+    The three outfield defenders nearest the ball run at their top speed and aim anew every 5 cycles, by a `rule`:
 
     "intercept"     each at the earliest point that he can reach of the path that he expects. That is the ball's
                     free roll for five cycles, then the forecast's likeliest places.
     "cover zones"   as in the SPPM paper, at the centres of the cover zones; whoever gets none runs at the ball.
 
-    As in `forecast_records`, a forecaster sees no later frame, and a match that it has learned from is refused.
+    As in `forecast_records`, the `forecasters` see no later frame, and `matches` that they have learned from are
+    refused unless `allow_learned`.
 
     forecaster, match, fingerprint, frame, cycles   the play
     group     what a bootstrap draws: the match or, with under five matches, the play
@@ -72,7 +73,10 @@ def cover_records(
 
 
 def chase_play(forecaster: Forecaster | str, match: Match, start_frame: int, rule: str = "intercept") -> Chase:
-    """How the defenders run in the play that starts at a frame, following a forecaster, `CHASE` or `PERFECT`."""
+    """How the defenders run in the play that begins at `start_frame` of a `match`.
+
+    They follow a `forecaster`, `CHASE` or `PERFECT`, by a `rule` of `cover_records`.
+    """
     plays = _defended_plays(match)
     plays = plays[plays.start_frame == start_frame]
     if plays.empty:
@@ -184,6 +188,8 @@ def cover_table(records: pd.DataFrame, against: str | None = None, seed: int = 0
     """For each forecaster, the share of `plays` that were `covered` and the cycles `saved` a play, with intervals.
 
     With `against`, each figure is the difference from that forecaster's, paired by play.
+
+    `records` come from `cover_records`, and `seed` is that of the bootstrap.
     """
     other, rows = None if against is None else keyed(records, against), []
     for name, own in records.groupby("forecaster", observed=True):
@@ -198,7 +204,10 @@ def cover_table(records: pd.DataFrame, against: str | None = None, seed: int = 0
 
 
 def cover_findings(records: pd.DataFrame, forecaster: str, seed: int = 0) -> str:
-    """A line for each rival: whether the forecaster covers more plays, and sooner, by the paired 95 % intervals."""
+    """A line for each rival: whether the forecaster covers more plays, and sooner, by the paired 95 % intervals.
+
+    `records` come from `cover_records`, and `seed` is that of the bootstrap.
+    """
     lines = []
     for _, row in cover_table(records, forecaster, seed).iterrows():
         if row.forecaster != forecaster:

@@ -23,8 +23,9 @@ _ARM = records.ARM_COLUMNS
 def drill_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> tuple[list[Scene], pd.DataFrame]:
     """A seeded list of logged passes that the drill can set: the staged scenes, and the teams' own kicks in them.
 
-    Scenes in which only a long-legged kicker reaches the ball are left out. A logged kick includes its noise,
-    so it may be too strong for one command; it becomes the nearest that is not.
+    `count` of them, by default all, are drawn from the `matches` by `seed`. Scenes in which only a long-legged kicker
+    reaches the ball are left out. A logged kick includes its noise, so it may be too strong for one command; it becomes
+    the nearest that is not.
     """
     scenes: list[Scene] = []
     velocities, sources = [], []
@@ -44,7 +45,10 @@ def drill_scenes(matches: MatchSources, count: int | None = None, seed: int = 0)
 
 
 def on_noisy_view(planner: Planner, seed: int = 0) -> Planner:
-    """The same planner, given the scene as the kicker would believe it and not the true one."""
+    """The same planner, given the scene as the kicker would believe it and not the true one.
+
+    `seed` decides what he has seen.
+    """
     generator = np.random.default_rng(seed)
 
     def plan(scene: Scene, budget: Budget) -> Plan | None:
@@ -54,7 +58,7 @@ def on_noisy_view(planner: Planner, seed: int = 0) -> Planner:
 
 
 def drill_table(trials: pd.DataFrame | None = None, baseline: str = TEAM) -> pd.DataFrame:
-    """One row for each defending team and chooser of kicks; by default of the stored proof.
+    """One row for each defending team and chooser of kicks in the drill's `trials`; by default the stored proof.
 
     kept          the share of attempts kept; no plan counts as a loss
     gain          metres of progress per attempt, 0 unless kept
@@ -85,7 +89,7 @@ def drill_table(trials: pd.DataFrame | None = None, baseline: str = TEAM) -> pd.
 
 
 def readable_drill_table(table: pd.DataFrame) -> pd.DataFrame:
-    """A `drill_table` as text, each figure with its interval."""
+    """A `table` of `drill_table` as text, each figure with its interval."""
     columns = {
         "kept": ("kept, %", 100.0, ".1f"),
         "gain": ("gain, m", 1.0, ".1f"),
@@ -100,7 +104,10 @@ def readable_drill_table(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def chosen_kick_scores(trials: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Whether the probabilities of the chosen kicks held: the mean `stated`, the share `kept`, and the scores."""
+    """Whether the probabilities of the chosen kicks held: the mean `stated`, the share `kept`, and the scores.
+
+    `trials` are the drill's; by default the stored proof.
+    """
     trials = records.stored_trials("proof") if trials is None else trials
     rows = [
         {"defenders": defenders, "chosen_by": chosen_by, "attempts": len(arm), "stated": arm.probability.mean()}

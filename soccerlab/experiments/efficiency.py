@@ -67,6 +67,8 @@ def efficiency_trials(
     A row is a scene, a planner, a share and a round: the budget's `steps` or `ms`, the kick's `receiver`, `vx`
     and `vy`, its `successes` in `attempts`, the `efficiency` in per cent and the mean `gain` in metres.
     In one scene and round, all kicks meet the same luck.
+
+    Each of the named `planners` gets each of the `shares` of the full budget, and `seed` decides the luck.
     """
     check_experiment(planners, judge, attempts=attempts, rounds=rounds)
     if np.ndim(shares) != 1 or not len(shares) or not all(is_number(share) and share >= 0 for share in shares):
@@ -163,7 +165,8 @@ def efficiency(successes: pd.Series, attempts: pd.Series) -> pd.Series:
 def efficiency_curves(trials: pd.DataFrame) -> pd.DataFrame:
     """A row a planner and share: the mean budget, the efficiency, and its 95 % interval `low` to `high`.
 
-    The interval is a bootstrap over scenes, or Wilson's over the attempts where there is one scene.
+    `trials` come from `efficiency_trials`. The interval is a bootstrap over scenes, or Wilson's over the attempts where
+    there is one scene.
     """
     rows = []
     for (planner, share), group in trials.groupby(["planner", "share"], sort=False):

@@ -60,6 +60,7 @@ class Examples:
 
     @classmethod
     def joined(cls, groups: Mapping[str, Sequence[Self]]) -> Self:
+        """All the examples of these named `groups` as one set, whose table says which group each is from."""
         parts = [(group, part) for group, own in groups.items() for part in own if len(part)]
         if not parts:
             raise ValueError("these logs hold no example: they are too short, or play never goes on")

@@ -69,7 +69,7 @@ class Fitted:
     lead_in: str  # the score whose difference `lead` is
 
     def save(self, path: StrPath) -> None:
-        """Write the model, for `load_model`."""
+        """Write the model to `path`, for `load_model`."""
         self.model.save(path)
 
     def __repr__(self) -> str:
@@ -97,12 +97,13 @@ def fit_model(
     steps: int | None = None,
     seed: int = 0,
 ) -> Fitted:
-    """Fit a model on matches, and score it beside the shipped one on others. Too little data gives a warning.
+    """Fit a model on `matches`, and score it beside the shipped one on others. Too little data gives a warning.
 
     model     "forecaster", "pass", "value", "sppm" or "markov"
     adapt     start from the shipped model, which is the better choice with under twenty matches
     hold_out  how many of the matches only score the model, by default one in five; or other matches to score it on
     steps     the length of a network's training
+    seed      of that training
     """
     if model not in KINDS:
         raise ValueError(f"there is no model {model!r}; choose from {', '.join(KINDS)}")

@@ -31,8 +31,8 @@ def forecast_records(
 ) -> pd.DataFrame:
     """One row a forecast: each forecaster and baseline, at each scored frame and each horizon that play reaches.
 
-    A forecaster sees the match only up to the frame in question. A match that it has learned from is refused
-    unless `allow_learned`. `beside` names other forecasters to take the baselines' place.
+    `horizons` are cycles ahead. A forecaster sees the match only up to the frame in question. A match that it has
+    learned from is refused unless `allow_learned`. `beside` names other forecasters to take the baselines' place.
 
     forecaster, match, fingerprint, frame, horizon   what was asked
     group      what a bootstrap draws: the match or, with under five matches, the play
@@ -79,6 +79,8 @@ def score_table(records: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """A row for each forecaster and horizon, and for the horizon "mean", in which each horizon weighs the same.
 
     Columns: forecaster, horizon, frames, and exact, near and log_loss, each with a 95 % interval in _low and _high.
+
+    `records` come from `forecast_records`, and `seed` is that of the bootstrap.
     """
     rows = []
     for name, own in records.groupby("forecaster", observed=True):
@@ -108,7 +110,10 @@ def score_differences(records: pd.DataFrame, forecaster: str, seed: int = 0) -> 
 
 
 def forecast_calibration(records: pd.DataFrame) -> pd.DataFrame:
-    """For each forecaster, ten equal bins of the likeliest zone's `stated` chance, with the `observed` rate."""
+    """For each forecaster, ten equal bins of the likeliest zone's `stated` chance, with the `observed` rate.
+
+    `records` come from `forecast_records`.
+    """
     groups = records.groupby("forecaster", observed=True)
     tables = [calibration_table(own.exact, own.stated).assign(forecaster=name) for name, own in groups]
     return pd.concat(tables, ignore_index=True)[["forecaster", "stated", "observed", "count"]]

@@ -54,6 +54,14 @@ def score_forecasters(
 
     success, nearest_success   in the rows "mean", SPPM's measure to the likeliest zone and to the nearest predicted one
     exact_lead, ...            your first forecaster's score minus this row's, paired; for log-loss, below 0 is better
+
+    `horizons` are cycles ahead, and `seed` is that of the bootstrap. A match that a forecaster has learned from is
+    refused unless `allow_learned`.
+
+    >>> import soccerlab as sl
+    >>> scores = score_forecasters({"mine": sl.load_forecaster(method="sppm")}, sl.sample_match(), horizons=[10])
+    >>> scores.forecaster.unique().tolist()
+    ['mine', 'stay', 'roll', 'Markov']
     """
     if matches is None:
         matches = {group: held_out_matches(group) for group in GROUPS}

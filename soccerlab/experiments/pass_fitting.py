@@ -37,7 +37,7 @@ def fit_pass_model(matches: MatchSources, *, steps: int | None = None, seed: int
     """A model for `plan_pass(..., model=)`, from these matches and the drill's `train` and `chosen` trials.
 
     Where `soccerlab play` has kept the decisions of soccerlab's own team beside a log, it learns from those too.
-    It takes a few minutes; `steps` is the length of each large network's training.
+    It takes a few minutes; `steps` is the length of each large network's training, and `seed` makes it repeatable.
     """
     require_counts(steps=steps)
     experience, fingerprints = _experience(matches)
@@ -55,7 +55,10 @@ def fit_pass_model(matches: MatchSources, *, steps: int | None = None, seed: int
 def adapt_pass_model(
     matches: MatchSources, model: PassModel | None = None, *, steps: int | None = None, seed: int = 0
 ) -> PassModel:
-    """A new model that has learned the kicks of these matches too; by default it starts from the shipped one."""
+    """A new model that has learned the kicks of these matches too; by default it starts from the shipped one.
+
+    `steps` is the length of the training, and `seed` makes it repeatable.
+    """
     require_counts(steps=steps)
     model, (experience, fingerprints) = checked_model(model), _experience(matches)
     if len(experience.kicks) < ENOUGH_TO_ADAPT:

@@ -24,14 +24,20 @@ Rater = Callable[[Scene, Floats, bool], Floats]
 
 
 def rate_trials(trials: pd.DataFrame, rater: Rater = pass_probability) -> pd.DataFrame:
-    """For each of the drill's trials: the `stated` probability, whether it was `kept`, and its `scene` number."""
+    """For each of the drill's trials: the `stated` probability, whether it was `kept`, and its `scene` number.
+
+    `rater` states the probability, and is called as `pass_probability` is.
+    """
     kicks = zip(records.scenes_of(trials), trials[records.KICK_COLUMNS].to_numpy(), strict=True)
     stated = [rater(scene, step[None], False)[0] for scene, step in with_progress(kicks, "Rating", "kick", len(trials))]
     return pd.DataFrame({"stated": stated, "kept": records.kept(trials), "scene": records.scene_numbers(trials)})
 
 
 def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater = pass_probability) -> pd.DataFrame:
-    """The same columns for every logged pass."""
+    """The columns of `rate_trials` for every logged pass of the `matches`.
+
+    `rater` is called as `pass_probability` is, and is told whether the passes were `called`.
+    """
 
     def rate(match: Match) -> pd.DataFrame:
         stated = [
@@ -45,8 +51,10 @@ def rate_logged_passes(matches: MatchSources, called: bool = True, rater: Rater 
 
 
 def rate_logged_shots(matches: MatchSources, rater: Rater = pass_probability) -> pd.DataFrame:
-    """The same columns for every shot of `match.actions` that one player kicked alone in open play. `kept` says that
-    it scored."""
+    """The columns of `rate_trials`, by this `rater`, for the shots of the `matches`. `kept` says that it scored.
+
+    Only shots that one player kicked alone in open play count.
+    """
 
     def rate(match: Match) -> pd.DataFrame:
         touches, shots = match.touches, match.actions.query("type == 'shot'").dropna(subset=["vx", "result"])
@@ -85,8 +93,11 @@ def rate_live_kicks(matches: MatchSources, rater: Rater = pass_probability) -> p
 
 
 def probability_table(rated: Mapping[str, pd.DataFrame], resamples: int = RESAMPLES) -> pd.DataFrame:
-    """One row for each set of rated kicks: the scores, the AUC's 95 % interval over scenes, and the Brier score
-    of a constant guess that knows the share kept."""
+    """One row of scores for each named set of `rated` kicks, such as those of `rate_trials`.
+
+    The AUC has a 95 % interval from so many `resamples` of the scenes. Beside the scores stands the Brier score of a
+    constant guess that knows the share kept.
+    """
     return pd.DataFrame([_scores(kicks, resamples) for kicks in rated.values()], index=list(rated))
 
 
@@ -102,6 +113,8 @@ def expected_results(
 
     `gain` is the progress in x to the meeting point, times the probability. No plan counts as a loss. The model
     favours the planner that searches it; the drill is the impartial test.
+
+    The named `planners` plan each of the `scenes` within `budget`, by default with no limit.
     """
     rater = DefaultPlanner(shots=False)
     rows: list[tuple[object, ...]] = []

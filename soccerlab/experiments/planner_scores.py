@@ -27,7 +27,7 @@ _COLUMNS = {
 
 
 def held_out_scenes(count: int = SCENES) -> list[Scene]:
-    """The first of a seeded list of logged passes from the seven test matches that ship."""
+    """The first `count` of a seeded list of logged passes from the seven test matches that ship."""
     if not isinstance(count, int) or count < 1:
         raise ValueError(f"the count of scenes must be a whole number from 1, not {count!r}")
     return logged_pass_scenes([match for group in GROUPS for match in held_out_matches(group)], count).scene.tolist()
@@ -51,6 +51,12 @@ def score_planners(
     A row a planner: its `efficiency` (passes kept, in per cent), its `gain` (metres towards the goal per attempt,
     0 unless kept), its lead over `baseline` in both (`extra_*`, paired by scene), each with a 95 % interval in
     `*_low` and `*_high`, and the median processor time of a plan in `ms`.
+
+    The `judge`, by default the built-in simulator, plays each kick `attempts` times, with luck by `seed`.
+
+    >>> import soccerlab as sl
+    >>> score_planners(scenes=sl.sample_match().scene(cycle=2081)).planner.tolist()
+    ['paper', 'repaired', 'default']
     """
     ours: dict[str, Planner] = {
         "paper": PaperPlanner(),
@@ -85,7 +91,7 @@ def score_planners(
 
 
 def readable_scores(scores: pd.DataFrame) -> pd.DataFrame:
-    """A table of `score_planners` as text, each figure with its interval. Its `to_latex()` is ready for a thesis."""
+    """The `scores` of `score_planners` as text, each with its interval. Its `to_latex()` is ready for a thesis."""
     text = {title: [each.text(form) for each in estimates_in(scores, name)] for name, (title, form) in _COLUMNS.items()}
     table = ScoreTable(text, index=pd.Index(scores.planner))
     table.loc[table.index.isin(scores.baseline), ["lead, points", "lead, m"]] = "baseline"

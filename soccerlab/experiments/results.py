@@ -12,10 +12,13 @@ _ENDINGS = (".csv", ".csv.xz")
 
 
 def stored_result(study: str, table: str = "", folder: StrPath | None = None) -> pd.DataFrame:
-    """A table of one of our studies, such as `stored_result("sppm", "scores")`. Without a name, the error lists them.
+    """A `table` of a `study` of ours, such as `stored_result("sppm", "scores")`. Without one, the error lists them.
 
     It has the rows of every part that makes such a table. With `folder`, the table is the one that
     `soccerlab reproduce` has remade there.
+
+    >>> "success" in stored_result("sppm", "plays")
+    True
     """
     studies = sorted(path.parent.name.replace("_", "-") for path in _STUDIES.glob("*/results"))
     if study not in studies:

@@ -23,8 +23,9 @@ _PASS_LENGTHS = 4.0  # An arrow needs so many times the room of a player's mark.
 def logged_pass_scenes(matches: MatchSources, count: int | None = None, seed: int = 0) -> pd.DataFrame:
     """Logged passes by an outfield player with nobody else near the ball, in a seeded random order.
 
-    Each row has the columns of `Match.passes` (vx, vy is the team's own kick), the log's name in `match`,
-    and the `scene`, in the log's frame. A smaller `count` gives the first rows of a larger one.
+    They come from these `matches`, and `seed` decides the order. Each row has the columns of `Match.passes` (vx, vy is
+    the team's own kick), the log's name in `match`, and the `scene`, in the log's frame. A smaller `count` gives the
+    first rows of a larger one.
     """
     import pandas as pd
 
@@ -46,7 +47,7 @@ def _clear_passes(match: Match) -> pd.DataFrame:
 
 
 def opening_frame(match: Match) -> int:
-    """A frame to start exploring at, chosen without asking any method how it does there.
+    """A frame of a `match` to start exploring at, chosen without asking any method how it does there.
 
     Of the passes in midfield with 50 frames of open play before and after, it is the one at which the closest two
     players are farthest apart and no team-mate is near the ball, so that no player and no pass is hidden in a picture.

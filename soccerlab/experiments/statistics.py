@@ -39,7 +39,10 @@ def brier(happened: ArrayLike, probability: ArrayLike) -> float:
 
 
 def calibration_table(happened: ArrayLike, probability: ArrayLike) -> pd.DataFrame:
-    """Ten bins of equal count, each with its mean `stated` probability, `observed` rate and `count`."""
+    """Ten bins of equal count, each with its mean `stated` probability, `observed` rate and `count`.
+
+    `probability` is what was stated for each event, and `happened` says whether it came true.
+    """
     success, stated = checked_probabilities(happened, probability)
     bins = [rows for rows in np.array_split(np.argsort(stated, kind="stable"), CALIBRATION_BINS) if len(rows)]
     return pd.DataFrame(

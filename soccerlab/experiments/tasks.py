@@ -61,7 +61,7 @@ class Task:
 def load_task(
     name: str, matches: MatchSources | Mapping[str, MatchSources] | None = None, *, most: int | None = None
 ) -> Task:
-    """The inputs and labels of the task "pass", "forecast" or "value", split by match.
+    """The inputs and labels of the task of this `name`, "pass", "forecast" or "value", split by match.
 
     matches  by default the corpus, with its fixed split. Other logs are split by their fingerprints, a fifth for
              the test and a fifth for validation; or give {"train": logs, "validation": logs, "test": logs}.
@@ -84,7 +84,8 @@ def score_task(
     probabilities  (examples,) that the label is 1, or (examples, classes) as scikit-learn's `predict_proba` gives them
     classes        the label of each column, if some are left out: a fitted model's `classes_`
 
-    `log_loss` and `lead`, which is your log-loss less that row's, have 95 % intervals in _low and _high.
+    `log_loss` and `lead`, which is your log-loss less that row's, have 95 % intervals in _low and _high. `seed` is that
+    of their bootstrap.
     """
     if not isinstance(examples, Examples):
         raise ValueError(f"this needs one split of a task, such as task.test, not a {type(examples).__name__}")

@@ -23,8 +23,13 @@ _SUREST = 1e-6
 def value_records(
     matches: MatchSources, model: ValueModel | None = None, *, allow_learned: bool = False
 ) -> pd.DataFrame:
-    """A row for every tenth frame of open play and each side: match (its fingerprint), play, frame, side, the chances
-    by `position` and by the ball's `place` alone, and whether it `scored` within 100 frames of unbroken play."""
+    """A row for each side at every tenth frame of open play in the `matches`.
+
+    It has match (its fingerprint), play, frame, side, the chances by `position` and by the ball's `place` alone, and
+    whether it `scored` within 100 frames of unbroken play.
+
+    `model` is by default the shipped one. A match that it has learned from is refused unless `allow_learned`.
+    """
     record = partial(_records, model=model or default_value_model(), allow_learned=allow_learned)
     return pd.concat(map_distinct(record, matches, "Rating positions"), ignore_index=True)
 
@@ -32,7 +37,8 @@ def value_records(
 def value_skill(records: pd.DataFrame, resamples: int = RESAMPLES) -> pd.DataFrame:
     """For each model: 1 - its log-loss / that of the records' own base rate; the mean chance, and its `ratio` to that.
 
-    A 95 % interval is a bootstrap over matches, or over unbroken stretches of play if there are under five.
+    A 95 % interval is a bootstrap of so many `resamples` over matches, or over unbroken stretches of play if there are
+    under five.
     """
     keys = ["match"] if records.match.nunique() >= _FEWEST_MATCHES else ["match", "play"]
     groups, scored = records.groupby(keys).ngroup(), records.scored.to_numpy()
@@ -46,8 +52,10 @@ def value_skill(records: pd.DataFrame, resamples: int = RESAMPLES) -> pd.DataFra
 
 
 def value_calibration(records: pd.DataFrame) -> pd.DataFrame:
-    """By band of stated chance: its mean, the `observed` rate and the `count`. Most chances are tiny, so bins of
-    equal count would hide all the large ones in the last."""
+    """The `records` of `value_records` by band of stated chance: its mean, the `observed` rate and the `count`.
+
+    Most chances are tiny, so bins of equal count would hide all the large ones in the last.
+    """
     checked_probabilities(records.scored, records.position)
     bands = pd.cut(records.position, CHANCE_BINS, include_lowest=True, labels=CHANCE_BINS[1:]).rename("up_to")
     columns = {"stated": ("position", "mean"), "observed": ("scored", "mean"), "count": ("scored", "size")}

@@ -23,7 +23,7 @@ class Forecaster(Protocol):
     def predict(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
         """(frames, horizons, rows, columns): where the ball will be, in the log's frame; each map sums to 1.
 
-        Nothing after the frame in question may be read.
+        `horizons` are cycles after each of the `frames` of the `match`. Nothing after that frame may be read.
         """
 
 

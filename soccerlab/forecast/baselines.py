@@ -138,6 +138,7 @@ class Markov(_BallForecaster):
 
     @classmethod
     def fit(cls, matches: MatchSources) -> Self:
+        """Count the ball's moves from zone to zone in these `matches`."""
         model = cls(np.zeros(_COUNTS_SHAPE, np.int64)).adapt(matches)
         if not model.counts.any():
             raise ValueError("the logs hold no open play in which a side has the ball, so there is nothing to learn")
@@ -152,12 +153,13 @@ class Markov(_BallForecaster):
         return type(self)(counts, frozenset(learned))
 
     def save(self, path: StrPath) -> None:
+        """Write the counts to `path`, for `load`."""
         learned = storage.fingerprint_array(self.learned_from)
         storage.write_arrays(path, _STORED, {"counts": self.counts.astype(np.uint32), "learned_from": learned})
 
     @classmethod
     def load(cls, path: StrPath | None = None) -> Self:
-        """A saved model; by default the one that ships."""
+        """The model saved at `path`; by default the one that ships."""
         path = cls.SHIPPED if path is None else path
         arrays = storage.read_arrays(path, _STORED)
         counts = storage.checked_array(path, arrays, "counts", _COUNTS_SHAPE, "u")

@@ -72,6 +72,8 @@ def cover_zones(
     horizon      the cycles from the forecast until it should be covered
     zone, x, y   its index and its centre
     weight       the probability of the likely zones that it shields
+
+    `maps` is that forecast, on the zones of `grid`. Each horizon gets at most `per_horizon` cover zones.
     """
     import pandas as pd
 
@@ -117,6 +119,8 @@ def send_defenders(
     `players` is (22, 2 or more) and `defenders` the indices of those who may go. With `speeds` (22,), in m/cycle,
     only those count who can enter the zone in time when they set off `delay` cycles late. A zone is given once.
     The rows of `cover` that found somebody come back with `player` and his `distance` to the centre, in metres.
+
+    `grid` is the one that `cover_zones` was given.
     """
     import pandas as pd
 

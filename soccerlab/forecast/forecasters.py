@@ -14,7 +14,13 @@ METHODS: dict[str, Any] = {"default": MixtureForecaster, "sppm": SPPM, "markov":
 
 
 def fit_forecaster(matches: MatchSources, method: str = "default", **options: Any) -> Any:
-    """Fit a forecaster on matches, paths, a folder or a glob. The options are those of the method's `fit`."""
+    """Fit a forecaster of this `method` on `matches`: logs, a folder or a glob. The `options` go to its `fit`.
+
+    >>> import soccerlab as sl
+    >>> match = sl.sample_match()
+    >>> sl.fit_forecaster([match], "markov").predict(match, [100], [10]).shape
+    (1, 1, 6, 10)
+    """
     return _model_class(method).fit(matches, **options)
 
 

@@ -46,7 +46,10 @@ class Plan:
 
     @classmethod
     def for_kick(cls, scene: Scene, velocity: ArrayLike, receiver: int | str | None = None, **details: Any) -> Self:
-        """The plan that gives the ball this first step; a ValueError if one kick cannot."""
+        """The plan that gives the ball of a `scene` this `velocity`; a ValueError if one kick cannot.
+
+        `receiver` is an index or a name such as "l7", or None for a shot. `details` are the plan's other fields.
+        """
         power, direction = checked_scene(scene).kick_command(velocity)
         step = np.array(velocity, dtype=float)
         power = min(power, scene.physics.server.maxpower)
@@ -95,7 +98,7 @@ def checked_plan(scene: Scene, plan: object, planner: str = "the planner") -> Pl
 
 
 def why_no_pass(scene: Scene) -> str | None:
-    """Why no team-mate may receive the kick, which makes a planner give None unless it shoots; None if one may."""
+    """Why no team-mate may receive the kick of a `scene`, so that a planner gives None or shoots; None if one may."""
     if len(checked_scene(scene).receivers):
         return None
     kicker, offside = player_name(scene.kicker), [player_name(mate) for mate in np.flatnonzero(scene.offside).tolist()]

@@ -26,7 +26,7 @@ def plan_pass(
     method: str = "default",
     **options: Any,
 ) -> Plan | None:
-    """The best kick found within the budget; None if there is nobody to pass to, and then `why_no_pass` says why.
+    """The best kick in a `scene` within the budget; None if there is nobody to pass to, as `why_no_pass` explains.
 
     A moment in which the rules allow no kick, such as a stoppage, is a ValueError that says why. A planner can be
     stopped at any time, and then gives its best kick so far. Without a budget, the default planner stops after 600
@@ -37,6 +37,11 @@ def plan_pass(
     budget_steps  counted work, which repeats exactly: kicks that are rated, or pieces of the paper's pass graph
     method        "default", "paper", or "repaired": the paper's planner with a sound stage 4
     options       of the method's class in `PLANNERS`, such as the default planner's `ambition`, `shots` and `called`
+
+    >>> import soccerlab as sl
+    >>> scene = sl.sample_match().scene(cycle=2081)
+    >>> sl.plan_pass(scene, budget_steps=300).receiver in scene.receivers
+    True
     """
     if not isinstance(method, str) or method not in PLANNERS:
         raise ValueError(f"there is no method {method!r}; choose from {', '.join(PLANNERS)}")

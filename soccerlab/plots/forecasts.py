@@ -50,7 +50,7 @@ def _banded(ax: Axes, x: Any, table: pd.DataFrame, score: str, colour: str, labe
 
 
 def draw_scores(ax: Axes, table: pd.DataFrame, score: str = "log_loss") -> Axes:
-    """One score of a `score_table` against the horizon: a line and its 95 % band for each forecaster."""
+    """On `ax`, one `score` of a `table` of `score_table` by horizon: a line and its 95 % band for each forecaster."""
     colours = _colours(table.forecaster)
     for name, own in table[table.horizon != MEAN].groupby("forecaster", sort=False):
         _banded(ax, own.horizon.astype(int), own, score, colours[name], str(name))
@@ -61,7 +61,7 @@ def draw_scores(ax: Axes, table: pd.DataFrame, score: str = "log_loss") -> Axes:
 
 
 def draw_forecast_calibration(ax: Axes, table: pd.DataFrame) -> Axes:
-    """A `forecast_calibration` table; an honest forecaster lies on the diagonal."""
+    """On `ax`, a `table` of `forecast_calibration`; an honest forecaster lies on the diagonal."""
     ax.plot([0, 1], [0, 1], ":", color=style.INK, linewidth=1)
     colours = _colours(table.forecaster)
     for name, own in table.groupby("forecaster", sort=False):
@@ -71,7 +71,7 @@ def draw_forecast_calibration(ax: Axes, table: pd.DataFrame) -> Axes:
 
 
 def draw_similar_plays(ax: Axes, plays: pd.DataFrame, cycles: int = 30) -> Axes:
-    """Over a pitch, where the ball went in the next cycles of each of `similar_plays`, numbered by rank."""
+    """Over a pitch on `ax`, where the ball went in the next `cycles` of the `plays` of `similar_plays`, by rank."""
     for rank, route in enumerate(plays.route, start=1):
         shown = route[: cycles + 1]
         draw_path(ax, shown, color=style.SECOND_PLAN, marker="", linewidth=1.3, zorder=PATH_LAYER)
@@ -82,7 +82,7 @@ def draw_similar_plays(ax: Axes, plays: pd.DataFrame, cycles: int = 30) -> Axes:
 
 
 def draw_adaptation(ax: Axes, curve: pd.DataFrame) -> Axes:
-    """An `adaptation_curve`: the gain over the given model against the number of matches."""
+    """On `ax`, a `curve` of `adaptation_curve`: the gain over the given model against the number of matches."""
     ax.axhline(0, color=style.INK, linewidth=1, linestyle=":", label=UNADAPTED)
     for rank, (method, own) in enumerate(curve[curve.method != UNADAPTED].groupby("method", sort=False)):
         errors = [own.gain - own.gain_low, own.gain_high - own.gain]
@@ -93,7 +93,7 @@ def draw_adaptation(ax: Axes, curve: pd.DataFrame) -> Axes:
 
 
 def draw_cover_table(ax: Axes, table: pd.DataFrame, score: str = "covered") -> Axes:
-    """One score of a `cover_table`, with its 95 % interval, for each way of defending."""
+    """On `ax`, one `score` of a `table` of `cover_table`, with its 95 % interval, for each way of defending."""
     errors = [table[score] - table[f"{score}_low"], table[f"{score}_high"] - table[score]]
     rows = np.arange(len(table))
     ax.barh(
@@ -122,7 +122,10 @@ def draw_chase(ax: Axes, chase: Chase) -> Axes:
 
 @for_print
 def forecaster_scores_figure(table: pd.DataFrame) -> PaperFigure:
-    """Each forecaster's mean scores, and under them the first one's paired leads, with 95 % intervals."""
+    """Each forecaster's mean scores, and under them the first one's paired leads, with 95 % intervals.
+
+    `table` comes from `score_forecasters` with `rivals=True`.
+    """
     if "success_lead" not in table:
         raise ValueError("this figure needs a table of score_forecasters with rivals=True")
     table = table[table.horizon == MEAN] if "horizon" in table else table

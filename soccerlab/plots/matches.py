@@ -20,7 +20,7 @@ _STYLE_OF_TYPE = {"dribble": ":", "shot": "--", "tackle": "-.", "interception": 
 
 
 def draw_actions(ax: Axes, match: Match, actions: pd.DataFrame) -> Axes:
-    """The ball's path in some rows of `match.actions`, each from a dot at its start."""
+    """On `ax`, the ball's path in some rows of `match.actions`, each from a dot at its start."""
     pitch.draw_pitch(ax)
     actions = actions[actions.end_frame > actions.frame]
     looks = [_STYLE_OF_TYPE.get(kind, "-") for kind in actions.type]
@@ -43,7 +43,7 @@ def draw_actions(ax: Axes, match: Match, actions: pd.DataFrame) -> Axes:
 
 
 def draw_space(ax: Axes, match: Match, frame: int) -> Axes:
-    """Each player in his Voronoi cell: the part of the pitch to which he is the nearest."""
+    """On `ax`, each player's Voronoi cell in a `frame` of a `match`: the ground to which he is the nearest."""
     active = match.active[frame]
     pitch.draw_pitch(ax).set_title(f"{_teams(match)}: each player's space")
     for side, cell in zip(SIDE_OF_PLAYER[active], voronoi_cells(match.players[frame][active]), strict=True):
@@ -56,7 +56,7 @@ def draw_space(ax: Axes, match: Match, frame: int) -> Axes:
 
 
 def draw_zone_shares(ax: Axes, match: Match, shares: Floats) -> Axes:
-    """The share of the frames that the ball spent in each zone."""
+    """On `ax`, the `shares` (6, 10) of the frames of a `match` that the ball spent in each zone."""
     pitch.draw_pitch(ax).set_title(f"{_teams(match)}: the ball's time in each zone")
     zones = pitch.draw_zone_map(ax, shares, vmax=shares.max(), label_from=None)
     ax.figure.colorbar(zones, ax=ax, location="bottom", shrink=0.5, pad=0.02, format=PercentFormatter(1, 1))

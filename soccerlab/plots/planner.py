@@ -29,7 +29,10 @@ _VALUE_RANGE = 20.0  # m either side of 0
 def draw_kick_map(
     ax: Axes, scene: Scene, kicks: KickMap, show: str = "probability", *, cycles: float = MAP_CYCLES, **kwargs: Any
 ) -> QuadMesh:
-    """Each kick's "probability" or "value", at the place where its ball would be after so many cycles."""
+    """On `ax`, each of the `kicks` of a `scene`, at the place where its ball would be after so many `cycles`.
+
+    `show` is "probability" or "value". `kwargs` go to Matplotlib's `pcolormesh`.
+    """
     if show not in ("probability", "value"):
         raise ValueError(f"a map shows 'probability' or 'value', not {show!r}")
     turn, speed_step = kicks.headings[1] - kicks.headings[0], kicks.speeds[0]
@@ -49,8 +52,11 @@ def draw_kick_map(
 def draw_explained_plan(
     ax: Axes, scene: Scene, plan: ExplainedPlan, *, alternatives: int = 0, color: str = style.PLAN
 ) -> None:
-    """The ball's way to the meeting point, the receiver's run, a red ring around the most dangerous opponent, and
-    thin arrows for the next best options. An action's continuation is dashed."""
+    """On `ax`, a `plan` for a `scene` in this `color`: the ball's way to the meeting point, and the receiver's run.
+
+    The most dangerous opponent has a red ring, so many `alternatives` have thin arrows, and an action's continuation is
+    dashed.
+    """
     draw_outlook(ax, plan, alternatives, color)
     draw_arrow(ax, scene.ball, plan.meeting_point, color=color)
     threat = plan.threat if plan.threat_probability >= SLIGHTEST_THREAT else None
@@ -82,21 +88,27 @@ def draw_kick_pair(ax: Axes, scene: Scene, plan: ExplainedPlan, other: Explained
 
 
 def draw_place_values(ax: Axes, places: Floats, **kwargs: Any) -> QuadMesh:
-    """A model's `places`, for a team that attacks to the right."""
+    """On `ax`, a model's `places`, for a team that attacks to the right. `kwargs` go to Matplotlib's `pcolormesh`."""
     y, worth = np.concatenate([-NODES_Y[:0:-1], NODES_Y]), np.hstack([places[:, :0:-1], places])
     look: dict[str, Any] = {"cmap": style.HEAT, "shading": "gouraud", "zorder": HEAT_LAYER}
     return ax.pcolormesh(NODES_X, y, worth.T, **(look | kwargs))
 
 
 def draw_calibration(ax: Axes, table: pd.DataFrame, **kwargs: Any) -> Line2D:
-    """A `calibration_table`, over the diagonal on which a calibrated model lies."""
+    """On `ax`, a `table` of `calibration_table`, over the diagonal on which a calibrated model lies.
+
+    `kwargs` go to Matplotlib's `plot`.
+    """
     ax.axline((0.5, 0.5), slope=1.0, color=style.SERIES[-1], linewidth=0.8, zorder=0)
     ax.set(xlabel="stated probability", ylabel="share kept")
     return ax.plot(table.stated, table.observed, **(_DOTS | kwargs))[0]
 
 
 def draw_anytime_quality(ax: Axes, table: pd.DataFrame, x: str = "ms", **kwargs: Any) -> Line2D:
-    """An `anytime_table` against "ms" or "budget_steps": the mean with its interval, and dashed the 5th percentile."""
+    """On `ax`, a `table` of `anytime_table`: the mean with its interval, and dashed the 5th percentile.
+
+    `x` is "ms" or "budget_steps". `kwargs` go to Matplotlib's `plot`.
+    """
     kwargs.setdefault("label", "mean")
     (mean,) = ax.plot(table[x], table.quality, **(_DOTS | kwargs))
     ax.fill_between(table[x], table.quality_low, table.quality_high, color=mean.get_color(), alpha=0.2, linewidth=0)

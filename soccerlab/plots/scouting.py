@@ -32,7 +32,7 @@ _ROUTE_COLOURS = ("#ffffff", "#ffd92f", "#7fdbff", "#ff8fb3", "#ff9d3c", "#c9b6f
 
 
 def profile_figure(profile: TeamProfile) -> Figure:
-    """The routes, pass network, losses and posts of a team, each with a line that says what its marks are."""
+    """The routes, pass network, losses and posts of a team's `profile`, each with a line that explains its marks."""
     figure = Figure(figsize=(10, 8), layout="constrained")
     axes = figure.subplots(2, 2).ravel()
     draw_routes(axes[0], profile.routes())
@@ -52,7 +52,7 @@ def profile_figure(profile: TeamProfile) -> Figure:
 
 
 def adaptation_figure(curves: pd.DataFrame) -> Figure:
-    """An `adaptation_curve` for each `case`."""
+    """A panel for each `case` in `curves`: rows of `adaptation_curve`, with that column added."""
     cases = curves.groupby("case", sort=False)
     figure = Figure(figsize=(10, 3.6), layout="constrained")
     axes = figure.subplots(1, cases.ngroups, sharey=True, squeeze=False)[0]
@@ -65,7 +65,7 @@ def adaptation_figure(curves: pd.DataFrame) -> Figure:
 
 
 def similar_plays_figure(match: Match, frame: int, chances: Floats, plays: pd.DataFrame, cycles: int = 30) -> Figure:
-    """A forecast's map for so many cycles after a frame, beside the routes of its `similar_plays`."""
+    """A map of `chances` for so many `cycles` after a `frame` of a `match`, beside the routes of similar `plays`."""
     figure = Figure(figsize=(10, 4), layout="constrained")
     left, right = figure.subplots(1, 2)
     draw_zone_map(draw_pitch(left), chances)
@@ -80,7 +80,7 @@ def similar_plays_figure(match: Match, frame: int, chances: Floats, plays: pd.Da
 
 
 def draw_routes(ax: Axes, routes: pd.DataFrame) -> Axes:
-    """`TeamProfile.routes()`: each typical attack, lettered where it starts, over the others of its group."""
+    """On `ax`, `TeamProfile.routes()`: each typical attack, lettered where it starts, over the others of its group."""
     draw_pitch(ax)
     starts = _apart(np.array([approach[0] for approach in routes.approach]).reshape(-1, 2), (16.0, 7.0))
     for rank, route in enumerate(routes.itertuples()):
@@ -94,7 +94,10 @@ def draw_routes(ax: Axes, routes: pd.DataFrame) -> Axes:
 
 
 def draw_pass_network(ax: Axes, passers: pd.DataFrame, links: pd.DataFrame, most: int = 20) -> Axes:
-    """`TeamProfile.passers()` and the busiest links of `.pass_network()`; wider arrows carry more passes."""
+    """On `ax`, `TeamProfile.passers()` and the busiest `links` of `.pass_network()`, at `most` so many.
+
+    Wider arrows carry more passes.
+    """
     draw_pitch(ax)
     places = passers[["x", "y"]]
     shown = links[links.receiver.isin(places.index)].head(most)
@@ -114,7 +117,7 @@ def draw_badges(ax: Axes, places: pd.DataFrame) -> None:
 
 
 def draw_losses(ax: Axes, losses: pd.DataFrame, loss_map: Floats) -> Axes:
-    """`TeamProfile.losses` as crosses over `.loss_map()`, whose zones give their share in per cent."""
+    """On `ax`, `TeamProfile.losses` as crosses over `.loss_map()`, whose zones give their share in per cent."""
     draw_pitch(ax)
     draw_zone_map(ax, loss_map, label_from=0.04, vmax=max(loss_map.max(), 0.01))
     losses = _some(losses)

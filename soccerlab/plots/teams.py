@@ -32,14 +32,17 @@ _LEGEND: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0.0), 
 
 
 def comparison_figure(comparison: pd.DataFrame, most: int = 15) -> Figure:
-    """The clearest rows of `compare`, and the goal difference, each with its interval."""
+    """The clearest rows of a `comparison`, at `most` so many, and the goal difference, each with its interval."""
     figure = Figure(figsize=(9, 1.6 + 0.3 * min(most + 1, len(comparison))), layout="constrained")
     draw_comparison(figure.add_subplot(), comparison, most)
     return figure
 
 
 def draw_comparison(ax: Axes, comparison: pd.DataFrame, most: int = 15) -> Axes:
-    """Each row is scaled to its own interval, so that statistics of any unit share one axis."""
+    """On `ax`, the clearest rows of a `comparison`, at `most` so many, and the goal difference.
+
+    Each row is scaled to its own interval, so that statistics of any unit share one axis.
+    """
     rows = comparison[(np.arange(len(comparison)) < most) | (comparison.index == MAIN)]
     labels = []
     for place, row in enumerate(rows.itertuples()):
@@ -65,7 +68,7 @@ def draw_comparison(ax: Axes, comparison: pd.DataFrame, most: int = 15) -> Axes:
 
 
 def matches_figure(sets: Mapping[str, pd.DataFrame], statistics: Sequence[str]) -> Figure:
-    """For each statistic, a dot for each of a team's rows of `team_stats` in each named set, and the sets' means."""
+    """For each of the `statistics`, a dot for each row of `team_stats` in the named `sets`, and the sets' means."""
     figure = Figure(figsize=(2.6 * len(statistics), 3.4), layout="constrained")
     for ax, name in zip(figure.subplots(1, len(statistics), squeeze=False)[0], statistics, strict=True):
         for place, table in enumerate(sets.values()):
@@ -81,12 +84,14 @@ def matches_figure(sets: Mapping[str, pd.DataFrame], statistics: Sequence[str]) 
 
 
 def timeline_figure(match: Match, *, models: object = None) -> Figure:
+    """Each side's chance of scoring through a `match`, as `draw_value_timeline` shows it with these `models`."""
     figure = Figure(figsize=(10, 3.2), layout="constrained")
     draw_value_timeline(figure.add_subplot(), match, models=models)
     return figure
 
 
 def goal_figure(match: Match, story: GoalStory) -> Figure:
+    """The `story` of a goal of this `match`, from `goal_stories`, as `draw_goal` shows it."""
     figure = Figure(figsize=(8, 6.3), layout="constrained")
     title = f"The players at cycle {story.opening.cycle}, when a {story.decisive} opened the defence"
     draw_goal(figure.add_subplot(), match, story).set_title(title)
@@ -94,7 +99,10 @@ def goal_figure(match: Match, story: GoalStory) -> Figure:
 
 
 def players_figure(players: pd.DataFrame, by: str = "team") -> Figure:
-    """From `player_stats`: the value that each shirt added with the ball in a match, for each entry of a column."""
+    """The value that each shirt added with the ball in a match.
+
+    `players` comes from `player_stats`, and each entry of its column `by` gets a set of bars.
+    """
     figure = Figure(figsize=(9, 3.2), layout="constrained")
     ax, groups = figure.add_subplot(), players.groupby(by, sort=False)
     width = 0.8 / groups.ngroups
@@ -107,7 +115,10 @@ def players_figure(players: pd.DataFrame, by: str = "team") -> Figure:
 
 
 def draw_value_timeline(ax: Axes, match: Match, *, models: object = None) -> Axes:
-    """Each side's chance of scoring within 100 frames, the left's upwards and the right's downwards."""
+    """On `ax`, each side's chance of scoring within 100 frames, the left's upwards and the right's downwards.
+
+    The whole `match` is shown. `models` are your own, or their files, to use in place of the shipped ones.
+    """
     timeline, looks = value_timeline(match, models=models), ((1, style.SERIES[4]), (-1, style.SERIES[0]))
     for team, chances, (sign, colour) in zip(match.teams, timeline.T, looks, strict=True):
         ax.fill_between(match.cycle, sign * chances, color=colour, linewidth=0.5, label=style.as_text(f" {team}"))
@@ -120,7 +131,10 @@ def draw_value_timeline(ax: Axes, match: Match, *, models: object = None) -> Axe
 
 
 def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
-    """The players as the defence was opened, its line, the beaten defender's best place, and the ball's way."""
+    """On `ax`, the `story` of a goal of this `match`.
+
+    It shows the players as the defence was opened, its line, the beaten defender's best place, and the ball's way.
+    """
     opening, actions = story.opening, story.actions
     path = match.ball[actions.value_from.min() : actions.end_frame.max() + 1, :2]
     line = attack_sign(story.side) * (HALF_LENGTH - opening.line)
@@ -149,7 +163,7 @@ def draw_goal(ax: Axes, match: Match, story: GoalStory) -> Axes:
 
 
 def draw_shots(ax: Axes, shots: pd.DataFrame) -> Axes:
-    """`TeamStudy.shots`: the team's at the right goal and its opponents' at the left, each as large as its chance."""
+    """On `ax`, `TeamStudy.shots`: the team's at the right goal, its opponents' at the left, sized by their chance."""
     pitch.draw_pitch(ax)
     scale = float(np.clip(8 / np.sqrt(max(len(shots), 1)), 0.25, 1.0))
     for (own, goal), rows in shots.groupby(["own", "goal"]):
@@ -179,7 +193,7 @@ def draw_chances(ax: Axes, chances: pd.DataFrame) -> Axes:
 
 
 def draw_shape(ax: Axes, players: pd.DataFrame, *, with_ball: bool = True) -> Axes:
-    """`TeamStudy.players` at their mean places in open play, while their team has the ball or does not."""
+    """On `ax`, `TeamStudy.players` at their mean places in open play, `with_ball` or without it."""
     phase = "with_ball" if with_ball else "without_ball"
     places = players.set_index("shirt")[[f"x_{phase}", f"y_{phase}"]].dropna()
     draw_badges(pitch.draw_pitch(ax), places)

@@ -44,8 +44,10 @@ def write_report(
 ) -> None:
     """Write a team's report: its findings, its chances, each match and goal, shots, shape, players, routes and losses.
 
-    `view` says whose team it is: "ours", or that of our next "opponent".
+    `path` is the page's, and ends in .html. `view` says whose team it is: "ours", or that of our next "opponent".
     In place of the matches, give the team's `study_team` if you have it already.
+
+    `models` are your own, or their files, to use in place of the shipped ones.
     """
     checked_view(view)
     if Path(path).suffix.lower() not in PAGE_ENDINGS:  # Keeps it off the logs, whatever their format.

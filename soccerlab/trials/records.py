@@ -32,7 +32,7 @@ STORED = ("train", "test", "chosen", "proof")
 
 
 def stored_trials(name: str) -> pd.DataFrame:
-    """Trials that were played on the real server; docs/judge.md describes each set in `STORED`."""
+    """The trials of this `name` in `STORED`, which were played on the real server. The manual describes each set."""
     if name not in STORED:
         raise ValueError(f"there are no stored trials {name!r}; choose from {', '.join(STORED)}")
     return pd.read_csv(trials_file(name))

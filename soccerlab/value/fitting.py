@@ -40,7 +40,9 @@ class _Outcomes(NamedTuple):
 def fit_value_model(matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> ValueModel:
     """A model for `position_value(..., model=)`. With under 200 goals, `adapt_value_model` is better, and it warns.
 
-    steps  of training for each teacher, by default 800; the network that is kept takes twice as many
+    matches  to learn from
+    steps    of training for each teacher, by default 800; the network that is kept takes twice as many
+    seed     of the training
     """
     require_extra("train")
     require_counts(steps=steps)

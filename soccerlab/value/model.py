@@ -78,7 +78,7 @@ class ValueModel:
         return f"<ValueModel: learned from {len(self.learned_from)} matches>"
 
     def save(self, path: StrPath) -> None:
-        """Write the model as JSON, for `load_value_model`."""
+        """Write the model to `path` as JSON, for `load_value_model`."""
         weights = {name: array.astype(float).round(5).tolist() for name, array in self.weights.items()}
         content = FORMAT.header | {
             "inputs": INPUTS,
@@ -89,24 +89,24 @@ class ValueModel:
             draft.write_text(json.dumps(content, separators=(",", ":")) + "\n")
 
     def rater(self, physics: Physics = DEFAULT_PHYSICS) -> Record:
-        """A new record with these weights and rules, in which compiled code rates positions by `scoring_chance`."""
+        """A new record with these weights and this `physics`, for compiled code to rate by `scoring_chance`."""
         rater = new_rater(physics.server)
         put_weights(rater, self.weights)
         return rater
 
     def rate(self, positions: Positions, physics: Physics) -> Floats:
-        """(n, 2), for arrays that are known to be sound."""
+        """(n, 2): each side's chance in `positions` that are known to be sound, under this `physics`."""
         values = scoring_chances(self.rater(physics), positions)
         return values / np.maximum(values[:, :1] + values[:, 1:], 1.0)  # Only one side can score next.
 
     def rate_places(self, balls: Floats) -> Floats:
-        """(n, 2): the baseline, which sees nothing but where the ball is."""
+        """(n, 2): the baseline, which sees nothing but where the `balls` are."""
         features = place_features(np.concatenate([balls[:, :2], -balls[:, :2]]))
         return sigmoid(dense(self.weights["place"], features).astype(float)).reshape(2, -1).T
 
 
 def load_value_model(path: StrPath) -> ValueModel:
-    """A model that `ValueModel.save` wrote."""
+    """The model that `ValueModel.save` wrote to `path`."""
     try:
         content = FORMAT.opened(json.loads(home_expanded(path).read_bytes()))
         if content["inputs"] != INPUTS:
@@ -136,6 +136,12 @@ def position_value(match: Match | Scene, frames: ArrayLike | None = None, *, mod
 
     For a match it is (frames, 2), of all frames unless some are given. For one frame, or for a scene, it is (2,).
     Nothing but the frame itself is read. After a goal, outside the halves and in a shoot-out both chances are 0.
+
+    `model` is your own, in place of the shipped one.
+
+    >>> import soccerlab as sl
+    >>> sl.position_value(sl.sample_match(), [100, 200, 300]).shape
+    (3, 2)
     """
     model = checked_value_model(model)
     if isinstance(match, Scene):
@@ -172,7 +178,8 @@ def rate_positions(
     players  (n, 22, 5): x y vx vy body; the left team, then the right, each in any order. The body is not read.
     active   (n, 22): who is in the game. The others' numbers are not read.
 
-    A ball that is out is rated as the restart against the player who is nearest to it.
+    `physics` gives the rules, and `model` may be your own. A ball that is out is rated as the restart against the
+    player who is nearest to it.
     """
     balls, players, active = np.asarray(balls, float), np.asarray(players, float), np.asarray(active, bool)
     count = len(np.atleast_1d(balls))

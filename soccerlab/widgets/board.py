@@ -369,6 +369,7 @@ class PassBoard(View):
         }
 
     def draw(self, ax: Axes) -> Axes:
+        """Draw what the board shows on `ax`, as a still picture."""
         sheet = self._history.sheet
         if self.attack:
             self._play_on.draw(ax, self.attack)

@@ -45,6 +45,7 @@ def pattern_browser(
     frame       to start at, or its `cycle` by the clock; by default a pass in open play
     zone        to start in, numbered from 1 to 60 as in the picture
     forecaster  as `match_viewer` takes it. One that keeps no past plays gives the forecast, and SPPM the patterns.
+    horizon     how many cycles ahead the forecast looks
     layers      shown at first, of "counts", "heat" and "path"
     """
     match = as_match(match)
@@ -157,6 +158,7 @@ class PatternBrowser(TimelineView):
         return self._counted[1][side]
 
     def draw(self, ax: Axes) -> Axes:
+        """Draw what the browser shows on `ax`, as a still picture."""
         picture = self.picture()
         routes = [np.array(pattern["route"]) for pattern in picture["patterns"]]
         self._draw_frame(ax, picture, picture.get("problem") or f"{len(routes)} patterns for zone {self.zone}")

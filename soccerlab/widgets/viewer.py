@@ -109,7 +109,7 @@ class MatchViewer(TimelineView):
         return None if self._goal is None else self._stories[self._goal]
 
     def show_goal(self, number: int) -> None:
-        """Go to a goal, counted from 1, and open its story."""
+        """Go to the goal of this `number`, counted from 1, and open its story."""
         if not isinstance(number, int | np.integer) or not 1 <= number <= len(self._stories):
             raise ValueError(f"{self.match.source}: there is no goal {number!r}; the match has {len(self._stories)}")
         with self._changing():
@@ -186,6 +186,7 @@ class MatchViewer(TimelineView):
         return picture
 
     def draw(self, ax: Axes) -> Axes:
+        """Draw what the viewer shows on `ax`, as a still picture."""
         picture = self.picture()
         subject = f"{self._forecaster_name} forecast, {self._horizon} cycles ahead"
         self._draw_frame(ax, picture, picture.get("problem") or picture.get("note") or subject)

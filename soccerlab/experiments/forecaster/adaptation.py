@@ -27,7 +27,9 @@ def adaptation_curve(
     allow_learned: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
-    """Adapt a model with the first 1, 2, ... matches of `learn_from`, and score each result on `test_on`.
+    """Adapt a `model` with the first matches of `learn_from`, and score each result on `test_on`.
+
+    `counts` says how many matches each time; by default 1, 2 and so on.
 
     With `fit_alone`, a model of the same kind is also fitted on just those matches. `options` go to `adapt`.
     A test match that is also to be learned, or that the model has learned, is refused unless `allow_learned`.

@@ -30,6 +30,8 @@ def claim_tests(trials: pd.DataFrame, assessed: str = WITH, unassessed: str = WI
 
     The `finding` is "holds" if the 95 % interval, paired by scene, lies above 0, "fails" if it lies below, and is
     otherwise "not shown". `scenes_agreeing` is the percentage of scenes whose own difference is positive.
+
+    `assessed` and `unassessed` name the two planners in the `trials`.
     """
     with_it, without_it = _by_scene(trials, assessed), _by_scene(trials, unassessed)
     lead = with_it - without_it
@@ -44,7 +46,7 @@ def claim_tests(trials: pd.DataFrame, assessed: str = WITH, unassessed: str = WI
 
 
 def claims_side_by_side(table: pd.DataFrame) -> pd.DataFrame:
-    """The `claim_tests` of several experiments as text: a row for each claim, and a column for each experiment."""
+    """A `table` of `claim_tests` with a column `experiment`, as text: the claims down, the experiments across."""
     text = [f"{row.finding}: {Estimate(row.points, row.low, row.high).text('+.1f')}" for row in table.itertuples()]
     spread = table.assign(text=text).pivot_table("text", ["claim", "measure"], "experiment", "first", sort=False)
     return ScoreTable(spread)

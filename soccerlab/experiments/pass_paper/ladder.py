@@ -43,6 +43,8 @@ def assumption_ladder(
 
     Each rung keeps what the ones before it have changed, and judges the same kicks. The 95 % intervals, in
     `*_low` and `*_high`, are paired by scene.
+
+    The kick of each of the named `planners` in each of the `scenes` is played `attempts` times, with luck by `seed`.
     """
     check_experiment(planners, play_out, attempts=attempts)
     listed, rows = checked_scenes(scenes), []

@@ -22,6 +22,8 @@ def utility_terms(
     """Equations 4 and 5 written out: a row for each vertex and criterion, whose terms add up to the utility.
 
     `group` is "receiver", "correction", or, for one `receiver` (by default the plan's), "interceptor" or "trajectory".
+
+    The terms are those of this `planner` in this `scene`.
     """
     return _terms(scene, planner, planner, group, receiver)
 
@@ -34,7 +36,11 @@ def weight_sweep(
     planner: PaperPlanner = _PAPER,
     weights: Iterable[float] = tuple(np.linspace(0.0, 1.0, 11).tolist()),
 ) -> pd.DataFrame:
-    """Each vertex's first utility, and the finished plan's receiver, as one weight varies and the others make room."""
+    """Each vertex's first utility, and the finished plan's receiver, as one weight varies and the others make room.
+
+    The weight of one `criterion` of a `group` takes each of the `weights`. `scene`, `group`, `receiver` and `planner`
+    are as for `utility_terms`.
+    """
     tables = []
     for weight in weights:
         changed = replace(planner, criteria=planner.criteria.with_weights(group, **{criterion: weight}))

@@ -64,11 +64,15 @@ class Evaluation(NamedTuple):
         return _spread(stacked(parts, "score"), ["score", "group"], "text")
 
     def joined(self, other: "Evaluation") -> "Evaluation":
+        """These tables, each with the rows of an `other` evaluation under its own."""
         return Evaluation(*(pd.concat(pair, ignore_index=True) for pair in zip(self, other, strict=True)))
 
 
 def evaluate(model: SPPM, groups: Mapping[str, MatchSources], *, allow_learned: bool = False) -> Evaluation:
-    """Score a model and the baselines on each named group of matches."""
+    """Score a `model` and the baselines on each of the named `groups` of matches.
+
+    A match that the model has learned from is refused unless `allow_learned`.
+    """
     results = [_evaluate_group(model, matches, allow_learned) for matches in groups.values()]
     return Evaluation(*(stacked(dict(zip(groups, own, strict=True)), "group") for own in zip(*results, strict=True)))
 
@@ -120,7 +124,10 @@ def _searches(model: SPPM, match: Match) -> pd.DataFrame:
 
 
 def search_times(model: SPPM, match: Match) -> pd.Series:
-    """The milliseconds that one whole search and its maps take at each scored frame: the median of five passes."""
+    """The milliseconds that a `model` takes for one search and its maps, at each scored frame of a `match`.
+
+    Each is the median of five passes.
+    """
     frames = scored_frames(match).tolist()
     seconds = np.empty((_TIMED_PASSES, len(frames)))
     for one_pass in seconds:
@@ -132,7 +139,7 @@ def search_times(model: SPPM, match: Match) -> pd.Series:
 
 
 def split_logs(sources: MatchSources) -> tuple[SPPM, list[Match | Path]]:
-    """A model built from the first three quarters of some logs, and the rest to test it on.
+    """A model built from the first three quarters of the logs in `sources`, and the rest to test it on.
 
     A single log is tested against the model that ships. A file that cannot be read is in neither part, and a
     copy of a log in only one.
@@ -158,8 +165,13 @@ def claim_tests(
 ) -> pd.DataFrame:
     """Each `claim`, what we `measured`, whether it `holds`, and whether SPPM `beats stay` and `beats Markov` by it.
 
-    "yes" and "no" mean that the whole 95 % interval lies on that side; otherwise the answer is "unclear". The
-    last four arguments come from `vision_cost`, `retention_gain`, `search_times` and `zone_trade`.
+    "yes" and "no" mean that the whole 95 % interval lies on that side; otherwise the answer is "unclear".
+
+    evaluation  from `evaluate`
+    vision      from `vision_cost`
+    retention   from `retention_gain`
+    search_ms   from `search_times`
+    zones       from `zone_trade`
     """
     plays = evaluation.readings.set_index(["reading", "group", "forecaster"])
     scores = evaluation.scores.query(f"horizon == {MEAN!r}").set_index(["group", "forecaster"])
@@ -228,7 +240,10 @@ def _points(row: pd.Series) -> str:
 
 
 def example_play(match: Match, frame: int | None = None) -> Pattern:
-    """The play under way at a frame; by default a short attack from midfield, with much ground and many players."""
+    """The play under way at a `frame` of a `match`.
+
+    By default it is a short attack from midfield, with much ground and many players.
+    """
     return pattern_of(match, _telling_plays(match)[0] if frame is None else frame)
 
 

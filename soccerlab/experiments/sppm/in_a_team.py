@@ -48,6 +48,9 @@ def vision_cost(model: SPPM, matches: MatchSources, seed: int = 0, *, allow_lear
     ball_error        the mean distance, in metres, from the believed ball to the true one
     attackers         how many the goalkeeper knows of, on average
     attacker_error    their mean distance, in metres, from the true ones that they pair with
+
+    The `model` forecasts the plays of the `matches`, and `seed` decides what each player sees. A match that the model
+    has learned from is refused unless `allow_learned`.
     """
     matches = list(distinct_matches(matches).values())
     eyes = {FUSED: FusedVision(model, seed), ALONE: FusedVision(model, seed, alone=True)}
@@ -103,6 +106,8 @@ def retention_gain(model: SPPM, matches: MatchSources, *, allow_learned: bool = 
     fixed, retaining    the share of successes by the paper's measure, to the likeliest zone
     lead, low, high     their difference, paired by play, with its 95 % interval
     log_loss_change, _low, _high   the same for the log-loss along the play; below 0 is a gain
+
+    A match that the model has learned from is refused unless `allow_learned`.
     """
     growing, tables, rows = model, [], []
 

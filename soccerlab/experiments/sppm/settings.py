@@ -33,7 +33,7 @@ _SUCCESS = ["success", "success_low", "success_high"]
 
 
 def choose_k(matches: MatchSources, candidates: Sequence[int] = K_CANDIDATES) -> pd.DataFrame:
-    """The paper's measure for each k, each match being forecast from all the others.
+    """The paper's measure for each k among the `candidates`, each of the `matches` being forecast from the others.
 
     The k that is `chosen` has the most `success` to the likeliest zone. It is not chosen by `nearest_success`,
     which rises with the number of `zones` that a forecast names.
@@ -80,6 +80,9 @@ def sensitivity(
     success, _low, _high    by the paper's measure, to the likeliest zone
     exact, near, log_loss   on the scored frames, as means over the horizons
     no_answer               the share of those frames at which the search found nothing
+
+    `match_counts`, `ks` and `alphas` are the values to try. A match that the model has learned from is refused unless
+    `allow_learned`.
     """
     matches, learned = list(distinct_matches(matches).values()), len(model.matches)
     own = [("matches", learned), ("k", model.k), ("alpha", model.alpha)]
@@ -115,15 +118,18 @@ def zone_trade(
 ) -> pd.DataFrame:
     """The size of the tree against the precision of the forecast: a row for the model's `own` grid and each other.
 
-    The other grids cut the pitch evenly into (columns, rows). "Within one zone" would be easier with large zones,
-    so precision is in metres, from a zone's centre to the ball, as a mean over each play and then over the plays.
-    Where the search finds nothing, the ball's present zone stands in. The errors have intervals in _low and _high.
+    The other grids cut the pitch evenly, by `shapes` of (columns, rows). "Within one zone" would be easier with large
+    zones, so precision is in metres, from a zone's centre to the ball, as a mean over each play and then over the
+    plays. Where the search finds nothing, the ball's present zone stands in. The errors have intervals in _low and
+    _high.
 
     zones, columns, rows   the grid
     nodes                  of the tree
     no_answer              the share of plays for which the search finds nothing
     error, nearest_error   to the likeliest zone, and to the nearest of the `named` zones that have a chance
     error_change, nearest_error_change   each minus that of the model's own grid, paired by play
+
+    It is measured on the `matches`. One that the model has learned from is refused unless `allow_learned`.
     """
     grids = [model.grid, *(_even_grid(*shape) for shape in shapes)]
     variants = {str(place): model.with_settings(grid=grid) for place, grid in enumerate(grids)}

@@ -35,6 +35,7 @@ class Inputs(NamedTuple):
 
 
 def inputs_of(situations: Situations) -> Inputs:
+    """What the networks read of these `situations`."""
     return inputs_in(holders_view(situations), situations.facts)
 
 

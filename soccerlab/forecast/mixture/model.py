@@ -81,10 +81,12 @@ class MixtureForecaster:
         seed: int = 0,
         weights: Mapping[str, float] | None = None,
     ) -> Self:
-        """Learn from these matches alone. With under twenty or so, `load().adapt(matches)` is better, and it warns.
+        """Learn from these `matches` alone. With under twenty or so, `load().adapt(matches)` is better, and it warns.
 
         steps    the length of each network's training; by default it follows the amount of play
         weights  by a match's fingerprint, how much each of its frames counts; by default 1
+
+        So many `networks` are trained from this `seed`, and their forecasts are pooled.
         """
         require_counts(networks=networks or 0, steps=steps)
         require_extra("train")
@@ -101,7 +103,10 @@ class MixtureForecaster:
         return cls(fitted, count, Plays(data.patterns), True, frozenset(data.frames), data.real_football)
 
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:
-        """A new model that has learned these matches too, and shows their plays."""
+        """A new model that has learned these matches too, and shows their plays.
+
+        `steps` and `seed` are those of the training, as for `fit`.
+        """
         require_counts(steps=steps)
         require_extra("train")
         examples, patterns, frames, real_football = _training_data(matches)
@@ -131,6 +136,12 @@ class MixtureForecaster:
         It is corrected by how the model's forecasts have fared in this match so far. The first call for a
         match catches up on that, and later calls build on it. A frame with nobody on the pitch gets no forecast:
         among others its maps are uniform, and alone it is a ValueError.
+
+        `horizons` are cycles after each of the `frames`, and `grid` cuts the pitch into zones.
+
+        >>> import soccerlab as sl
+        >>> sl.load_forecaster().predict(sl.sample_match(), [100], horizons=(10, 20)).shape
+        (1, 2, 6, 10)
         """
         frames, ahead, grid = checked_frames(match, frames), reachable_horizons(horizons), checked_grid(grid)
         maps = np.full((len(frames), len(ahead), *grid.shape), 1.0 / grid.size)
@@ -142,7 +153,7 @@ class MixtureForecaster:
         return maps
 
     def predict_path(self, match: Match, frames: ArrayLike, horizons: Sequence[int] = HORIZONS) -> Floats:
-        """(frames, horizons, 2): the ball's expected x and y. It is NaN where `predict` has no forecast."""
+        """(frames, horizons, 2): the ball's expected x and y in a `match`; NaN where `predict` has no forecast."""
         frames, ahead = checked_frames(match, frames), reachable_horizons(horizons)
         paths = np.full((len(frames), len(ahead), 2), np.nan)
         for rows, forecasts in self._in_chunks(match, frames, ahead, ZONES):
@@ -150,12 +161,12 @@ class MixtureForecaster:
         return paths
 
     def predict_scene(self, scene: Scene, horizons: Sequence[int] = HORIZONS, grid: ZoneGrid = ZONES) -> Floats:
-        """(horizons, rows, columns), for play in which the kicker's side touched the ball last."""
+        """(horizons, rows, columns) on `grid`: `predict` for a `scene`, whose kicker's side touched the ball last."""
         maps = self._of_scene(scene, horizons).on_grid(checked_grid(grid))[0]
         return maps_facing_right(maps, scene.attack_side)
 
     def predict_scene_path(self, scene: Scene, horizons: Sequence[int] = HORIZONS) -> Floats:
-        """(horizons, 2): the ball's expected x and y."""
+        """(horizons, 2): the ball's expected x and y, so many cycles after a `scene`."""
         return facing_right(self._of_scene(scene, horizons).path()[0], scene.attack_side)
 
     def _of_scene(self, scene: Scene, horizons: Sequence[int]) -> Forecasts | KeepawayForecasts:
@@ -201,7 +212,7 @@ class MixtureForecaster:
     def similar_plays(
         self, match: Match, frame: int, count: int = 5, *, teams: str | Sequence[str] | None = None
     ) -> pd.DataFrame:
-        """The past plays that went through a moment most like this frame, of any team or of the named ones.
+        """The `count` past plays that went through a moment most like this `frame`, of any or of the named `teams`.
 
         match, team, frame, cycle   where that moment is in the past log
         cycles_left, outcome        how the play went on and ended
@@ -216,10 +227,11 @@ class MixtureForecaster:
     def similar_plays_to_scene(
         self, scene: Scene, count: int = 5, *, teams: str | Sequence[str] | None = None
     ) -> pd.DataFrame:
+        """`similar_plays` for a `scene`, with the same `count` and `teams`."""
         return self.plays.similar(situation_of(checked_scene(scene)), scene.attack_side, count, teams)
 
     def save(self, path: StrPath) -> None:
-        """Write the model as plain arrays; docs/forecaster-format.md gives the layout."""
+        """Write the model to `path` as plain arrays; docs/forecaster-format.md gives the layout."""
         facts = {"frames": self.frames, "reads_past": self.reads_past, "real_football": self.knows_real_football}
         learned = {"learned_from": storage.fingerprint_array(self.learned_from)}
         plays = {} if self.own_plays is None else self.own_plays.arrays()

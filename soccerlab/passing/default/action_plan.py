@@ -38,7 +38,10 @@ class ActionPlan(ExplainedPlan):
 
     @classmethod
     def of(cls, scene: Scene, rating: np.void, sequel: Sequel | None, options: NDArray[np.void] | None = None) -> Self:
-        """The plan of a rating that was made in `scene.attacking_right()`."""
+        """The plan of a rating that was made in `scene.attacking_right()`.
+
+        `sequel` finds the action that would follow, and `options` are the ratings of the alternatives.
+        """
         *_, receiver, _, _, if_kept, if_lost = rating.item()
         details = details_of(scene, rating)
         power, direction = scene.kick_command(details["velocity"])
@@ -89,7 +92,7 @@ class ActionPlan(ExplainedPlan):
         return {"dribble": "He is at the ball again", "hold": "He has it"}.get(self.kind) or super()._event()
 
     def explain(self, alternatives: int = 3) -> str:
-        """What he does, what would follow, and so many of the other choices with the reason why each is worse."""
+        """What he does, what would follow, and so many `alternatives` with the reason why each is worse."""
         stakes = f"{self.value_if_kept:+.3f} if it succeeds, {self.value_if_lost:+.3f} if it is lost"
         lines = [*self._description(), f"Value: {self.value:+.3f} goals ({stakes})."]
         if then := self.then:
@@ -99,7 +102,7 @@ class ActionPlan(ExplainedPlan):
         return "\n".join(lines)
 
     def why_better(self, other: "ActionPlan") -> str:
-        """The largest of the reasons why another action of this scene is worth less, in a few words."""
+        """The largest of the reasons why an `other` action of this scene is worth less, in a few words."""
         chance, own_chance = other.probability or 0.0, self.probability or 0.0
         if self.value - other.value < _CLOSE:
             return "about as good"

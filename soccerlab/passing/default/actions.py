@@ -101,7 +101,7 @@ class ActionPlanner:
         return ActionPlan.of(scene, options[options["value"].argmax()], self._sequel, options)
 
     def rate(self, scene: Scene, velocity: ArrayLike, kind: str = "pass") -> ActionPlan:
-        """An action of your own, valued as the planner values its own. It may take more than one kick's power.
+        """An action of your own in a `scene`, valued as the planner's are. It may take more than one kick's power.
 
         velocity  (2,): the ball's first step
         kind      "pass" or "shot", which are rated alike, "dribble" or "hold". A dribble or a hold that the kick
@@ -116,7 +116,10 @@ class ActionPlanner:
         return ActionPlan.of(scene, ratings[(ratings["value"] > WORST).argmax()], self._sequel)
 
     def values(self, scene: Scene, velocities: ArrayLike, kind: str = "pass") -> Floats:
-        """The value of each velocity (..., 2) as an action of one kind; NaN where the planner could not play it so."""
+        """The value in a `scene` of each of the `velocities` (..., 2), as an action of one `kind`.
+
+        It is NaN where the planner could not play it so.
+        """
         steps = checked_velocities(velocities)
         ways = np.full(steps.size // 2, _readings(kind)[0])
         values = self._rated(scene, steps.reshape(-1, 2), ways, first_only=False)[0]["value"]
@@ -160,7 +163,7 @@ def plan_action(
     budget_steps: int | None = None,
     **options: Any,
 ) -> ActionPlan:
-    """The best pass, shot, dribble or way to hold the ball that is found within the budget, valued in goals.
+    """The best pass, shot, dribble or way to hold the ball in a `scene` that the budget finds, valued in goals.
 
     Any budget gives an action that can be played, and more never gives one of a lower value. A moment in which the
     rules allow no kick is a ValueError that says why.

@@ -31,7 +31,7 @@ class ExplainedPlan(Plan):
 
     @classmethod
     def from_rating(cls, scene: Scene, rating: np.void, options: NDArray[np.void] | None = None) -> Self:
-        """The plan of a rating that was made in `scene.attacking_right()`."""
+        """The plan of a `rating` that was made in `scene.attacking_right()`; `options` rate the alternatives."""
         return cls.for_kick(scene, **details_of(scene, rating), _options=options)
 
     @property
@@ -86,7 +86,7 @@ class ExplainedPlan(Plan):
         return [*lines, f"Most dangerous: {player_name(self.threat)}, {danger} to take it."]
 
     def explain(self, alternatives: int = 3) -> str:
-        """The plan in a few lines, with so many of the next best options."""
+        """The plan in a few lines, with so many of the next best `alternatives`."""
         lines = self._description()
         lines.append(f"Value: {self.value:+.1f} m." + (" Next best:" if self.alternatives[:alternatives] else ""))
         lines += [f"  {plan.value:+5.1f} m  {plan}" for plan in self.alternatives[:alternatives]]

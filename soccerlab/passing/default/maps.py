@@ -32,7 +32,10 @@ class KickMap:
 
 
 def kick_map(scene: Scene, *, heading_step: float = 1.0, speed_step: float = 0.05, **options: Any) -> KickMap:
-    """Rate the whole grid as `DefaultPlanner(**options)` does."""
+    """Rate a grid of kicks in a `scene`, as `DefaultPlanner(**options)` does.
+
+    The grid has a kick every `heading_step` degrees and every `speed_step` m/cycle.
+    """
     checked_scene(scene).require_kickable()
     server = scene.physics.server
     if not (is_number(heading_step) and is_number(speed_step)):

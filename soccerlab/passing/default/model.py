@@ -120,6 +120,7 @@ class PassModel:
         return self._nearness_record if by_nearness else self.record
 
     def save(self, path: StrPath) -> None:
+        """Write the model to `path` as JSON."""
         content = FORMAT.header | {
             "features": FEATURE._fields,
             "layers": _listed_layers(self.layers),
@@ -135,6 +136,7 @@ class PassModel:
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
+        """The model that `save` wrote to `path`."""
         try:
             with home_expanded(path).open("rb") as file:
                 content = json.loads(file.read(_LARGEST_FILE))

@@ -64,19 +64,19 @@ class DefaultPlanner:
         return _best_plan(scene, self._search(scene, steps, deadline))
 
     def plan_all(self, scenes: Iterable[Scene], budget_steps: int | None = BATCH_STEPS) -> list[ExplainedPlan | None]:
-        """A plan for each scene, as if it were planned alone. All scenes are checked before any is planned."""
+        """A plan within `budget_steps` for each of the `scenes`, as if alone. All are checked before any is planned."""
         scenes, budget = kickable_scenes(scenes), Budget(steps=budget_steps)
         return [self(scene, budget) for scene in with_progress(scenes, "Planning", "scene")]
 
     def rate(self, scene: Scene, velocity: ArrayLike) -> ExplainedPlan:
-        """Any one kick, explained; a ValueError if one command cannot make it."""
+        """The kick of this `velocity` in a `scene`, explained; a ValueError if one command cannot make it."""
         checked_scene(scene).require_kickable()
         if np.shape(velocity) != (2,):
             raise ValueError(f"a velocity is (vx, vy), not an array of shape {np.shape(velocity)}")
         return ExplainedPlan.from_rating(scene, self.ratings(scene, velocity).reshape(1)[0])
 
     def ratings(self, scene: Scene, velocities: ArrayLike) -> NDArray[np.void]:
-        """The `probability` and `value` of each velocity (..., 2), as fields of a structured array."""
+        """The `probability` and `value` in a `scene` of each of the `velocities` (..., 2), as a structured array."""
         return rate_kicks(scene, velocities, self.caution, self.shots, self.called, self.model)
 
     def _search(self, scene: Scene, steps: int, deadline: float) -> NDArray[np.void]:
@@ -115,7 +115,10 @@ def searched(
 def plan_passes(
     scenes: Iterable[Scene], *, budget_steps: int | None = BATCH_STEPS, **options: Any
 ) -> list[ExplainedPlan | None]:
-    """The default planner's plan for each scene, such as all those of a match."""
+    """The default planner's plan for each of the `scenes`, such as all those of a match.
+
+    `budget_steps` is for each scene, and `options` are those of `DefaultPlanner`.
+    """
     return with_options(DefaultPlanner, options).plan_all(scenes, budget_steps)
 
 

@@ -57,11 +57,16 @@ _BLOCK = 1000  # kicks that a thread rates in one go: some milliseconds
 def pass_probability(
     scene: Scene, velocities: ArrayLike, called: bool = False, *, model: PassModel | None = None
 ) -> Floats:
-    """The chance that each kick succeeds: an onside team-mate has the ball first, or it scores.
+    """The chance that each kick in a `scene` succeeds: an onside team-mate has the ball first, or it scores.
 
     velocities  (n, 2), or any (..., 2): the ball's first step in m/cycle, in the log's frame. It may take
                 more than one kick to give it, but a ball never goes faster than the server's `ball_speed_max`.
     called      the receiver is told of the pass, as in a match. By default he has to notice it himself.
+    model       your own, in place of the shipped one
+
+    >>> import soccerlab as sl
+    >>> sl.pass_probability(sl.sample_match().scene(cycle=2081), [[2.0, 0.0], [0.0, 2.0]]).shape
+    (2,)
     """
     return rate_kicks(scene, velocities, 1.0, True, called, model)["probability"].copy()
 

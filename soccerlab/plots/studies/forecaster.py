@@ -21,7 +21,7 @@ from soccerlab.world.zones import ZONES, ZoneGrid
 
 
 def scenes_figure(scenes: Mapping[str, tuple[Scene, Floats, Floats]], grid: ZoneGrid = ZONES) -> Figure:
-    """Side by side, each titled scene with one map on `grid` and its expected path (points, 2)."""
+    """Side by side, the `scenes` by title, each with one map on `grid` and its expected path (points, 2)."""
     figure = Figure(figsize=(10.5, 6.0 / len(scenes) + 0.9), layout="constrained")
     axes, top = figure.subplots(1, len(scenes), squeeze=False)[0], max(each[1].max() for each in scenes.values())
     for ax, (title, (scene, chances, path)) in zip(axes, scenes.items(), strict=True):
@@ -36,7 +36,7 @@ def scenes_figure(scenes: Mapping[str, tuple[Scene, Floats, Floats]], grid: Zone
 
 
 def scores_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """The `score_table` of each named group of matches as a column, with a row for each score."""
+    """A column for each of the named `tables` of `score_table`, with a row for each score."""
     figure = Figure(figsize=(10.5, 8.5), layout="constrained")
     axes = figure.subplots(len(SCORES), len(tables), sharex=True, sharey="row", squeeze=False)
     for column, (group, table) in zip(axes.T, tables.items(), strict=True):
@@ -49,7 +49,7 @@ def scores_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def calibration_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """The `forecast_calibration` of each named group of matches, but for stay and roll, which always say 100 %."""
+    """The `tables` of `forecast_calibration`, by group of matches, without stay and roll, which always say 100 %."""
     figure = Figure(figsize=(10.5, 4.2), layout="constrained")
     axes = figure.subplots(1, len(tables), sharey=True, squeeze=False)[0]
     for ax, (group, table) in zip(axes, tables.items(), strict=True):
@@ -60,7 +60,7 @@ def calibration_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def cover_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """The `cover_table` of each named group of matches as a column: the plays covered, over the cycles saved."""
+    """A column for each of the named `tables` of `cover_table`: the plays covered, over the cycles saved."""
     figure = Figure(figsize=(10.5, 5.5), layout="constrained")
     axes = figure.subplots(2, len(tables), sharex="row", sharey=True, squeeze=False)
     for column, (group, table) in zip(axes.T, tables.items(), strict=True):
@@ -70,7 +70,7 @@ def cover_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def chases_figure(chases: Mapping[str, Chase]) -> Figure:
-    """Side by side, how the defenders run in one play when they follow each named guide."""
+    """Side by side, how the defenders run in one play: the `chases` of `chase_play`, by the name of their guide."""
     figure = Figure(figsize=(10.5, 7.0 / len(chases) + 0.8), layout="constrained")
     for ax, (name, chase) in zip(figure.subplots(1, len(chases), squeeze=False)[0], chases.items(), strict=True):
         outcome = "covered after" if chase.covered else "not covered in"

@@ -23,7 +23,7 @@ from soccerlab.world.scene import Scene
 
 
 def kick_map_figure(scene: Scene, kicks: KickMap, plan: ExplainedPlan) -> Figure:
-    """Every kick's probability and value, with the plan on both."""
+    """The probability and the value of all the `kicks` of a `scene`, from `kick_map`, with the `plan` on both."""
     figure = Figure((11, 5.2), layout="constrained")
     axes = figure.subplots(1, 2)
     for ax, show, label in zip(axes, ("probability", "value"), ("chance of keeping the ball", "value, m"), strict=True):
@@ -35,7 +35,7 @@ def kick_map_figure(scene: Scene, kicks: KickMap, plan: ExplainedPlan) -> Figure
 
 
 def ambition_figure(places: Floats, expected: pd.DataFrame) -> Figure:
-    """A model's `places`, beside the `expected_results` of planners that are named by their ambition."""
+    """A model's `places`, beside what is `expected`: the `expected_results` of planners named by their ambition."""
     figure = Figure((11, 3.6), layout="constrained")
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
     figure.colorbar(draw_place_values(draw_pitch(left), places), label="worth, m")
@@ -50,7 +50,7 @@ def ambition_figure(places: Floats, expected: pd.DataFrame) -> Figure:
 
 
 def kick_pairs_figure(pairs: Sequence[tuple[Scene, ExplainedPlan, ExplainedPlan]], name: str) -> Figure:
-    """Scenes side by side, each with the default planner's kick and another that it has rated, called `name`."""
+    """`pairs` of kicks side by side: each a scene, the default planner's kick, and another, called `name`."""
     figure = Figure((5.5 * len(pairs), 4.6), layout="constrained")
     axes = figure.subplots(1, len(pairs), squeeze=False)
     for ax, (scene, plan, other) in zip(axes.flat, pairs, strict=True):
@@ -61,7 +61,7 @@ def kick_pairs_figure(pairs: Sequence[tuple[Scene, ExplainedPlan, ExplainedPlan]
 
 
 def anytime_figure(table: pd.DataFrame) -> Figure:
-    """An `anytime_table` against the kicks rated, and against time."""
+    """A `table` of `anytime_table` against the kicks rated, and against time."""
     figure = Figure((11, 3.4), layout="constrained")
     axes = figure.subplots(1, 2, sharey=True)
     for ax, x in zip(axes, ("budget_steps", "ms"), strict=True):
@@ -72,7 +72,7 @@ def anytime_figure(table: pd.DataFrame) -> Figure:
 
 
 def pass_calibration_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """Several of `calibration_table`, by name."""
+    """Several `tables` of `calibration_table`, by name."""
     figure = Figure((6, 4.4), layout="constrained")
     ax = figure.subplots()
     lines = [draw_calibration(ax, table, label=style.as_text(name)) for name, table in tables.items()]

@@ -16,7 +16,10 @@ _STALE = 3  # cycles, from which a sighting gets a ring
 
 
 def series_figure(matches: pd.DataFrame, table: pd.DataFrame) -> Figure:
-    """Each match's goal difference, and the mean and interval of each row of their `series_table`."""
+    """The goal difference of each of the `matches`, and the mean and interval of each row of their `table`.
+
+    That table comes from `series_table`.
+    """
     figure = Figure(figsize=(7.5, 1.5 + 0.6 * len(table)), layout="constrained")
     ax = figure.subplots()
     for place, row in enumerate(table.itertuples()):

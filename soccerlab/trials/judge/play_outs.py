@@ -69,6 +69,12 @@ def play_out(
     """Play each kick `repeats` times. `velocities`, (2,) or (kicks, 2), are the ball's intended first steps.
 
     A kick that is too strong for one command is played at full power.
+
+    The same `scene` and `seed` give the same results. `behaviour` holds the constants of the built-in players.
+
+    >>> import soccerlab as sl
+    >>> play_out(sl.sample_match().scene(cycle=2081), [2.0, 0.0], repeats=10).outcome.shape
+    (10,)
     """
     checked_scene(scene).require_kickable()
     steps = _checked_steps(velocities)
@@ -86,7 +92,10 @@ def play_out(
 def play_out_all(
     scenes: Iterable[Scene], velocities: ArrayLike, *, repeats: int = 200, seed: Seed = 0, behaviour: Behaviour = FITTED
 ) -> PlayOuts:
-    """`play_out` for one kick in each of many scenes, on all cores. `velocities` has a row for each scene."""
+    """`play_out` for one kick in each of many scenes, on all cores. `velocities` has a row for each scene.
+
+    `repeats`, `seed` and `behaviour` are as there.
+    """
     scenes, steps = kickable_scenes(scenes), _checked_steps(velocities)
     if steps.shape != (len(scenes), 2):
         raise ValueError(f"velocities must have shape ({len(scenes)}, 2), a row for each scene, not {steps.shape}")
@@ -99,7 +108,10 @@ def play_out_all(
 
 
 def trace_play_out(scene: Scene, velocity: ArrayLike, *, seed: Seed = 0, behaviour: Behaviour = FITTED) -> Trace:
-    """The first play-out that `play_out` gives with this seed, with everybody's path."""
+    """The first play-out that `play_out` gives for one `velocity` in a `scene`, with everybody's path.
+
+    `seed` and `behaviour` are as there.
+    """
     checked_scene(scene).require_kickable()
     step = facing_right(_checked_steps(velocity), scene.attack_side)
     if step.ndim != 1:

@@ -45,7 +45,11 @@ def run_drill(
     journal: StrPath | None = None,
     private_network: bool = True,
 ) -> pd.DataFrame:
-    """Let a planner kick once in every scene, and real teams play it out: `plan_kicks`, then `play_kicks`."""
+    """Let a planner kick once in every scene, and real teams play it out: `plan_kicks`, then `play_kicks`.
+
+    `planner`, `scenes` and `budget` go to the first; `attackers`, `defenders`, `server`, `journal` and
+    `private_network` go to the second.
+    """
     find_server(server)
     kicks = plan_kicks(planner, scenes, budget)
     return play_kicks(kicks, attackers, defenders, server=server, journal=journal, private_network=private_network)
@@ -54,9 +58,10 @@ def run_drill(
 def plan_kicks(
     planner: Planner, scenes: Iterable[Scene], budget: Budget | None = None, name: str = "planner"
 ) -> pd.DataFrame:
-    """A table of kicks for `play_kicks`. The planner gets each scene as the drill will set it.
+    """A table of kicks for `play_kicks`. The `planner` gets each of the `scenes` as the drill will set it.
 
-    `probability` is what the plan claims. Where there is no plan, it and the kick are NaN.
+    `budget` is for each plan, and `name` goes into the column `chosen_by`. `probability` is what the plan claims. Where
+    there is no plan, it and the kick are NaN.
     """
     stages = [_staged(scene, f"scene {number}") for number, scene in enumerate(scenes)]
     plans = [planner(scene, budget or Budget()) for scene in with_progress(stages, "Planning", "scene")]
@@ -82,6 +87,8 @@ def play_kicks(
     journal   a file that keeps finished trials; a later call with the same programs plays only the kicks that it lacks
     patience  seconds that the server and each team have to start or answer
     private_network  as in `Settings`
+
+    `attackers` and `defenders` are the real teams that play the kick out, and `server` is the program of rcssserver.
     """
     scenes = [_staged(scene, f"row {row}") for row, scene in enumerate(records.scenes_of(kicks))]
     velocities = _velocities(kicks)

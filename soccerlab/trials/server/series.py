@@ -59,6 +59,7 @@ class Series:
         return student_interval(self.matches.goals - self.matches.conceded)
 
     def summary(self) -> dict[str, Any]:
+        """The first team's wins, draws and losses, its mean goals, and the goal difference with its interval."""
         table = self.matches
         lead = table.goals - table.conceded
         return {
@@ -122,7 +123,10 @@ def play_matches(
 
 
 def read_series(team: str, opponent: str, folder: StrPath) -> Series:
-    """The series that a folder holds, whatever has become of its programs. Name the teams as its logs do."""
+    """The series that a `folder` holds, whatever has become of its programs.
+
+    Name the `team` and its `opponent` as its logs do.
+    """
     return _series(Team(team, ()), Team(opponent, ()), home_expanded(folder).absolute(), MOST_MATCHES)
 
 

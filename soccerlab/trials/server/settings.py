@@ -58,6 +58,7 @@ class Team:
         return (OUR_TEAM, "serve") in pairwise(os.path.basename(word) for word in self.words())  # noqa: PTH119
 
     def words(self, keep: StrPath = ".") -> list[str]:
+        """The words of the start command, with the team's name for {name} and the folder `keep` for {keep}."""
         words = (
             shlex.split(self.command) if isinstance(self.command, str) else [os.fspath(word) for word in self.command]
         )
@@ -83,7 +84,7 @@ class Settings:
     private_network: bool = True
 
     def team(self, name: "str | os.PathLike[str] | Team") -> Team:
-        """A team of the settings; `soccerlab`, or `soccerlab:POLICY` for another policy; or a start script's path."""
+        """The team of this `name`: one of the settings, `soccerlab`, `soccerlab:POLICY`, or a start script's path."""
         if isinstance(name, Team):
             return name
         name = os.fspath(name)
@@ -103,11 +104,12 @@ class Settings:
         )
 
     def pair(self, first: StrPath | Team, second: StrPath | Team) -> tuple[Team, Team]:
-        """Two teams, as `team` finds them, under different names."""
+        """The `first` and the `second` team, as `team` finds them, under different names."""
         one, other = self.team(first), self.team(second)
         return one, replace(other, name=f"{other.name}_2") if one.plain_name == other.plain_name else other
 
     def checked_proxy(self, name: str) -> StrPath:
+        """The proxy's start script; a ValueError if there is none for the team of this `name`."""
         if self.proxy is None:
             raise ValueError(
                 f'the team {name} plays through soccer-simulation-proxy: add proxy = "PATH/start.sh" to {SETTINGS_FILE}'
@@ -122,7 +124,7 @@ class Settings:
 
 
 def load_settings(path: StrPath | None = None) -> Settings:
-    """Read a settings file: by default the one that SOCCERLAB_SETTINGS names, else soccerlab.toml if there is one."""
+    """The settings at `path`; by default in the file that SOCCERLAB_SETTINGS names, else in any soccerlab.toml."""
     path = path or os.environ.get(SETTINGS_VARIABLE)
     if not path and not Path(SETTINGS_FILE).exists():
         return Settings()
