@@ -17,9 +17,6 @@ def prose(page):
     return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "markdown")
 
 
-OWN_SCENE = re.findall(r"```python\n(.*?)```", prose(ROOT / "docs/start.md"), re.DOTALL)[1]
-
-
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
@@ -40,6 +37,6 @@ def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch):
     """An example that needs a server or a user's files is fenced as `py`, and is left out."""
     monkeypatch.chdir(tmp_path)
     code = "".join(re.findall(r"```python\n(.*?)```", prose(page), re.DOTALL))
-    exec(OWN_SCENE + code, {})
+    exec(code, {})
     for picture in re.findall(r'"([\w-]+\.(?:png|pdf|svg))"', code):
         assert (tmp_path / picture).stat().st_size

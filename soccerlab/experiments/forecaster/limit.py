@@ -1,4 +1,9 @@
-"""The forecast's limit: how well the other replays of a scene foretell each one. docs/forecaster.md has the method."""
+"""The forecast's limit: how well the other replays of a scene foretell each one. docs/forecaster.md has the results.
+
+The other replays are smoothed by a mixture of kernels around the ball at the horizon, and a little sooner and later.
+The mixture's weights are fitted for each horizon, and are the same for all scenes. The forecaster gets the scene as
+it was set: without a past or necks, and with rested players of the default type.
+"""
 
 from collections.abc import Iterator, Sequence
 

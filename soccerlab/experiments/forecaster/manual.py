@@ -106,7 +106,6 @@ def _cover() -> Iterator[Passage]:
     for group, table in stored("cover").groupby("group", sort=False):
         own = table.set_index("forecaster").loc[_GUIDES]
         columns[f"{_GROUPS[group]}, {own.plays.iloc[0]} plays: covered, %"] = figures(own, "covered", ".1f", 100)
-        columns[f"{_GROUPS[group]}: cycles saved"] = numbers(own.saved, ".1f")
     yield Table(PAGE, "cover", columns)
     gaps = stored("cover_against_default").set_index(["forecaster", "group"])
     for rival in ("SPPM", "Markov"):

@@ -1,4 +1,14 @@
-"""Scenes that were played again and again on the real server, and their files. docs/studies.md gives the layout."""
+"""Scenes that were played again and again on the real server, and their files.
+
+A scene is a scored frame before which the ball has been out of everybody's reach for four frames, and in which nobody
+lies on the ground. The trainer holds the first of those four, and leads the players through the others. Play then goes
+on for 50 cycles or until it stops. A file is a NumPy archive with the format "soccerlab replays" and the version 1:
+
+fingerprints, frames  (scenes,): each scene's match, and its frame there
+steps                 (scenes, replays, 51, 2): summed along the third axis, the ball's x and y in centimetres
+cycles                (scenes, replays): how long play went on; later steps mean nothing
+commits               (programs, 2): the names and commits of the server and the teams
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial

@@ -5,7 +5,6 @@ from functools import partial
 
 import pandas as pd
 
-from soccerlab.experiments.forecast_scores import MEAN
 from soccerlab.experiments.manual import README, Passage, Quote, Table, figures, numbers
 from soccerlab.experiments.results import stored_result
 from soccerlab.experiments.sppm.evaluation import NAME, Evaluation, stored_evaluation
@@ -57,14 +56,12 @@ def _by_the_papers_measure(results: Evaluation) -> Iterator[Passage]:
 
 
 def _frame_by_frame(results: Evaluation) -> Table:
-    means, searches = results.scores[results.scores.horizon == MEAN], results.searches.query("at == 'scored frames'")
-    cells = means.apply(lambda row: f"{row.exact:.2f}, {row.near:.2f}, {row.log_loss:.2f}", axis=1)
+    searches = results.searches.query("at == 'scored frames'")
     return Table(
         PAGE,
         "frames",
         {
             "Group": searches.group,
-            **{title: cells[means.forecaster == name] for title, name in ({NAME: NAME} | _BASELINES).items()},
             "Median patterns found": numbers(searches.candidates, "g"),
             "Search tried the neighbours": numbers(searches.fell_back, ".1f", 100, "%"),
             "Found nothing": numbers(searches.nothing, ".1f", 100, "%"),

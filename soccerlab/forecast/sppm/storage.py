@@ -1,4 +1,28 @@
-"""The knowledge base as XML. docs/sppm.md describes the format."""
+"""The knowledge base and the search tree as UTF-8 XML, compressed if the name ends in .gz or .xz.
+
+<sppm version="2" patterns="1682" k="50" alpha="1.5" own="" inner_x="-40.0 ... 40.0" inner_y="-20.0 ... 20.0">
+<pattern match="01.rcg.xz" team="HELIOS_base" frame="2709" cycle="2380" cycles="10" outcome="kick_in_r"
+         match_fingerprint="..." side="l" check="0a57b817a3492579">
+  <ball>531 -171 -162 ... 3081 46 45 ...</ball>
+  <run shirt="8" touches="0">493 0 0 ... 3077 0 0 ...</run>
+</pattern>
+</sppm>
+
+<sppm-tree version="1" patterns="1682" inner_x="..." inner_y="...">
+<ball zone="28"><player zone="8"><player zone="27"><pattern id="1108"/></player></player></ball>
+</sppm-tree>
+
+<ball>, <run>  the first x and its step in each cycle, then the same for y, in whole centimetres, attacking +x
+touches        the cycles since the first kick in which he touches the ball
+side           the team's side in its log, of which `match_fingerprint` is the fingerprint
+check          a digest that shows damage, and tells a play that is known already
+own            the stages that were the user's own, separated by spaces
+id             the pattern's place in the knowledge base, from 0
+
+A tree can be saved alone only if its keys are zones of the ball and of players. In names, % and characters that XML
+cannot hold become %25 and the like. Version 1 lacks `own` and `match_fingerprint`. A DOCTYPE is refused, so that no
+entity is expanded. The limits are 256 MB decompressed, 200,000 patterns and 4 MB for one element.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

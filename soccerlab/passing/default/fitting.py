@@ -1,4 +1,10 @@
-"""Learning the pass model from kicks whose end is known, and from players' beliefs."""
+"""Learning the pass model from kicks whose end is known, and from players' beliefs.
+
+Three larger teachers learn who took the ball and when. The small network is distilled from their mean, on made-up
+kicks too. For a planner's kick on a belief, its target is the teachers' answer for that kick in the true scene; for a
+kick that a live player really made, it is what came of it. Nobody dribbles straight into an opponent, so for made-up
+dribbles that the pass network finds hopeless, the dribbles' network learns that one's answer.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

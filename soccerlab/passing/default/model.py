@@ -1,4 +1,21 @@
-"""The learned part of the default planner, its networks and the worth of places, and its JSON file."""
+"""The learned part of the default planner, its networks and the worth of places, and its JSON file.
+
+format, version  "soccerlab pass model", 4
+features         the names of the network's inputs, in order
+layers           three of `weights` (inputs, outputs) and `biases`, with a rectifier between layers
+dribble_layers   the same for dribbles and holds; null in a model that was fitted on fewer than 3,000 of them
+movement         (3, 8) weights for the players' movement during an action; null likewise
+rebound          three weights for a ball that hits the kicker
+assumptions      of the race: the share of his speed at which an unseen player runs on, the metres a cycle by which
+                 he strays, and the shares of a fall and of tiredness that count. With `by_shirt` 1, only a team-mate
+                 with a lower number can outrun a player within a cycle.
+learned_from     the fingerprints of the matches
+places           worth at 43 by 15 nodes: x from -52.5 to 52.5, and the distance from the middle from 0 to 34
+
+An older file answers as it always did. Version 3 lacks `dribble_layers` and `movement`, for which the shipped model's
+stand in, and opens with `by_shirt` at 1. Version 2 also lacks `assumptions` and `learned_from`. Version 1 also lacks
+`rebound`, and opens with the other assumptions at 0: it takes every player as seen, rested and on his feet.
+"""
 
 import json
 import math
