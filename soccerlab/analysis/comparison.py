@@ -1,4 +1,10 @@
-"""Did a change help? A team's statistics in two sets of matches, tested all at once."""
+"""Did a change help? A team's statistics in two sets of matches, tested all at once.
+
+The standard error is the larger of Welch's and the pooled one. The degrees of freedom are Welch's for the goal
+difference, and pooled for the rest. Each variance includes that of rounding to the statistic's step, so that a few
+matches which agree exactly do not look certain. An opponent met m and n times weighs mn / (m + n) in both sets.
+Where the team met itself, the mean of its two sides counts as one match.
+"""
 
 import warnings
 from collections.abc import Iterable

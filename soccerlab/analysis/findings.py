@@ -1,6 +1,27 @@
 """The ways in which a team clearly differs from the corpus's teams or from its opponents, and what each costs.
 
-docs/analysis.md has the method.
+1. The norm. Each team of the corpus counts once against each opponent, and its mean is drawn towards the others' as
+   far as it rests on few matches. The *usual range* holds the middle 70 % of them. Positions are dealt by the players'
+   mean places, with a preference for the usual shirts, so a back who stays upfield still counts as a back.
+2. Clear of luck. The team must lie `CLEAR` standard errors from the median. The error is the larger of that between
+   its own matches and that of as many samples in the corpus.
+3. Different enough. Where more is plainly better or worse, the team must lie beyond the usual range, or as clearly
+   beyond its opponents. In a matter of style, such as a place, it must lie beyond every team, and in a share of the
+   attacks, halfway to the end of the usual range. One standard error is taken off the difference, and half of a lead
+   over the opponents.
+4. Whose it is. It is told of the largest group that shares it, or of a line that has much more of it than the team.
+5. Causes first. Findings about the same players on the same topic become one, led by the costliest. A cause such as
+   stamina counts four times as much in that as an outcome such as lost passes. A finding that lies far out also takes
+   in the attacks that it can explain. A mild finding never takes in a glaring one. The leader gets the largest price.
+
+The price, in goals a match:
+
+finishing, saving        the difference, times the shots
+a rate of failure        the extra failures, times what a loss costs this team on average, by position value
+a share of the attacks   the extra share, times the attackers' chances; a quarter if the opponents' is much the same
+a choice on the ball     what these players lose or gain on the ball beside the corpus's median, which also decides
+                         whether it is a weakness
+running, place, marking  a part of what the player's absence would cost: 15 m out of place is about three quarters
 """
 
 from collections.abc import Iterator, Sequence

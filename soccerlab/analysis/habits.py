@@ -1,6 +1,6 @@
 """What the report measures of each player, line and team, how it is put into words, and what it costs.
 
-docs/analysis.md has the method. In the words, {s}, {es}, {is}, {does} and {his} fit one player or many.
+`findings` has the method. In the words, {s}, {es}, {is}, {does} and {his} fit one player or many.
 """
 
 from typing import Literal, NamedTuple

@@ -1,4 +1,17 @@
-"""The dangerous attacks of a match: what opened the defence in each, and which defender could best have stopped it."""
+"""The dangerous attacks of a match: what opened the defence in each, and which defender could best have stopped it.
+
+The kind is the first of these that fits:
+
+rebound             the finish comes within 30 frames of an earlier shot
+loss near the goal  the defenders lost the ball within 35 m of their goal, at most 50 frames before the finish
+long shot           the shot is from 20 m or more, with a chance under 25 %
+any other           the action after which the chance rose by the largest factor and stayed up. Those that end near
+                    the goal, and through passes, come first. It is a set play if it is a restart, or a cross or pass
+                    among the next two actions.
+
+Each of the four nearest defenders is tried in other places within 12 m that he could have reached in the last 15
+cycles. The beaten one lowers the chance most, less one point for each metre that he must move.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -5,7 +5,18 @@
     jitable   the same, with the options of its caller; for formulas that Python uses too
 
 A kernel or a jitable function stays plain Python when Python calls it. With NUMBA_DISABLE_JIT=1 all three do.
-docs/development.md says what keeps compiled code fast.
+
+What keeps compiled code fast:
+
+- Hand kernels numbers and records. A record goes by address, with any arrays that are its fields. For a plain array,
+  and for each slice of one, numba counts references at every call, which can take most of a small kernel's time.
+- Where a hot kernel has to take an array, take `borrowed(array)` once in the `compiled` function, and give the kernel
+  `inline=True`. Only both together remove the counting.
+- In a loop over the arrays of a record, read its single numbers into variables first. Else the loop may not run on
+  several numbers at once.
+- Allocate in Python, and give one call much work. Each array that crosses from Python costs about 0.3 µs.
+- Keep the types steady. A function is compiled again for an int in place of a float, for a read-only or a strided
+  array, and for each literal number that a kernel is given.
 """
 
 import ctypes

@@ -27,7 +27,7 @@ def corpus_folder() -> Path:
 
 
 def corpus_table(split: str | None = None, group: str | None = None) -> pd.DataFrame:
-    """A row for each match of the corpus, or of one split or group. docs/studies.md explains the columns.
+    """A row for each match of the corpus, or of one split or group. docs/studies.md has the groups.
 
     split  "train"; "validation", to choose between models; or "finalists", which only tests them
     group  the kind of match, such as "base": the 22 matches of the base teams from which SPPM learns

@@ -48,7 +48,7 @@ def score_forecasters(
     The matches are by default the shipped "seen" and "unseen"; give your own, or named groups of them. In the horizon
     "mean", each horizon weighs the same. Each score has a 95 % interval in _low and _high.
 
-    frames, exact, near, log_loss   as docs/studies.md defines them
+    frames, exact, near, log_loss   as docs/glossary.md defines them
 
     With `rivals`, the default forecaster and SPPM take part too, and the table has more columns:
 

@@ -1,4 +1,13 @@
-"""The recipe of a result: what it was made from. It lies beside the result, as recipe.json."""
+"""The recipe of a result: what it was made from. It lies beside the result, as recipe.json.
+
+format, version  "soccerlab recipe", 1
+made, seed       the date, and the seed; the real server's noise has none
+versions, code   those of soccerlab, Python and the libraries that compute; a digest of the package's code and data
+peers            the commits of the server and the teams
+matches          for each group, its matches' fingerprints
+files            the first 16 digits of each file's SHA-256; models and trials lie in soccerlab/data
+note             how the result was made, if that was not by `soccerlab reproduce`
+"""
 
 import hashlib
 import platform
@@ -22,8 +31,6 @@ PACKAGE = DATA.parent
 
 
 class Recipe(msgspec.Struct, kw_only=True):
-    """docs/studies.md explains the fields."""
-
     made: str
     seed: int | None
     versions: dict[str, str]

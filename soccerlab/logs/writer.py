@@ -1,4 +1,10 @@
-"""From a match to tidy tables and to files. Each file is written whole or not at all."""
+"""From a match to tidy tables and to files. Each file is written whole or not at all.
+
+A match as CSV or Parquet has a row for each frame: rcg2csv's 212 columns, then l1_state to r11_state, l1_tackles to
+r11_tackles, and `soccerlab`. An absent player's cells are empty. The last column holds JSON with the table's version,
+the physics, `derived` and `missing`. Parquet has it in every row. A CSV has it in the first row, and again in the name
+of an empty last column, so that it survives any filter of the rows.
+"""
 
 import os
 import re

@@ -1,4 +1,11 @@
-"""Learn position value from matches. docs/analysis.md has the method."""
+"""Learn position value from matches.
+
+A Poisson regression of the goals gives each team, known by its name, an attack and a defence. For a match they give a
+side's *lead*, and the *openness*: how freely goals fall between the two. Four `teacher` networks are told both, and
+each learns from a quarter of the frames. `distillation` keeps their mean at a lead of 0, so that a strong team's
+formation does not stand for its lead. A logistic regression then gives a shot's chance from the position's value,
+how open the goal is, and its distance. Each match takes about 20 MB of memory.
+"""
 
 import warnings
 from collections.abc import Sequence

@@ -1,4 +1,12 @@
-"""Each side's chance of scoring within 100 frames, for frames of a match, a scene, or plain arrays."""
+"""Each side's chance of scoring within 100 frames, for frames of a match, a scene, or plain arrays.
+
+A model's file is JSON:
+
+format, version  "soccerlab value model", 2. Version 1 has fewer inputs, and does not name them.
+inputs           the names of the network's inputs, in order: `whole`, `attackers`, `defenders` and `shot`
+learned_from     the fingerprints of the matches
+weights          a matrix for each layer
+"""
 
 import json
 from collections.abc import Mapping

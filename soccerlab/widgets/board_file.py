@@ -1,4 +1,12 @@
-"""A pass board as a JSON file: its scene, title, planners, sliders and layers. docs/widgets.md describes it."""
+"""A pass board as a JSON file of up to 1 MB. It holds no code, and no attack.
+
+format, version  "soccerlab board", 1
+scene, original  the scene, and the scene before the edits or null, each as in a scene's file
+teams, moment    the title
+planners         by name: `method` (null for a user's own), `options`, `weights`, `shown` and `tally`
+budget, layers   the slider's place in stages, and the layers that are drawn
+graph, focus     the planner whose pass graph is shown, and the receiver whose cone is drawn in full
+"""
 
 import json
 from collections import Counter

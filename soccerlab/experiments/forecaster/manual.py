@@ -57,11 +57,13 @@ def _scores() -> Iterator[Passage]:
             "Calibration error": numbers(shown.error, ".3f"),
         },
     )
-    ours, markov = (numbers(shown.log_loss[shown.forecaster == name], ".2f") for name in (DEFAULT, "Markov"))
-    yield Quote(
-        README, "is {} on the base teams, {} with a new weak team, {} among top teams, and {} on the".format(*ours)
+    ours, markov = (
+        numbers(means.exact.loc[["seen", "finalists", "2012 final"], name], ".0f", 100) for name in (DEFAULT, "Markov")
     )
-    yield Quote(README, "A Markov chain scores {}, {}, {} and {}".format(*markov))
+    yield Quote(
+        README, "in {} % of its forecasts for the base teams, {} % among top teams, and {} % on the".format(*ours)
+    )
+    yield Quote(README, "A Markov chain gets {}, {} and {} %".format(*markov))
 
     leads = stored("leads").query("horizon != @MEAN")
     behind = (leads.log_loss_low > 0).sum() + (leads.exact_high < 0).sum() + (leads.near_high < 0).sum()

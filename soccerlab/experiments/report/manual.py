@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from soccerlab.analysis.habits import HABITS
 from soccerlab.experiments.manual import Passage, Quote, Table, figures, numbers
 from soccerlab.experiments.report.flaws import FLAWS
 from soccerlab.experiments.results import results_folder, stored_result
@@ -29,23 +28,11 @@ def passages() -> Iterator[Passage]:
         },
     )
     yield Table(PAGE, "flaws", _flaw_columns())
-    told = {name: habit for name, habit in HABITS.items() if habit.who != "team" and (habit.more or habit.less)}
-    words = {"s": "s", "es": "es", "is": "is", "does": "does", "his": "his"}
-    yield Table(
-        PAGE,
-        "habits",
-        {
-            "Habit": [f"`{name}`" for name in told],
-            "It measures": [habit.label for habit in told.values()],
-            "If it is high, a player": [habit.more.format_map(words) for habit in told.values()],
-            "If it is low, he": [habit.less.format_map(words) for habit in told.values()],
-        },
-    )
 
 
 def _flaw_columns() -> dict[str, Iterable[object]]:
     if not (results_folder("report") / "flaws").exists():
-        return {"Flaw": [flaw.about for flaw in FLAWS.values()], "Result": ["not measured"] * len(FLAWS)}
+        return {"Flaws": [len(FLAWS)], "Result": ["not measured"]}
     flaws = stored("flaws")
     return {
         "Flaw": flaws.flaw,
