@@ -11,7 +11,7 @@ import pytest
 from soccerlab.team import load_policy, replay
 
 NOTEBOOKS = sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb"))
-ANSWERS_CHECKED = NOTEBOOKS[:5]
+ANSWERS_CHECKED = [*NOTEBOOKS[:5], NOTEBOOKS[11]]
 NO_RESULT = (
     r"(?m)\[.*?\]\(.*?\)|^\|.*|\b(?:stage|Figure|equation) \d+"  # links, tables of links, and a paper's numbering
 )
