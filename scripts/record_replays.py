@@ -1,8 +1,8 @@
 """Add replays of the forecast's limit to the corpus: python scripts/record_replays.py NUMBER JOURNAL [--settings FILE]
 
 It plays each of the 100 scenes of `seen` ten more times on the real server, in about ten minutes of processor time,
-and writes corpus/replays/seen-NUMBER.npz. The settings need the teams `helios` and `cyrus`. After an interruption or a
-crash of rcssserver, run it again with the same JOURNAL. Take a new one for each NUMBER.
+and writes corpus/replays/seen-NUMBER.npz. The settings need the teams `helios` and `cyrus`. After an interruption,
+run it again with the same JOURNAL. Take a new one for each NUMBER.
 """
 
 from pathlib import Path

@@ -1,15 +1,17 @@
 """Speaks just enough of rcssserver's protocol for the drill. Players stand still; the ball rolls without noise.
 
 Run as `team NAME`, it joins as a team. The file that STAND_IN_FAULTS names holds a word for each server
-that is to fail at its second kick: "miss" (a cycle, and with it the kick), "die" or "leave". With "tackle",
-defenders near the ball take turns at tackling, and the server dies if the kick finds one of them on the ground.
-With "tackle-at-once" they are never seen to get up in between.
+that is to fail at its second kick: "miss" (a cycle, and with it the kick), "die", "leave" or a signal's name.
+With "tackle", defenders near the ball take turns at tackling, and the server dies if the kick finds one of them on
+the ground. With "tackle-at-once" they are never seen to get up in between. With "crash" it fails at the first kick.
 """
 
 import cmath
 import math
 import os
+import resource
 import select
+import signal
 import socket
 import sys
 from pathlib import Path
@@ -40,6 +42,9 @@ class StandIn:
             sys.exit("a defender is on the ground")
         if self.kicks == 2 and self.fault == "die":
             sys.exit("out of luck")
+        if self.fault == "crash" or (self.kicks == 2 and self.fault in signal.Signals.__members__):
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            signal.raise_signal(getattr(signal, self.fault, signal.SIGSEGV))
         if self.kicks == 2 and self.fault == "leave":
             self.players.popitem()
         if self.kicks == 2 and self.fault == "miss":

@@ -93,11 +93,22 @@ def test_a_planner_meets_the_staged_scene_whichever_side_kicks(server):
     assert trials[["outcome", "probability"]].to_numpy().tolist() == [["kept", 0.9]] * 2
 
 
-@pytest.mark.parametrize("each_server", ["miss", "leave none"])
+@pytest.mark.parametrize("each_server", ["miss", "leave none", "SIGSEGV none", "SIGABRT none"])
 def test_a_disturbed_trial_is_replayed(server, faults, each_server):
     faults.write_text(each_server)
     assert play_kicks(kicks(TO_MATE, TO_MATE), *TEAMS, server=server).outcome.tolist() == ["kept", "kept"]
     assert not faults.read_text()
+
+
+@pytest.mark.parametrize(
+    ("each_server", "message"),
+    [("crash " * 5, "row 0 failed on 5 new servers: rcssserver ended with status -11"), ("SIGKILL", "status -9")],
+)
+def test_a_server_that_always_crashes_or_is_killed_ends_the_run(server, faults, each_server, message):
+    faults.write_text(f"{each_server} unused")
+    with pytest.raises(DrillError, match=message):
+        play_kicks(kicks(TO_MATE, TO_MATE), *TEAMS, server=server)
+    assert faults.read_text() == "unused"
 
 
 @pytest.mark.parametrize("habit", ["tackle", "tackle-at-once"])

@@ -32,7 +32,7 @@ def play_trials(
     rows: Iterable[int],
     attempt: Callable[[Server, int], Result],
 ) -> Iterator[tuple[int, Result]]:
-    """Each row with its result. If a client missed a cycle, the trial is played again, if need be on a new server."""
+    """Each row with its result. After a missed cycle or a crash, it is played again, if need be on a new server."""
     waiting, disturbances = deque(rows), 0
     while waiting:
         try:

@@ -1,6 +1,7 @@
 """A running rcssserver with two teams on it, and our clients: the trainer and, for the drill, the kicker."""
 
 import re
+import signal
 import socket
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,6 +31,9 @@ _SERVER_OPTIONS = {
 }
 _MISSED_CYCLE = b"missed a cycle"
 _GAVE_UP = b"Waiting too long for clients"
+_CRASH_SIGNALS = signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL
+# The exit statuses after those: the server's own, and that of a shell script around it.
+_CRASHES = frozenset(status for number in _CRASH_SIGNALS for status in (-number, 128 + number))
 _CATCH_UP_CYCLES = 2
 _CATCH_UP_SECONDS = 0.5  # of the 1.25 that the server waits
 _LARGEST_DATAGRAM = 8192  # bytes
@@ -40,7 +44,7 @@ _PLAYER = re.compile(r'\(\(p "([^"]+)"[^)]*\) ([^)]*)\)')
 
 
 class DisturbedError(DrillError):
-    """A client hangs or has left the pitch. The trial does not count, and the server is spent."""
+    """A client hangs or has left, or the server has crashed. The trial does not count, and the server is spent."""
 
 
 class Sight(NamedTuple):
@@ -184,7 +188,8 @@ class Server:
             return
         if _GAVE_UP in self._watch.server_output:
             raise DisturbedError("rcssserver gave up waiting for a client")
-        raise DrillError(f"{self._watch.server_ending()}:\n{self.last_words()}")
+        error = DisturbedError if self._watch.server_status in _CRASHES else DrillError
+        raise error(f"{self._watch.server_ending()}:\n{self.last_words()}")
 
     def last_words(self) -> str:
         return self._watch.last_words()
