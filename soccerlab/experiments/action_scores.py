@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -10,29 +11,49 @@ import pandas as pd
 from soccerlab.attacks import Attacks
 from soccerlab.experiments.pass_scores import decisions_beside, probability_table
 from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.passing.default.explained import PASS_KINDS, kind_of_pass
 from soccerlab.team import Belief, Orders
 from soccerlab.team.orders import Policy
 from soccerlab.trials.known_dribbles import KINDS as OWN_KINDS
 from soccerlab.trials.known_dribbles import Ends
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, TEAM_SIZE, facing_right
+from soccerlab.world.scene import Scene
 
 KINDS = {"pass": "pass", "shot": "shot"} | OWN_KINDS
-_COLUMNS = ["kind", "stated", "kept"]
 _SAME_BALL = 1.5  # m between the ball that he believed and the true one; a server that is started anew repeats cycles
+_SETTLING = 3  # cycles of an attack in which he may not know yet how the trainer has set the ball rolling
+
+
+class Claim(NamedTuple):
+    """What a player says of his action."""
+
+    kind: str
+    stated: float
+    length: float  # m from the ball to where it is to be met
+
+    @classmethod
+    def of(cls, scene: Scene, kind: str, stated: float, receiver: int | None, target: Floats) -> Self:
+        """From what he believed, and the fields of his orders."""
+        way = target - scene.ball[:2]
+        to_a_mate = kind == "pass" and receiver not in (None, NOBODY)
+        return cls(kind_of_pass(scene, way, receiver, target) if to_a_mate else KINDS[kind], stated, math.hypot(*way))  # type: ignore[arg-type]
 
 
 @dataclass
 class Noting:
-    """A policy that notes the chance which another states for each action."""
+    """A policy that notes the chance which another states for each action, unless the host plays in its place."""
 
     policy: Policy
-    notes: dict[int, list[tuple[int, str, float, tuple[float, float]]]] = field(default_factory=dict)  # by cycle
+    notes: dict[int, list[tuple[int, Floats, Claim]]] = field(default_factory=dict)  # player and ball, by cycle
 
     def __call__(self, belief: Belief) -> Orders | None:
         orders = self.policy(belief)
-        if orders and orders.kind in KINDS and orders.probability is not None:
-            note = belief.me, orders.kind, orders.probability, (belief.ball.item(0), belief.ball.item(1))
-            self.notes.setdefault(belief.cycle, []).append(note)
+        if not orders or orders.kind not in KINDS or orders.probability is None or orders.target is None:
+            return orders
+        if not (orders.host_scramble and belief.opponent_can_kick):
+            claim = Claim.of(belief.scene, orders.kind, orders.probability, orders.receiver, orders.target)
+            self.notes.setdefault(belief.cycle, []).append((belief.me, belief.ball[:2].copy(), claim))
         return orders
 
     def outcomes(self, played: Attacks) -> pd.DataFrame:
@@ -44,9 +65,9 @@ class Noting:
             match, side = played.match(scene, repeat), played.scenes[scene].side
             balls = facing_right(match.ball[:, :2], side)
             actions = [
-                (frame, me + TEAM_SIZE * side, kind, stated)
-                for frame in range(len(match) - 1)
-                for me, kind, stated, ball in self.notes.get(start + frame, ())
+                (frame, me + TEAM_SIZE * side, claim)
+                for frame in range(_SETTLING, len(match) - 1)
+                for me, ball, claim in self.notes.get(start + frame, ())
                 if math.dist(ball, balls[frame]) < _SAME_BALL
             ]
             tables.append(_outcomes(match, actions).assign(scene=scene))
@@ -56,29 +77,37 @@ class Noting:
 def match_outcomes(matches: MatchSources) -> pd.DataFrame:
     """A row for each action of soccerlab's own team in open play, as recorded beside the logs of these `matches`.
 
-    It has the `kind`, the `stated` chance, and whether it was `kept`: it scored, or the next touch was his side's
-    alone.
+    It has the `kind`, as a plan names it; the `stated` chance; the `length` in metres; and whether it was `kept`: it
+    scored, or the next touch was his side's alone.
     """
 
     def of_match(match: Match) -> pd.DataFrame:
         stated = (each[each.kind.isin(KINDS)].dropna(subset="probability") for each in decisions_beside(match))
         rows = [row for table in stated for row in table.itertuples() if row.scene.mode == "play_on"]
-        return _outcomes(match, [(match.frame_at(row.cycle), row.player, row.kind, row.probability) for row in rows])
+        return _outcomes(match, [(match.frame_at(row.cycle), row.player, _claim_of(row)) for row in rows])
 
     table = pd.concat(map_matches(of_match, matches, description="Reading"), ignore_index=True)
     return table.assign(scene=table.index)
 
 
-def _outcomes(match: Match, actions: Iterable[tuple[int, int, str, float]]) -> pd.DataFrame:
-    """Of (frame, player, kind, stated). One that the log ends before deciding is left out."""
+def _claim_of(decision: Any) -> Claim:
+    target = np.array([decision.target_x, decision.target_y])
+    return Claim.of(decision.scene, decision.kind, decision.probability, decision.receiver, target)
+
+
+def _outcomes(match: Match, actions: Iterable[tuple[int, int, Claim]]) -> pd.DataFrame:
+    """Of (frame, player, claim). One that the log ends before deciding is left out."""
     ends, rows = Ends(match), []
-    for frame, player, kind, stated in actions:
+    for frame, player, claim in actions:
         end = ends.after(frame, player)
         if match.play_on[frame] and (end["first"] != NOBODY or end["cycles"] + frame < len(match) - 1):
-            rows.append((KINDS[kind], stated, end["kept"]))
-    return pd.DataFrame(rows, columns=_COLUMNS).astype({"stated": float, "kept": bool})
+            rows.append((*claim, end["kept"]))
+    return pd.DataFrame(rows, columns=[*Claim._fields, "kept"]).astype({"stated": float, "length": float, "kept": bool})
 
 
 def calibration_by_kind(outcomes: pd.DataFrame) -> pd.DataFrame:
-    """The `probability_table` of such outcomes, with a row for each kind."""
-    return probability_table({str(kind): own for kind, own in outcomes.groupby("kind")}).reset_index(names="kind")
+    """The `probability_table` of such outcomes, with a row for each kind, and the row "pass" for all passes."""
+    kinds = {str(kind): own for kind, own in outcomes.groupby("kind")}
+    if len(passes := outcomes[outcomes.kind.isin([*PASS_KINDS, "pass"])]):
+        kinds["pass"] = passes
+    return probability_table(kinds).reset_index(names="kind")

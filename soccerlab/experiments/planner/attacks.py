@@ -1,28 +1,32 @@
 """The parts of the study `planner` in which `plan_action` plays whole attacks."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from soccerlab.attacks import play_attack
 from soccerlab.attacks.on_the_server import as_on_the_server
+from soccerlab.data.corpus import corpus_match, corpus_table
 from soccerlab.experiments.action_scores import Noting, calibration_by_kind
 from soccerlab.experiments.attack_scores import attack_records, attack_scenes, attack_table
 from soccerlab.experiments.checks import played
 from soccerlab.experiments.results import read_table, write_table
 from soccerlab.experiments.study import SEED, Part, Run, Tables
 from soccerlab.team import OnBall, Tactics
+from soccerlab.world.numeric import Ints
 from soccerlab.world.pitch import HALF_LENGTH, facing_right
 from soccerlab.world.scene import Scene
 
 SCENES = 200
 BUDGETS, SERVER_BUDGETS = (0, 10, 30, 100, 300, 1000), (10, 100, 1000)  # steps
 OF_EACH_KIND = 1500
-_DEFENDERS = ("helios", "cyrus")
-_NEAR_GOAL = 22.0  # m from the goal line; once only shots are lacking, attacks start here
-_AT_A_TIME = 100  # attacks on the server, after which their rows are safe from an interruption
-_MOST_ROUNDS = 200  # of so many attacks
+_COMMON_KINDS, _RARE_KINDS = ("dribble", "hold", "direct", "leading"), ("shot", "through")
+_DEFENDERS = ("helios", "cyrus2024", "cyrus")
+_TRAINING_GROUPS, _MATCHES_OF_EACH = ("base", "top"), 6  # of the corpus
+_NEAR_GOAL = 22.0  # m from the goal line
+_AT_A_TIME = 50  # attacks on the server, after which their rows are safe from an interruption
+_TRAINING_ROUNDS, _MOST_ROUNDS = 12, 300  # of so many attacks
 _PROXY = "soccerlab:host"
 
 
@@ -60,24 +64,48 @@ def budgets_on_the_server(run: Run) -> Tables:
 
 
 def calibration_on_the_server(run: Run) -> Tables:
-    """Rounds of attacks against each defence in turn, until there are enough actions of each kind."""
-    anywhere = _test_scenes(run, None)
-    near = [each for each in anywhere if facing_right(each.ball[:2], each.side)[0] > HALF_LENGTH - _NEAR_GOAL]
-    parts: list[pd.DataFrame] = []
-    lacking = {"pass", "shot", "dribble", "hold"}
-    while lacking and len(parts) < _MOST_ROUNDS:
-        play = partial(_noted_round, run, near if lacking == {"shot"} else anywhere, len(parts))
-        parts.append(_once(run, f"calibration-{len(parts)}", play))
-        counts = pd.concat(parts).kind.value_counts()
-        lacking -= set(counts.index[counts >= OF_EACH_KIND])
-    return {"server_calibration": calibration_by_kind(pd.concat(parts, ignore_index=True))}
+    """Rounds of attacks, until there are enough actions of each kind.
+
+    Once only rare kinds are lacking, attacks start from the scenes that have led to one of those before.
+    """
+    scenes = _test_scenes(run, None)
+    pool, parts = np.arange(len(scenes)), []
+    for number in range(_MOST_ROUNDS):
+        parts.append(_noted_round(run, scenes, pool, number))
+        outcomes = pd.concat(parts, ignore_index=True)
+        lacking = [kind for kind in (*_COMMON_KINDS, *_RARE_KINDS) if np.sum(outcomes.kind == kind) < OF_EACH_KIND]
+        if not lacking:
+            break
+        if lacking[0] in _RARE_KINDS and (outcomes.kind == lacking[0]).any():
+            pool = outcomes.scene[outcomes.kind == lacking[0]].unique()
+    return {"server_calibration": calibration_by_kind(outcomes), "server_actions.csv.xz": outcomes}
 
 
-def _noted_round(run: Run, pool: Sequence[Scene], number: int) -> pd.DataFrame:
-    first, policy = number * _AT_A_TIME, Noting(Tactics(OnBall()))
-    scenes = [pool[row % len(pool)] for row in range(first, first + _AT_A_TIME)]
-    outcomes = policy.outcomes(play_attack(scenes, policy, _DEFENDERS[number % len(_DEFENDERS)], settings=run.settings))
-    return outcomes.assign(scene=outcomes.scene + first)
+def training_on_the_server(run: Run) -> Tables:
+    """The later half of the rounds starts near the goal, for the sake of the shots."""
+    files = [file for group in _TRAINING_GROUPS for file in corpus_table("train", group).file[:_MATCHES_OF_EACH]]
+    matches = run.noted("train", list(map(corpus_match, files)))
+    scenes = [as_on_the_server(scene) for scene in attack_scenes(matches, None, SEED).scene]
+    near = np.flatnonzero([facing_right(each.ball[:2], each.side)[0] > HALF_LENGTH - _NEAR_GOAL for each in scenes])
+    pools = [np.arange(len(scenes)), near]
+    rounds = [_noted_round(run, scenes, pools[2 * each >= _TRAINING_ROUNDS], each) for each in range(_TRAINING_ROUNDS)]
+    outcomes = pd.concat(rounds, ignore_index=True)
+    return {
+        "raced_calibration": calibration_by_kind(outcomes),
+        "training_actions.csv.xz": outcomes.rename(columns={"stated": "raced"}),
+    }
+
+
+def _noted_round(run: Run, scenes: Sequence[Scene], pool: Ints, number: int) -> pd.DataFrame:
+    """The actions of attacks from the next scenes of a pool, against the next defence."""
+    chosen = pool.take(range(number * _AT_A_TIME, (number + 1) * _AT_A_TIME), mode="wrap")
+    policy, defence = Noting(Tactics(OnBall())), _DEFENDERS[number % len(_DEFENDERS)]
+
+    def play() -> pd.DataFrame:
+        outcomes = policy.outcomes(play_attack([scenes[row] for row in chosen], policy, defence, settings=run.settings))
+        return outcomes.assign(scene=chosen[outcomes.scene], defence=defence)
+
+    return _once(run, f"round-{number}", play)
 
 
 def _once(run: Run, name: str, play: Callable[[], pd.DataFrame]) -> pd.DataFrame:
@@ -92,6 +120,10 @@ PARTS = (
     Part(
         "server-budgets", "the same on the server", budgets_on_the_server, 40, played("goal_rate"), ("team",),
         ("helios", _PROXY),
+    ),
+    Part(
+        "server-training", "its actions on the server, in training scenes", training_on_the_server, 20, played("auc"),
+        ("team", "corpus"), (*_DEFENDERS, _PROXY),
     ),
     Part(
         "server-calibration", "whether the chances of each kind of action come true there", calibration_on_the_server,

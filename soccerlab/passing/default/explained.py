@@ -14,6 +14,7 @@ from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import NOBODY, as_left_team, facing_right, offside_line, player_name, point_facing_right
 from soccerlab.world.scene import Scene
 
+PASS_KINDS = ("direct", "leading", "through")
 _AT_HIS_FEET = 2.0  # m between the receiver and the ball's path
 
 
@@ -47,15 +48,7 @@ class ExplainedPlan(Plan):
             return "clearance"
         if self.receiver is None:
             return "shot"
-        scene, (vx, vy) = self._scene, self.velocity
-        dx, dy = scene.players[self.receiver, :2] - scene.ball[:2]
-        beside = abs(dx * vy - dy * vx) / max(math.hypot(vx, vy), 1e-9)
-        beyond = math.dist(self.meeting_point, scene.ball[:2]) - math.hypot(dx, dy)
-        if beside <= _AT_HIS_FEET and beyond <= _AT_HIS_FEET:
-            return "direct"
-        turned = scene.attacking_right()
-        line = offside_line(turned.ball[0], turned.players[turned.opponents, 0])
-        return "through" if facing_right(self.meeting_point, scene.attack_side)[0] > line else "leading"
+        return kind_of_pass(self._scene, self.velocity, self.receiver, self.meeting_point)
 
     @cached_property
     def alternatives(self) -> tuple["ExplainedPlan", ...]:
@@ -91,6 +84,18 @@ class ExplainedPlan(Plan):
         lines.append(f"Value: {self.value:+.1f} m." + (" Next best:" if self.alternatives[:alternatives] else ""))
         lines += [f"  {plan.value:+5.1f} m  {plan}" for plan in self.alternatives[:alternatives]]
         return "\n".join(lines)
+
+
+def kind_of_pass(scene: Scene, along: Floats, receiver: int, meeting_point: Floats) -> str:
+    """One of `PASS_KINDS`, for a ball that goes `along` some (x, y)."""
+    (vx, vy), (dx, dy) = along, scene.players[receiver, :2] - scene.ball[:2]
+    beside = abs(dx * vy - dy * vx) / max(math.hypot(vx, vy), 1e-9)
+    beyond = math.dist(meeting_point, scene.ball[:2]) - math.hypot(dx, dy)
+    if beside <= _AT_HIS_FEET and beyond <= _AT_HIS_FEET:
+        return "direct"
+    turned = scene.attacking_right()
+    line = offside_line(turned.ball[0], turned.players[turned.opponents, 0])
+    return "through" if facing_right(meeting_point, scene.attack_side)[0] > line else "leading"
 
 
 def details_of(scene: Scene, rating: np.void) -> dict[str, Any]:
