@@ -20,6 +20,7 @@ from soccerlab.world.scene import Scene
 Sequel = Callable[[Scene, Floats, int], tuple[np.void, np.void] | None]
 
 _NO_POWER = 1e-3
+_HOPELESS = 1e-3  # a chance so small that the value says nothing of success
 _WAYS = {"dribble": DRIBBLED, "hold": HELD}
 _RISKIER, _CLOSE = 0.03, 0.0005  # differences in probability, and in goals, that are worth a word
 
@@ -31,8 +32,8 @@ class ActionPlan(ExplainedPlan):
     The `receiver` of a dribble or a hold is the kicker. With a `power` of 0 he lets the ball roll, and runs or turns.
     """
 
-    value_if_kept: float  # of the position in which the receiver has the ball, before his next action; 1 for a shot
     value_if_lost: float
+    _position: float = field(repr=False)  # the value of that in which the receiver has the ball, before his next action
     _held: bool = field(repr=False)
     _sequel: Sequel | None = field(repr=False)  # None for a next action, after which nothing is planned
 
@@ -46,7 +47,7 @@ class ActionPlan(ExplainedPlan):
         details = details_of(scene, rating)
         power, direction = scene.kick_command(details["velocity"])
         return cls(
-            power=min(power, scene.physics.server.maxpower), direction=direction, **details, value_if_kept=if_kept,
+            power=min(power, scene.physics.server.maxpower), direction=direction, **details, _position=if_kept,
             value_if_lost=if_lost, _held=receiver == HOLD, _sequel=sequel, _options=options,
         )  # fmt: skip
 
@@ -56,6 +57,14 @@ class ActionPlan(ExplainedPlan):
         if self.receiver == self._scene.kicker:
             return "hold" if self._held else "dribble"
         return super().kind
+
+    @property
+    def value_if_kept(self) -> float:
+        """With what follows. `value` is the mean of this and `value_if_lost`, weighted by `probability`."""
+        chance = self.probability or 0.0
+        if chance < _HOPELESS:
+            return self._position
+        return min(self.value_if_lost + (self.value - self.value_if_lost) / chance, 1.0)
 
     @cached_property
     def then(self) -> "ActionPlan | None":
@@ -106,15 +115,15 @@ class ActionPlan(ExplainedPlan):
         chance, own_chance = other.probability or 0.0, self.probability or 0.0
         if self.value - other.value < _CLOSE:
             return "about as good"
-        by_risk = (own_chance - chance) * (other.value_if_kept - other.value_if_lost)
-        by_place = own_chance * (self.value_if_kept - other.value_if_kept)
+        by_risk = (own_chance - chance) * (other._position - other.value_if_lost)
+        by_place = own_chance * (self._position - other._position)
         if other.kind == "shot" or (own_chance - chance > _RISKIER and by_risk >= by_place):
             taker = "" if other.threat is None else f", to {player_name(other.threat)} most likely"
             return f"it is lost {1 - chance:.0%} of the time{taker}"
         if self.kind == "shot":
             return "the shot is worth more than the position that it leads to"
         if other.kind != "hold" and by_risk + by_place > (self.value - other.value) / 2.0:
-            return f"it leads to a position worth {other.value_if_kept:+.3f}"
+            return f"it leads to a position worth {other._position:+.3f}"
         return "the action that would follow it is worth less"
 
 
