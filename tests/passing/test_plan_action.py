@@ -10,6 +10,7 @@ from hypothesis import given
 import soccerlab as sl
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing import ActionPlanner, Budget, PassModel, checked_plan
+from soccerlab.passing.default.optimism import OPTIMISM
 from soccerlab.value.model import default_value_model
 from soccerlab.world import Physics, player_index
 from soccerlab.world.motion import roll_distance
@@ -134,6 +135,20 @@ def test_he_plays_where_he_has_looked():
     for unseen, receiver in (("r8", "l10"), ("r9", "l8")):
         ages = 15 * (np.arange(22) == player_index(unseen))
         assert sl.plan_action(scene.replace(ages=ages), dribbles=False).receiver == player_index(receiver)
+
+
+def test_on_his_own_view_he_expects_to_lose_the_ball_oftener_than_the_race_says():
+    scene, planner = drawn((30, 0), l10=(30, 18), r2=(36, 10), r3=(38, -9)), ActionPlanner()
+    view = scene.replace(ages=np.ones(22, int))
+    for sort, step in (("pass", (0, 2.4)), ("shot", (2.6, 0.65))):
+        plan, raced = planner.rate(view, step), sl.pass_probability(view, step, True)
+        length, (factor, per_metre) = np.hypot(*(plan.meeting_point - (30, 0))), OPTIMISM[sort]
+        assert (plan.kind == "shot") == (sort == "shot") and 0.02 < plan.probability < raced
+        assert np.log(plan.probability) == pytest.approx(factor * np.log(raced) - per_metre * length, abs=1e-4)
+        assert planner.rate(scene, step).probability == pytest.approx(sl.pass_probability(scene, step, True), abs=1e-5)
+    alone = drawn((0, 0)).replace(ages=np.ones(22, int))
+    short, long = (planner.rate(alone, (speed, 0), "dribble") for speed in (0.7, 1.2))
+    assert long.kind == "dribble" and long.probability < short.probability < 0.995
 
 
 @pytest.mark.parametrize("mode", ["penalty_taken_l", "play_on"])

@@ -45,7 +45,8 @@ def test_a_decision_is_drawn_as_it_was_loaded(decisions, match, kind):
 
 def test_the_recorded_shots_that_were_kept_are_the_goals(match):
     table = calibration_by_kind(match_outcomes(match)).set_index("kind")
-    assert list(table.index) == ["dribble", "hold", "pass", "shot"]
+    assert list(table.index) == ["direct", "dribble", "hold", "leading", "shot", "through", "pass"]
+    assert table.kicks["pass"] == table.kicks[["direct", "leading", "through"]].sum()
     assert table.kept["shot"] * table.kicks["shot"] == pytest.approx(match.score[1], abs=1)
 
 
@@ -63,4 +64,5 @@ def test_noted_actions_are_found_again_in_their_attack(sample):
     with pytest.raises(ValueError, match="server"):
         policy.outcomes(played)
     outcomes = policy.outcomes(replace(played, start=np.ones((1, 1), int)))  # The judge counts from 1.
-    assert 0 <= sum(map(len, policy.notes.values())) - len(outcomes) <= 1 < outcomes.kept.sum()
+    settled = sum(len(notes) for cycle, notes in policy.notes.items() if cycle > 3)
+    assert 0 <= settled - len(outcomes) <= 1 < outcomes.kept.sum()

@@ -11,7 +11,8 @@ from soccerlab.data.corpus import corpus_match, corpus_table
 from soccerlab.experiments.action_scores import Noting, calibration_by_kind
 from soccerlab.experiments.attack_scores import attack_records, attack_scenes, attack_table
 from soccerlab.experiments.checks import played
-from soccerlab.experiments.results import read_table, write_table
+from soccerlab.experiments.planner.optimism import fit_optimism, with_raced, with_stated
+from soccerlab.experiments.results import read_table, stored_result, write_table
 from soccerlab.experiments.study import SEED, Part, Run, Tables
 from soccerlab.team import OnBall, Tactics
 from soccerlab.world.numeric import Ints
@@ -89,11 +90,16 @@ def training_on_the_server(run: Run) -> Tables:
     near = np.flatnonzero([facing_right(each.ball[:2], each.side)[0] > HALF_LENGTH - _NEAR_GOAL for each in scenes])
     pools = [np.arange(len(scenes)), near]
     rounds = [_noted_round(run, scenes, pools[2 * each >= _TRAINING_ROUNDS], each) for each in range(_TRAINING_ROUNDS)]
-    outcomes = pd.concat(rounds, ignore_index=True)
-    return {
-        "raced_calibration": calibration_by_kind(outcomes),
-        "training_actions.csv.xz": outcomes.rename(columns={"stated": "raced"}),
-    }
+    actions = with_raced(pd.concat(rounds, ignore_index=True))
+    scores = calibration_by_kind(actions.assign(stated=actions.raced))
+    return {"raced_calibration": scores, "training_actions.csv.xz": actions}
+
+
+def optimism(_: Run) -> Tables:
+    actions = stored_result("planner", "training_actions")
+    fitted = fit_optimism(actions)
+    constants = pd.DataFrame(fitted.values(), list(fitted)).reset_index(names="sort")
+    return {"optimism": constants, "fitted_calibration": calibration_by_kind(with_stated(actions, fitted))}
 
 
 def _noted_round(run: Run, scenes: Sequence[Scene], pool: Ints, number: int) -> pd.DataFrame:
@@ -125,6 +131,7 @@ PARTS = (
         "server-training", "its actions on the server, in training scenes", training_on_the_server, 20, played("auc"),
         ("team", "corpus"), (*_DEFENDERS, _PROXY),
     ),
+    Part("optimism", "fits to those how much oftener an action is lost than the race says", optimism, 0.1),
     Part(
         "server-calibration", "whether the chances of each kind of action come true there", calibration_on_the_server,
         90, played("auc"), ("team",), (*_DEFENDERS, _PROXY),

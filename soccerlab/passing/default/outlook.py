@@ -11,6 +11,7 @@ import numpy as np
 from soccerlab.passing.default.dribbles import fetch_cycle, guess_dribbles, has_breath
 from soccerlab.passing.default.guesses import GUESSES, guess_passes, guess_shots, take_guess
 from soccerlab.passing.default.movement import AFTER, move_players, set_end
+from soccerlab.passing.default.optimism import allow_for_optimism
 from soccerlab.passing.default.race_state import RACE, kernel, set_scene
 from soccerlab.passing.default.rating import (
     DRIBBLED,
@@ -201,6 +202,8 @@ def rate_action(race: Record, sums: Record, model: Record, vx: float, vy: float,
     explain_kick(race, sums, vx, vy, rating)
     if way == HELD:
         rating.receiver = HOLD
+    if race.believed > 0.0:
+        allow_for_optimism(race, sums, model, rating)
     return True
 
 
