@@ -65,10 +65,10 @@ def test_the_next_action_can_be_played_by_the_receiver_where_he_gets_the_ball(sc
 def test_a_value_lies_between_those_of_success_and_of_a_loss(scenes):
     for best in map(sl.plan_action, scenes):
         for plan in (best, *best.alternatives[:2]):
-            assert plan.value_if_lost <= plan.value <= plan.value_if_kept + 1e-12
+            assert plan.probability > 0.999 or plan.value_if_lost <= plan.value <= plan.value_if_kept
             mean = plan.probability * plan.value_if_kept + (1 - plan.probability) * plan.value_if_lost
             assert plan.value == pytest.approx(mean, abs=1e-3)
-        assert f"{best.value_if_kept:+.3f} if it succeeds" in best.explain()
+        assert (f"{best.value_if_kept:+.3f} if it succeeds" in best.explain()) == (best.probability <= 0.999)
 
 
 def test_assessment_finds_a_good_action_sooner(scenes):

@@ -20,7 +20,7 @@ from soccerlab.world.scene import Scene
 Sequel = Callable[[Scene, Floats, int], tuple[np.void, np.void] | None]
 
 _NO_POWER = 1e-3
-_HOPELESS = 1e-3  # a chance so small that the value says nothing of success
+_NO_CHANCE = 1e-3  # of an outcome; below it, the action's value says nothing of that outcome's
 _WAYS = {"dribble": DRIBBLED, "hold": HELD}
 _RISKIER, _CLOSE = 0.03, 0.0005  # differences in probability, and in goals, that are worth a word
 
@@ -32,7 +32,7 @@ class ActionPlan(ExplainedPlan):
     The `receiver` of a dribble or a hold is the kicker. With a `power` of 0 he lets the ball roll, and runs or turns.
     """
 
-    value_if_lost: float
+    value_if_lost: float  # It means nothing for an action that cannot be lost.
     _position: float = field(repr=False)  # the value of that in which the receiver has the ball, before his next action
     _held: bool = field(repr=False)
     _sequel: Sequel | None = field(repr=False)  # None for a next action, after which nothing is planned
@@ -62,7 +62,7 @@ class ActionPlan(ExplainedPlan):
     def value_if_kept(self) -> float:
         """With what follows. `value` is the mean of this and `value_if_lost`, weighted by `probability`."""
         chance = self.probability or 0.0
-        if chance < _HOPELESS:
+        if chance < _NO_CHANCE:
             return self._position
         return min(self.value_if_lost + (self.value - self.value_if_lost) / chance, 1.0)
 
@@ -103,7 +103,8 @@ class ActionPlan(ExplainedPlan):
     def explain(self, alternatives: int = 3) -> str:
         """What he does, what would follow, and so many `alternatives` with the reason why each is worse."""
         stakes = f"{self.value_if_kept:+.3f} if it succeeds, {self.value_if_lost:+.3f} if it is lost"
-        lines = [*self._description(), f"Value: {self.value:+.3f} goals ({stakes})."]
+        is_sure = (self.probability or 0.0) > 1.0 - _NO_CHANCE
+        lines = [*self._description(), f"Value: {self.value:+.3f} goals{'' if is_sure else f' ({stakes})'}."]
         if then := self.then:
             lines.append(f"Then {player_name(then.scene.kicker)}: {then}; value {then.value:+.3f}.")
         if others := self.alternatives[:alternatives]:
