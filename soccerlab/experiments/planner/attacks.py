@@ -1,6 +1,7 @@
 """The parts of the study `planner` in which `plan_action` plays whole attacks."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from soccerlab.experiments.planner.optimism import fit_optimism, with_raced, wit
 from soccerlab.experiments.results import read_table, stored_result, write_table
 from soccerlab.experiments.study import SEED, Part, Run, Tables
 from soccerlab.team import OnBall, Tactics
+from soccerlab.trials import DrillError
 from soccerlab.world.numeric import Ints
 from soccerlab.world.pitch import HALF_LENGTH, facing_right
 from soccerlab.world.scene import Scene
@@ -28,6 +30,7 @@ _TRAINING_GROUPS, _MATCHES_OF_EACH = ("base", "top"), 6  # of the corpus
 _NEAR_GOAL = 22.0  # m from the goal line
 _AT_A_TIME = 50  # attacks on the server, after which their rows are safe from an interruption
 _TRAINING_ROUNDS, _MOST_ROUNDS = 12, 300  # of so many attacks
+_TRIES = 3
 _PROXY = "soccerlab:host"
 
 
@@ -56,10 +59,13 @@ def budgets_on_the_server(run: Run) -> Tables:
     scenes = _test_scenes(run, SCENES)
 
     def records_of(policy: Tactics, name: str) -> pd.DataFrame:
-        def play() -> pd.DataFrame:
-            return attack_records(play_attack(scenes, policy, "helios", settings=run.settings))
+        def play(first: int) -> pd.DataFrame:
+            some = play_attack(scenes[first : first + _AT_A_TIME], policy, "helios", settings=run.settings)
+            records = attack_records(some)
+            return records.assign(scene=records.scene + first)
 
-        return _once(run, f"budget-{name}", play)
+        firsts = range(0, len(scenes), _AT_A_TIME)
+        return pd.concat(_once(run, f"budget-{name}-{first}", partial(play, first)) for first in firsts)
 
     return {"server_budgets": _by_budget(SERVER_BUDGETS, records_of)}
 
@@ -105,9 +111,10 @@ def optimism(_: Run) -> Tables:
 def _noted_round(run: Run, scenes: Sequence[Scene], pool: Ints, number: int) -> pd.DataFrame:
     """The actions of attacks from the next scenes of a pool, against the next defence."""
     chosen = pool.take(range(number * _AT_A_TIME, (number + 1) * _AT_A_TIME), mode="wrap")
-    policy, defence = Noting(Tactics(OnBall())), _DEFENDERS[number % len(_DEFENDERS)]
+    defence = _DEFENDERS[number % len(_DEFENDERS)]
 
     def play() -> pd.DataFrame:
+        policy = Noting(Tactics(OnBall()))
         outcomes = policy.outcomes(play_attack([scenes[row] for row in chosen], policy, defence, settings=run.settings))
         return outcomes.assign(scene=chosen[outcomes.scene], defence=defence)
 
@@ -115,9 +122,15 @@ def _noted_round(run: Run, scenes: Sequence[Scene], pool: Ints, number: int) -> 
 
 
 def _once(run: Run, name: str, play: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    """What was played before an interruption is not played again."""
-    if not (file := run.work / f"{name}.csv").exists():
-        write_table(play(), file)
+    """What was played before an interruption is not played again. The server itself crashes now and then."""
+    file = run.work / f"{name}.csv"
+    for tries_left in reversed(range(0 if file.exists() else _TRIES)):
+        try:
+            write_table(play(), file)
+            break
+        except DrillError:
+            if not tries_left:
+                raise
     return read_table(file)
 
 

@@ -26,7 +26,7 @@ class Optimism(NamedTuple):
 
 
 # From the part `optimism` of the study `planner`. A hold counts as a dribble.
-OPTIMISM = {"dribble": Optimism(1.45, 0.0095), "pass": Optimism(2.19, 0.0019), "shot": Optimism(1.57, 0.007)}
+OPTIMISM = {"dribble": Optimism(1.42, 0.0096), "pass": Optimism(1.94, 0.0021), "shot": Optimism(1.59, 0.0062)}
 _BY_SORT = np.array([OPTIMISM[sort] for sort in ("dribble", "pass", "shot")])
 
 
