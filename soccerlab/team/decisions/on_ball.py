@@ -50,6 +50,7 @@ class OnBall:
     carry_on: float = 0.97
     carry_until: float = 30.0
     safe_restart: float = 0.88
+    possession: float = 0.0
     budget_steps: int = 250
     assessment: bool = True
 
@@ -83,7 +84,7 @@ class OnBall:
         shots = keeper_is_known or math.dist(belief.ball[:2], THEIR_GOAL) < _BLIND_SHOT
         return ActionPlanner(
             self.ground, self.foresight, self.ambition, shots, back_passes=False, shortest_pass=_SHORTEST_PASS,
-            shortest_dribble=self.shortest_dribble, impatience=min(impatience, 1.0), assessment=self.assessment,
+            shortest_dribble=self.shortest_dribble, impatience=min(impatience, 1.0), assessment=self.assessment, possession=self.possession,
             model=belief.models.passes, value_model=belief.models.value,
         )  # fmt: skip
 

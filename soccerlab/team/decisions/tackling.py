@@ -11,10 +11,11 @@ from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Action, Orders
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world.geometry import direction_of, ramp, unit_vectors, wrap_angle
 from soccerlab.world.motion import foul_probability, roll_distance, tackle_probability, tackle_push
-from soccerlab.world.pitch import HALF_LENGTH, PENALTY_AREA_HALF_WIDTH, PENALTY_AREA_LENGTH
+from soccerlab.world.pitch import HALF_LENGTH, PENALTY_AREA_HALF_WIDTH, PENALTY_AREA_LENGTH, TEAM_SIZE
 
 _AIMS = np.arange(-120.0, 121.0, 6.0)  # degrees from his body
 _OUTRUN = 2  # cycles by which an opponent must be first at a free ball
+_AT_THE_BALL = 1.6  # m
 _SHOOTING_RANGE = 12.0  # m
 _NO_FOULS = 2.0  # m around our area, in which he makes none
 _ROLLING = 10  # cycles after which the ball's place is judged
@@ -44,7 +45,10 @@ class Tackle:
         fouls = belief.opponent_can_kick and not near_area and not belief.booked
         chance = (foul_probability if fouls else tackle_probability)(dx, dy, body, server)
         may_score = belief.own_cycles > 3 and math.dist((x, y), THEIR_GOAL) < _SHOOTING_RANGE
-        theirs = belief.opponent_cycles == 0 or belief.opponent_cycles + _OUTRUN <= belief.our_cycles
+        # The proxy takes an unseen opponent to have run at the ball, so its race alone would spoil our own dribbles.
+        contested = belief.distances_to(belief.ball)[TEAM_SIZE:].min() < _AT_THE_BALL
+        outrun = belief.opponent_cycles + _OUTRUN <= belief.our_cycles and not belief.back_pass
+        theirs = outrun or (contested and belief.opponent_cycles == 0)
         cuts_out = belief.opponent_cycles < belief.our_cycles and math.dist((x, y), OUR_GOAL) < 22.0
         nerve = ramp(math.dist((x, y), OUR_GOAL), 12.0, 25.0, self.playbook.tackle_near, self.playbook.tackle_far)
         if chance < nerve or not (theirs or cuts_out or may_score):
