@@ -1,6 +1,7 @@
 from .drawn import draw_scenes as draw_scenes
 from .formation import Formation as Formation
 from .formation import load_formation as load_formation
+from .imitation import learn_positioning as learn_positioning
 from .learning import learn_formation as learn_formation
 from .playbooks import in_our_roles as in_our_roles
 from .playbooks import tune_playbook as tune_playbook

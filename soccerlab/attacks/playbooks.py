@@ -11,9 +11,8 @@ from soccerlab.attacks.tuning import tune
 from soccerlab.files import StrPath
 from soccerlab.team.arms import full_team
 from soccerlab.team.decisions.off_ball import distances
-from soccerlab.team.decisions.shape import defending_places
 from soccerlab.team.orders import Policy
-from soccerlab.team.playbook import SETTINGS, SHIPPED_PLAYBOOK, Playbook, checked_playbook
+from soccerlab.team.playbook import SETTINGS, SHIPPED_PLAYBOOK, Playbook, checked_playbook, require_settings
 from soccerlab.trials.server.settings import Settings
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
@@ -49,8 +48,7 @@ def tune_playbook(
     seed       decides the search, and in the judge the attacks too
     settings   the file that names rcssserver, the proxy and the teams, to play there and not in the judge
     """
-    if unknown := [name for name in names if name not in SETTINGS]:
-        raise ValueError(f"a playbook has no setting {unknown[0]!r}; it has {', '.join(SETTINGS)}")
+    require_settings(names)
     if isinstance(opponents, str) or not 1 <= len(opponents) <= attacks:
         raise ValueError("give a list of opponents, and at least as many attacks")
     listed = [in_our_roles(scene, defending) for scene in playable_scenes(scenes)]
@@ -79,8 +77,8 @@ def in_our_roles(scene: Scene, defending: bool) -> Scene:
     and ours would otherwise first run across the pitch to their own.
     """
     scene = scene.attacking_right()
-    x, y = scene.ball[:2].tolist()
-    homes = -np.array(defending_places((-x, -y), SHIPPED_PLAYBOOK)) if defending else load_formation().homes((x, y))
+    forward = -1.0 if defending else 1.0
+    homes = forward * load_formation().homes(forward * scene.ball[:2], not defending)
     first = TEAM_SIZE * defending
     team = first + np.flatnonzero(scene.active[first : first + TEAM_SIZE])
     outfield = team[~np.isin(team, scene.goalkeepers)]

@@ -26,6 +26,8 @@ from .orders import run_to as run_to
 from .playbook import SETTINGS as SETTINGS
 from .playbook import Playbook as Playbook
 from .playbook import load_playbook as load_playbook
+from .positioning.model import Positioning as Positioning
+from .positioning.model import load_positioning as load_positioning
 from .service import replay as replay
 from .service import serve as serve
 from .tactics import Tactics as Tactics

@@ -21,23 +21,27 @@ from soccerlab.team.decisions.support import Support
 from soccerlab.team.decisions.tackling import Tackle
 from soccerlab.team.orders import Orders, Policy
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook, checked_playbook, load_playbook
+from soccerlab.team.positioning.model import Positioning
 from soccerlab.team.tactics import Tactics
 
 
-def full_team(playbook: Playbook = SHIPPED_PLAYBOOK) -> Tactics:
-    """The team `soccerlab`, playing by `playbook`.
+def full_team(playbook: Playbook = SHIPPED_PLAYBOOK, positioning: Positioning | None = None) -> Tactics:
+    """The team `soccerlab`, playing by `playbook`, and away from the ball by your own `positioning` if you give one.
 
-    >>> full_team(Playbook(line_gap=10.0)).mark.playbook.line_gap
-    10.0
+    >>> full_team(Playbook(ground=0.5)).on_ball.ground
+    0.5
     """
     book = checked_playbook(playbook)
+    if not isinstance(positioning, Positioning | None):
+        raise ValueError(f"give a Positioning, such as load_positioning(path), not a {type(positioning).__name__}")
+    on_ball = OnBall(book.ground, book.foresight, possession=book.possession, impatience=book.impatience)
     return Tactics(
-        on_ball=OnBall(),
+        on_ball=on_ball,
         block=Block(load_forecaster(), book),
-        mark=Mark(playbook=book),
-        support=Support(playbook=book),
+        mark=Mark(True, book, positioning),
+        support=Support(True, book, positioning),
         tackle=Tackle(playbook=book),
-        restart=quick_restart,
+        restart=on_ball.restart,
         keeper=Keep(book),
         playbook=book,
     )

@@ -129,6 +129,11 @@ class Belief:
         cycles = min(self.our_cycles, self.opponent_cycles)
         return self.ball[:2] + roll_distance(self.ball[2:], cycles, self.physics.server.ball_decay)
 
+    @cached_property
+    def from_next_touch(self) -> float:
+        """His distance from there, in metres."""
+        return math.dist(self.place.tolist(), self.next_touch.tolist())
+
     def is_due(self, last: float, every: int) -> bool:
         """Whether he should renew a choice of cycle `last`, which is renewed once in `every` cycles.
 

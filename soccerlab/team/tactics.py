@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.shape import LINE
+from soccerlab.team.decisions.off_ball import LAST_BACK
 from soccerlab.team.orders import OUR_GOAL, Orders, Policy, chase_ball
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world import modes
@@ -78,7 +78,7 @@ class Tactics:
 def _we_attack(belief: Belief) -> bool:
     """In a close race he stays with what he believed. Near our goal, one wrong guess would leave his man free."""
     lead, near_goal = belief.opponent_cycles - belief.our_cycles, math.dist(belief.next_touch, OUR_GOAL) < _NEAR_GOAL
-    if lead < 0 or (near_goal and belief.me in LINE):
+    if lead < 0 or (near_goal and belief.me <= LAST_BACK):
         belief.memory["attacking"] = False
     elif (belief.mate_can_kick and lead > 1) or (lead > 0 and belief.ball[0] > 0.0) or _is_clearly_ours(belief, lead):
         belief.memory["attacking"] = True

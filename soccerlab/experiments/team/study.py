@@ -5,13 +5,17 @@ from functools import partial
 
 import pandas as pd
 
-from soccerlab.experiments.checks import played
+from soccerlab.attacks.imitation import learn_positioning
+from soccerlab.data.corpus import corpus_matches
+from soccerlab.experiments.checks import played, trained
 from soccerlab.experiments.pass_scores import probability_table, rate_live_kicks
 from soccerlab.experiments.series_scores import series_table
 from soccerlab.experiments.study import SEED, Part, Run, Study, Tables
+from soccerlab.experiments.team.imitation import IMITATED, SIMILAR, imitation_table
 from soccerlab.experiments.team.manual import passages
 from soccerlab.experiments.team.samples import save_decision, version_tables
 from soccerlab.logs import map_matches
+from soccerlab.team.positioning.model import SHIPPED
 from soccerlab.trials import play_matches
 from soccerlab.trials.server.series import details_of
 from soccerlab.trials.server.settings import OUR_TEAM
@@ -21,6 +25,12 @@ from soccerlab.trials.server.summaries import fallbacks, read_summary
 ATTACKS = {"full": 30, "plain": 6, "on-ball": 30, "pass-default": 3, "pass-repaired": 3, "pass-paper": 3}
 DEFENCES = dict.fromkeys(["block-default", "block-fixed", "block-markov", "cover-sppm", "host"], 30)
 MINUTES_A_MATCH = 8  # of processor time, for the server and both teams
+
+
+def positioning(run: Run) -> Tables:
+    learned = learn_positioning(run.corpus(), IMITATED, SIMILAR, seed=SEED)
+    learned.save(run.folder / SHIPPED.name)
+    return {"imitation": imitation_table(learned, run.noted("validation", corpus_matches("validation")))}
 
 
 def attack(run: Run) -> Tables:
@@ -73,6 +83,15 @@ STUDY = Study(
     "team",
     "Does the live team win matches?",
     (
+        Part(
+            "positioning",
+            "trains the network that imitates CYRUS2024",
+            positioning,
+            5,
+            trained("error"),
+            ("corpus", "train"),
+            ships=(SHIPPED,),
+        ),
         _part("attack", "the team, and its arms on the ball", "helios", ATTACKS, attack),
         _part("defence", "the arms that differ in how they defend", "helios", DEFENCES),
         _part("rival-alice", "the team against Alice", "alice", {"full": 2}),

@@ -10,8 +10,15 @@ import numpy as np
 from soccerlab.forecast.asking import blind_maps, checked_scene_maps
 from soccerlab.forecast.cover import PathRace, cover_zones, race_to_path, says_nothing, send_defenders
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.off_ball import distances, likely_places, outfield_mates, paced, their_next_touch, urgent
-from soccerlab.team.decisions.shape import HOLDER, LINE, line_x
+from soccerlab.team.decisions.off_ball import (
+    LAST_BACK,
+    distances,
+    likely_places,
+    outfield_mates,
+    paced,
+    their_next_touch,
+    urgent,
+)
 from soccerlab.team.decisions.steering import steer, watching
 from soccerlab.team.orders import OUR_GOAL, Orders, move_by, run_to
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
@@ -34,7 +41,6 @@ _KEEP_FORECAST, _NEAR = (2, 6), 11.0  # cycles, when he is within so many metres
 _DANGER_X = -28.0  # behind which a back steps out as far as he must
 _MARKED, _THREAT = 3.5, 26.0  # m from a marker to his man, and from that man to our goal
 _COMMITMENT = 0.8  # cycles by which a team-mate must be better to take the job over
-_IN_THE_LINE = np.isin(np.arange(TEAM_SIZE), [back for back in LINE if back != HOLDER])
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class Block:
 
     def __call__(self, belief: Belief) -> Orders | None:
         book, start = self.playbook, belief.next_touch
-        if math.dist(belief.place, start) > _FARTHEST or not belief.known[TEAM_SIZE:].any():
+        if belief.from_next_touch > _FARTHEST or not belief.known[TEAM_SIZE:].any():
             return None
         mates, guess = outfield_mates(belief), _dribble_at_goal(start, book.block_speed)
         mine, path = int(np.searchsorted(mates, belief.me)), start + _BETWEEN @ guess
@@ -74,7 +80,7 @@ class Block:
         own_x, own_y = belief.place.tolist()
         power = urgent(belief) if ball_x < 10.0 else paced(belief, 100.0)
         command = steer(
-            belief, tuple(spot.tolist()), power, 0.3, direction_of(ball_x - own_x, ball_y - own_y), book.sidestep
+            belief, tuple(spot.tolist()), power, 0.3, direction_of(ball_x - own_x, ball_y - own_y), book.block_sidestep
         )
         return move_by(belief, command, watching(belief), spot, "block")
 
@@ -85,15 +91,15 @@ class Block:
         cycles = belief.opponent_cycles + _CYCLES
         race = race_to_path(path, cycles, places, _RUN_SPEED, _REACH, _TURN_CYCLES)
         costs = race.step + 3.0 * race.lateness + 0.3 * race.run + reluctance
-        farthest = max(line_x(path.item(0, 0), self.playbook) + self.playbook.step_out, _DANGER_X)
-        costs[_IN_THE_LINE[mates] & (path[race.step, 0] > farthest)] = np.inf
+        farthest = max(places[:, 0].min() + self.playbook.step_out, _DANGER_X)
+        costs[(mates <= LAST_BACK) & (path[race.step, 0] > farthest)] = np.inf
         return race, costs
 
     def _moves(self, belief: Belief, guess: Floats) -> Floats:
         """(horizons, 2): how far the ball is expected to go. Near our goal, the way to it must be closed first."""
         start = belief.next_touch
         made, moves = belief.memory.get("forecast", (-math.inf, None))
-        keep = _KEEP_FORECAST[math.dist(belief.place, start) > _NEAR]
+        keep = _KEEP_FORECAST[belief.from_next_touch > _NEAR]
         if not 0 <= belief.cycle - made <= keep:
             places = _expected_places(self.forecaster, belief)
             moves = guess if places is None else places - start
@@ -137,7 +143,7 @@ class CoverZones:
     forecaster: Any
 
     def __call__(self, belief: Belief) -> Orders | None:
-        if math.dist(belief.place, belief.next_touch) > _FARTHEST or not belief.known[TEAM_SIZE:].any():
+        if belief.from_next_touch > _FARTHEST or not belief.known[TEAM_SIZE:].any():
             return None
         cover = belief.memory.get("cover")
         if cover is None or not cover.holds_at(belief.cycle):

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.shape import Place, line_x
-from soccerlab.team.decisions.steering import steer, turn_by, way_to
+from soccerlab.team.decisions.steering import Place, steer, turn_by, way_to
 from soccerlab.team.orders import Action, Orders, catch_ball, move_by
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world.geometry import direction_of, wrap_angle
@@ -77,14 +76,14 @@ class Keep:
 
 
 def keeper_place(ball: Place, half_goal: float, book: Playbook) -> Place:
-    """On the line that halves the shooter's angle to the posts. Behind a high line he comes out to sweep."""
+    """On the line that halves the shooter's angle to the posts. With the ball far away he comes out to sweep."""
     to_left, to_right = (math.dist(ball, (-HALF_LENGTH, post)) for post in (-half_goal, half_goal))
     crossing = half_goal * (to_left - to_right) / (to_left + to_right)
     dx, dy = ball[0] + HALF_LENGTH, ball[1] - crossing
     length = max(math.hypot(dx, dy), 1e-9)
     out = min(book.keeper_share * length, book.keeper_out)
     x, y = out * dx / length - HALF_LENGTH, crossing + out * dy / length
-    sweeping = min(line_x(ball[0], book) - book.keeper_sweep, _HIGHEST)
+    sweeping = min(ball[0] - book.keeper_sweep, _HIGHEST)
     return max(x, sweeping, _DEEPEST), min(max(y, -half_goal), half_goal)
 
 

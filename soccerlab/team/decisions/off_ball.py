@@ -1,12 +1,23 @@
-"""What the decisions away from the ball share: who takes part, the opponents' next touch, and how hard to run."""
+"""What the decisions away from the ball share: who takes part, where they go, and how hard they run."""
+
+import math
 
 import numpy as np
 
 from soccerlab.team.belief import Belief
+from soccerlab.team.playbook import Playbook
+from soccerlab.team.positioning.inputs import Situation
+from soccerlab.team.positioning.model import Course, Positioning, load_positioning
+from soccerlab.world.geometry import direction_of, ramp
+from soccerlab.world.modes import PLAY_ON
 from soccerlab.world.numeric import Floats, Ints
 from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.scene import Scene
 
+LAST_BACK, FIRST_FORWARD = 4, 8  # indices, in the roles of the host's formation
+_NEAR_BALL = 8.0, 16.0  # m, within which he hurries, and beyond which he does not
+_HOMING, _SPRINT = 6.0, 0.8  # cycles in which he means to be at his place in the host's formation; m/cycle at most
+_EXHAUSTED = 2000.0  # stamina; the imitated players never have less
 _ARRIVAL_SPEED = 1.55  # m/cycle at which a pass to the feet can be stopped at once
 _SET_UP_SPEED = 2.75  # m/cycle that two kicks give in any direction
 _TIRED, _RESTED = 3800.0, 5200.0  # stamina; below 2400 the server lowers his recovery for the rest of the half
@@ -15,6 +26,25 @@ _RESERVE = 2900.0
 _BUDGET = 39.0  # stamina that he keeps for each cycle that is left of the half
 _MOST_KEPT = 0.9  # share of his capacity, in a half so long that the budget would take all
 _WALK = 22.0  # dash power, well under the 45 that he regains in a cycle
+
+
+def course_of(belief: Belief, book: Playbook, use_model: bool, positioning: Positioning | None) -> Course:
+    """That of the imitated player or, without the model, the way to his place in the host's formation."""
+    if use_model:
+        restart = float(belief.mode != PLAY_ON)
+        situation = Situation(
+            max(stamina_to_spend(belief), _EXHAUSTED), restart, float(belief.back_pass), -book.boldness
+        )
+        return (positioning or load_positioning()).course(belief, situation)
+    x, y = (belief.homes[belief.me] - belief.place).tolist()
+    cycles = max(_HOMING, math.hypot(x, y) / _SPRINT)
+    step = x / cycles, y / cycles
+    return Course(step, step, direction_of(*(belief.ball[:2] - belief.place).tolist()))
+
+
+def nearness_to_ball(belief: Belief) -> float:
+    """From 1 beside its next touch to 0 far from it."""
+    return ramp(belief.from_next_touch, *_NEAR_BALL, 1.0, 0.0)
 
 
 def outfield_mates(belief: Belief) -> Ints:
@@ -56,10 +86,14 @@ def passes_to_feet(scene: Scene, places: Floats) -> Floats:
     return offsets * np.minimum(speeds, 0.5 * lengths) / lengths
 
 
+def stamina_to_spend(belief: Belief) -> float:
+    """His stamina, less what he has taken too early of all that the server lets him regain in a half."""
+    return belief.stamina - max(_capacity_to_keep(belief) - belief.stamina_capacity, 0.0)
+
+
 def paced(belief: Belief, power: float) -> float:
     """This dash power, or a walk from when he is tired until he has rested, or while his capacity would not last."""
-    overspent = max(_capacity_to_keep(belief) - belief.stamina_capacity, 0.0)
-    tired = belief.stamina - overspent < (_RESTED if belief.memory.get("tired") else _TIRED)
+    tired = stamina_to_spend(belief) < (_RESTED if belief.memory.get("tired") else _TIRED)
     belief.memory["tired"] = tired
     return _WALK if tired else power
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from soccerlab.passing import ActionPlan, ActionPlanner, Budget, Planner, checked_plan
 from soccerlab.passing.default.dribbles import AT_HIS_FEET, needs_turn
 from soccerlab.team.belief import Belief
+from soccerlab.team.decisions.steering import turn_by
 from soccerlab.team.orders import HOST_DRIBBLE, THEIR_GOAL, Action, Orders, kick_to, look_at, run_with_ball
+from soccerlab.team.playbook import SHIPPED_PLAYBOOK
 from soccerlab.world.geometry import direction_of, in_body_frame
 from soccerlab.world.kick import kickable_radius
-from soccerlab.world.motion import dash_acceleration, roll_distance, turn_angle
+from soccerlab.world.motion import dash_acceleration, roll_distance
 from soccerlab.world.pitch import TEAM_SIZE
 
 _SHORTEST_PASS = 3.5  # m; any nearer, and both players kick at once
@@ -26,11 +28,12 @@ _LEAST_GAIN = 5.0  # m up the pitch, for which he does so unpressed
 
 @dataclass(frozen=True)
 class OnBall:
-    """Plays the action of `plan_action`. The first four are that planner's options.
+    """Plays the action of `plan_action`. The first five are that planner's options.
 
     ground        from 0 to 1: the share of a position's value that is the ground won; the rest is position value
     foresight     from 0 to 1: the share that the best next action has in the value of where an action leads
     ambition      from 0, where the ground that a lost ball gives away counts in full, to 1, where it hardly counts
+    possession    goals that a lost ball costs besides
     shortest_dribble  in metres; each kick costs him a dash, so short ones are slow
     impatience    goals that staying on the spot costs, for each cycle that he has been there already
     steadiness    goals by which another dribble or a hold must beat running on with the dribble that he has begun
@@ -41,16 +44,16 @@ class OnBall:
     assessment    whether the search orders its work by promise
     """
 
-    ground: float = 0.4
-    foresight: float = 0.5
-    ambition: float = 0.2
+    ground: float = SHIPPED_PLAYBOOK.ground
+    foresight: float = SHIPPED_PLAYBOOK.foresight
+    ambition: float = 0.0
+    possession: float = SHIPPED_PLAYBOOK.possession
     shortest_dribble: float = 2.0
-    impatience: float = 0.001
+    impatience: float = SHIPPED_PLAYBOOK.impatience
     steadiness: float = 0.01
     carry_on: float = 0.97
     carry_until: float = 30.0
     safe_restart: float = 0.88
-    possession: float = 0.0
     budget_steps: int = 250
     assessment: bool = True
 
@@ -84,8 +87,8 @@ class OnBall:
         shots = keeper_is_known or math.dist(belief.ball[:2], THEIR_GOAL) < _BLIND_SHOT
         return ActionPlanner(
             self.ground, self.foresight, self.ambition, shots, back_passes=False, shortest_pass=_SHORTEST_PASS,
-            shortest_dribble=self.shortest_dribble, impatience=min(impatience, 1.0), assessment=self.assessment, possession=self.possession,
-            model=belief.models.passes, value_model=belief.models.value,
+            shortest_dribble=self.shortest_dribble, impatience=min(impatience, 1.0), assessment=self.assessment,
+            possession=self.possession, model=belief.models.passes, value_model=belief.models.value,
         )  # fmt: skip
 
     def restart(self, belief: Belief) -> Orders | None:
@@ -127,8 +130,7 @@ def _follow_ball(belief: Belief, plan: ActionPlan) -> Action:
     way = plan.meeting_point - me[:2] - roll_distance(me[2:4], plan.meeting_cycles, kind.player_decay)
     ahead, aside = in_body_frame(way[0], way[1], me[4])
     if needs_turn(ahead, aside, kickable_radius(kind, server)):
-        moment = direction_of(ahead, aside) / turn_angle(1.0, math.hypot(me[2], me[3]), kind)
-        return {"turn": {"moment": min(max(moment, -180.0), 180.0)}}
+        return turn_by(belief, direction_of(ahead, aside))
     next_way = belief.ball[:2] + belief.ball[2:] - me[:2] - me[2:4]
     ahead, aside = in_body_frame(next_way[0], next_way[1], me[4])
     full, clear = dash_acceleration(server.max_dash_power, 0.0, kind, server), 0.8 * AT_HIS_FEET

@@ -1,15 +1,23 @@
-"""The dash or turn that gets a player to a moving place soonest, and where he looks meanwhile."""
+"""The dash or turn that gets a player to a place or along a course, and where he looks meanwhile."""
 
 import math
 
+import numpy as np
+
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.shape import Place
-from soccerlab.team.orders import Action, look_at
-from soccerlab.world.geometry import direction_of, from_polar, wrap_angle
+from soccerlab.team.decisions.off_ball import stamina_to_spend, urgent
+from soccerlab.team.orders import Action, Orders, look_at, move_by
+from soccerlab.team.playbook import Playbook
+from soccerlab.team.positioning.model import Course
+from soccerlab.world.geometry import direction_of, from_polar, ramp, wrap_angle
 from soccerlab.world.motion import dash_acceleration, roll_distance, turn_angle
 from soccerlab.world.numeric import Floats
 
-_FORESIGHT = 2.0  # cycles
+Place = tuple[float, float]
+
+STEPS_AHEAD = 4.0  # cycles in which a course is to bring him to a place
+_KEPT_FOR = 8.0  # cycles for which a course holds, as far as the cost of a turn goes
+_SPARING = 3000.0, 6000.0, 0.55  # stamina between which his pace falls, where there is no hurry; to this share
 _TWO_TURNS = 1.6  # what they cost, in single ones: he coasts during the first
 _STRAIGHT = 16.0  # degrees off his way, at which a turn is never worth its cycle
 _FACING = 12.0  # degrees
@@ -33,28 +41,66 @@ def turn_by(belief: Belief, angle: float) -> Action:
     return {"turn": {"moment": min(max(angle / turn_angle(1.0, math.hypot(vx, vy), belief.kind), -180.0), 180.0)}}
 
 
-def steer(
-    belief: Belief, spot: Place, power: float, within: float, body: float, sidestep: float, step: Place = (0.0, 0.0)
-) -> Action:
+def steer(belief: Belief, spot: Place, power: float, within: float, body: float, sidestep: float) -> Action:
     """One command towards a spot; within so many metres of it, he turns his body to the direction `body`.
 
     sidestep  the metres that he would rather lose by dashing sideways or backwards than spend a cycle on a turn
-    step      the m/cycle by which the spot moves. He turns only for where it is going, not for each wobble.
     """
     distance, off = way_to(belief, spot)
     if distance <= within:
-        off = wrap_angle(body - belief.players.item(belief.me, 4))
-        return turn_by(belief, off if abs(off) > _FACING else 0.0)
+        return _face(belief, body)
+    if _turn_pays(belief, distance, off, sidestep):
+        return turn_by(belief, off)
     kind, server = belief.kind, belief.physics.server
-    far, far_off = way_to(belief, (spot[0] + _FORESIGHT * step[0], spot[1] + _FORESIGHT * step[1]))
-    best = dash_acceleration(1.0, 0.0, kind, server)
-    loss = far * (best / dash_acceleration(1.0, far_off, kind, server) - 1.0)
-    widest = turn_angle(180.0, math.hypot(*belief.players[belief.me, 2:4].tolist()), kind)
-    if abs(far_off) > _STRAIGHT and loss > sidestep * (1.0 if abs(far_off) < widest + _STRAIGHT else _TWO_TURNS):
-        return turn_by(belief, far_off)
-    push = dash_acceleration(1.0, off, kind, server)
-    enough = distance * (1.0 - kind.player_decay) / push
-    return {"dash": {"power": min(power * best / push, enough, server.max_dash_power), "direction": off}}
+    enough = distance * (1.0 - kind.player_decay) / dash_acceleration(1.0, off, kind, server)
+    return {"dash": {"power": min(power / _dash_rate(belief, off), enough, server.max_dash_power), "direction": off}}
+
+
+def follow(
+    belief: Belief, course: Course, haste: float, book: Playbook, looks: tuple[Action, ...], kind: str
+) -> Orders:
+    """One cycle along a course. With more `haste`, from 0 to 1, he runs faster, and is slower to stand or to turn.
+
+    The network gives a usual step, which is short wherever the imitated player only sometimes runs. So he goes faster.
+    """
+    (now_x, now_y), (later_x, later_y), body = course.now, course.later, belief.players.item(belief.me, 4)
+    speed, turn = math.hypot(now_x, now_y), wrap_angle(direction_of(now_x + 2 * later_x, now_y + 2 * later_y) - body)
+    if speed < book.standstill * (2.0 - haste):
+        command = _face(belief, course.body)
+    elif _turn_pays(belief, _KEPT_FOR * speed, turn, book.turn_cost * (0.5 + 0.7 * haste)):
+        command = turn_by(belief, turn)
+    else:
+        calm = book.pace * ramp(stamina_to_spend(belief), *_SPARING, 1.0)
+        off, factor = wrap_angle(direction_of(now_x, now_y) - body), calm + haste * (book.hurry - calm)
+        power = belief.physics.server.max_dash_power * factor * speed / _dash_rate(belief, off)
+        command = {"dash": {"power": min(power, urgent(belief)), "direction": off}}
+    return move_by(belief, command, looks, belief.place + STEPS_AHEAD * np.array(course.now), kind)
+
+
+def heading_for(belief: Belief, spot: Floats, body: float) -> Course:
+    x, y = ((spot - belief.place) / STEPS_AHEAD).tolist()
+    return Course((x, y), (x, y), body)
+
+
+def _face(belief: Belief, direction: float) -> Action:
+    off = wrap_angle(direction - belief.players.item(belief.me, 4))
+    return turn_by(belief, off if abs(off) > _FACING else 0.0)
+
+
+def _dash_rate(belief: Belief, off: float) -> float:
+    """The share of a dash that is left at so many degrees from his body."""
+    kind, server = belief.kind, belief.physics.server
+    return dash_acceleration(1.0, off, kind, server) / dash_acceleration(1.0, 0.0, kind, server)
+
+
+def _turn_pays(belief: Belief, distance: float, off: float, cost: float) -> bool:
+    """Whether he would lose more metres by going this way without a turn than the `cost` of one."""
+    if abs(off) <= _STRAIGHT:
+        return False
+    widest = turn_angle(180.0, math.hypot(*belief.players[belief.me, 2:4].tolist()), belief.kind)
+    return distance * (1.0 / _dash_rate(belief, off) - 1.0) > cost * (
+        1.0 if abs(off) < widest + _STRAIGHT else _TWO_TURNS
+    )
 
 
 def watching(belief: Belief, man: int | None = None) -> tuple[Action, ...]:

@@ -1,4 +1,4 @@
-"""Where the players stand while their team has the ball, and moving to where a pass would be worth most."""
+"""Attacking away from the ball: as the imitated team does, and towards where a pass would be worth most."""
 
 import math
 from dataclasses import dataclass
@@ -7,66 +7,79 @@ import numpy as np
 
 from soccerlab.passing import pass_probability
 from soccerlab.team.belief import Belief
-from soccerlab.team.decisions.off_ball import paced, passes_to_feet, urgent
-from soccerlab.team.decisions.shape import HOLDER, defending_places
-from soccerlab.team.orders import Orders, run_to
+from soccerlab.team.decisions.off_ball import FIRST_FORWARD, LAST_BACK, course_of, nearness_to_ball, passes_to_feet
+from soccerlab.team.decisions.steering import STEPS_AHEAD, follow, heading_for, watching
+from soccerlab.team.orders import Orders
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
+from soccerlab.team.positioning.model import Course, Positioning
 from soccerlab.value import rate_positions
+from soccerlab.world.geometry import ramp
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 
-_FIRST_FORWARD = 8  # index in the host's formation
-_KEEP_SPOT = 6  # cycles before he chooses again
-_FROM_BALL = 32.0  # m, beyond which he just keeps his place
+_KEEP_SPOT = 5  # cycles before he chooses again
+_FROM_BALL = 30.0  # m, beyond which he looks for no spot
 _POSSESSION = 0.03  # goals that the ball is worth anywhere, beside position value
 _RING = np.array([(0, 0), (0, 4), (0, -4), (4, 0), (-4, 0), (3, 7), (3, -7), (-5, 6), (-5, -6)], dtype=float)  # m
+_FARTHEST_SPOT = 7.0  # m from where the network sends him
 _PITCH = np.array([HALF_LENGTH - 3.0, HALF_WIDTH - 2.0])
 _ELBOW_ROOM = 6.0  # m from team-mates and the ball
-
-_BALL_X = (-15.0, 5.0, 25.0, 38.0, 48.0)
-# By index: his x and his distance from the middle at each of those, and how far he follows the ball across the pitch.
-_BACK = ((-22.0, -9.0, 3.0, 12.0, 14.0), (19.0, 19.0, 18.0, 16.0, 16.0), 0.3)
-_HOLDING = ((-14.0, 0.0, 16.0, 26.0, 30.0), (0.0,) * 5, 0.4)
-_INSIDE = ((-4.0, 11.0, 27.0, 36.0, 40.0), (11.0, 11.0, 10.0, 8.0, 6.0), 0.3)
-_WING = ((20.0, 36.0, 44.0, 46.0, 47.5), (22.0, 21.0, 16.0, 9.0, 7.0), 0.15)
-_CENTRE = ((20.0, 36.0, 44.0, 45.0, 46.0), (0.0,) * 5, 0.2)
-_ROLES = {3: (_BACK, -1), 4: (_BACK, 1), 5: (_HOLDING, 0), 6: (_INSIDE, -1), 7: (_INSIDE, 1)}
-_ROLES |= {8: (_WING, -1), 9: (_WING, 1), 10: (_CENTRE, 0)}
-_BLEND = 15.0  # m before the table's first place, over which the host's formation fades out
+_PUSHES_UNTIL, _FULL_PUSH = 44.0, 8.0  # x; m short of the offside line
+_STEP_BACK = 0.3  # m/cycle more, for one who is offside
 
 
 @dataclass(frozen=True)
 class Support:
-    """Forwards keep to the offside line, and those near the ball look for a free spot near their place.
+    """He moves as the player in his role does in the imitated team. Forwards push up to the offside line, and those
+    near the ball lean towards the spot with the best chance and value of a pass.
 
-    use_model  choose that spot by the chance and the value of a pass to it; without it, keep the place
-    playbook   the team's settings
+    use_model    without it, he goes to his place in the host's formation, and looks for no spot
+    playbook     the team's settings
+    positioning  from `learn_positioning`; by default the network that ships
     """
 
     use_model: bool = True
     playbook: Playbook = SHIPPED_PLAYBOOK
+    positioning: Positioning | None = None
 
     def __call__(self, belief: Belief) -> Orders | None:
-        book = self.playbook
-        home, is_forward = attacking_place(belief, book), belief.me >= _FIRST_FORWARD
-        limit = max(belief.offside_line, belief.next_touch[0]) - book.onside
-        home[0] = min(home[0], limit)
-        near = math.dist(home, belief.next_touch) < _FROM_BALL
-        joins_in = near and belief.me >= HOLDER
-        if joins_in and self.use_model:
-            chosen, offset = belief.memory.get("support", (-math.inf, _RING[0]))
-            if belief.is_due(chosen, _KEEP_SPOT):
-                offset = _best_offset(belief, home, np.vstack([offset, book.roaming * _RING]), limit)
-                belief.memory["support"] = belief.cycle, offset
-            home += offset
-        target = np.array([min(home[0], limit), home[1]]).clip(-_PITCH, _PITCH)
-        hurries = belief.place[0] > limit + book.onside or (joins_in and belief.next_touch[0] > 25.0)
-        power = urgent(belief) if hurries and belief.stamina > 3500.0 else paced(belief, 90.0 if joins_in else 65.0)
-        # Half turned to their goal, he sees the ball and still starts first for a pass in behind.
-        face = belief.place + np.array([10.0, math.copysign(5.0, belief.ball[1] - target[1])])
-        waits_to_run = is_forward and belief.ball[0] < target[0] < 38.0
-        within = 0.8 if joins_in else max(1.0, 0.1 * math.dist(belief.place, belief.ball[:2]))
-        return run_to(belief, target, power, within, face=face if waits_to_run else None, kind="support")
+        book, x = self.playbook, belief.players.item(belief.me, 0)
+        course = course_of(belief, book, self.use_model, self.positioning)
+        limit, from_ball = max(belief.offside_line, belief.next_touch[0]) - book.onside, belief.from_next_touch
+        if self.use_model and book.roaming and belief.me > LAST_BACK and from_ball < _FROM_BALL:
+            course = _blended(course, heading_for(belief, _spot(belief, course, limit), course.body), book.roaming)
+        (now_x, now_y), (later_x, later_y) = course.now, course.later
+        if belief.me >= FIRST_FORWARD and x < _PUSHES_UNTIL:
+            push = book.push * min((limit - x) / _FULL_PUSH, 1.0)
+            now_x, later_x = now_x + push, later_x + push
+        if x + STEPS_AHEAD * now_x > limit:
+            now_x = later_x = (limit - x) / STEPS_AHEAD - _STEP_BACK * (x > limit + 0.5)
+        near_their_goal = ramp(x, 25.0, 35.0, 0.0, 1.0) * ramp(from_ball, 20.0, 30.0, 1.0, 0.0)
+        course, haste = (
+            Course((now_x, now_y), (later_x, later_y), course.body),
+            max(nearness_to_ball(belief), near_their_goal),
+        )
+        return follow(belief, course, haste, book, watching(belief), "support")
+
+
+def _blended(course: Course, other: Course, share: float) -> Course:
+    now, later = (
+        (x + share * (to_x - x), y + share * (to_y - y))
+        for (x, y), (to_x, to_y) in zip(course[:2], other[:2], strict=True)
+    )
+    return Course(now, later, course.body)
+
+
+def _spot(belief: Belief, course: Course, limit: float) -> Floats:
+    """The best of some spots around where his course leads. He keeps it for a few cycles."""
+    chosen, spot = belief.memory.get("support", (-math.inf, None))
+    if belief.is_due(chosen, _KEEP_SPOT):
+        home = np.minimum(belief.place + _KEEP_SPOT * np.array(course.now), (limit, np.inf))
+        is_fresh = 0 <= belief.cycle - chosen < 2 * _KEEP_SPOT
+        present = (spot - home).clip(-_FARTHEST_SPOT, _FARTHEST_SPOT) if is_fresh else _RING[0]
+        spot = home + _best_offset(belief, home, np.vstack([present, _RING]), limit)
+        belief.memory["support"] = belief.cycle, spot
+    return spot
 
 
 def _best_offset(belief: Belief, home: Floats, offsets: Floats, limit: float) -> Floats:
@@ -95,21 +108,3 @@ def _best_offset(belief: Belief, home: Floats, offsets: Floats, limit: float) ->
     scores *= 0.99 ** np.linalg.norm(spots - belief.place, axis=1)
     scores[0] *= 1.05  # Changing his mind costs turns.
     return offsets[scores.argmax()]
-
-
-def attacking_place(belief: Belief, book: Playbook) -> Floats:
-    """(2,): his place for where the ball is next touched, whether or not it is onside.
-
-    It sends more players forward than the host's formation does, and keeps the others ready for a counter-attack.
-    """
-    home, (ball_x, ball_y) = belief.homes[belief.me], belief.next_touch.tolist()
-    share = min(1.0 + (ball_x - _BALL_X[0]) / _BLEND, 1.0)
-    if not share > 0.0:
-        return home.copy()
-    place = np.array(defending_places((ball_x, ball_y), book)[belief.me])
-    if belief.me in _ROLES:
-        (xs, widths, follows), wing = _ROLES[belief.me]
-        forward = np.interp(ball_x, _BALL_X, xs), wing * np.interp(ball_x, _BALL_X, widths) + follows * ball_y
-        joins = book.backs_join if belief.me < HOLDER else book.holder_joins if belief.me == HOLDER else 1.0
-        place += joins * (forward - place)
-    return home + share * (place - home)
