@@ -38,6 +38,7 @@ STATIC = Path(__file__).parent / "static"
 _SHARED_SCRIPTS = ("elements.js", "keys.js", "link.js", "view.js", "pitch.js")
 _WORDED_MODES = modes.NAMES - {modes.PLAY_ON}  # Messages have play_on only in code for the user to type.
 _LONGEST_MESSAGE = 400  # characters
+_LONG_LABEL = 45  # characters, about half the width of a still
 FINE = 6  # decimals of a number that the page rounds for show; with fewer, 19.049 would become 19.05 and then 19.1
 _STILL_INCHES, _STILL_DPI = (8.0, 6.35), 90
 
@@ -169,9 +170,11 @@ def draw_key(ax: Axes, teams: tuple[str, str]) -> Axes:
     for name, colour in zip(teams, style.TEAM_COLOURS, strict=True):
         ax.plot([], [], "o", color=colour, markeredgecolor=style.INK, label=style.as_text(f" {name[:30]}"))
     look: dict[str, Any] = {"facecolor": style.GRASS, "labelcolor": style.LINES, "framealpha": 1, "edgecolor": "none"}
-    ax.legend(
-        loc="upper left", bbox_to_anchor=(0, 0), ncols=2, fontsize=8, borderaxespad=0.3, labelspacing=0.25, **look
-    )
+    look |= {"loc": "upper left", "bbox_to_anchor": (0, 0), "fontsize": 8, "borderaxespad": 0.3, "labelspacing": 0.15}
+    # Two long labels do not fit side by side, so they all go into the last column.
+    entries = sorted(zip(*ax.get_legend_handles_labels(), strict=True), key=lambda entry: len(entry[1]) > _LONG_LABEL)
+    long_labels = sum(len(label) > _LONG_LABEL for _, label in entries)
+    ax.legend(*zip(*entries, strict=True), ncols=2 if 2 * long_labels <= len(entries) else 1, **look)
     return ax
 
 

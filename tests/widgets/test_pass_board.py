@@ -20,6 +20,7 @@ from soccerlab.passing.paper.criteria import GROUPS
 from soccerlab.trials import play_out
 from soccerlab.widgets import board_edits, pass_board
 from soccerlab.widgets.board import PLAY_OUTS
+from soccerlab.widgets.view import _STILL_INCHES
 from soccerlab.world import edits, modes
 
 L4, L7, L9, L10, R6 = 3, 6, 8, 9, 16
@@ -248,6 +249,15 @@ def test_a_chance_that_a_planner_states_is_shown_beside_the_models_with_both_nam
     assert cards[0]["plan"]["chance"] == both and cards[1]["plan"]["chance"].count("%") == 1
     labels = board.draw(Figure().subplots()).get_legend_handles_labels()[1]
     assert both in repr(board) and any(both in label for label in labels)
+
+
+@pytest.mark.parametrize("layers", [["kicks", "cells", "reach", "cones"], []])
+def test_the_key_of_three_plans_fits_into_the_still(sample, layers):
+    board = pass_board(sample, layers=layers)
+    figure = Figure(_STILL_INCHES)
+    key = board.draw(figure.add_axes((0.01, 0.125, 0.98, 0.83))).get_legend()
+    figure.draw_without_rendering()
+    assert len(board.plans) == 3 and figure.bbox.count_contains(key.get_window_extent().corners()) == 4
 
 
 def test_the_speed_on_the_papers_card_lies_in_the_range_of_its_graph(sample):
