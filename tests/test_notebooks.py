@@ -11,7 +11,6 @@ import pytest
 from soccerlab.team import load_policy, replay
 
 NOTEBOOKS = sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb"))
-ANSWERS_CHECKED = [*NOTEBOOKS[:5], NOTEBOOKS[11]]
 NO_RESULT = (
     r"(?m)\[.*?\]\(.*?\)|^\|.*|\b(?:stage|Figure|equation) \d+"  # links, tables of links, and a paper's numbering
 )
@@ -44,7 +43,7 @@ def numbers_in(text):
     return set(re.findall(r"\d+(?:[.,]\d+)*", text))
 
 
-@pytest.mark.parametrize("path", ANSWERS_CHECKED, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_each_number_of_the_answer_stands_in_an_output_that_nbval_compares(path):
     cells = nbformat.read(path, as_version=4).cells
     start = next(place for place, cell in enumerate(cells) if "## The answer" in cell.source)

@@ -29,7 +29,7 @@ def scenes_figure(scenes: Mapping[str, tuple[Scene, Floats, Floats]], grid: Zone
         mesh = draw_zone_map(ax, chances, grid=grid, label_from=None, vmax=top)
         line = draw_path(ax, path, marker="", linewidth=1.0)
         zoom_to(ax, np.concatenate([each[2] for each in scenes.values()]))
-    figure.colorbar(mesh, ax=axes, shrink=0.7, format=PercentFormatter(1.0, decimals=0), label="chance of each cell")
+    figure.colorbar(mesh, ax=axes, shrink=0.7, format=PercentFormatter(1.0, decimals=1), label="chance of each cell")
     marks = {"left team": _disc(style.TEAM_COLOURS[0]), "right team": _disc(style.TEAM_COLOURS[1])}
     _legend(figure, marks | {"ball": _disc(style.BALL, 5), "expected path": line})
     return figure
