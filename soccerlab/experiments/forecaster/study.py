@@ -22,8 +22,8 @@ from soccerlab.logs import Match
 from soccerlab.logs.derive import complete
 from soccerlab.world import Physics
 
-STEPS = 9500  # Longer training gains little on the teams that it learns, and loses on others.
-BASE_WEIGHT = 1.6  # of the base teams' frames, which makes them half of what is learned
+STEPS, BOOTSTRAP_STEPS = 5000, 7500
+BASE_WEIGHT = 1.8  # of the base teams' frames, which makes them about half of what is learned
 STRANGER = "Alice"  # the team that one model is trained without
 FINALISTS, UNMET = "finalists", "cyrus2021"  # the corpus's test matches, and the team that plays only in them
 REPLAY_COUNTS = (5, 10, 20, 40)
@@ -32,7 +32,9 @@ _STRANGERS_MATCHES = 4  # so that the test stays the same when the corpus grows
 
 def model(run: Run) -> Tables:
     weights = dict.fromkeys(corpus_table("train", "base").fingerprint, BASE_WEIGHT)
-    fitted = MixtureForecaster.fit(run.corpus(), steps=STEPS, seed=SEED, weights=weights)
+    fitted = MixtureForecaster.fit(
+        run.corpus(), steps=STEPS, seed=SEED, weights=weights, bootstrap_steps=BOOTSTRAP_STEPS
+    )
     fitted = replace(fitted, own_plays=None)  # It then shows the plays of SPPM's knowledge base.
     fitted.save(run.folder / MixtureForecaster.SHIPPED.name)
     return model_tables(run, fitted)
@@ -134,7 +136,7 @@ STUDY = Study(
     "How good is the default forecaster, and does it help a defence?",
     (
         Part(
-            "model", "trains it", model, 5, trained("log_loss"), ("corpus", "train"), ships=(MixtureForecaster.SHIPPED,)
+            "model", "trains it", model, 6, trained("log_loss"), ("corpus", "train"), ships=(MixtureForecaster.SHIPPED,)
         ),
         Part("held-out", "its scores and the cover measure on the test matches", held_out, 0.5),
         Part("finalists", "its scores among top teams, one of them unmet", finalists, 0.4, needs=("corpus",)),

@@ -47,6 +47,12 @@ class Augmentation(NamedTuple):
     blind: float = 0.15  # the share of situations that lose their necks
     sudden: float = 0.15  # the share that lose their past, as a scene has none
     thinned: float = 0.1  # the share that lose some of their players
+    dropout: float = 0.2  # the share of the network's pooled layer that is left out
+
+    def lightened(self) -> "Augmentation":
+        """With half the movement, and a quarter of the dropout."""
+        halves = {name: getattr(self, name) / 2.0 for name in ("angle", "shift", "zoom", "scatter")}
+        return self._replace(**halves, dropout=self.dropout / 4.0)
 
 
 NO_AUGMENTATION = Augmentation(*[0.0] * len(Augmentation._fields))

@@ -9,7 +9,7 @@ from soccerlab.forecast.base import maps_in_area, path_in_area, refined, regridd
 from soccerlab.forecast.mixture.components import Components, components_of, courses_of, maps_of
 from soccerlab.forecast.mixture.features import inputs_in
 from soccerlab.forecast.mixture.network import encoded, outputs_of
-from soccerlab.forecast.mixture.situations import Situations
+from soccerlab.forecast.mixture.situations import Situations, Vectors
 from soccerlab.forecast.mixture.view import BOTH_WINGS, Ball, holders_view
 from soccerlab.learning import Weights
 from soccerlab.world.numeric import Floats, Ints, Singles
@@ -18,6 +18,7 @@ from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 from soccerlab.world.zones import ZONES, ZoneGrid, turn_maps
 
 _LEAST_CHANCE = 1e-7  # no zone is ruled out, so that the in-match correction can raise any
+_FREEDOM = 4  # degrees of it, of the components' Student-t distributions
 _CROSSING = 10.0  # cycles in which a pass crosses the keepaway area
 _EDGES = np.array(ZONES.inner_x, np.float32), np.array(ZONES.inner_y, np.float32)
 _CENTRES = ZONES.centres
@@ -95,6 +96,15 @@ class Forecasts:
         if self.corrected is not None:
             path += (self.corrected - self.maps).reshape(*path.shape[:2], ZONES.size) @ _CENTRES
         return path.clip(-_LINES, _LINES)
+
+    def drawn(self, generator: np.random.Generator) -> Vectors:
+        """(n, k): a place on the pitch from the first network's mixture for each horizon, with no wings blended."""
+        weight, centre, scale = (values[..., : self._count, :, :] for values in self._mixtures[0])
+        chosen = (weight.cumsum(axis=-1)[..., :-1] < generator.random((*weight.shape[:2], 1))).sum(axis=-1)
+        centre, scale = (np.take_along_axis(each, chosen[None, ..., None], -1)[..., 0] for each in (centre, scale))
+        lines = _LINES[:, None, None]
+        x, y = (centre + scale * generator.standard_t(_FREEDOM, scale.shape)).clip(-lines, lines)
+        return (x + 1j * y).astype(np.complex64)
 
 
 def _mean_place(mixture: Components) -> Singles:

@@ -80,15 +80,17 @@ class MixtureForecaster:
         steps: int | None = None,
         seed: int = 0,
         weights: Mapping[str, float] | None = None,
+        bootstrap_steps: int | None = None,
     ) -> Self:
         """Learn from these `matches` alone. With under twenty or so, `load().adapt(matches)` is better, and it warns.
 
-        steps    the length of each network's training; by default it follows the amount of play
-        weights  by a match's fingerprint, how much each of its frames counts; by default 1
+        steps            the length of each network's training; by default it follows the amount of play
+        weights          by a match's fingerprint, how much each of its frames counts; by default 1
+        bootstrap_steps  further steps, on targets that the trained network's own forecasts complete; by default none
 
         So many `networks` are trained from this `seed`, and their forecasts are pooled.
         """
-        require_counts(networks=networks or 0, steps=steps)
+        require_counts(networks=networks or 0, steps=steps, bootstrap_steps=bootstrap_steps)
         require_extra("train")
         data = _training_data(matches)
         count, shares = len(data.examples.ball), _shares(data.frames, weights or {})
@@ -99,7 +101,8 @@ class MixtureForecaster:
                 WeakModelWarning,
                 stacklevel=3,
             )
-        fitted = training.fitted(networks, data.examples, shares, _with_steps(fitting_schedule(count), steps), seed)
+        schedule = _with_steps(fitting_schedule(count), steps)
+        fitted = training.fitted(networks, data.examples, shares, schedule, seed, bootstrap_steps)
         return cls(fitted, count, Plays(data.patterns), True, frozenset(data.frames), data.real_football)
 
     def adapt(self, matches: MatchSources, *, steps: int | None = None, seed: int = 0) -> Self:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from soccerlab.forecast.mixture.bootstrapping import bootstrapped, imagined_futures
 from soccerlab.forecast.mixture.components import KNOTS, NUMBERS, Courses, components_of, courses_of, mass_below
 from soccerlab.forecast.mixture.examples import (
     NO_AUGMENTATION,
@@ -28,7 +29,6 @@ from soccerlab.world.numeric import Floats, Ints, Singles
 from soccerlab.world.pitch import HALF_LENGTH, HALF_WIDTH
 
 BATCH = 256
-DROPOUT = 0.2
 CELLS = (2.5, 10.0)  # m, the least and the greatest side of the grid's squares
 FOLDS = 4
 STRETCH = 150  # examples in a row that are held out together, since neighbouring frames share their future
@@ -66,9 +66,19 @@ def adapting_schedule(frames: int) -> Schedule:
     return Schedule(steps=round(50 * (frames / 5e3) ** 0.8) + 4, rate=0.005, head_rate=0.0003, decay=0.0)
 
 
-def fitted(count: int, examples: Examples, shares: Floats, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
-    """Each example is drawn in proportion to its share."""
-    return tuple(_as_stored(_trained(examples, schedule, *plan, shares=shares)) for plan in _plans(count, seed))
+def fitted(
+    count: int, examples: Examples, shares: Floats, schedule: Schedule, seed: int, bootstrap_steps: int | None = None
+) -> tuple[Weights, ...]:
+    """Each example is drawn in proportion to its share. The `bootstrap_steps` follow the schedule's."""
+    networks = []
+    for augmentation, own_seed in _plans(count, seed):
+        network = _trained(examples, schedule, augmentation, own_seed, shares=shares)
+        if bootstrap_steps:
+            further, (drawing, learning) = schedule._replace(steps=int(bootstrap_steps)), own_seed.spawn(2)
+            imagined = imagined_futures(network, examples, np.random.default_rng(drawing))
+            network = _trained(examples, further, augmentation.lightened(), learning, network, shares, imagined)
+        networks.append(_as_stored(network))
+    return tuple(networks)
 
 
 def adapted(networks: Sequence[Weights], examples: Examples, schedule: Schedule, seed: int) -> tuple[Weights, ...]:
@@ -109,8 +119,12 @@ def _trained(
     seed: np.random.SeedSequence,
     start: Weights | None = None,
     shares: Floats | None = None,
+    imagined: Vectors | None = None,
 ) -> Weights:
-    """A network trained from `start`, which is left as it is, or from random weights."""
+    """A network trained from `start`, which is left as it is, or from random weights.
+
+    With `imagined` futures, its targets are bootstrapped.
+    """
     generator = np.random.default_rng(seed)
     weights = (
         random_weights(layer_sizes(), generator, HEADS)
@@ -123,9 +137,12 @@ def _trained(
 
     def next_batch() -> Batch:
         rows = ends[:-1].searchsorted(generator.uniform(0.0, ends[-1], BATCH))
-        batch = _batch(examples, rows, augmentation, generator)
-        mask = generator.random((BATCH, weights["pool"].shape[1]), np.float32) >= DROPOUT
-        return batch._replace(dropout=(mask / (1.0 - DROPOUT)).astype(np.float32))
+        if imagined is None:
+            batch = _batch(examples, rows, augmentation, generator)
+        else:
+            batch = _batch(bootstrapped(examples, imagined, rows, generator), np.arange(BATCH), augmentation, generator)
+        mask = generator.random((BATCH, weights["pool"].shape[1]), np.float32) >= augmentation.dropout
+        return batch._replace(dropout=(mask / (1.0 - augmentation.dropout)).astype(np.float32))
 
     result = train(_loss, weights, next_batch, schedule, heads=[*HEADS, _SIDE_HEAD], description="Training a network")
     del result[_SIDE_HEAD]
