@@ -16,6 +16,7 @@ from soccerlab.experiments.manual import Quote, Table, current_pages
 from soccerlab.experiments.recipe import RECIPE_FILE, Recipe, digest
 from soccerlab.experiments.reproduce import STUDIES
 from soccerlab.experiments.results import read_table, results_folder, write_table
+from soccerlab.passing.default.optimism import OPTIMISM
 from soccerlab.passing.paper import PAPER_CRITERIA, REPAIRED_CRITERIA
 from soccerlab.team import Pressure
 from soccerlab.trials import Behaviour
@@ -51,6 +52,8 @@ def test_the_constants_in_the_code_are_the_stored_ones():
     assert stored_result("judge", "constants").set_index("constant").value.to_dict() == Behaviour()._asdict()
     for table, constants in (("host", Host()), ("pressure", Pressure())):
         assert stored_result("judge", table).set_index("constant").value.to_dict() == constants._asdict()
+    fitted = stored_result("planner", "optimism").set_index("sort").T.to_dict()
+    assert fitted == {sort: constants._asdict() for sort, constants in OPTIMISM.items()}
     weights = stored_result("pass-paper", "weights").set_index(["planner", "group", "criterion"]).weight
     for planner, criteria in {"paper": PAPER_CRITERIA, "repaired": REPAIRED_CRITERIA}.items():
         assert criteria.table().set_index(["group", "criterion"]).weight.to_dict() == approx(weights[planner].to_dict())

@@ -98,6 +98,23 @@ def test_the_ball_rebounds_from_a_post_at_full_speed():
     assert outcomes == ["goal", "out"]
 
 
+def test_a_player_rebounds_from_a_post():
+    scene = with_server(scene_with(r4=(51.9, 7.07, 0)))
+    players = scene.players.copy()
+    players[player_index("r4"), 2] = 0.3
+    still = ASLEEP._replace(defenders_carry_on=0)
+    path = trace_play_out(scene.replace(players=players), (0, 1), behaviour=still).players[:, player_index("r4")]
+    # He meets it 0.36 m from its centre, after 0.18 of his 0.3 m.
+    assert path[1, :4] == pytest.approx((51.96, 7.07, -0.12, 0), abs=1e-6)
+
+
+def test_a_ball_that_the_kicker_is_nearest_to_is_not_left_lying():
+    """On the server, somebody of each team comes for it although the kicker could be there long before."""
+    assert share("lost", scene_with(r4=(13, 0, 180)), (0.02, 0)) > 0.5
+    played = play_out(scene_with(l7=(4, 16, -90)), (0.25, 0))
+    assert np.mean(played.kept & (played.cycles < 30)) > 0.3
+
+
 def test_a_tackler_acts_again_after_ten_cycles():
     scene = with_server(scene_with(r4=(2.1, 0, -180)))
     keen = Behaviour(contesting=1, defenders_notice=1, distraction=0, soft_kick_notice=1, defenders_give_up=100)

@@ -45,6 +45,8 @@ RANGES = {
     "kickers_lag": (-3.0, 5.0),
     "soft_kick_notice": CHANCE,
     "deference": CHANCE,
+    "defenders_deference": CHANCE,
+    "closing_pace": (0.2, 1.0),
 }
 LOW, HIGH = np.array([RANGES[name] for name in Behaviour._fields]).T
 CHANGES = hadamard(32)[:, 1 : len(RANGES) + 1]  # each row says which constants go up, and which down

@@ -8,6 +8,7 @@ import pandas as pd
 from soccerlab.experiments.drill import TEAM
 from soccerlab.experiments.manual import README, Passage, Quote, Table, figures, numbers
 from soccerlab.experiments.results import stored_result
+from soccerlab.passing.default.explained import PASS_KINDS
 
 PAGE = "docs/planner.md"
 stored = partial(stored_result, "planner")
@@ -20,6 +21,11 @@ _KICKS = {
     "2012 final": "Passes in the 2012 final",
     "live passes": "Live passes",
     "live shots": "Live shots",
+}
+_ACTIONS = {
+    "pass": "All passes",
+    **{kind: f"{kind.capitalize()} passes" for kind in PASS_KINDS},
+    **{kind: f"{kind.capitalize()}s" for kind in ("shot", "dribble", "hold")},
 }
 _DEFENDERS = {"helios": "HELIOS", "cyrus": "Cyrus2D"}
 _CHOOSERS = [TEAM, "paper", "default", "default, noisy view"]
@@ -54,18 +60,34 @@ def passages() -> Iterator[Passage]:
                 "5th percentile": numbers(quality.quality_5th, ".3f"),
             },
         )
-    budgets = stored("budgets")
-    ordered, unordered = budgets[budgets.assessment], budgets[~budgets.assessment]
-    yield Table(
-        PAGE,
-        "budgets",
-        {
-            "Steps": numbers(ordered.budget_steps, ",g"),
-            "Goals with assessment, % (95 %)": figures(ordered, "goal_rate", ".0f", 100),
-            "Goals without, % (95 %)": figures(unordered, "goal_rate", ".0f", 100),
-        },
-    )
+    yield _goals_by_budget("budgets")
+    yield _calibration("fitted_calibration", raced=stored("raced_calibration"))
     yield from _on_the_server()
+
+
+def _goals_by_budget(name: str) -> Table:
+    budgets = stored(name)
+    ordered, unordered = budgets[budgets.assessment], budgets[~budgets.assessment]
+    columns = {
+        "Steps": numbers(ordered.budget_steps, ",g"),
+        "Goals with assessment, % (95 %)": figures(ordered, "goal_rate", ".0f", 100),
+        "Goals without, % (95 %)": figures(unordered, "goal_rate", ".0f", 100),
+    }
+    return Table(PAGE, name, columns)
+
+
+def _calibration(name: str, raced: pd.DataFrame | None = None) -> Table:
+    scores = stored(name).set_index("kind").loc[list(_ACTIONS)]
+    columns = {
+        "Actions": scores.index.map(_ACTIONS),
+        "Count": numbers(scores.kicks, ","),
+        "Kept": numbers(scores.kept, ".3f"),
+        "Stated": numbers(scores.stated, ".3f"),
+        "Calibration error": numbers(scores.calibration_error, ".3f"),
+    }
+    if raced is not None:
+        columns["By the race alone"] = numbers(raced.set_index("kind").stated[scores.index], ".3f")
+    return Table(PAGE, name, columns)
 
 
 def _on_the_server() -> Iterator[Passage]:

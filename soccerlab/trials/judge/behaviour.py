@@ -65,26 +65,30 @@ def move_players(
         if not player.active:
             continue
         own, other = teams[int(not player.attacking)], teams[int(player.attacking)]
-        player.running = False
+        player.running, pace = False, 1.0
         if index != game.kicker and (index == presser or in_the_race(player, own) or _is_close(player, ball, game)):
             if not player.notices_at:
                 _draw_mind(player, ball, behaviour, dice)
+            rivals = other.soonest if player.attacking else min(other.soonest, kicker.arrival)
             if cycle < player.busy_until:
                 pass
             elif cycle < player.notices_at:
                 player.running = index == presser
-            elif _tackles(player, own, other, ball, game, behaviour, dice):
+            elif rivals < own.soonest and _tackles(player, ball, game, behaviour, dice):
                 tackle(player, ball, game, dice)
-            elif in_the_race(player, own) and not (dribbled and player.defers):
-                mates = own.second_soonest if own.first == index else own.soonest
-                lag = behaviour.kickers_lag if mates == kicker.arrival and player.attacking else 0.0
-                player.running = _wants_ball(player, mates + lag, other.soonest, behaviour, dice)
+            elif in_the_race(player, own) and not (dribbled and player.attacking and player.defers):
+                mates = float(own.second_soonest if own.first == index else own.soonest)
+                if player.attacking:
+                    mates = min(mates, kicker.arrival + behaviour.kickers_lag)
+                player.running = _wants_ball(player, mates, rivals, behaviour, dice)
+                if not (player.running or player.defers) and own.first == index:
+                    player.running, pace = True, behaviour.closing_pace
         if player.running:
-            _chase(player, ball, game, behaviour, dice)
+            _chase(player, pace, ball, game, behaviour, dice)
         else:
             free = 1.0 if index != game.kicker and cycle >= player.busy_until else 0.0
             cruise, follow = free * habit * player.cruise, free * following * player.follow
-            drift(player, cruise * player.face_x + follow * ball.vx, cruise * player.face_y + follow * ball.vy)
+            drift(player, cruise * player.face_x + follow * ball.vx, cruise * player.face_y + follow * ball.vy, game)
 
 
 @kernel(fastmath=True)
@@ -97,7 +101,7 @@ def _draw_mind(player: Record, ball: Record, behaviour: Record, dice: Record) ->
     player.notices_at = 1
     while player.notices_at <= LONGEST_TRIAL and draw(dice) >= chance:
         player.notices_at += 1
-    player.defers = player.attacking and draw(dice) < behaviour.deference
+    player.defers = draw(dice) < (behaviour.deference if player.attacking else behaviour.defenders_deference)
     player.doubt, player.misread_x, player.misread_y = bell(dice), bell(dice), bell(dice)
 
 
@@ -113,7 +117,7 @@ def _wants_ball(player: Record, mates: float, opponents: int, behaviour: Record,
 
 
 @kernel(fastmath=True)
-def _chase(player: Record, ball: Record, game: Record, behaviour: Record, dice: Record) -> None:
+def _chase(player: Record, pace: float, ball: Record, game: Record, behaviour: Record, dice: Record) -> None:
     """Run for the ball as he sees it; one who has not noticed the kick runs at where it was."""
     looks = ball.cycle - player.notices_at
     seen = (game.ball.x, game.ball.y, 0.0, 0.0)
@@ -123,21 +127,14 @@ def _chase(player: Record, ball: Record, game: Record, behaviour: Record, dice: 
     margin = behaviour.attackers_margin if player.attacking else behaviour.defenders_margin
     reach = max(player.reach - margin, player.kind.player_size)
     _, turn, power, direction = interception(player, seen, reach, 1, LONGEST_TRIAL, game)
-    pace = behaviour.attackers_pace if player.attacking else behaviour.defenders_pace
+    pace *= behaviour.attackers_pace if player.attacking else behaviour.defenders_pace
     obey(player, turn, pace * power, direction, game, dice)
 
 
 @kernel(fastmath=True)
-def _tackles(
-    player: Record, own: Record, other: Record, ball: Record, game: Record, behaviour: Record, dice: Record
-) -> bool:
-    """A defender tackles a ball that his team would otherwise lose."""
-    return (
-        not player.attacking
-        and other.soonest < own.soonest
-        and _has_good_tackle(player, ball, game, behaviour)
-        and draw(dice) < behaviour.tackling
-    )
+def _tackles(player: Record, ball: Record, game: Record, behaviour: Record, dice: Record) -> bool:
+    """Whether a defender tackles a ball that his team would otherwise lose."""
+    return not player.attacking and _has_good_tackle(player, ball, game, behaviour) and draw(dice) < behaviour.tackling
 
 
 @kernel(fastmath=True)

@@ -97,22 +97,27 @@ def step_player(player: Record, push_x: float, push_y: float, game: Record, dice
         player.vx, player.vy, push_x, push_y, game.player_accel_max, player.kind.player_speed_max
     )
     step_x, step_y = _with_noise(step_x, step_y, game.player_rand, dice)
-    player.x, player.y, player.vx, player.vy = motion.advance(
-        player.x, player.y, step_x, step_y, player.kind.player_decay
-    )
+    _advance(player, step_x, step_y, game)
+
+
+@kernel(fastmath=True, inline=True)
+def _advance(player: Record, step_x: float, step_y: float, game: Record) -> None:
+    x, y, size = player.x, player.y, player.kind.player_size
+    if abs(x) + abs(step_x) > HALF_LENGTH - 2.0 * POST_RADIUS - size:
+        share, back_x, back_y = _off_the_post(x, y, step_x, step_y, size, game)
+        x, y, step_x, step_y = x + share * (step_x - back_x), y + share * (step_y - back_y), back_x, back_y
+    player.x, player.y, player.vx, player.vy = motion.advance(x, y, step_x, step_y, player.kind.player_decay)
 
 
 @kernel(fastmath=True)
-def drift(player: Record, push_x: float, push_y: float) -> None:
+def drift(player: Record, push_x: float, push_y: float, game: Record) -> None:
     """Move a player who is not after the ball. He gets no noise, which is dear and would decide little."""
     step_x, step_y = player.vx + push_x, player.vy + push_y
     if push_x**2 + push_y**2 > player.dash**2 or step_x**2 + step_y**2 > player.kind.player_speed_max**2:
         step_x, step_y = motion.next_step(
             player.vx, player.vy, push_x, push_y, player.dash, player.kind.player_speed_max
         )
-    player.x, player.y, player.vx, player.vy = motion.advance(
-        player.x, player.y, step_x, step_y, player.kind.player_decay
-    )
+    _advance(player, step_x, step_y, game)
 
 
 @kernel(fastmath=True)
@@ -137,22 +142,31 @@ def move_ball(ball: Record, game: Record, dice: Record) -> None:
 
 
 @kernel(fastmath=True)
-def _bounce_off_post(ball: Record, step_x: float, step_y: float, game: Record) -> None:
-    """Reflect the step just taken, at full speed, if it met the nearest post."""
-    radius = POST_RADIUS + game.ball_size
-    from_x = ball.last_x - (HALF_LENGTH - POST_RADIUS) * (1.0 if ball.x > 0.0 else -1.0)
-    from_y = ball.last_y - (game.goal_width / 2.0 + POST_RADIUS) * (1.0 if ball.y > 0.0 else -1.0)
+def _off_the_post(
+    x: float, y: float, step_x: float, step_y: float, size: float, game: Record
+) -> tuple[float, float, float]:
+    """The share of a step from (x, y) after which a body meets the nearest post, and the step as it is reflected
+    there, at full speed. Without a post in the way, a share of 1 and the same step."""
+    from_x = x - math.copysign(HALF_LENGTH - POST_RADIUS, x + step_x)
+    from_y = y - math.copysign(game.goal_width / 2.0 + POST_RADIUS, y + step_y)
     squared, approach = step_x**2 + step_y**2, -(from_x * step_x + from_y * step_y)
-    depth = approach**2 - squared * (from_x**2 + from_y**2 - radius**2)
-    if approach <= 0.0 or depth <= 0.0 or approach - math.sqrt(depth) > squared:
-        return
+    depth = approach**2 - squared * (from_x**2 + from_y**2 - (POST_RADIUS + size) ** 2)
+    if approach <= 0.0 or depth <= 0.0 or approach - math.sqrt(depth) >= squared:
+        return 1.0, step_x, step_y
     share = max(approach - math.sqrt(depth), 0.0) / squared
     normal_x, normal_y = from_x + share * step_x, from_y + share * step_y
     rebound = -2.0 * (step_x * normal_x + step_y * normal_y) / (normal_x**2 + normal_y**2)
-    ball.last_x, ball.last_y = ball.last_x + share * step_x, ball.last_y + share * step_y
-    step_x, step_y = step_x + rebound * normal_x, step_y + rebound * normal_y
-    ball.x, ball.y = ball.last_x + (1.0 - share) * step_x, ball.last_y + (1.0 - share) * step_y
-    ball.vx, ball.vy, ball.disturbed = game.ball_decay * step_x, game.ball_decay * step_y, True
+    return share, step_x + rebound * normal_x, step_y + rebound * normal_y
+
+
+@kernel(fastmath=True)
+def _bounce_off_post(ball: Record, step_x: float, step_y: float, game: Record) -> None:
+    """Reflect the step just taken, if it met a post."""
+    share, back_x, back_y = _off_the_post(ball.last_x, ball.last_y, step_x, step_y, game.ball_size, game)
+    if share < 1.0:
+        ball.last_x, ball.last_y = ball.last_x + share * step_x, ball.last_y + share * step_y
+        ball.x, ball.y = ball.last_x + (1.0 - share) * back_x, ball.last_y + (1.0 - share) * back_y
+        ball.vx, ball.vy, ball.disturbed = game.ball_decay * back_x, game.ball_decay * back_y, True
 
 
 @kernel(fastmath=True, inline=True)

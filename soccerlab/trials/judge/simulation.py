@@ -8,7 +8,7 @@ from soccerlab.compiler import borrowed, compiled, kernel
 from soccerlab.trials.judge.behaviour import contest_kick, form_habits, move_players
 from soccerlab.trials.judge.dice import draw
 from soccerlab.trials.judge.mechanics import collide, kick_ball, move_ball, referee
-from soccerlab.trials.judge.running import fill_run_tables, race
+from soccerlab.trials.judge.running import fill_run_tables, interception, race
 from soccerlab.trials.judge.state import BALL, DICE, FAR, NEVER, OPEN, PLAYER, TEAM, UNREACHED, Record, Records
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.geometry import from_polar
@@ -118,7 +118,8 @@ def _play(
     """From the kicker's command to the cycle that decides."""
     if not game.restart:
         contest_kick(players, ball, game, behaviour, dice)
-    outcome, first = OPEN, NOBODY
+    outcome, first, kicker = OPEN, NOBODY, players[int(game.kicker)]
+    kicker.busy_until = NEVER  # He stands, so his team's race is between the others.
     while outcome == OPEN:
         move_players(players, teams, ball, presser, game, behaviour, dice)
         move_ball(ball, game, dice)
@@ -130,6 +131,9 @@ def _play(
             outcome = UNREACHED
         for side in range(2 if outcome == OPEN else 0):
             race(teams[side], players, side * TEAM_SIZE, ball, game)
+        if outcome == OPEN and (ball.disturbed or kicker.arrival != NEVER):
+            limit = min(max(teams[0].soonest, teams[1].soonest), LONGEST_TRIAL)
+            kicker.arrival = interception(kicker, (ball.x, ball.y, ball.vx, ball.vy), kicker.reach, 1, limit, game)[0]
     result.outcome, result.first, result.cycles, result.end_x, result.end_y = outcome, first, ball.cycle, ball.x, ball.y
 
 

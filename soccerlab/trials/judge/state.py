@@ -28,33 +28,35 @@ class Behaviour(NamedTuple):
     """The judge's constants. The defaults come from the study `judge`."""
 
     attackers_notice: float = 0.79  # chance per cycle of noticing a kick that is close by and in front
-    defenders_notice: float = 0.89
-    notice_behind: float = 0.81  # share of that chance left with the ball straight behind
-    notice_range: float = 101.14  # m at which the chance has fallen to 1/e
-    distraction: float = 0.12  # chance that a player's mind is elsewhere, so that he notices far later
-    misreading: float = 0.09  # deviation of the ball's velocity as first seen, as a share of its speed
+    defenders_notice: float = 0.76
+    notice_behind: float = 0.67  # share of that chance left with the ball straight behind
+    notice_range: float = 98.33  # m at which the chance has fallen to 1/e
+    distraction: float = 0.16  # chance that a player's mind is elsewhere, so that he notices far later
+    misreading: float = 0.02  # deviation of the ball's velocity as first seen, as a share of its speed
     attackers_margin: float = 0.27  # m by which a runner wants the ball inside his reach
-    defenders_margin: float = 0.17
-    doubt: float = 2.04  # cycles: deviation of a player's idea of his own lead over the others
-    eagerness: float = 1.32  # cycles behind a team-mate at which an attacker still runs
-    give_up: float = 3.76  # cycles behind the defenders at which an attacker does not run
-    attackers_carry_on: float = 0.17  # share of his forward speed that a player not after the ball keeps up
-    defenders_carry_on: float = 0.83
-    pressing: float = 0.49  # chance that the nearest defender is closing in on the kicker
-    tackling: float = 0.72  # chance per cycle of trying a good tackle on a ball that is otherwise lost
-    defenders_eagerness: float = 0.50  # as `eagerness` and `give_up`
-    defenders_give_up: float = 4.50
-    contesting: float = 0.29  # chance that a defender kicks or tackles together with the kicker, if he can
-    tackle_nerve: float = 0.77  # the least chance of success that makes a tackle good
-    persistence: float = 0.96  # share of carrying on that is left after a cycle
-    attackers_follow: float = 0.26  # share of a dash with which the others follow a ball at top speed
-    defenders_follow: float = 0.28
-    attackers_pace: float = 0.99  # share of his power that a runner uses
-    defenders_pace: float = 0.92
-    second_thoughts: float = 0.14  # chance per cycle that a player's doubt changes
-    kickers_lag: float = 0.11  # cycles by which his team-mates think the kicker slower than he is
-    soft_kick_notice: float = 0.96  # share of the chance to notice that is left for the softest kick
-    deference: float = 0.59  # chance that a team-mate leaves alone a ball that is at the kicker's feet
+    defenders_margin: float = 0.10
+    doubt: float = 2.23  # cycles: deviation of a player's idea of his own lead over the others
+    eagerness: float = 0.39  # cycles behind a team-mate at which an attacker still runs
+    give_up: float = 3.48  # cycles behind the defenders at which an attacker does not run
+    attackers_carry_on: float = 0.10  # share of his forward speed that a player not after the ball keeps up
+    defenders_carry_on: float = 0.85
+    pressing: float = 0.40  # chance that the nearest defender is closing in on the kicker
+    tackling: float = 0.65  # chance per cycle of trying a good tackle on a ball that is otherwise lost
+    defenders_eagerness: float = 0.27  # as `eagerness` and `give_up`
+    defenders_give_up: float = 3.56
+    contesting: float = 0.21  # chance that a defender kicks or tackles together with the kicker, if he can
+    tackle_nerve: float = 0.83  # the least chance of success that makes a tackle good
+    persistence: float = 0.94  # share of carrying on that is left after a cycle
+    attackers_follow: float = 0.24  # share of a dash with which the others follow a ball at top speed
+    defenders_follow: float = 0.30
+    attackers_pace: float = 0.97  # share of his power that a runner uses
+    defenders_pace: float = 0.90
+    second_thoughts: float = 0.20  # chance per cycle that a player's doubt changes
+    kickers_lag: float = 0.50  # cycles by which his team-mates think the kicker slower than he is
+    soft_kick_notice: float = 0.93  # share of the chance to notice that is left for the softest kick
+    deference: float = 0.67  # chance that a team-mate stays away from a ball that is another's, such as the kicker's
+    defenders_deference: float = 0.28
+    closing_pace: float = 0.72  # share of his pace at which the first of a team closes in on such a ball otherwise
 
 
 def record_of(floats: Iterable[str] = (), whole: Iterable[str] = (), flags: Iterable[str] = (), **others: Any) -> Any:
