@@ -32,7 +32,7 @@ from soccerlab.passing.default.movement import ROLES, URGES
 from soccerlab.passing.default.network import SIZES, Layers, packed
 from soccerlab.passing.default.race_state import ASSUMPTIONS, FEATURE, FEATURE_COUNT, SCRAMBLE_COUNT, Assumptions
 from soccerlab.stored import StoredFormat
-from soccerlab.value.places import COLUMNS, NODES_X, NODES_Y, ROWS
+from soccerlab.value.places import COLUMNS, GOAL_WORTH, NODES_X, NODES_Y, ROWS
 from soccerlab.world.numeric import Floats, Singles
 from soccerlab.world.pitch import HALF_LENGTH
 from soccerlab.world.scene import Scene
@@ -57,6 +57,7 @@ _RECORD = record_type(
     ]
 )
 _FIRST_FEATURES = list(FEATURE._fields[: FEATURE.age])  # those of version 1
+_SHARPNESS = 20.0  # of `rule_model`: a player who is 0.3 m short takes the ball one time in seven
 _NEVER_COLLECTED = [-100.0, 0.0, 0.0]
 
 
@@ -185,6 +186,21 @@ class PassModel:
 def shipped_model() -> PassModel:
     """The model that the default planner and `pass_probability` use unless they are given another."""
     return PassModel.load(SHIPPED)
+
+
+@cache
+def rule_model() -> PassModel:
+    """A model that has learned nothing, to measure the others by: whoever can reach the ball takes it.
+
+    Nobody moves during an action, and a place is worth how far up the pitch it is.
+    """
+    layers = [np.zeros((inputs + 1, outputs), np.float32) for inputs, outputs in SIZES]
+    first, second, last = layers
+    first[[FEATURE.slack, -1], 0] = second[0, 0] = 1.0  # A slack is over -1, so the rectifiers pass this sum on.
+    last[[0, -1], 0] = _SHARPNESS, -_SHARPNESS
+    places = np.linspace(np.full(ROWS, HALF_LENGTH), 0.9 * GOAL_WORTH, COLUMNS)
+    rebound, movement = np.array(_NEVER_COLLECTED, np.float32), np.zeros((ROLES, URGES), np.float32)
+    return PassModel(layers, places, rebound, dribble_layers=layers, movement=movement)
 
 
 def checked_model(model: object) -> PassModel:

@@ -30,7 +30,7 @@ _WALK = 22.0  # dash power, well under the 45 that he regains in a cycle
 
 def course_of(belief: Belief, book: Playbook, use_model: bool, positioning: Positioning | None) -> Course:
     """That of the imitated player or, without the model, the way to his place in the host's formation."""
-    if use_model:
+    if use_model and belief.me != 0:  # The network has no role for number 1, who may be an outfield player.
         restart = float(belief.mode != PLAY_ON)
         situation = Situation(
             max(stamina_to_spend(belief), _EXHAUSTED), restart, float(belief.back_pass), -book.boldness

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 
-from soccerlab.passing import ActionPlan, ActionPlanner, Budget, Planner, checked_plan
+from soccerlab.passing import ActionPlan, ActionPlanner, Budget, PassModel, Planner, checked_plan
 from soccerlab.passing.default.dribbles import AT_HIS_FEET, needs_turn
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.steering import turn_by
@@ -42,6 +42,7 @@ class OnBall:
     safe_restart  the chance from which `restart` plays a kick
     budget_steps  of each search; 150 take about a millisecond
     assessment    whether the search orders its work by promise
+    model         a `PassModel`, in place of the belief's
     """
 
     ground: float = SHIPPED_PLAYBOOK.ground
@@ -56,6 +57,7 @@ class OnBall:
     safe_restart: float = 0.88
     budget_steps: int = 250
     assessment: bool = True
+    model: PassModel | None = None
 
     def __call__(self, belief: Belief) -> Orders | None:
         if belief.ball_is_out or not belief.scene.can_kick[belief.me]:
@@ -88,7 +90,7 @@ class OnBall:
         return ActionPlanner(
             self.ground, self.foresight, self.ambition, shots, back_passes=False, shortest_pass=_SHORTEST_PASS,
             shortest_dribble=self.shortest_dribble, impatience=min(impatience, 1.0), assessment=self.assessment,
-            possession=self.possession, model=belief.models.passes, value_model=belief.models.value,
+            possession=self.possession, model=self.model or belief.models.passes, value_model=belief.models.value,
         )  # fmt: skip
 
     def restart(self, belief: Belief) -> Orders | None:
