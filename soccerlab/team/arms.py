@@ -28,13 +28,13 @@ from soccerlab.team.tactics import Tactics
 def full_team(playbook: Playbook = SHIPPED_PLAYBOOK, positioning: Positioning | None = None) -> Tactics:
     """The team `soccerlab`, playing by `playbook`, and away from the ball by your own `positioning` if you give one.
 
-    >>> full_team(Playbook(ground=0.5)).on_ball.ground
-    0.5
+    >>> full_team(Playbook(ground=0.1)).on_ball.ground
+    0.1
     """
     book = checked_playbook(playbook)
     if not isinstance(positioning, Positioning | None):
         raise ValueError(f"give a Positioning, such as load_positioning(path), not a {type(positioning).__name__}")
-    on_ball = OnBall(book.ground, book.foresight, possession=book.possession, impatience=book.impatience)
+    on_ball = OnBall(book.ground, book.foresight, impatience=book.impatience)
     return Tactics(
         on_ball=on_ball,
         block=Block(load_forecaster(), book),

@@ -116,11 +116,6 @@ def hold_ball(belief: Belief) -> Orders:
     return Orders(({"hold": {"may_turn": True, "face": goal, "aim": goal}}, _look_up(belief)), "hold", belief.ball[:2])
 
 
-def run_with_ball(belief: Belief, command: Action, target: Floats, probability: float) -> Orders:
-    """One turn or dash of a dribble."""
-    return Orders((command, _look_up(belief)), "carry", target, None, probability)
-
-
 def run_to(
     belief: Belief,
     target: ArrayLike,

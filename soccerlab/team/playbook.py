@@ -39,8 +39,7 @@ class Playbook(NamedTuple):
         float, Setting(0, 1, "The share of a player's course that leads to his best spot for a pass")
     ] = 0.5
 
-    ground: Annotated[float, Setting(0, 1, "The share of a position's value that is the ground won")] = 0.25
-    possession: Annotated[float, Setting(0, 0.6, "The goals that a lost ball costs besides")] = 0.2
+    ground: Annotated[float, Setting(0, 0.2, "The share of a position's value that is the ground won")] = 0.03
     foresight: Annotated[float, Setting(0, 1, "The share of the best next action in the value of an action")] = 0.5
     impatience: Annotated[
         float, Setting(0, 0.005, "The goals that staying on the spot costs, for each cycle there")

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass, replace
 
 from soccerlab.team.belief import Belief
+from soccerlab.team.decisions.looking import fetch_ball
 from soccerlab.team.decisions.off_ball import LAST_BACK
-from soccerlab.team.orders import OUR_GOAL, Orders, Policy, chase_ball
+from soccerlab.team.orders import OUR_GOAL, Orders, Policy
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world import modes
 from soccerlab.world.pitch import LEFT, TEAM_SIZE
@@ -68,7 +69,7 @@ class Tactics:
                 return None
             # Beside an opponent who has the ball, a run straight at it is easy to dribble round.
             blocking = self.block(belief) if opponent < own - 1 else None
-            return blocking or chase_ball(belief)
+            return blocking or fetch_ball(belief)
         if _we_attack(belief):
             return self.support and self.support(belief)
         blocking = self.block(belief) if self.block and opponent < belief.our_cycles else None

@@ -44,7 +44,7 @@ _READINGS = {
     "hold": (HELD, DRIBBLED, PASSED),
 }
 _LARGEST = {
-    **dict.fromkeys(("ground", "foresight", "ambition", "impatience", "possession"), 1),
+    **dict.fromkeys(("ground", "foresight", "ambition", "impatience"), 1),
     **dict.fromkeys(("shortest_pass", "shortest_dribble"), 50),
 }
 _SETTINGS_AT = OUTLOOK.fields["settings"][1] // np.dtype(np.float64).itemsize  # type: ignore[index]
@@ -63,7 +63,6 @@ class ActionPlanner:
     back_passes    whether he may pass to his goalkeeper
     shortest_pass, shortest_dribble  in metres
     impatience     goals that an action costs which leaves the ball about where it is
-    possession     goals that a lost ball costs besides, for all that would come of keeping it
     assessment     whether the work is ordered by its promise; without, kicks are rated in full as they come
     model          a `PassModel`; by default the one that ships
     value_model    a `ValueModel`; by default the one that ships
@@ -79,7 +78,6 @@ class ActionPlanner:
     shortest_pass: float = 0.0
     shortest_dribble: float = 2.0
     impatience: float = 0.0
-    possession: float = 0.0
     assessment: bool = True
     model: PassModel | None = None
     value_model: ValueModel | None = None

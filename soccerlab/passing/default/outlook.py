@@ -45,7 +45,6 @@ SETTINGS = (
     "shortest_pass",
     "shortest_dribble",
     "impatience",
-    "possession",
     "assessment",
 )
 _LOSS_COLUMNS, _LOSS_ROWS = 8, 5  # nodes over the pitch, at which a lost ball is valued when first needed
@@ -227,8 +226,6 @@ def appraise(
     rating.if_kept = in_goals(outlook, model, if_kept, worth_at(model.places, rating.meeting_x, rating.meeting_y))
     if rating.receiver == SHOT:
         rating.if_kept = 1.0
-    rating.value -= lost * outlook.settings.possession
-    rating.if_lost -= outlook.settings.possession
 
 
 @kernel

@@ -9,12 +9,13 @@ import math
 import numpy as np
 
 from soccerlab.passing.default.race_state import kernel
-from soccerlab.passing.default.rating import RATING, WORST
+from soccerlab.passing.default.rating import HOLD, RATING, WORST
 from soccerlab.world.scene_record import Record, record_type
 
 _WAITING, _REMEMBERED = 64, 48
 _ALIKE = 4.0  # m between two meeting points, beyond which one says nothing of the other
 _CURIOSITY, _LEAST_STAKE = 0.12, 0.03  # the full bonus, as a share of the position's value plus so many goals
+_CURIOSITY_FOR_A_HOLD = 1.0  # All its value is in the next kick, which may be one that he cannot make now.
 SHORTLIST = record_type(
     [
         ("waiting", RATING, (_WAITING,)),
@@ -47,7 +48,8 @@ def add_action(shortlist: Record, rating: Record) -> None:
 
 @kernel
 def _bonus(rating: Record) -> float:
-    return _CURIOSITY * rating.share * (abs(rating.if_kept) + _LEAST_STAKE)
+    curiosity = _CURIOSITY_FOR_A_HOLD if rating.receiver == HOLD else _CURIOSITY
+    return curiosity * rating.share * (abs(rating.if_kept) + _LEAST_STAKE)
 
 
 @kernel

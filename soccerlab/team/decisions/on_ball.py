@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from soccerlab.passing import ActionPlan, ActionPlanner, Budget, PassModel, Planner, checked_plan
 from soccerlab.passing.default.dribbles import AT_HIS_FEET, needs_turn
 from soccerlab.team.belief import Belief
+from soccerlab.team.decisions.looking import look_about
 from soccerlab.team.decisions.steering import turn_by
-from soccerlab.team.orders import HOST_DRIBBLE, THEIR_GOAL, Action, Orders, kick_to, look_at, run_with_ball
+from soccerlab.team.orders import HOST_DRIBBLE, THEIR_GOAL, Action, Orders, kick_to, look_at
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK
 from soccerlab.world.geometry import direction_of, in_body_frame
 from soccerlab.world.kick import kickable_radius
@@ -33,7 +34,6 @@ class OnBall:
     ground        from 0 to 1: the share of a position's value that is the ground won; the rest is position value
     foresight     from 0 to 1: the share that the best next action has in the value of where an action leads
     ambition      from 0, where the ground that a lost ball gives away counts in full, to 1, where it hardly counts
-    possession    goals that a lost ball costs besides
     shortest_dribble  in metres; each kick costs him a dash, so short ones are slow
     impatience    goals that staying on the spot costs, for each cycle that he has been there already
     steadiness    goals by which another dribble or a hold must beat running on with the dribble that he has begun
@@ -48,14 +48,13 @@ class OnBall:
     ground: float = SHIPPED_PLAYBOOK.ground
     foresight: float = SHIPPED_PLAYBOOK.foresight
     ambition: float = 0.0
-    possession: float = SHIPPED_PLAYBOOK.possession
     shortest_dribble: float = 2.0
     impatience: float = SHIPPED_PLAYBOOK.impatience
     steadiness: float = 0.01
     carry_on: float = 0.97
     carry_until: float = 30.0
     safe_restart: float = 0.88
-    budget_steps: int = 250
+    budget_steps: int = 1000
     assessment: bool = True
     model: PassModel | None = None
 
@@ -90,7 +89,7 @@ class OnBall:
         return ActionPlanner(
             self.ground, self.foresight, self.ambition, shots, back_passes=False, shortest_pass=_SHORTEST_PASS,
             shortest_dribble=self.shortest_dribble, impatience=min(impatience, 1.0), assessment=self.assessment,
-            possession=self.possession, model=self.model or belief.models.passes, value_model=belief.models.value,
+            model=self.model or belief.models.passes, value_model=belief.models.value,
         )  # fmt: skip
 
     def restart(self, belief: Belief) -> Orders | None:
@@ -117,13 +116,14 @@ def orders_for(belief: Belief, plan: ActionPlan) -> Orders:
     """The orders that play a plan of `plan_action` for the belief's scene."""
     meeting, chance = plan.meeting_point, plan.probability
     if plan.kind == "dribble" and plan.power < _NO_POWER:
-        return run_with_ball(belief, _follow_ball(belief, plan), meeting, chance or 0.0)
+        return Orders((_follow_ball(belief, plan), look_about(belief, meeting)), "carry", meeting, None, chance)
     if plan.kind not in ("dribble", "hold"):
-        return kick_to(belief, plan.velocity, plan.receiver, meeting, probability=chance)
+        orders = kick_to(belief, plan.velocity, plan.receiver, meeting, probability=chance)
+        return orders.also(look_at(meeting)) if orders.kind == "preparing a pass" else orders
     orders = kick_to(belief, plan.velocity, None, meeting, kind=plan.kind, probability=chance)
     if plan.kind == "hold" and plan.then and plan.then.receiver not in (None, belief.me):
         return orders.also(look_at(plan.then.meeting_point))
-    return orders
+    return orders.also(look_about(belief, meeting))
 
 
 def _follow_ball(belief: Belief, plan: ActionPlan) -> Action:
