@@ -206,6 +206,7 @@ def _take_up(search: Record, options: NDArray[np.void], has_sequel: bool) -> Non
     """Put the action just appraised on the shortlist or, if nothing follows it, among the options."""
     if has_sequel:
         search.best_position = max(search.best_position, search.rating.if_kept)
+        search.order.hope = max(search.order.hope, _HOPE_IN_CHANCE * search.best_position)
         add_action(search.shortlist, search.rating)
         search.variety += not search.receivers >> search.rating.receiver & 1
         search.receivers |= 1 << search.rating.receiver
