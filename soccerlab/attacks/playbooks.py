@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from soccerlab.attacks.formation import Formation, load_formation
+from soccerlab.attacks.played import Attacks
 from soccerlab.attacks.playing import play_attack, playable_scenes
 from soccerlab.attacks.tuning import tune
 from soccerlab.files import StrPath
@@ -14,18 +15,20 @@ from soccerlab.team.decisions.off_ball import distances
 from soccerlab.team.orders import Policy
 from soccerlab.team.playbook import SETTINGS, SHIPPED_PLAYBOOK, Playbook, checked_playbook, require_settings
 from soccerlab.trials.server.settings import Settings
+from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import PLAYERS, TEAM_SIZE
 from soccerlab.world.scene import Scene
 
-# The settings whose effect shows within an attack against us. The others cost stamina, or chances of our own.
-_OF_THE_DEFENCE = ("line_", "shift", "midfield_", "block_", "step_", "always_", "mark_", "guard_", "side", "tackle_")
-DEFENDING = tuple(name for name in SETTINGS if name.startswith((*_OF_THE_DEFENCE, "keeper_")))
+# The settings whose effect shows within one attack. The others also cost stamina, or matter in the attack after it.
+DEFENDING = tuple(name for name in SETTINGS if name.startswith(("block_", "step_", "always_", "tackle_", "keeper_")))
+ATTACKING = ("push", "onside", "roaming", "foresight", "impatience")
+_UNDECIDED = 0.06  # goals that an attack which still has the ball goes on to score, beyond position value's ten seconds
 
 
 def tune_playbook(
     scenes: Iterable[Scene],
     opponents: Sequence[Policy | str] = ("on-ball",),
-    names: Sequence[str] = DEFENDING,
+    names: Sequence[str] | None = None,
     *,
     start: Playbook = SHIPPED_PLAYBOOK,
     defending: bool = True,
@@ -39,7 +42,7 @@ def tune_playbook(
 
     scenes     from training matches, such as those of `attack_scenes`. Our shirts are dealt out by `in_our_roles`.
     opponents  policies or their names, who share the attacks; on the server, also teams of the settings
-    names      the settings to tune; the others stay as in `start`
+    names      the settings to tune, by default those that show within such attacks; the others stay as in `start`
     start      the playbook from which the search sets out
     defending  the opponents attack, and their mean value is lowered. Otherwise we attack, and ours is raised.
     formation  of the opponents' built-in players, from `learn_formation`
@@ -48,6 +51,7 @@ def tune_playbook(
     seed       decides the search, and in the judge the attacks too
     settings   the file that names rcssserver, the proxy and the teams, to play there and not in the judge
     """
+    names = (DEFENDING if defending else ATTACKING) if names is None else names
     require_settings(names)
     if isinstance(opponents, str) or not 1 <= len(opponents) <= attacks:
         raise ValueError("give a list of opponents, and at least as many attacks")
@@ -63,11 +67,16 @@ def tune_playbook(
             played = play_attack(
                 own, attack, defence, 1, round_seed, noisy=True, formations=formations, settings=settings
             )
-            values.append(played.value.mean())
+            values.append(attack_worth(played).mean())
         return float(np.mean(values)) * (1.0 if defending else -1.0)
 
     tuned = tune(cost, checked_playbook(start), {name: SETTINGS[name][:2] for name in names}, rounds, seed)
-    return tuned._replace(**{name: round(getattr(tuned, name), 2) for name in names})
+    return tuned._replace(**{name: float(f"{getattr(tuned, name):.3g}") for name in names})
+
+
+def attack_worth(played: Attacks) -> Floats:
+    """(scenes, repeats): their value, with something for a ball that is still kept."""
+    return played.value + _UNDECIDED * (played.outcome == "undecided")
 
 
 def in_our_roles(scene: Scene, defending: bool) -> Scene:

@@ -11,6 +11,7 @@ from soccerlab.files import home_expanded
 from soccerlab.forecast import load_forecaster
 from soccerlab.models import SHIPPED_MODELS, Models
 from soccerlab.passing import PLANNERS, Budget, DefaultPlanner
+from soccerlab.passing.default.model import rule_model
 from soccerlab.team.belief import Belief
 from soccerlab.team.decisions.blocking import Block, CoverZones, PatternPaths
 from soccerlab.team.decisions.goalkeeping import Keep
@@ -47,9 +48,16 @@ def full_team(playbook: Playbook = SHIPPED_PLAYBOOK, positioning: Positioning | 
     )
 
 
+def _without_models() -> Tactics:
+    """The full team's decisions and search, with a fixed rule wherever it asks a learned model."""
+    on_ball = OnBall(ground=1.0, model=rule_model())
+    away = Mark(use_model=False), Support(use_model=False), Tackle(use_model=False)
+    return Tactics(on_ball, Block(), *away, restart=on_ball.restart, keeper=Keep())
+
+
 ARMS: dict[str, Callable[[], Tactics]] = {
     "full": full_team,
-    "plain": lambda: Tactics(None, Block(), Mark(use_model=False), Support(use_model=False)),
+    "plain": _without_models,
     "host": Tactics,
     "on-ball": lambda: Tactics(OnBall(), restart=quick_restart),
     "off-ball": lambda: replace(ARMS["full"](), on_ball=None, restart=None),

@@ -27,20 +27,21 @@ def test_roles_follow_from_the_places_whatever_the_shirts(scene, defending):
     assert np.array_equal(np.delete(dealt.players, ours, 0), np.delete(scene.players, ours, 0))
 
 
-@pytest.mark.parametrize(("defending", "best"), [(True, 12), (False, 25)])
+@pytest.mark.parametrize(("defending", "best"), [(True, 14), (False, 20)])
 def test_it_lowers_their_value_or_raises_ours(scene, monkeypatch, defending, best):
     def play(scenes, attack, defence, *_, **__):
         book = (defence if defending else attack).playbook
-        return SimpleNamespace(value=np.array([(book.line_gap - 12) ** 2 + (book.line_lead - 1) ** 2 * defending]))
+        value = (book.step_out - 14) ** 2 + (book.block_gap - 1) ** 2 * defending
+        return SimpleNamespace(value=np.array([value]), outcome=np.array(["lost"]))
 
     monkeypatch.setattr(playbooks, "play_attack", play)
-    start = Playbook(cruise=50)
-    tuned = tune_playbook([scene], names=["line_gap", "line_lead"], start=start, defending=defending, rounds=30)
-    assert tuned.line_gap == pytest.approx(best, abs=0.5) and tuned.cruise == 50
+    start = Playbook(pace=1.5, step_out=18)
+    tuned = tune_playbook([scene], names=["step_out", "block_gap"], start=start, defending=defending, rounds=30)
+    assert tuned.step_out == pytest.approx(best, abs=0.5) and tuned.pace == 1.5
 
 
 def test_it_plays_real_attacks_and_refuses_an_unknown_setting(scene):
-    tuned = tune_playbook([scene], ["host"], ["line_gap", "keeper_out"], rounds=1, attacks=1)
-    assert tuned != Playbook() and tuned._replace(line_gap=0, keeper_out=0) == Playbook(line_gap=0, keeper_out=0)
+    tuned = tune_playbook([scene], ["host"], ["step_out", "keeper_out"], rounds=1, attacks=1)
+    assert tuned != Playbook() and tuned._replace(step_out=0, keeper_out=0) == Playbook(step_out=0, keeper_out=0)
     with pytest.raises(ValueError, match="no setting 'gap'"):
-        tune_playbook([scene], names=["gap", "shift"])
+        tune_playbook([scene], names=["gap", "pace"])

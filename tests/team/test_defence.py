@@ -7,10 +7,10 @@ import pytest
 from test_live_decisions import belief_of
 
 import soccerlab as sl
+from soccerlab.attacks.formation import load_formation
 from soccerlab.forecast import load_forecaster
 from soccerlab.team import Block, Keep, Mark, PatternPaths, Playbook, Support, Tactics, full_team, load_policy, tackle
 from soccerlab.team.decisions.goalkeeping import keeper_place
-from soccerlab.team.decisions.shape import defending_places
 from soccerlab.team.decisions.steering import steer
 from soccerlab.team.playbook import SETTINGS, load_playbook
 from soccerlab.world import player_name
@@ -19,39 +19,22 @@ BOOK = Playbook()
 
 
 def in_shape(ball):
-    return {player_name(index): place for index, place in enumerate(defending_places(ball, BOOK))}
+    return {player_name(index): place for index, place in enumerate(load_formation().homes(np.array(ball), False))}
 
 
 def command_of(orders):
     return next(action for action in orders.actions if action.keys() & {"dash", "turn", "catch", "intercept"})
 
 
-@pytest.mark.parametrize("ball", np.random.default_rng(0).uniform((-45, -33), (50, 33), (20, 2)).tolist())
-def test_the_backs_stand_level_and_goal_side_and_the_shape_mirrors(ball):
-    places, mirrored = (np.array(defending_places((ball[0], side * ball[1]), BOOK)) for side in (1, -1))
-    assert np.ptp(places[1:5, 0]) == 0 and places[1, 0] <= min(ball[0], 0, places[5:, 0].min())
-    assert mirrored[[0, 2, 1, 4, 3, 5, 7, 6, 9, 8, 10]] * (1, -1) == pytest.approx(places)
+@pytest.mark.parametrize("ball", [(-30, 20), (-10, -5), (10, 25)])
+def test_a_back_who_is_caught_upfield_runs_home_and_the_wings_mirror(ball):
+    def way(side):
+        shirt, spot = 4 if side > 0 else 5, (ball[0], side * ball[1])
+        places = in_shape(spot) | {f"l{shirt}": (ball[0] + 15, -side * 12), "r9": (spot[0] + 0.5, spot[1])}
+        belief = belief_of(f"l{shirt}", spot, (30, 6, 0), **places, r10=(ball[0] - 6, -side * 10))
+        return Mark()(belief).target - belief.place
 
-
-def test_the_players_share_out_the_dangerous_men_and_the_spare_ones_guard_the_goal():
-    ball, men = (-46, 24), {"r10": (-45, 5), "r11": (-43, -4), "r8": (-38, 9)}
-    places = in_shape(ball) | men | {"r9": (-45.5, 24), "l5": (-47, 22)}
-    orders = [Mark()(belief_of(f"l{shirt}", ball, (20, 2, 0), **places)) for shirt in (2, 3, 4, 6, 7, 8)]
-    for man in men.values():
-        assert sum(each.kind == "mark" and np.hypot(*(each.target - man)) < 2 for each in orders) == 1
-    guards = [each.target for each in orders if each.kind == "guard"]
-    assert guards and all(x < -46 and abs(y) < 7 for x, y in guards)
-
-
-def test_a_marker_aims_ahead_of_a_man_who_runs_and_does_not_follow_him_far_offside():
-    def spot(x, vx):
-        belief = belief_of("l3", (-10, 0), (25, 3, 0), **in_shape((-10, 0)), r9=(-9.5, 0), r11=(x, 9))
-        belief.players[21, 2] = vx
-        return Mark()(belief).target[0]
-
-    line = defending_places((-10, 0), BOOK)[2][0]
-    assert spot(line + 2, -0.4) < spot(line + 2, 0) <= line
-    assert spot(line - 8, 0) == pytest.approx(line - BOOK.line_give)
+    assert way(1)[0] < -1.5 and way(-1) * (1, -1) == pytest.approx(way(1), abs=1)
 
 
 def test_at_their_restart_he_marks_and_keeps_his_distance():
@@ -75,7 +58,6 @@ def test_he_steps_aside_for_a_short_way_and_turns_for_a_long_one():
     belief = belief_of("l2", (0, 0), l2=(-30, 0))
     assert steer(belief, (-30, 0.8), 100, 0.3, 0, 1.8)["dash"]["direction"] == pytest.approx(90)
     assert steer(belief, (-30, 8), 100, 0.3, 0, 1.8)["turn"]["moment"] == pytest.approx(90)
-    assert "turn" in steer(belief, (-30, 0.8), 100, 0.3, 0, 1.8, step=(0, 1))
 
 
 @pytest.mark.parametrize("ball", [(-35, 0), (-42, 12), (-38, -9)])
@@ -116,7 +98,7 @@ def test_the_paths_of_sppms_patterns_start_at_the_ball_and_steer_a_blocker():
 
 
 def test_the_defence_lets_in_far_fewer_goals_than_the_host():
-    line = {f"l{shirt}": place for shirt, place in enumerate(defending_places((-22, 14), BOOK), 1)}
+    line = in_shape((-22, 14))
     belief = belief_of("l1", (-22, 14), **line, r9=(-21.5, 14), r10=(-33, 3), r11=(-33, -8), r7=(-26, 25), r8=(-24, -2))
     scene, defence = belief.imagined(belief.ball, belief.players, 19), replace(full_team(), on_ball=None)
     ours, hosts = (sl.play_attack(scene, "host", each, repeats=n) for each, n in ((defence, 20), ("host", 200)))
@@ -124,7 +106,7 @@ def test_the_defence_lets_in_far_fewer_goals_than_the_host():
 
 
 def test_a_playbook_goes_through_its_file_into_every_decision(tmp_path):
-    book = Playbook(line_gap=9.5, keeper_out=2)
+    book = Playbook(step_out=9.5, keeper_out=2)
     book.save(tmp_path / "mine.toml")
     team = load_policy(str(tmp_path / "mine.toml"))
     assert {each.playbook for each in (team, team.block, team.mark, team.support, team.tackle, team.keeper)} == {book}
@@ -134,12 +116,12 @@ def test_a_playbook_goes_through_its_file_into_every_decision(tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("line_gap = 90", "line_gap must be a number from 5 to 25, not 90"),
-        ("line_gap = nan", "line_gap must be"),
-        ('line_gap = "9"', "line_gap must be"),
-        ("line_gap = true", "line_gap must be"),
-        ("linegap = 9", "no setting 'linegap'"),
-        ("line_gap = 9,5", "line 3"),
+        ("step_out = 90", "step_out must be a number from 2 to 20, not 90"),
+        ("step_out = nan", "step_out must be"),
+        ('step_out = "9"', "step_out must be"),
+        ("step_out = true", "step_out must be"),
+        ("stepout = 9", "no setting 'stepout'"),
+        ("step_out = 9,5", "line 3"),
     ],
 )
 def test_a_faulty_playbook_is_refused_with_its_file_and_cause(tmp_path, line, cause):

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from soccerlab.passing import DefaultPlanner
-from soccerlab.team import Belief, Block, Mark, OnBall, PassWith, Support, Tactics, quick_restart, tackle
+from soccerlab.team import Belief, Block, Mark, OnBall, PassWith, Support, Tactics, load_policy, quick_restart, tackle
+from soccerlab.team.decisions.looking import look_about
 from soccerlab.team.decisions.off_ball import paced
 from soccerlab.world import Physics, player_index
 
@@ -153,3 +154,17 @@ def test_no_decision_plays_or_rates_a_ball_that_is_out(decision, y, parameters):
     assert belief.ball_is_out and (
         orders.kind in ("mark", "keep shape") if isinstance(decision, Mark) else orders is None
     )
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_on_the_ball_he_looks_at_the_near_opponent_whom_he_has_seen_least(side):
+    belief = belief_of("l9", (0.5, 0), l9=(0, 0), r2=(3, 5 * side), r3=(3, -5 * side))
+    belief.ages[player_index("r2")] = 6
+    assert side * look_about(belief, belief.ball[:2])["look_at"]["target"]["y"] > 5
+
+
+def test_the_plain_team_shoots_dribbles_and_passes_by_rules_alone():
+    plain, pressed = load_policy("plain"), {"r2": (13, 0), "r3": (11, -3), "r4": (30, -15)}
+    assert plain(belief_of("l9", (42.5, 0), l9=(42, 0), r1=(50, 12), r2=(39, 1))).kind == "shot"
+    assert plain(belief_of("l9", (10.5, 0), l9=(10, 0), l4=(-20, 10), r2=(-15, -10))).kind == "dribble"
+    assert plain(belief_of("l9", (10.4, 0.3), l9=(10, 0), l10=(24, 14), **pressed)).receiver == player_index("l10")

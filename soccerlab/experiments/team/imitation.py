@@ -15,11 +15,11 @@ IMITATED, SIMILAR = ("cyrus2024", "cyrus2024_2"), ("cyrus2022", "cyrus2022_2")  
 _EXAMPLES = 5000  # of each match
 
 
-def imitation_table(positioning: Positioning, matches: Sequence[Match]) -> pd.DataFrame:
+def imitation_table(positioning: Positioning, matches: Sequence[Match], team: Sequence[str] = IMITATED) -> pd.DataFrame:
     """The metres by which it misses a player's place at its last horizon, from a noisy view, beside standing still."""
     generator, errors = np.random.default_rng(SEED), []
-    for match in (match for match in matches if set(match.teams) & set(IMITATED)):
-        inputs, targets = next(examples(frames_of([match], IMITATED)[0], generator, count=_EXAMPLES))
+    for match in (match for match in matches if set(match.teams) & set(team)):
+        inputs, targets = next(examples(frames_of([match], team)[0], generator, count=_EXAMPLES))
         guesses = {"network": network(positioning.weights, inputs), "standing still": 0.0}
         for name, guess in guesses.items():
             misses = (targets - guess).reshape(_EXAMPLES, -1, 2)[:, len(HORIZONS) - 1]

@@ -21,7 +21,13 @@ _REACTION = 2.5  # cycles before anyone is under way
 _CHASE_SPEED = 0.8  # m/cycle, of an opponent who has not expected the kick
 _REPEAT_PENALTY = 1.5  # m off the estimates of a group's other guesses, so that the first few differ
 # Runs that a receiver might make: for each length in metres, its directions from +x.
-_RUNS = {2.5: (30, -30, 110, -110), 5.5: (0, 60, -60, 120, -120), 10.0: (0, 40, -40), 17.0: (15, -15), 28.0: (8, -8, 28, -28)}
+_RUNS = {
+    2.5: (30, -30, 110, -110),
+    5.5: (0, 60, -60, 120, -120),
+    10.0: (0, 40, -40),
+    17.0: (15, -15),
+    28.0: (8, -8, 28, -28),
+}
 # (x, y, cycles) of each run, after that of a player who stays where he is.
 _RUN_TABLE = np.array(
     [(0.0, 0.0, 1.0)] + [(*from_polar(run, turn), run + _REACTION) for run, turns in _RUNS.items() for turn in turns]
