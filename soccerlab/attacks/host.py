@@ -12,8 +12,8 @@ from soccerlab.trials.judge.running import bearing
 from soccerlab.trials.judge.state import CATCH, DASH, NEVER, TACKLE, Record
 from soccerlab.trials.rules import LONGEST_TRIAL
 from soccerlab.world.geometry import direction_of, wrap_angle
-from soccerlab.world.motion import catch_radii, foul_probability, tackle_probability
-from soccerlab.world.pitch import HALF_LENGTH, in_right_penalty_area
+from soccerlab.world.motion import catch_radii, foul_probability, rolls_into_goal, tackle_probability
+from soccerlab.world.pitch import in_right_penalty_area
 
 _TIRED, _RESTED, _WALK = 4000.0, 5600.0, 20.0  # stamina between which he walks; dash power
 _BESIDE_THE_BALL = 20.0  # m
@@ -73,9 +73,8 @@ def tackle(attack: Record, index: int, least_chance: float) -> bool:
 def _goes_in(attack: Record, cycles: int) -> bool:
     """Whether the ball, left alone, is in the defenders' goal within so many cycles."""
     ball, game = attack.play.ball, attack.play.game
-    if ball.vx <= 0.0 or ball.x + ball.vx * game.rolls[min(cycles, LONGEST_TRIAL)] < HALF_LENGTH:
-        return False
-    return abs(ball.y + ball.vy * (HALF_LENGTH - ball.x) / ball.vx) < game.goal_width / 2.0 + 1.0
+    steps = game.rolls[min(cycles, LONGEST_TRIAL)]
+    return rolls_into_goal(ball.x, ball.y, ball.vx, ball.vy, steps, game.goal_width / 2.0 + 1.0)
 
 
 @kernel(fastmath=True)

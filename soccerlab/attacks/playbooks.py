@@ -21,7 +21,7 @@ from soccerlab.world.scene import Scene
 
 # The settings whose effect shows within one attack. The others also cost stamina, or matter in the attack after it.
 DEFENDING = tuple(name for name in SETTINGS if name.startswith(("block_", "step_", "always_", "tackle_", "keeper_")))
-ATTACKING = ("push", "onside", "roaming", "foresight", "impatience")
+ATTACKING = ("onside", "roaming", "foresight", "impatience")
 _UNDECIDED = 0.06  # goals that an attack which still has the ball goes on to score, beyond position value's ten seconds
 
 

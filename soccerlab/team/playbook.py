@@ -33,11 +33,12 @@ class Playbook(NamedTuple):
     turn_cost: Annotated[
         float, Setting(0.2, 2, "The ground that he would rather lose than spend a cycle on a turn")
     ] = 0.6
-    push: Annotated[float, Setting(0, 1, "The m/cycle that draw a forward to the offside line")] = 0.5
-    onside: Annotated[float, Setting(0, 3, "How far short of that line he waits")] = 0.7
-    roaming: Annotated[
-        float, Setting(0, 1, "The share of a player's course that leads to his best spot for a pass")
-    ] = 0.5
+    join_from: Annotated[float, Setting(-35, 20, "The ball's x from which the attack takes its own shape")] = -15.0
+    holding_back: Annotated[float, Setting(-5, 12, "How far the midfielders stay behind their places in it")] = 0.0
+    onside: Annotated[float, Setting(0, 3, "How far short of the offside line a forward waits")] = 0.7
+    roaming: Annotated[float, Setting(0, 1, "The share of the way to his best spot for a pass that a player goes")] = (
+        1.0
+    )
 
     ground: Annotated[float, Setting(0, 0.2, "The share of a position's value that is the ground won")] = 0.03
     foresight: Annotated[float, Setting(0, 1, "The share of the best next action in the value of an action")] = 0.5
@@ -88,7 +89,7 @@ SHIPPED_PLAYBOOK = Playbook()
 
 def checked_playbook(playbook: object) -> Playbook:
     if not isinstance(playbook, Playbook):
-        raise ValueError(f"a playbook is a Playbook, such as Playbook(push=0.8), not a {type(playbook).__name__}")
+        raise ValueError(f"a playbook is a Playbook, such as Playbook(pace=1.5), not a {type(playbook).__name__}")
     for name, value in playbook._asdict().items():
         low, high, _ = SETTINGS[name]
         if not (is_number(value) and low <= value <= high):

@@ -20,7 +20,21 @@ from soccerlab.world.pitch import NOBODY, TEAM_SIZE, as_left_team, facing_right
 
 KINDS = {"dribble": "dribble", "carry": "dribble", "hold": "hold"}  # of a live player's orders, and of his plan
 _WITHIN = 12.0  # m from the ball; without an opponent so near, a dribble teaches little
-_COLUMNS = ["scene", "vx", "vy", "called", "kept", "goal", "first", "cycles", "end_x", "end_y", "end_places", "source"]
+_COLUMNS = [
+    "scene",
+    "vx",
+    "vy",
+    "called",
+    "kept",
+    "goal",
+    "first",
+    "cycles",
+    "end_x",
+    "end_y",
+    "end_places",
+    "conceded",
+    "source",
+]
 
 
 def logged_dribbles(match: Match) -> pd.DataFrame:

@@ -116,11 +116,14 @@ def _end_of(match: Match, frame: int, kicker: int) -> dict[str, Any] | None:
 
 
 def end_at(match: Match, frame: int, end: int, side: int) -> dict[str, Any]:
-    """When and where an action of one side ended, and where the players then were, as that side sees the pitch."""
+    """When and where an action of one side ended, and where the players then were, as that side sees the pitch.
+
+    `conceded` is what its opponents let in over the whole match.
+    """
     end_x, end_y = facing_right(match.ball[end, :2], side)
     places = facing_right(np.where(match.active[end, :, None], match.players[end, :, :2], np.nan), side)
     places = places[as_left_team(np.arange(PLAYERS), side)]
-    return {"cycles": end - frame, "end_x": end_x, "end_y": end_y, "end_places": places}
+    return {"cycles": end - frame, "end_x": end_x, "end_y": end_y, "end_places": places, "conceded": match.score[side]}
 
 
 def made_up_beliefs(match: Match, count: int, seed: int = 0) -> list[tuple[Scene, Scene]]:

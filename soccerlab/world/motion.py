@@ -4,6 +4,7 @@ A logged velocity is already decayed: it is the next displacement, before noise 
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from soccerlab.compiler import jitable
 from soccerlab.world.geometry import capped, from_polar, in_body_frame, wrap_angle
 from soccerlab.world.numeric import Floats, Real
 from soccerlab.world.physics import PlayerType, ServerParams
+from soccerlab.world.pitch import HALF_LENGTH
 
 COLLISION_REBOUND = -0.1  # factor on the velocity of whatever collides
 FOULED_CYCLES = 5  # for which a fouled player lies on the ground
@@ -59,6 +61,13 @@ def first_step_for(distance: Real, cycles: Real | float, decay: float) -> Real:
     `decay` is the share of its speed that the ball keeps from one cycle to the next.
     """
     return distance * (1.0 - decay) / (1.0 - decay**cycles)
+
+
+@jitable
+def rolls_into_goal(x: float, y: float, vx: Real, vy: Real, steps: float, half_width: float) -> Any:
+    """Whether a ball that rolls for so many of its first `steps` ends behind the right goal line, and crosses it within
+    `half_width` metres of the middle."""
+    return (x + vx * steps >= HALF_LENGTH) & (np.abs(y * vx + vy * (HALF_LENGTH - x)) < half_width * vx)
 
 
 @jitable

@@ -11,6 +11,7 @@ import soccerlab as sl
 from soccerlab.experiments.scenes import logged_pass_scenes
 from soccerlab.passing import ActionPlanner, Budget, PassModel, checked_plan
 from soccerlab.passing.default.optimism import OPTIMISM
+from soccerlab.trials.known_kicks import logged_kicks
 from soccerlab.value.model import default_value_model
 from soccerlab.world import Physics, player_index
 from soccerlab.world.motion import roll_distance
@@ -60,6 +61,15 @@ def test_the_next_action_can_be_played_by_the_receiver_where_he_gets_the_ball(sc
         values = [plan.value, *(other.value for other in plan.alternatives)]
         assert len(values) > 1 and values == sorted(values, reverse=True)
         assert all(str(each) in plan.explain() for each in (plan, then, plan.alternatives[0]))
+
+
+def test_the_defenders_are_imagined_nearer_to_their_logged_places_than_if_they_stood(sample):
+    kicks, imagined, standing = logged_kicks(sample), [], []
+    for kick in kicks[(kicks.source == "pass") & kicks.kept].itertuples():
+        if then := ActionPlanner().rate(kick.scene, (kick.vx, kick.vy)).then:
+            for misses, scene in ((imagined, then.scene), (standing, kick.scene)):
+                misses.append(np.linalg.norm(scene.players[11:, :2] - kick.end_places[11:], axis=1))
+    assert len(imagined) > 100 and np.mean(imagined) < 0.7 * np.mean(standing)
 
 
 def test_a_value_lies_between_those_of_success_and_of_a_loss(scenes):

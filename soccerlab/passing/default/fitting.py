@@ -128,9 +128,9 @@ def with_dribbles(model: PassModel, experience: Experience, steps: int, generato
     schedule = _TEACHING._replace(steps=steps)
     layers = _new_network(examples.where(examples.kicks.rows > 0), model.rebound, HIDDEN, schedule, generator)
     passes = experience.true_and_believed_kicks()[0].dropna(subset="end_places")
-    actions = pd.concat([passes, some[some.source == "logged"]])
+    actions = pd.concat([passes, dribbles[dribbles.source == "logged"]])
     kept = actions[actions.kept.astype(bool) & (actions["first"] != NOBODY) & (actions.cycles > 1)]
-    return replace(model, dribble_layers=layers, movement=fit_movement(kept))
+    return replace(model, dribble_layers=layers, movement=fit_movement(kept, steps, generator))
 
 
 def fine_tuned(model: PassModel, experience: Experience, *, steps: int | None = None, seed: int = 0) -> PassModel:

@@ -4,7 +4,7 @@ format, version  "soccerlab pass model", 4
 features         the names of the network's inputs, in order
 layers           three of `weights` (inputs, outputs) and `biases`, with a rectifier between layers
 dribble_layers   the same for dribbles and holds; null in a model that was fitted on fewer than 3,000 of them
-movement         (3, 8) weights for the players' movement during an action; null likewise
+movement         two such layers, for the players' movement during an action; null likewise
 rebound          three weights for a ball that hits the kicker
 assumptions      of the race: the share of his speed at which an unseen player runs on, the metres a cycle by which
                  he strays, and the shares of a fall and of tiredness that count. With `by_shirt` 1, only a team-mate
@@ -28,8 +28,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soccerlab.files import StrPath, home_expanded, replacing
-from soccerlab.passing.default.movement import ROLES, URGES
-from soccerlab.passing.default.network import SIZES, Layers, packed
+from soccerlab.passing.default.movement import MOVEMENT_SIZES
+from soccerlab.passing.default.network import SIZES, Layers, Sizes, packed, weight_count
 from soccerlab.passing.default.race_state import ASSUMPTIONS, FEATURE, FEATURE_COUNT, SCRAMBLE_COUNT, Assumptions
 from soccerlab.stored import StoredFormat
 from soccerlab.value.places import COLUMNS, GOAL_WORTH, NODES_X, NODES_Y, ROWS
@@ -44,12 +44,12 @@ _LARGEST_FILE = 2**22  # bytes; a model takes about 40,000
 _LARGEST_NUMBER = 1e4
 _DECIMALS = 5
 _BEST_SPOT, _STEEPER_NEAR_GOAL = 48.0, 1.3  # x in metres; a power
-_WEIGHTS = sum((inputs + 1) * outputs for inputs, outputs in SIZES)
+_WEIGHTS = weight_count(SIZES)
 _RECORD = record_type(
     [
         ("weights", np.float32, (_WEIGHTS,)),
         ("dribble_weights", np.float32, (_WEIGHTS,)),
-        ("movement", np.float32, (ROLES, URGES)),
+        ("movement", np.float32, (weight_count(MOVEMENT_SIZES),)),
         ("least_worth", np.float32),
         ("places", np.float32, (COLUMNS, ROWS)),
         ("best_behind", np.float32, (COLUMNS,)),
@@ -59,6 +59,7 @@ _RECORD = record_type(
 _FIRST_FEATURES = list(FEATURE._fields[: FEATURE.age])  # those of version 1
 _SHARPNESS = 20.0  # of `rule_model`: a player who is 0.3 m short takes the ball one time in seven
 _NEVER_COLLECTED = [-100.0, 0.0, 0.0]
+_STANDING = [np.zeros((inputs + 1, outputs), np.float32) for inputs, outputs in MOVEMENT_SIZES]
 
 
 def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
@@ -103,7 +104,7 @@ class PassModel:
     learned_from: frozenset[str] = frozenset()  # the matches' fingerprints
     # Without these two, those of the shipped model stand in.
     dribble_layers: Layers | None = None
-    movement: Singles | None = None  # (ROLES, URGES): see `movement.py`
+    movement: Layers | None = None  # see `movement.py`
 
     def __repr__(self) -> str:
         return f"<PassModel: learned from {len(self.learned_from)} matches>" if self.learned_from else "<PassModel>"
@@ -113,7 +114,7 @@ class PassModel:
         """The model for compiled code. `best_behind` is the highest worth up to each column."""
         best_behind = np.maximum.accumulate(self.places.max(axis=1))
         dribbling = packed(self.dribble_layers or shipped_model().dribble_layers or self.layers)
-        movement = shipped_model().movement if self.movement is None else self.movement
+        movement = packed(self.movement or shipped_model().movement or _STANDING)
         fields = packed(self.layers), dribbling, movement, self.places.min(), self.places, best_behind, self.rebound
         return np.array([fields], _RECORD)
 
@@ -143,7 +144,7 @@ class PassModel:
             "features": FEATURE._fields,
             "layers": _listed_layers(self.layers),
             "dribble_layers": self.dribble_layers and _listed_layers(self.dribble_layers),
-            "movement": None if self.movement is None else _listed(self.movement),
+            "movement": self.movement and _listed_layers(self.movement),
             "rebound": _listed(self.rebound),
             "assumptions": self.assumptions._asdict(),
             "learned_from": sorted(self.learned_from),
@@ -171,7 +172,7 @@ class PassModel:
         try:
             layers, rebound = _checked_layers(content["layers"]), _checked(content["rebound"], (SCRAMBLE_COUNT,))
             dribbling = None if content["dribble_layers"] is None else _checked_layers(content["dribble_layers"])
-            movement = None if content["movement"] is None else _checked(content["movement"], (ROLES, URGES))
+            movement = None if content["movement"] is None else _checked_layers(content["movement"], MOVEMENT_SIZES)
             places = _checked(content["places"], (COLUMNS, ROWS)).astype(float)
             assumptions = Assumptions(*(float(content["assumptions"][name]) for name in Assumptions._fields))
             if not all(0.0 <= value <= 1.0 for value in assumptions):
@@ -199,8 +200,7 @@ def rule_model() -> PassModel:
     first[[FEATURE.slack, -1], 0] = second[0, 0] = 1.0  # A slack is over -1, so the rectifiers pass this sum on.
     last[[0, -1], 0] = _SHARPNESS, -_SHARPNESS
     places = np.linspace(np.full(ROWS, HALF_LENGTH), 0.9 * GOAL_WORTH, COLUMNS)
-    rebound, movement = np.array(_NEVER_COLLECTED, np.float32), np.zeros((ROLES, URGES), np.float32)
-    return PassModel(layers, places, rebound, dribble_layers=layers, movement=movement)
+    return PassModel(layers, places, np.array(_NEVER_COLLECTED, np.float32), dribble_layers=layers, movement=_STANDING)
 
 
 def checked_model(model: object) -> PassModel:
@@ -218,10 +218,10 @@ def _listed_layers(layers: Layers) -> list[dict[str, Any]]:
     return [{"weights": _listed(layer[:-1]), "biases": _listed(layer[-1])} for layer in layers]
 
 
-def _checked_layers(layers: Any) -> Layers:
+def _checked_layers(layers: Any, sizes: Sizes = SIZES) -> Layers:
     return [
         np.vstack([_checked(layer["weights"], size), _checked(layer["biases"], size[1:])])
-        for layer, size in zip(layers, SIZES, strict=True)
+        for layer, size in zip(layers, sizes, strict=True)
     ]
 
 

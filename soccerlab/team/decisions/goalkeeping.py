@@ -11,7 +11,7 @@ from soccerlab.team.orders import Action, Orders, catch_ball, move_by
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world.geometry import direction_of, wrap_angle
 from soccerlab.world.modes import PLAY_ON
-from soccerlab.world.motion import catch_radii, dash_acceleration, roll_distance, run_distances
+from soccerlab.world.motion import catch_radii, dash_acceleration, roll_distance, rolls_into_goal, run_distances
 from soccerlab.world.pitch import HALF_LENGTH, in_right_penalty_area
 
 _EYES_ON_BALL: tuple[Action, ...] = ({"look_at_ball": {}},)
@@ -109,12 +109,12 @@ def _should_catch(belief: Belief) -> bool:
 def _cycles_to_goal(belief: Belief) -> int | None:
     """The last cycle in which the ball is still before the goal, if it is on its way in and gets there soon."""
     (x, y, vx, vy), server = belief.ball.tolist(), belief.physics.server
-    if x + roll_distance(vx, _LONGEST_DIVE, server.ball_decay) > -HALF_LENGTH or vx >= 0.0:
+    steps = roll_distance(1.0, _LONGEST_DIVE, server.ball_decay)
+    if not rolls_into_goal(-x, y, -vx, vy, steps, server.goal_width / 2.0 + _BESIDE_POST):
         return None
-    if abs(y + vy * (-HALF_LENGTH - x) / vx) > server.goal_width / 2.0 + _BESIDE_POST:
-        return None
-    cycles = range(1, _LONGEST_DIVE + 1)
-    return max(next(each for each in cycles if x + roll_distance(vx, each, server.ball_decay) <= -HALF_LENGTH) - 1, 1)
+    return max(
+        sum(x + roll_distance(vx, each, server.ball_decay) > -HALF_LENGTH for each in range(1, _LONGEST_DIVE)), 1
+    )
 
 
 def _dive(belief: Belief) -> Orders | None:

@@ -10,7 +10,7 @@ from soccerlab.team.belief import Belief
 from soccerlab.team.orders import OUR_GOAL, THEIR_GOAL, Action, Orders
 from soccerlab.team.playbook import SHIPPED_PLAYBOOK, Playbook
 from soccerlab.world.geometry import direction_of, ramp, unit_vectors, wrap_angle
-from soccerlab.world.motion import foul_probability, roll_distance, tackle_probability, tackle_push
+from soccerlab.world.motion import foul_probability, roll_distance, rolls_into_goal, tackle_probability, tackle_push
 from soccerlab.world.pitch import HALF_LENGTH, PENALTY_AREA_HALF_WIDTH, PENALTY_AREA_LENGTH, TEAM_SIZE
 
 _AIMS = np.arange(-120.0, 121.0, 6.0)  # degrees from his body
@@ -18,6 +18,7 @@ _OUTRUN = 2  # cycles by which an opponent must be first at a free ball
 _AT_THE_BALL = 1.6  # m
 _SHOOTING_RANGE = 12.0  # m
 _NO_FOULS = 2.0  # m around our area, in which he makes none
+_BESIDE_POST = 3.0  # m, within which he sends no ball over our goal line
 _ROLLING = 10  # cycles after which the ball's place is judged
 _KEPT, _PER_PUSH = 30.0, 3.0  # what keeping the ball, and each m/cycle of the push, are worth in metres of ground
 
@@ -58,7 +59,8 @@ class Tackle:
         ends = belief.ball[:2] + roll_distance(steps, _ROLLING, server.ball_decay)
         # A soft tackle leaves the ball with the opponent, whose own kick adds to it.
         scores = np.hypot(*(ends - OUR_GOAL).T) - 0.5 * np.hypot(*(ends - THEIR_GOAL).T) + _PER_PUSH * pushes
-        scores[_cross_our_goal_mouth(belief, steps)] = -np.inf
+        to_rest, mouth = roll_distance(1.0, math.inf, server.ball_decay), server.goal_width / 2.0 + _BESIDE_POST
+        scores[rolls_into_goal(-x, y, -steps[:, 0], steps[:, 1], to_rest, mouth)] = -np.inf
         if self.use_model:
             scores += _KEPT * pass_probability(belief.scene, steps, called=False, model=belief.models.passes)
         best = int(scores.argmax())
@@ -66,14 +68,6 @@ class Tackle:
             return None
         actions: tuple[Action, ...] = ({"tackle": {"direction": _AIMS[best], "foul": fouls}}, {"look_at_ball": {}})
         return Orders(actions, "tackle", ends[best])
-
-
-def _cross_our_goal_mouth(belief: Belief, steps: np.ndarray) -> np.ndarray:
-    """Whether each first step sends the ball into our goal, or within a few metres of a post."""
-    (x, y), server = belief.ball[:2].tolist(), belief.physics.server
-    gets_there = x + roll_distance(steps[:, 0], math.inf, server.ball_decay) < -HALF_LENGTH
-    at_the_line = y + steps[:, 1] * (-HALF_LENGTH - x) / np.minimum(steps[:, 0], -1e-9)
-    return gets_there & (np.abs(at_the_line) < server.goal_width / 2.0 + 3.0)
 
 
 tackle = Tackle()
