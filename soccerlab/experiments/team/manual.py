@@ -39,6 +39,11 @@ def passages() -> Iterator[Passage]:
         PAGE, f"the host stood in for {matches.fallbacks.sum():,} of {matches.answers.sum() / 1e6:.1f} million answers"
     )
     yield Quote(PAGE, f"a cycle took at most {matches.p99_ms[policy == 'full'].max():.0f} ms")
+    imitation = stored("imitation").set_index("guess")
+    yield Quote(PAGE, f"On {imitation.matches['network']} matches that it did not learn from")
+    yield Quote(
+        PAGE, "by {:.1f} m, where standing still misses it by {:.1f} m".format(*imitation.error[["network", "standing still"]])
+    )
     yield Quote(README, f"In {helios.matches:.0f} matches each")
     yield Quote(
         README,
