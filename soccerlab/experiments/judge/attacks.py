@@ -1,6 +1,6 @@
 """The parts of the study `judge` that concern whole attacks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -12,12 +12,11 @@ from soccerlab.attacks.on_the_server import as_on_the_server
 from soccerlab.experiments.attack_scores import MovementTrials, attack_records, attack_scenes, attack_table
 from soccerlab.experiments.checks import played, trained
 from soccerlab.experiments.judge.attack_fitting import fit_host, tune_pressure
-from soccerlab.experiments.results import read_table, write_table
 from soccerlab.experiments.study import SEED, Part, Run, Tables
-from soccerlab.intervals import mean_interval, paired_difference
+from soccerlab.experiments.study_attacks import PROXY, goal_rate_change, held_out_scenes, server_records
+from soccerlab.intervals import mean_interval
 from soccerlab.logs import Match
 from soccerlab.team import Press, Pressure, Tactics
-from soccerlab.world.scene import Scene
 
 HELIOS = "HELIOS_base"
 SCENES, REPEATS_IN_THE_JUDGE, TRANSFER_REPEATS = 200, 2, 3
@@ -28,8 +27,6 @@ PAPERS_PAIRS = [
 ]
 _OTHER_PAIRS = [("host", "host"), ("host", "cover-sppm"), ("on-ball", "host")]
 SERVER_PAIRS = [pair for pair in PAPERS_PAIRS if pair[0] != "pass-repaired" or pair[1] == "host"] + _OTHER_PAIRS
-_AT_A_TIME = 100  # attacks on the server, after which their rows are safe from an interruption
-_PROXY = "soccerlab:host"
 
 
 def _without_copies(matches: Iterable[Match]) -> list[Match]:
@@ -69,12 +66,8 @@ def movement(run: Run) -> Tables:
     return {"movement": pd.DataFrame(summary)}
 
 
-def _test_scenes(run: Run, count: int | None) -> list[Scene]:
-    return [as_on_the_server(scene) for scene in attack_scenes(run.all_held_out(), count, SEED).scene]
-
-
 def in_the_judge(run: Run) -> Tables:
-    scenes = _test_scenes(run, SCENES)
+    scenes = held_out_scenes(run, SCENES)
     attacks = (
         play_attack(scenes, *pair, REPEATS_IN_THE_JUDGE, SEED, noisy=True) for pair in PAPERS_PAIRS + _OTHER_PAIRS
     )
@@ -82,44 +75,27 @@ def in_the_judge(run: Run) -> Tables:
 
 
 def on_the_server(run: Run) -> Tables:
-    scenes = _test_scenes(run, SCENES)
-    records = pd.concat(_server_records(run, scenes, *pair) for pair in SERVER_PAIRS)
+    scenes = held_out_scenes(run, SCENES)
+    records = pd.concat(server_records(run, scenes, *pair) for pair in SERVER_PAIRS)
     return {"server_pairs": attack_table(records), "server_attacks.csv.xz": records}
-
-
-def _server_records(run: Run, scenes: Sequence[Scene], attack: str, defence: str, repeat: int = 0) -> pd.DataFrame:
-    parts = []
-    for first in range(0, len(scenes), _AT_A_TIME):
-        file = run.work / f"{attack}-{defence}-{repeat}-{first}.csv"
-        if not file.exists():
-            attacks = play_attack(scenes[first : first + _AT_A_TIME], attack, defence, settings=run.settings)
-            records = attack_records(attacks)
-            write_table(records.assign(scene=records.scene + first, repeat=repeat), file)
-        parts.append(read_table(file))
-    return pd.concat(parts, ignore_index=True)
 
 
 def pressing(run: Run) -> Tables:
     scenes = list(map(as_on_the_server, attack_scenes(run.corpus("base"), seed=SEED).scene))
     tuned = Pressure(*(round(value, 2) for value in tune_pressure(scenes, SEED)))
-    play = partial(play_attack, _test_scenes(run, None), seed=SEED, noisy=True)
+    play = partial(play_attack, held_out_scenes(run, None), seed=SEED, noisy=True)
     ours = attack_records(play(defence=Tactics(block=Press(tuned)))).assign(defence="press")
     return {"pressure": _constants(tuned), "transfer": _transfer_table(pd.concat([attack_records(play()), ours]))}
 
 
 def pressing_on_the_server(run: Run) -> Tables:
-    scenes = _test_scenes(run, None)
-    records = pd.concat(
-        _server_records(run, scenes, "helios", name, repeat)
-        for name in ("host", "press")
-        for repeat in range(TRANSFER_REPEATS)
-    )
+    scenes = held_out_scenes(run, None)
+    records = pd.concat(server_records(run, scenes, "helios", name, TRANSFER_REPEATS) for name in ("host", "press"))
     return {"server_transfer": _transfer_table(records), "server_transfer_attacks.csv.xz": records}
 
 
 def _transfer_table(records: pd.DataFrame) -> pd.DataFrame:
-    goals = (records.outcome == "goal").set_axis(pd.MultiIndex.from_frame(records[["defence", "scene", "repeat"]]))
-    table, change = attack_table(records), paired_difference(goals["press"], goals["host"], "scene", SEED)
+    table, change = attack_table(records), goal_rate_change(records, "press", "host")
     return table.join(pd.DataFrame([change.columns("change")], table.index[table.defence == "press"]))
 
 
@@ -133,9 +109,7 @@ PARTS = (
     Part("host", "fits the host's constants", host, 1, played("goal_rate"), ("corpus", "tune")),
     Part("movement", "how near the host stays to logged players", movement, 0.5, trained("error"), ("corpus",)),
     Part("attacks", "pairs of policies play attacks in the judge", in_the_judge, 6, played("goal_rate")),
-    Part(
-        "server-attacks", "they play them on the server", on_the_server, 40, played("goal_rate"), ("team",), (_PROXY,)
-    ),
+    Part("server-attacks", "they play them on the server", on_the_server, 40, played("goal_rate"), ("team",), (PROXY,)),
     Part("pressing", "learns to press", pressing, 2, played("goal_rate"), ("corpus", "gym", "tune")),
     Part(
         "server-pressing",
@@ -144,6 +118,6 @@ PARTS = (
         35,
         played("goal_rate"),
         ("team",),
-        ("helios", _PROXY),
+        ("helios", PROXY),
     ),
 )

@@ -1,7 +1,6 @@
 """The parts of the study `planner` in which `plan_action` plays whole attacks."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,10 +12,10 @@ from soccerlab.experiments.action_scores import Noting, calibration_by_kind
 from soccerlab.experiments.attack_scores import attack_records, attack_scenes, attack_table
 from soccerlab.experiments.checks import played
 from soccerlab.experiments.planner.optimism import fit_optimism, with_raced, with_stated
-from soccerlab.experiments.results import read_table, stored_result, write_table
+from soccerlab.experiments.results import stored_result
 from soccerlab.experiments.study import SEED, Part, Run, Tables
+from soccerlab.experiments.study_attacks import AT_A_TIME, PROXY, held_out_scenes, played_once, server_records
 from soccerlab.team import OnBall, Tactics
-from soccerlab.trials import DrillError
 from soccerlab.world.numeric import Ints
 from soccerlab.world.pitch import HALF_LENGTH, facing_right
 from soccerlab.world.scene import Scene
@@ -28,14 +27,7 @@ _COMMON_KINDS, _RARE_KINDS = ("dribble", "hold", "direct", "leading"), ("shot", 
 _DEFENDERS = ("helios", "cyrus2024", "cyrus")
 _TRAINING_GROUPS, _MATCHES_OF_EACH = ("base", "top"), 6  # of the corpus
 _NEAR_GOAL = 22.0  # m from the goal line
-_AT_A_TIME = 50  # attacks on the server, after which their rows are safe from an interruption
-_TRAINING_ROUNDS, _MOST_ROUNDS = 12, 300  # of so many attacks
-_TRIES = 3
-_PROXY = "soccerlab:host"
-
-
-def _test_scenes(run: Run, number: int | None) -> list[Scene]:
-    return [as_on_the_server(scene) for scene in attack_scenes(run.all_held_out(), number, SEED).scene]
+_TRAINING_ROUNDS, _MOST_ROUNDS = 12, 300  # of `AT_A_TIME` attacks
 
 
 def _by_budget(budgets: Sequence[int], records_of: Callable[[Tactics, str], pd.DataFrame]) -> pd.DataFrame:
@@ -50,24 +42,15 @@ def _by_budget(budgets: Sequence[int], records_of: Callable[[Tactics, str], pd.D
 
 
 def budgets_in_the_judge(run: Run) -> Tables:
-    scenes = _test_scenes(run, SCENES)
+    scenes = held_out_scenes(run, SCENES)
     table = _by_budget(BUDGETS, lambda policy, _: attack_records(play_attack(scenes, policy, seed=SEED, noisy=True)))
     return {"budgets": table}
 
 
 def budgets_on_the_server(run: Run) -> Tables:
-    scenes = _test_scenes(run, SCENES)
-
-    def records_of(policy: Tactics, name: str) -> pd.DataFrame:
-        def play(first: int) -> pd.DataFrame:
-            some = play_attack(scenes[first : first + _AT_A_TIME], policy, "helios", settings=run.settings)
-            records = attack_records(some)
-            return records.assign(scene=records.scene + first)
-
-        firsts = range(0, len(scenes), _AT_A_TIME)
-        return pd.concat(_once(run, f"budget-{name}-{first}", partial(play, first)) for first in firsts)
-
-    return {"server_budgets": _by_budget(SERVER_BUDGETS, records_of)}
+    scenes = held_out_scenes(run, SCENES)
+    table = _by_budget(SERVER_BUDGETS, lambda policy, name: server_records(run, scenes, policy, "helios", name=name))
+    return {"server_budgets": table}
 
 
 def calibration_on_the_server(run: Run) -> Tables:
@@ -75,7 +58,7 @@ def calibration_on_the_server(run: Run) -> Tables:
 
     Once only rare kinds are lacking, attacks start from the scenes that have led to one of those before.
     """
-    scenes = _test_scenes(run, None)
+    scenes = held_out_scenes(run, None)
     pool, parts = np.arange(len(scenes)), []
     for number in range(_MOST_ROUNDS):
         parts.append(_noted_round(run, scenes, pool, number))
@@ -110,7 +93,7 @@ def optimism(_: Run) -> Tables:
 
 def _noted_round(run: Run, scenes: Sequence[Scene], pool: Ints, number: int) -> pd.DataFrame:
     """The actions of attacks from the next scenes of a pool, against the next defence."""
-    chosen = pool.take(range(number * _AT_A_TIME, (number + 1) * _AT_A_TIME), mode="wrap")
+    chosen = pool.take(range(number * AT_A_TIME, (number + 1) * AT_A_TIME), mode="wrap")
     defence = _DEFENDERS[number % len(_DEFENDERS)]
 
     def play() -> pd.DataFrame:
@@ -118,35 +101,22 @@ def _noted_round(run: Run, scenes: Sequence[Scene], pool: Ints, number: int) -> 
         outcomes = policy.outcomes(play_attack([scenes[row] for row in chosen], policy, defence, settings=run.settings))
         return outcomes.assign(scene=chosen[outcomes.scene], defence=defence)
 
-    return _once(run, f"round-{number}", play)
-
-
-def _once(run: Run, name: str, play: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    """What was played before an interruption is not played again. The server itself crashes now and then."""
-    file = run.work / f"{name}.csv"
-    for tries_left in reversed(range(0 if file.exists() else _TRIES)):
-        try:
-            write_table(play(), file)
-            break
-        except DrillError:
-            if not tries_left:
-                raise
-    return read_table(file)
+    return played_once(run, f"round-{number}", play)
 
 
 PARTS = (
     Part("budgets", "the goal rate of attacks by budget, in the judge", budgets_in_the_judge, 4, played("goal_rate")),
     Part(
         "server-budgets", "the same on the server", budgets_on_the_server, 40, played("goal_rate"), ("team",),
-        ("helios", _PROXY),
+        ("helios", PROXY),
     ),
     Part(
         "server-training", "its actions on the server, in training scenes", training_on_the_server, 20, played("auc"),
-        ("team", "corpus"), (*_DEFENDERS, _PROXY),
+        ("team", "corpus"), (*_DEFENDERS, PROXY),
     ),
     Part("optimism", "fits to those how much oftener an action is lost than the race says", optimism, 0.1),
     Part(
         "server-calibration", "whether the chances of each kind of action come true there", calibration_on_the_server,
-        90, played("auc"), ("team",), (*_DEFENDERS, _PROXY),
+        90, played("auc"), ("team",), (*_DEFENDERS, PROXY),
     ),
 )  # fmt: skip

@@ -42,7 +42,10 @@ def passages() -> Iterator[Passage]:
     imitation = stored("imitation").set_index("guess")
     yield Quote(PAGE, f"On {imitation.matches['network']} matches that it did not learn from")
     yield Quote(
-        PAGE, "by {:.1f} m, where standing still misses it by {:.1f} m".format(*imitation.error[["network", "standing still"]])
+        PAGE,
+        "by {:.1f} m, where standing still misses it by {:.1f} m".format(
+            *imitation.error[["network", "standing still"]]
+        ),
     )
     yield Quote(README, f"In {helios.matches:.0f} matches each")
     yield Quote(
