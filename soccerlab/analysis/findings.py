@@ -265,7 +265,9 @@ class Comparison:
             return True
         row, players = _NAMES.index(name), _GROUP_NAMES.index(GOALKEEPER) + np.array(GROUPS[group])
         gaps = self.values[row] - self.norms.typical[row]
-        without = gaps / gaps[_GROUP_NAMES.index(group)] < 0.5
+        # A back holds the ball far less long than a forward, so the same habit is a smaller gap for him.
+        scaled = gaps / np.maximum(self.norms.high[row] - self.norms.low[row], HABITS[name].step)
+        without = np.maximum(*(each / each[_GROUP_NAMES.index(group)] for each in (gaps, scaled))) < 0.5
         counts = self.counts[row, players]
         return counts[without[players]].sum() <= _SHARED * counts.sum()
 

@@ -49,6 +49,7 @@ _HOPE = 0.12  # what a new climber may yet gain, as a share of the cost of a los
 _TYPICAL_GAIN = 10.0  # m
 _HOPE_IN_CHANCE = 0.3  # the same, as a share of the present position value
 _HEAD_START = 24  # steps by which first actions stay ahead of next ones
+_CLEAR_GAIN = 0.5  # as a share of a new climber's hope; an action with such promise need not wait for that
 _UNDREAMED_OF = 1.5, 0.03  # a position may be worth so many times the best one yet, and so many goals more
 _ALTERNATIVES, _ALTERNATIVES_FROM = 4, 150  # options that get a look even without promise, after so many steps
 _LEAST_VARIETY = 3
@@ -230,7 +231,8 @@ def _due_for_a_look(search: Record, options: NDArray[np.void], steps: int, next_
     if not search.order.assessed:
         return search.shortlist.count - 1
     if search.chosen > WORST and next_steps + _HEAD_START >= steps:
-        return -1
+        clearly_better = search.chosen + _CLEAR_GAIN * search.order.hope
+        return most_promising(search.shortlist, clearly_better, np.int64(_ANY_RECEIVER)) if next_steps < steps else -1
     slot = most_promising(search.shortlist, search.chosen, np.int64(_ANY_RECEIVER))
     if slot >= 0 or steps < _ALTERNATIVES_FROM:
         return slot

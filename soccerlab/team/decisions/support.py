@@ -1,7 +1,7 @@
 """Attacking away from the ball: going forward in numbers, and towards where a pass would be worth most."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,9 +62,9 @@ class Support:
             now_x = later_x = (limit - x) / STEPS_AHEAD - _STEP_BACK * (x > limit + 0.5)
         near_their_goal = ramp(x, 25.0, 35.0, 0.0, 1.0) * ramp(from_ball, 20.0, 30.0, 1.0, 0.0)
         haste = max(nearness_to_ball(belief), near_their_goal)
-        return follow(
-            belief, Course((now_x, now_y), (later_x, later_y), course.body), haste, book, watching(belief), "support"
-        )
+        course = Course((now_x, now_y), (later_x, later_y), course.body)
+        orders = follow(belief, course, haste, book, watching(belief), "support")
+        return replace(orders, target=home) if joins == 1.0 else orders
 
 
 def _blended(course: Course, other: Course, share: float) -> Course:
