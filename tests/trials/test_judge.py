@@ -22,6 +22,7 @@ from soccerlab.trials import Behaviour, play_out, play_out_all, stored_trials, t
 from soccerlab.world import PlayerType, ServerParams, player_index
 
 NO_NOISE = Physics(ServerParams(ball_rand=0, player_rand=0), (PlayerType(kick_rand=0),))
+NERVE = 0.77  # The tests of what a tackle does must not hang on the fit of when one is tried.
 ASLEEP = Behaviour(attackers_notice=0, defenders_notice=0, pressing=0, attackers_follow=0, defenders_follow=0)
 any_kick = st.tuples(st.floats(-4, 4), st.floats(-4, 4))
 
@@ -118,7 +119,7 @@ def test_a_ball_that_the_kicker_is_nearest_to_is_not_left_lying():
 def test_a_tackler_acts_again_after_ten_cycles():
     scene = with_server(scene_with(r4=(2.1, 0, -180)))
     keen = Behaviour(contesting=1, defenders_notice=1, distraction=0, soft_kick_notice=1, defenders_give_up=100)
-    path = trace_play_out(scene, (0, 2.2), behaviour=keen).players[:, player_index("r4")]
+    path = trace_play_out(scene, (0, 2.2), behaviour=keen._replace(tackle_nerve=NERVE)).players[:, player_index("r4")]
     assert np.abs(np.diff(path, axis=0)).sum(axis=1).nonzero()[0][0] == 10
 
 
@@ -190,7 +191,7 @@ def test_only_a_goalkeeper_in_his_area_catches():
 
 def test_a_tackle_slows_a_ball_that_is_out_of_reach():
     scene = scene_with(l7=(14, 0, 180), r4=(3.0, 1.45, -90))
-    alert = Behaviour(defenders_notice=1, distraction=0, pressing=0)
+    alert = Behaviour(defenders_notice=1, distraction=0, pressing=0, tackle_nerve=NERVE)
 
     def slowed(tackling):
         behaviour = alert._replace(tackling=tackling)

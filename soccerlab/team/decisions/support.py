@@ -52,7 +52,7 @@ class Support:
         if home is not None and joins:
             home[0] = min(home[0] - book.holding_back * (belief.me < FIRST_FORWARD), limit)
             if self.use_model and belief.me > LAST_BACK and math.dist(home, (ball_x, ball_y)) < _FROM_BALL:
-                home += book.roaming * _offset(belief, home, limit)
+                home = _allowed(home + book.roaming * _offset(belief, home, limit), limit)
             # Half turned to their goal, a forward sees the ball and still starts first for a pass in behind.
             waits_to_run = belief.me >= FIRST_FORWARD and ball_x < x < _RUNS_UNTIL
             body = math.copysign(_HALF_TURNED, ball_y - y) if waits_to_run else direction_of(ball_x - x, ball_y - y)
@@ -77,6 +77,10 @@ def _blended(course: Course, other: Course, share: float) -> Course:
     return Course(now, later, other.body if share > 0.5 else course.body)
 
 
+def _allowed(spots: Floats, limit: float) -> Floats:
+    return spots.clip(-_PITCH, (min(limit, _PITCH[0]), _PITCH[1]))
+
+
 def _offset(belief: Belief, home: Floats, limit: float) -> Floats:
     """To the best of some spots around his place. He keeps it for a few cycles."""
     chosen, offset = belief.memory.get("support", (-math.inf, _RING[0]))
@@ -92,7 +96,7 @@ def _best_offset(belief: Belief, home: Floats, offsets: Floats, limit: float) ->
     The first offset is his present one.
     """
     ball = belief.next_touch.clip(-_PITCH, _PITCH)
-    spots = (home + offsets).clip(-_PITCH, (min(limit, _PITCH[0]), _PITCH[1]))
+    spots = _allowed(home + offsets, limit)
     from_ball = belief.distances_to(ball)[:TEAM_SIZE]
     from_ball[belief.me] = np.inf
     holder = int(from_ball.argmin())
