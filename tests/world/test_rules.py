@@ -10,6 +10,7 @@ from hypothesis import given
 import soccerlab as sl
 from soccerlab.passing import DefaultPlanner, checked_plan, kick_map
 from soccerlab.passing.paper import teaching_scene
+from soccerlab.trials import play_out
 from soccerlab.world import ZONES, Physics, SceneError, modes, pitch, player_index, rules
 from soccerlab.world.scene_record import SCENE_RECORD, pack_scene
 from soccerlab.world.vision import believed_scene
@@ -79,12 +80,23 @@ def test_in_a_shoot_out_both_teams_shoot_at_the_goal_near_the_ball(taker, mate, 
     assert np.nanmax(np.abs(believed_scene(scene).players - scene.players)[:, :2]) < 2
 
 
+KEEPAWAY = {"l7": (-0.5, 0), "l9": (14, 0), "l8": (-6, 6), "r2": (0, -9)}
+
+
 def test_keepaway_is_played_inside_its_area():
-    spots = {"l7": (-0.5, 0), "l9": (14, 0), "l8": (-6, 6), "r2": (0, -9)}
-    assert sl.pass_probability(scene_of(spots, use_offside=0), (2, 0)) > 0.9
-    scene = scene_of(spots, use_offside=0, keepaway=1)
-    assert sl.pass_probability(scene, (2, 0)) < 0.1
+    assert sl.pass_probability(scene_of(KEEPAWAY, use_offside=0), (2, 0)) > 0.9
+    scene = scene_of(KEEPAWAY, use_offside=0, keepaway=1)
+    assert sl.pass_probability(scene, (2, 0)) == pytest.approx(play_out(scene, (2, 0)).kept.mean(), abs=0.05)
     assert sl.plan_pass(scene).receiver == player_index("l8")
+
+
+@pytest.mark.xfail(
+    reason="The model states 11 %. In the judge too, he runs in and meets one ball in eight before it is out.",
+    raises=AssertionError,
+    strict=True,
+)
+def test_a_pass_to_one_who_stands_outside_the_keepaway_area_is_lost_nine_times_in_ten():
+    assert sl.pass_probability(scene_of(KEEPAWAY, use_offside=0, keepaway=1), (2, 0)) < 0.1
 
 
 def test_opponents_wait_outside_the_area_at_a_goal_kick():

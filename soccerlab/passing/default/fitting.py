@@ -40,7 +40,7 @@ from soccerlab.world.vision import believed_scene
 
 Beliefs = Sequence[tuple[Scene, Scene]]  # each a true scene, and the kicker's belief of it
 
-STEPS = 3000  # of each teacher
+STEPS = 6000  # of each teacher
 _TEACHER = (64, 32)  # hidden units
 _TEACHING = Schedule(STEPS, rate=0.01, head_rate=0.01, decay=0.2)
 _DISTILLING = Schedule(STEPS, rate=0.02, head_rate=0.02, decay=0.01)
