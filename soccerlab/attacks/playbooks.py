@@ -22,6 +22,7 @@ from soccerlab.world.scene import Scene
 # The settings whose effect shows within one attack. The others also cost stamina, or matter in the attack after it.
 DEFENDING = tuple(name for name in SETTINGS if name.startswith(("block_", "step_", "always_", "tackle_", "keeper_")))
 ATTACKING = ("onside", "roaming", "foresight", "impatience")
+_STRIDE = 0.3  # Luck decides most of one round.
 _UNDECIDED = 0.06  # goals that an attack which still has the ball goes on to score, beyond position value's ten seconds
 
 
@@ -70,7 +71,8 @@ def tune_playbook(
             values.append(attack_worth(played).mean())
         return float(np.mean(values)) * (1.0 if defending else -1.0)
 
-    tuned = tune(cost, checked_playbook(start), {name: SETTINGS[name][:2] for name in names}, rounds, seed)
+    ranges = {name: SETTINGS[name][:2] for name in names}
+    tuned = tune(cost, checked_playbook(start), ranges, rounds, seed, stride=_STRIDE)
     return tuned._replace(**{name: float(f"{getattr(tuned, name):.3g}") for name in names})
 
 

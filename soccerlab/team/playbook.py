@@ -24,7 +24,7 @@ class Playbook(NamedTuple):
 
     boldness: Annotated[
         float, Setting(-1, 1, "From playing as the imitated team does when it leads, to when it trails")
-    ] = 0.0
+    ] = 0.5
     pace: Annotated[float, Setting(0.8, 1.8, "A factor on the network's speed, where there is no hurry")] = 1.25
     hurry: Annotated[float, Setting(1, 2.5, "The same near the ball and the goals")] = 1.65
     standstill: Annotated[
@@ -40,8 +40,8 @@ class Playbook(NamedTuple):
         1.0
     )
 
-    ground: Annotated[float, Setting(0, 0.2, "The share of a position's value that is the ground won")] = 0.03
-    foresight: Annotated[float, Setting(0, 1, "The share of the best next action in the value of an action")] = 0.5
+    ground: Annotated[float, Setting(0, 0.4, "The share of a position's value that is the ground won")] = 0.12
+    foresight: Annotated[float, Setting(0, 1, "The share of the best next action in the value of an action")] = 0.8
     impatience: Annotated[
         float, Setting(0, 0.005, "The goals that staying on the spot costs, for each cycle there")
     ] = 0.001

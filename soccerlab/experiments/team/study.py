@@ -14,6 +14,7 @@ from soccerlab.experiments.study import SEED, Part, Run, Study, Tables
 from soccerlab.experiments.team.imitation import IMITATED, SIMILAR, imitation_table
 from soccerlab.experiments.team.manual import passages
 from soccerlab.experiments.team.samples import save_decision, version_tables
+from soccerlab.experiments.team.tuning import playbook
 from soccerlab.logs import map_matches
 from soccerlab.team.positioning.model import SHIPPED
 from soccerlab.trials import play_matches
@@ -92,6 +93,7 @@ STUDY = Study(
             ("corpus", "train"),
             ships=(SHIPPED,),
         ),
+        Part("playbook", "tunes the defence's settings", playbook, 60, played("change"), ("corpus", "tune")),
         _part("attack", "the team, and its arms on the ball", "helios", ATTACKS, attack),
         _part("defence", "the arms that differ in how they defend", "helios", DEFENCES),
         _part("rival-alice", "the team against Alice", "alice", {"full": 2}),
