@@ -23,7 +23,6 @@ from soccerlab.world.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE, turn_pitch
 _WIDTH, _BATCH, _RATE = 256, 1024, 0.01
 _FEWEST_FRAMES = 2000
 _JUMP = 2.5  # m in a frame, which only the referee can move a player
-_DOWN = flags.TACKLE | flags.TACKLE_FAILED | flags.FOULED
 _MIRRORED = 0.4  # share of the examples
 _MIRROR = np.array([0, 2, 1, 4, 3, 5, 7, 6, 9, 8, 10, *range(TEAM_SIZE, PLAYERS)])  # each role's twin on the other wing
 _DISPLACED = 1.5  # m
@@ -102,7 +101,7 @@ def _frames(match: Match, side: int, model_team: bool) -> Frames:
     unbroken = index - np.maximum.accumulate(np.where((moves > _JUMP).any(axis=1) | ~plays, index, 0))
     lasts = np.append(unbroken, np.zeros(HORIZONS[-1], int))[HORIZONS[-1] :] >= HORIZONS[-1]
     team = slice(side * TEAM_SIZE, (side + 1) * TEAM_SIZE)
-    free = (match.active & ~match.can_kick & ~match.goalkeeper & (match.state & _DOWN == 0))[:, team]
+    free = (match.active & ~match.can_kick & ~match.goalkeeper & (match.state & flags.ON_THE_GROUND == 0))[:, team]
     free = free & np.roll(match.active[:, team], -HORIZONS[-1], axis=0) & (plays & lasts)[:, None]
     free[:, 0] = False
     return Frames(

@@ -13,7 +13,7 @@ from soccerlab.attacks.played import OUTCOMES, Attacks, outcomes_of
 from soccerlab.attacks.playing import Formations
 from soccerlab.attacks.state import LONGEST_ATTACK, Host
 from soccerlab.intervals import Estimate, mean_interval, wilson_interval
-from soccerlab.logs import Match, MatchSources, map_matches
+from soccerlab.logs import Match, MatchSources, flags, map_matches
 from soccerlab.world import modes
 from soccerlab.world.numeric import Floats
 from soccerlab.world.pitch import HALF_WIDTH, LEFT, SIDE_OF_PLAYER, TEAM_SIZE, attack_sign
@@ -39,6 +39,7 @@ def _attacks_in(match: Match, seed: int) -> pd.DataFrame:
     for side, start, end in match.possessions[["side", "start_frame", "end_frame"]].itertuples(index=False):
         span, forward = slice(start, end), attack_sign(side)
         outfield = match.can_kick[span] & ~match.goalkeeper[span] & (side == SIDE_OF_PLAYER)
+        outfield &= match.state[span] & flags.ON_THE_GROUND == 0
         choices = start + np.flatnonzero(alone[span] & outfield.any(axis=1) & (forward * match.ball[span, 0] > 0.0))
         if len(choices):
             frame = int(generator.choice(choices))

@@ -72,7 +72,7 @@ def replayable_frames(match: Match) -> Ints:
     before = np.maximum(frames[:, None] - np.arange(1, LEAD_IN + 1), 0)
     distances = np.linalg.norm(match.players[before, :, :2] - match.ball[before, None, :2], axis=-1)
     free = (match.play_on[before] & (distances > _OUT_OF_REACH).all(axis=2)).all(axis=1)
-    down = (match.state[frames] & (flags.TACKLE | flags.TACKLE_FAILED | flags.FOULED)).any(axis=1)
+    down = (match.state[frames] & flags.ON_THE_GROUND).any(axis=1)
     return frames[free & ~down & match.active[frames].all(axis=1)]
 
 

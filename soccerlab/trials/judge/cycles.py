@@ -16,7 +16,6 @@ from soccerlab.world.pitch import NOBODY, PLAYERS
 
 _CATCH_BAN = 5  # cycles from one try to the next
 WIDEST_CATCH = 90.0  # degrees from the body
-_ON_THE_GROUND = flags.TACKLE | flags.TACKLE_FAILED | flags.FOULED
 
 
 @kernel(fastmath=True)
@@ -58,7 +57,7 @@ def play_cycle(play: Record) -> None:
     for index in range(PLAYERS):
         player, condition, command = play.players[index], play.conditions[index], play.commands[index]
         if not player.active or ball.cycle < player.busy_until:
-            command.kind, condition.shown = NONE, condition.shown & _ON_THE_GROUND
+            command.kind, condition.shown = NONE, condition.shown & flags.ON_THE_GROUND
         else:
             condition.shown = 0
     for index in range(PLAYERS):  # These come first, because a foul may take the place of its victim's command.
