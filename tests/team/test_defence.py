@@ -87,6 +87,7 @@ def test_he_fouls_only_outside_our_area_and_without_a_card():
         return tackle(replace(belief, opponent_can_kick=True, **state)).actions[0]["tackle"]["foul"]
 
     assert fouls(0) and not fouls(0, booked=True) and not fouls(-40) and not fouls(-52.4)
+    assert not fouls(20)
 
 
 def test_the_paths_of_sppms_patterns_start_at_the_ball_and_steer_a_blocker():
