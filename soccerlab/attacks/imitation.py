@@ -10,7 +10,7 @@ from soccerlab.attacks.formation import load_formation
 from soccerlab.extras import require_extra
 from soccerlab.learning import Array, Namespace, Schedule, Weights, random_weights, require_counts, train
 from soccerlab.logs import Match, MatchSources, flags, map_matches
-from soccerlab.team.positioning.inputs import Situation, describe
+from soccerlab.team.positioning.inputs import describe
 from soccerlab.team.positioning.model import HORIZONS, Positioning, layer_sizes, network
 from soccerlab.team.tactics import THEIR_RESTARTS
 from soccerlab.world import modes
@@ -152,12 +152,9 @@ def examples(
         for array in (ball[:, None], players[..., :4], targets):
             array[mirrored, :, 1::2] *= -1.0
         players[mirrored], ages[mirrored] = players[mirrored][:, _MIRROR], ages[mirrored][:, _MIRROR]
-        told = Situation(
-            stamina, frames.restart[rows], touched_last, frames.lead[rows], frames.model_team[rows], mirrored
-        )  # type: ignore[arg-type]
-        inputs = describe(
-            ball, players, ages, np.where(mirrored, _MIRROR[own], own), np.column_stack(told), _BALL_DECAY
-        )
+        told = stamina, frames.restart[rows], touched_last, frames.lead[rows], frames.model_team[rows], mirrored
+        situations = np.column_stack(told).astype(float)  # in the order of `Situation`
+        inputs = describe(ball, players, ages, np.where(mirrored, _MIRROR[own], own), situations, _BALL_DECAY)
         yield inputs, targets.reshape(count, -1).astype(np.float32)
 
 
@@ -170,7 +167,7 @@ def _seen_players(frames: Frames, rows: Ints, own: Ints, generator: np.random.Ge
     ages = np.minimum(ages, np.minimum(frames.unbroken[rows, None], _OLDEST))
     players = frames.players[rows[:, None] - ages, np.arange(PLAYERS)].astype(float)
     players[..., 2:4] *= (distances < generator.uniform(20.0, 40.0, shape))[..., None]
-    players[..., :2] += players[..., 2:4] * roll_distance(1.0, ages, _PLAYER_DECAY)[..., None]
+    players[..., :2] += roll_distance(players[..., 2:4], ages[..., None], _PLAYER_DECAY)
     players[..., 2:4] *= (_PLAYER_DECAY**ages)[..., None]
     players[..., :2] += (0.025 * distances * np.minimum(blur, 1.0))[..., None] * generator.standard_normal((*shape, 2))
     players[generator.random(shape) < blur * (distances - 15.0) / 200.0] = np.nan
@@ -182,7 +179,7 @@ def _seen_ball(frames: Frames, rows: Ints, own: Ints, generator: np.random.Gener
     distances = np.linalg.norm(frames.ball[rows, :2] - frames.players[rows, own, :2], axis=1)
     ages = np.minimum(generator.exponential(0.3 + distances / 30.0).astype(int), frames.unbroken[rows])
     ball = frames.ball[rows - ages].astype(float)
-    ball[:, :2] += ball[:, 2:] * roll_distance(1.0, ages, _BALL_DECAY)[:, None]
+    ball[:, :2] += roll_distance(ball[:, 2:], ages[:, None], _BALL_DECAY)
     ball[:, 2:] *= (_BALL_DECAY**ages * (distances < generator.uniform(25.0, 75.0, len(rows))))[:, None]
     ball += distances[:, None] * generator.normal(0.0, (0.02, 0.02, 0.004, 0.004), ball.shape)
     ball[frames.restart[rows] != 0, 2:] = 0.0

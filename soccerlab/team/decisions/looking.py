@@ -7,7 +7,7 @@ import numpy as np
 from soccerlab.team.belief import Belief
 from soccerlab.team.orders import THEIR_GOAL, Action, Orders, chase_ball, look_at
 from soccerlab.world.geometry import from_polar, wrap_angle
-from soccerlab.world.numeric import Floats
+from soccerlab.world.numeric import Bools, Floats
 from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.vision import FELT_WITHIN
 
@@ -53,7 +53,7 @@ def _frontal(bearings: Floats) -> Floats:
     return 1.0 - (1.0 - _BEHIND) * np.abs(bearings) / 180.0
 
 
-def _in_view(bearings: Floats) -> Floats:
+def _in_view(bearings: Floats) -> Bools:
     """(_BEARINGS, n): whether a look in each direction takes in each of these."""
     return np.abs(wrap_angle(_BEARINGS[:, None] - bearings)) <= _HALF_VIEW
 

@@ -13,7 +13,7 @@ from soccerlab.world.scene_record import Record, record_type
 
 
 class Situation(NamedTuple):
-    """What he knows besides the places. In a batch, each field is a column."""
+    """What he knows besides the places. In a batch, each is a row of an array."""
 
     stamina: float
     restart: float  # 1 if the opponents restart, -1 if we do, and 0 in open play
