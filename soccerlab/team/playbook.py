@@ -40,7 +40,7 @@ class Playbook(NamedTuple):
         1.0
     )
 
-    ground: Annotated[float, Setting(0, 0.4, "The share of a position's value that is the ground won")] = 0.12
+    ground: Annotated[float, Setting(0, 0.4, "The share of a position's value that is the ground won")] = 0.09
     foresight: Annotated[float, Setting(0, 1, "The share of the best next action in the value of an action")] = 0.8
     impatience: Annotated[
         float, Setting(0, 0.005, "The goals that staying on the spot costs, for each cycle there")
