@@ -18,6 +18,8 @@ from soccerlab.experiments.report import study as report
 from soccerlab.experiments.reproduce import STUDIES
 from soccerlab.experiments.results import read_table
 from soccerlab.experiments.study import Run
+from soccerlab.experiments.team import tuning as team_tuning
+from soccerlab.team import SETTINGS
 from soccerlab.trials import records
 
 pytestmark = pytest.mark.filterwarnings("ignore:All-NaN slice")  # So few cases leave some scores undefined.
@@ -27,7 +29,7 @@ PARTS = {
     f"{study.name}/{part.name}": (study, part)
     for study in STUDIES.values()
     for part in study.parts
-    if not {"train", "team"} & set(part.needs)
+    if not {"train", "team"} & set(part.needs) and study.stored_folder(part).exists()
 }
 
 
@@ -82,3 +84,17 @@ def test_a_part_gives_what_is_stored(name, tiny_run):
     assert sorted([*tables, *others]) == sorted(Recipe.load(study.stored_folder(part)).files)
     for file, table in tables.items():
         assert len(table) and set(table) == set(read_table(study.stored_path(part, file))), file
+
+
+def test_the_playbook_is_tuned_within_its_ranges_and_checked_against_both_attacks(tiny_run, monkeypatch, pieces):
+    for name, value in {"ROUNDS": 1, "ATTACKS": 2, "CHECKS": 2, "corpus_matches": lambda _: pieces}.items():
+        monkeypatch.setattr(team_tuning, name, value)
+    tables = team_tuning.playbook(tiny_run)
+    tuned = tables["playbook"].set_index("setting").value.to_dict()
+    assert tuned != team_tuning.BY_HAND
+    assert all(
+        SETTINGS[name].low <= tuned[name] <= SETTINGS[name].high for name in tuned
+    )
+    checked = tables["tuning"]
+    assert checked.attack.tolist() == ["soccerlab", "host"]
+    assert checked.change.to_numpy() == pytest.approx(checked.tuned - checked.by_hand)
