@@ -92,9 +92,7 @@ def test_the_playbook_is_tuned_within_its_ranges_and_checked_against_both_attack
     tables = team_tuning.playbook(tiny_run)
     tuned = tables["playbook"].set_index("setting").value.to_dict()
     assert tuned != team_tuning.BY_HAND
-    assert all(
-        SETTINGS[name].low <= tuned[name] <= SETTINGS[name].high for name in tuned
-    )
+    assert all(SETTINGS[name].low <= tuned[name] <= SETTINGS[name].high for name in tuned)
     checked = tables["tuning"]
     assert checked.attack.tolist() == ["soccerlab", "host"]
     assert checked.change.to_numpy() == pytest.approx(checked.tuned - checked.by_hand)
