@@ -59,7 +59,7 @@ def test_dribbles_end_where_the_log_has_the_next_touch(match, decisions):
 
 def test_noted_actions_are_found_again_in_their_attack(sample):
     scene = next(sample.scene(kick.frame) for kick in sample.passes.itertuples() if kick.side == 1)
-    policy = Noting(Tactics(OnBall()))
+    policy = Noting(Tactics(OnBall(ground=0.03, foresight=0.5)))  # A new playbook is not to change the attack.
     played = play_attack(scene, policy)
     with pytest.raises(ValueError, match="server"):
         policy.outcomes(played)
