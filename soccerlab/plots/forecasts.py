@@ -1,5 +1,6 @@
 """Pictures of forecasters: their scores, similar plays, adaptation and the cover measure."""
 
+import re
 import textwrap
 from itertools import cycle
 from typing import Any
@@ -150,7 +151,7 @@ def forecaster_scores_figure(table: pd.DataFrame) -> PaperFigure:
                 )
             if suffix:
                 ax.axvline(0, color=style.INK, lw=0.6)
-            ax.set_xlabel(label.replace("% of", "points of") if suffix else label)
+            ax.set_xlabel(re.sub(r"% of \w+", "percentage points", label) if suffix else label)
             ax.locator_params(axis="x", nbins=4)
             ax.grid(axis="y", color="0.92")
         axes[0].set_yticks(range(len(names) - first), labels[first:])

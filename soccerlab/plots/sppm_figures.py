@@ -85,12 +85,12 @@ def zones_figure(grid: ZoneGrid = ZONES) -> PaperFigure:
 def keys_figure(model: SPPM | None = None) -> PaperFigure:
     """Figure 3: the keys of the first twelve patterns of a `model`, by default the one that ships."""
     keys = (model or _shipped_model()).table().head(_KEYS_SHOWN)[["ball_zone", "player_zones"]].reset_index()
-    lines = [f"#{key.pattern:<3}{[key.ball_zone, *key.player_zones]}" for key in keys.itertuples()]
+    lines = [f"{key.pattern:>7}  {[key.ball_zone, *key.player_zones]}" for key in keys.itertuples()]
     caption = (
         f"The keys of {len(keys)} patterns. A key is the ball's zone at the first kick, followed by the zones in which "
         "the players who touch the ball start, in ascending order."
     )
-    return PaperFigure(_listing(["    [ball's zone, players' zones]", *lines]), keys, caption)
+    return PaperFigure(_listing(["pattern  [ball's zone, players' zones]", *lines]), keys, caption)
 
 
 @for_print

@@ -27,8 +27,9 @@ def passages() -> Iterator[Passage]:
     )
     held = stored("claims").set_index("experiment").finding[_WORLD] == "holds"
     yield Quote(README, f"{held.sum()} of its {len(held)} claims hold")
-    yield Quote(README, f"rises from {world[5]:.0f} to {world[50]:.0f} % as the planner gets more time")
-    yield Quote(README, f"simulator it ends at {judge[50]:.0f} %, against {judge[0]:.0f} % with no time at all")
+    yield Quote(README, f"rises from {world[5]:.0f} to {world[50]:.0f} % between the paper's shortest and longest")
+    yield Quote(README, f"simulator it ends at {judge[50]:.0f} %, and an unplanned kick")
+    yield Quote(README, f"at the nearest team-mate gets {judge[0]:.0f} %")
     yield Quote(README, f"repaired, it rises to {repaired[50]:.0f} %")
     yield _table("claims", claims_side_by_side(stored("claims")))
     yield _table("ladder", readable_ladder(stored("ladder")))

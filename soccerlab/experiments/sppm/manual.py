@@ -50,7 +50,7 @@ def _by_the_papers_measure(results: Evaluation) -> Iterator[Passage]:
         },
     )
     success = 100 * results.nearest.set_index(["forecaster", "group"]).success
-    yield Quote(README, f"In {success[NAME, 'PA']:.0f} % of their plays")
+    yield Quote(README, f"In {success[NAME, 'PA']:.0f} % of those teams' attacks")
     yield Quote(README, f"gets {success['Markov', 'PA']:.0f} % with as many zones")
     yield Quote(README, f"SPPM gets {success[NAME, 'NPA']:.0f} % with a new team, and {success[NAME, 'OT']:.0f} % on")
 
