@@ -22,6 +22,9 @@ a share of the attacks   the extra share, times the attackers' chances; a quarte
 a choice on the ball     what these players lose or gain on the ball beside the corpus's median, which also decides
                          whether it is a weakness
 running, place, marking  a part of what the player's absence would cost: 15 m out of place is about three quarters
+
+No price exceeds the sum of both sides' chances. A team that gives the ball away often also gets it back often, so its
+losses add up to more than a match has at stake.
 """
 
 from collections.abc import Iterator, Sequence
@@ -168,7 +171,7 @@ def find(team: Sequence[Tally], opponents: Sequence[Tally], norms: Norms | None 
         return []
     sets = Comparison(Squad.of(team), Squad.of(opponents) if opponents else None, norms or shipped_norms())
     found = [finding for name in HABITS for finding in sets.findings_of(name)]
-    least = LEAST_PRICE * (sets.stakes["made"] + sets.stakes["allowed"])
+    least = LEAST_PRICE * sets.all_chances
     told = [each for each in _causes_first(found) if abs(each.goals) > least]
     return sorted((replace(each, moments=sets.moments(each)) for each in told), key=lambda each: each.goals)
 
@@ -205,6 +208,11 @@ class Comparison:
         names = ("made", "allowed", "loss")
         return {name: float(np.mean([getattr(each, name) for each in self.squad.tallies])) for name in names}
 
+    @property
+    def all_chances(self) -> float:
+        """The goals that both sides' chances add up to in a match."""
+        return self.stakes["made"] + self.stakes["allowed"]
+
     def findings_of(self, name: str) -> Iterator[Finding]:
         """A difference is told of the largest group whose players share it."""
         found = {group: each for group in groups_of(HABITS[name]) if (each := self._finding(name, group))}
@@ -233,6 +241,7 @@ class Comparison:
         if excess <= 0:
             return None
         goals = self._goals(name, group, np.copysign(excess, gap), min(2 * excess / abs(gap), 1.0))
+        goals = np.clip(goals, -self.all_chances, self.all_chances)
         shirts = () if group in (TEAM, OUTFIELD) else np.unique(self.squad.players[:, GROUPS[group]] + 1).tolist()
         return Finding(
             name, group, tuple(shirts), self._period(cell), float(value), float(error), int(count), float(typical),
@@ -276,11 +285,10 @@ class Comparison:
         habit, cell = HABITS[name], (_NAMES.index(name), _GROUP_NAMES.index(group))
         gain = habit.better * excess if habit.better else -abs(excess)
         if habit.currency == "player":
-            both_sides = self.stakes["made"] + self.stakes["allowed"]
             attack, defence = self.norms.worth[:, cell[1]]
             of_attack, of_defence = _PHASES[habit.phase]
             worth = of_attack * attack + of_defence * defence
-            return np.tanh(gain / habit.absent_at) * worth * both_sides
+            return np.tanh(gain / habit.absent_at) * worth * self.all_chances
         if habit.currency in ("made", "allowed"):
             return gain * self.stakes[habit.currency]
         if habit.currency != "results":

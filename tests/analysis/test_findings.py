@@ -261,6 +261,11 @@ def test_extra_failures_are_priced_by_the_cost_of_a_loss():
     assert finding.goals == pytest.approx(-extra * tallies[0].loss)
 
 
+def test_no_finding_costs_more_than_a_match_has_at_stake():
+    tallies = [each._replace(made=0.5, allowed=1.5, loss=1.0) for each in usual(losses=(ALL, 0.6))]
+    assert find(tallies, [])[0].goals == pytest.approx(-2.0)
+
+
 def test_a_larger_flaw_costs_more_and_comes_first():
     found = find(usual(depth_defending=(BACK, 25), offside=(STRIKER, 0.25)), [])
     assert [each.habit for each in found[:2]] == ["depth_defending", "offside"]
