@@ -52,7 +52,7 @@ SHOWN = 5  # weaknesses on the page, and strengths
 _FEWEST_MATCHES = 3  # for the spread between them to be of use; with fewer it is that between their stretches
 _SHARED = 0.3  # the share of a group's samples that may come from players who do not have half its difference
 _CARRIES = 1.3  # times the team's difference, and as many times as unusual, for a line to be named in its place
-_STANDS_OUT = 2.5  # times his group's difference, for a player to be told apart from it
+_STANDS_OUT = 2.5  # times his group's difference or its price, for a player to be told apart from it
 _FAR_OUT = 2.0  # usual ranges from the typical, for a finding to explain those of other players
 _EXTREME = 6.0  # usual ranges, beyond which one finding is no more glaring than another
 _TRADED = 0.25  # the weight of a difference that some team of the corpus has too, and may have chosen
@@ -348,7 +348,8 @@ def _carries(line: Finding, team: Finding) -> bool:
 
 def _covers(larger: Finding, finding: Finding) -> bool:
     ratio = (finding.value - finding.typical) / (larger.value - larger.typical)
-    return _within(finding, larger) and 0 < ratio < _STANDS_OUT
+    costs_far_more = ratio > 1 and abs(finding.goals) > _STANDS_OUT * abs(larger.goals)
+    return _within(finding, larger) and 0 < ratio < _STANDS_OUT and not costs_far_more
 
 
 def _causes_first(findings: list[Finding]) -> list[Finding]:

@@ -254,6 +254,14 @@ def test_a_choice_on_the_ball_is_a_weakness_only_by_its_results():
     assert (best.habit, best.strength) == ("pass_speed", True)
 
 
+def test_one_players_costly_habit_is_not_lost_in_his_lines_mild_one():
+    lower = np.zeros((len(HABITS), 11))
+    lower[list(HABITS).index("pass_speed"), [5, 6, 7]] = 0.35, 0.85, 0.35
+    lower[list(HABITS).index("losses"), [5, 6, 7]] = 0.15, -0.4, 0.15
+    first, *_ = find([each._replace(sums=each.sums - lower * each.counts) for each in usual(60)], [])
+    assert (first.habit, first.shirts) == ("pass_speed", (7,))
+
+
 def test_extra_failures_are_priced_by_the_cost_of_a_loss():
     tallies = usual(60, losses=(MIDFIELDER, 0.5))
     (finding,) = (each for each in find(tallies, []) if each.habit == "losses")

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from soccerlab.experiments.manual import Passage, Quote, Table, figures, numbers
-from soccerlab.experiments.report.flaws import FLAWS
-from soccerlab.experiments.results import results_folder, stored_result
+from soccerlab.experiments.results import stored_result
 
 PAGE = "docs/analysis.md"
 stored = partial(stored_result, "report")
@@ -31,8 +30,6 @@ def passages() -> Iterator[Passage]:
 
 
 def _flaw_columns() -> dict[str, Iterable[object]]:
-    if not (results_folder("report") / "flaws").exists():
-        return {"Flaws": [len(FLAWS)], "Result": ["not measured"]}
     flaws = stored("flaws")
     return {
         "Flaw": flaws.flaw,
