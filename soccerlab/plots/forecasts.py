@@ -142,7 +142,7 @@ def forecaster_scores_figure(table: pd.DataFrame) -> PaperFigure:
             for number, group in enumerate(groups):
                 rows = table[table.group == group].set_index("forecaster").reindex(names[first:])
                 value, low, high = (factor * rows[f"{score}{suffix}{end}"] for end in ("", "_low", "_high"))
-                places = np.arange(len(rows)) + 0.6 * ((number + 0.5) / len(groups) - 0.5)
+                places = np.arange(len(rows)) + style.dodge(number, len(groups))
                 ax.errorbar(
                     value,
                     places,

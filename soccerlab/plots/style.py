@@ -29,6 +29,11 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "----", "oo", "++")
 
 
+def dodge(number: int, count: int, width: float = 0.6) -> float:
+    """The shift of one of `count` marks that share a row, so that they stand side by side in this `width` of it."""
+    return width * ((number + 0.5) / count - 0.5)
+
+
 def curve_look(number: int) -> dict[str, Any]:
     """The colour, dashes and marker of a chart's first, second ... curve."""
     return {

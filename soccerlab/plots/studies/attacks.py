@@ -46,7 +46,7 @@ def goal_rates_figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
     (axes,) = figure.subplots(1, len(defences), sharex=True, sharey=True, squeeze=False)
     for ax, defence in zip(axes, defences, strict=True):
         for number, (name, table) in enumerate(tables.items()):
-            own, shift = table[table.defence == defence], 0.6 * ((number + 0.5) / len(tables) - 0.5)
+            own, shift = table[table.defence == defence], style.dodge(number, len(tables))
             look = style.curve_look(number) | {"linestyle": "", "label": style.as_text(name)}
             draw_estimates(ax, own, "goal_rate", np.array(list(map(attacks.index, own.attack))) + shift, **look)
         ax.set_title(style.as_text(f"against {defence}"), size=10)

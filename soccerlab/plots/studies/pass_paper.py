@@ -21,7 +21,7 @@ def ladder_figure(ladder: pd.DataFrame) -> PaperFigure:
     ax = figure.subplots()
     for number, (planner, steps) in enumerate(ladder.groupby("planner", sort=False)):
         look = style.curve_look(number) | {"label": style.as_text(str(planner))}
-        aside = 0.7 * ((number + 0.5) / ladder.planner.nunique() - 0.5)  # so that no interval hides another
+        aside = style.dodge(number, ladder.planner.nunique(), width=0.7)
         draw_estimates(ax, steps, "efficiency", steps.rung.map(rungs.index) + aside, **look)
     ax.set_yticks(range(len(rungs)), rungs)
     ax.set(xlabel="efficiency, %, with its 95 % interval", xlim=(0, 100), ylim=(len(rungs) - 0.5, -0.5))
