@@ -35,17 +35,20 @@ def stored_versions() -> Versions:
     return Versions(before, after, stats.team.unique().tolist(), players, read_packed(_STORED / _MATCH))
 
 
-def version_tables(before: pd.DataFrame, after: pd.DataFrame, folder: Path) -> dict[str, pd.DataFrame]:
-    """Of two `Series.matches`. The later one's match with the middle goal difference is kept whole, in the folder."""
-    stats: list[pd.DataFrame] = []
-    players: list[pd.DataFrame] = []
-    for version, series in {"before": before, "after": after}.items():
-        counted = count_matches(series.log.tolist())
-        for tables, table in ((stats, team_table(counted)), (players, player_table(player_sums(counted), PLAYER_KEYS))):
-            tables.append(table[table.team == series.team.iloc[0]].assign(version=version))
-    ranked = after.iloc[np.argsort(after.goals - after.conceded, kind="stable")]
+def version_tables(series: pd.DataFrame, version: str) -> dict[str, pd.DataFrame]:
+    """The team's and its players' figures in `Series.matches`."""
+    counted = count_matches(series.log.tolist())
+    tables = {"stats": team_table(counted), "players": player_table(player_sums(counted), PLAYER_KEYS)}
+    return {
+        f"versions_{name}.csv.xz": table[table.team == series.team.iloc[0]].assign(version=version)
+        for name, table in tables.items()
+    }
+
+
+def save_typical_match(series: pd.DataFrame, folder: Path) -> None:
+    """The match with the middle goal difference."""
+    ranked = series.iloc[np.argsort(series.goals - series.conceded, kind="stable")]
     write_packed(read_match(ranked.log.iloc[len(ranked) // 2]), folder / _MATCH)
-    return {"versions_stats.csv.xz": pd.concat(stats), "versions_players.csv.xz": pd.concat(players)}
 
 
 def sample_decision() -> pd.Series:
