@@ -77,7 +77,7 @@ class TeamProfile(CopiedTables):
 
 def usual_routes(attacks: pd.DataFrame, count: int = 4) -> pd.DataFrame:
     """`TeamProfile.routes` of some attacks."""
-    from scipy.cluster.hierarchy import cut_tree, ward  # It takes half a second to import.
+    from scipy.cluster.hierarchy import fcluster, ward  # It takes half a second to import.
 
     rows = []
     if len(attacks):
@@ -86,7 +86,7 @@ def usual_routes(attacks: pd.DataFrame, count: int = 4) -> pd.DataFrame:
         groups = np.arange(len(flat))
         if len(flat) > count:
             sample = np.linspace(0, len(flat) - 1, min(len(flat), _MOST_CLUSTERED)).astype(int)
-            sampled = cut_tree(ward(flat[sample]), count)[:, 0]
+            sampled = pd.factorize(fcluster(ward(flat[sample]), count, "maxclust"))[0]
             means = [flat[sample[sampled == group]].mean(axis=0) for group in np.unique(sampled)]
             groups = np.argmin([np.linalg.norm(flat - mean, axis=1) for mean in means], axis=0)
             groups[sample] = sampled
@@ -130,8 +130,8 @@ def scout_team(matches: MatchSources, team: str | Iterable[str]) -> TeamProfile:
 
 
 def merge_profiles(profiles: list[TeamProfile]) -> TeamProfile:
-    tables = ("matches", "attacks", "passes", "losses")
-    return TeamProfile(*(stacked([getattr(profile, name) for profile in profiles]) for name in tables))
+    tables = ("matches", "attacks", "passes", "losses")  # They are read past the copying, since stacking copies too.
+    return TeamProfile(*(stacked([vars(profile)[name] for profile in profiles]) for name in tables))
 
 
 def area_entries(match: Match, side: int) -> list[tuple[int, int, int]]:

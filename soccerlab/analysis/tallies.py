@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -162,8 +163,12 @@ class Squad:
 
     def means(self, period: Sequence[int] = range(STRETCHES)) -> tuple[Floats, Floats]:
         """(habits, groups): the means over some stretches of each match, and their counts."""
-        sums, counts = (each[:, list(period)].sum(axis=(0, 1)) for each in (self.sums, self.counts))
+        sums, counts = (each[list(period)].sum(axis=0) for each in self._totals)
         return sums / np.where(counts > 0, counts, np.nan), counts
+
+    @cached_property
+    def _totals(self) -> tuple[Floats, Floats]:
+        return self.sums.sum(axis=0), self.counts.sum(axis=0)
 
 
 def groups_of(habit: Habit) -> list[str]:

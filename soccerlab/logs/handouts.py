@@ -43,7 +43,7 @@ class CopiedTables:
         if not isinstance(value, pd.DataFrame):
             return value
         table = value.copy()
-        for column in table.columns[(table.dtypes == object) & (len(table) > 0)]:  # noqa: E721
-            if isinstance(table[column].iloc[0], np.ndarray):
+        for column, kind in zip(table.columns.tolist(), table.dtypes.tolist(), strict=True):
+            if kind == np.object_ and len(table) and isinstance(table[column].iloc[0], np.ndarray):
                 table[column] = table[column].map(np.copy)
         return table

@@ -4,10 +4,12 @@ import base64
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import jinja2
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -71,7 +73,7 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters |= {
         "number": lambda value, form=",.0f": format(value, form) if value == value else "–",
-        "rows": lambda table: list(table.itertuples()),
+        "rows": _rows,
         "shirt": field.shirt_number,
         "player": lambda player: "–" if player == field.NOBODY else field.player_name(player),
         "coloured": _coloured,
@@ -146,6 +148,15 @@ def _post_in_words(post: Any) -> str:
 def _coloured(text: str, side: int) -> str:
     """Players' names such as l7 as the pictures show them: Yellow 7 for the team on this side, else Blue 7."""
     return re.sub(r"\b([lr])(?=\d)", lambda name: "Yellow\xa0" if name[1] == "lr"[side] else "Blue\xa0", text)
+
+
+def _rows(table: pd.DataFrame) -> list[SimpleNamespace]:
+    """As `itertuples`, which would make a new class for each of a season's many small tables."""
+    names, cells = table.columns.tolist(), table.to_numpy(object).tolist()
+    return [
+        SimpleNamespace(Index=label, **dict(zip(names, row, strict=True)))
+        for label, row in zip(table.index, cells, strict=True)
+    ]
 
 
 def _points(points: ArrayLike) -> str:

@@ -34,11 +34,17 @@ class Stoppages(NamedTuple):
 
 
 def stoppages(play_modes: NDArray[np.str_]) -> Stoppages:
-    names, which = np.unique(play_modes, return_inverse=True)
+    names, which = _spells(play_modes)
     named = np.char.endswith(names, "_r").astype(int)
     waiting = np.isin(names, modes.FAULTS)
     restarts = np.select([waiting, np.isin(names, modes.SET_PIECES)], [1 - named, named], NOBODY)
     return Stoppages(restarts[which], waiting[which], np.isin(names, _NO_GOAL_SOON)[which])
+
+
+def _spells(play_modes: NDArray[np.str_]) -> tuple[NDArray[np.str_], Ints]:
+    """The mode of each run of equal ones, and each row's run. Comparing text is slow, and modes seldom change."""
+    changes = np.append(True, play_modes[1:] != play_modes[:-1])[: len(play_modes)]
+    return play_modes[changes], changes.cumsum() - 1
 
 
 class Positions(NamedTuple):
@@ -63,11 +69,10 @@ def refereed(
     goal_kicks = np.zeros(len(balls), bool)
     if play_modes is not None:
         restarts, waiting, _ = stoppages(play_modes)
-        fouled_in_area = np.isin(play_modes, modes.FOULS) & _in_penalty_area(balls, 1 - restarts)
-        indirect, goal_kicks = (
-            np.isin(play_modes, _WITHOUT_A_SHOT) | fouled_in_area,
-            np.isin(play_modes, modes.GOAL_KICKS),
-        )
+        names, which = _spells(play_modes)
+        fouled_in_area = np.isin(names, modes.FOULS)[which] & _in_penalty_area(balls, 1 - restarts)
+        indirect = np.isin(names, _WITHOUT_A_SHOT)[which] | fouled_in_area
+        goal_kicks = np.isin(names, modes.GOAL_KICKS)[which]
         # The referee stops the ball, and only at a goal kick does it roll before play is on.
         held = (restarts != NOBODY) & ~goal_kicks
         balls = np.column_stack([balls[:, :2], balls[:, 2:] * ~held[:, None]])
