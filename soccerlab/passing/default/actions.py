@@ -76,7 +76,7 @@ class ActionPlanner:
     called: bool = True
     back_passes: bool = True
     shortest_pass: float = 0.0
-    shortest_dribble: float = 2.0
+    shortest_dribble: float = 1.0
     impatience: float = 0.0
     assessment: bool = True
     model: PassModel | None = None

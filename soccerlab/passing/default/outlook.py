@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from soccerlab.passing.default.dribbles import fetch_cycle, guess_dribbles, has_breath
+from soccerlab.passing.default.dribbles import fetch_cycle, guess_dribbles, guess_holds, has_breath
 from soccerlab.passing.default.guesses import GUESSES, guess_passes, guess_shots, take_guess
 from soccerlab.passing.default.movement import AFTER, move_players, set_end
 from soccerlab.passing.default.optimism import allow_for_optimism
@@ -69,13 +69,14 @@ _CONTROL = 1.0  # cycles that this takes
 _THEIR_THREAT_ENDS, _THEIR_THREAT_FADES = -5.0, 20.0  # x beyond which it is negligible while we have the ball; m
 _FAINTEST = 0.02  # a receiver's chance, below which his position is not worth a look
 _WORTH_FORESEEING = 0.15  # his chance, from which his next action counts
-_NEXT_SHOTS, _NEXT_PASSES, _NEXT_DRIBBLES = 2, 3, 3  # guesses that are rated as the next action
+_NEXT_SHOTS, _NEXT_PASSES, _NEXT_DRIBBLES, _NEXT_HOLDS = 2, 3, 3, 2  # guesses that are rated as the next action
 _SHOOTING_RANGE = 24.0  # m
 _NEXT_LEAST_CHANCE = 0.4  # of a next pass or dribble, once there is any
 _CYCLE_IN_GROUND, _CYCLE_IN_VALUE = (
     0.006,
     0.01,
 )  # what a cycle is worth, as shares of the way to a goal and of a position
+_HOLD_CYCLES = 5.0  # that holding the ball is charged. With fewer, he puts off every action that has a risk.
 _LATE = 1.5  # cycles by which he may be late for a dribble without its ball going out
 _OFF_THE_LINE = 0.5  # m that it then still has
 _OFFSIDE_AREA = 2.5  # m from the ball, within which the server calls a player who is offside
@@ -230,13 +231,13 @@ def appraise(
 
 @kernel
 def preference(outlook: Record, race: Record, rating: Record) -> float:
-    """What is added to the value of a first action: against lingering, and for the cycle that holding the ball
-    loses and that running on without a kick saves.
+    """What is added to the value of a first action: against lingering and holding the ball, and for the cycle that
+    running on without a kick saves.
     """
     dx, dy, himself = rating.meeting_x - race.start_x, rating.meeting_y - race.start_y, rating.receiver == race.kicker
     stays = rating.receiver != SHOT and (dx < _SAME_SPOT / 2.0 if himself else dx * dx + dy * dy < _SAME_SPOT**2)
     cycle = _CYCLE_IN_GROUND * outlook.settings.ground + _CYCLE_IN_VALUE * abs(rating.if_kept)
-    return (int(_runs_on(race, rating)) - int(rating.receiver == HOLD)) * cycle - stays * outlook.settings.impatience
+    return (int(_runs_on(race, rating)) - _HOLD_CYCLES * (rating.receiver == HOLD)) * cycle - stays * outlook.settings.impatience
 
 
 @kernel
@@ -266,7 +267,8 @@ def look_ahead(outlook: Record, race: Record, sums: Record, model: Record, ratin
     """What the receiver's best next action, which is left in `outlook.then[0]`, adds to the value of an action.
 
     Holding the ball is worth only what follows it. Otherwise the next action counts for a share, since it is
-    planned in a position that is only imagined.
+    planned in a position that is only imagined. A receiver who has nothing better may hold the ball. If he had to play
+    on, holding it now would always look best, because that pushes the forced kick beyond the horizon.
     """
     _imagine_end(outlook, race, model, rating)
     _set_next_scene(outlook, race, rating)
@@ -276,7 +278,7 @@ def look_ahead(outlook: Record, race: Record, sums: Record, model: Record, ratin
     ground = in_goals(outlook, model, 0.0, next_sums.worth_now)
     chance_before = (rating.if_kept - ground) / max(1.0 - outlook.settings.ground, 1e-9)
     then[0].value, then[0].receiver, outlook.steps = WORST, NOBODY, outlook.steps + 1
-    for sort in range(3):
+    for sort in range(4):
         guesses.count, way, most, few = 0, PASSED, _NEXT_PASSES, np.bool_(True)
         if sort == 0 and (HALF_LENGTH - next_race.start_x) ** 2 + next_race.start_y**2 < _SHOOTING_RANGE**2:
             guess_shots(guesses, next_race, next_sums)
@@ -287,6 +289,9 @@ def look_ahead(outlook: Record, race: Record, sums: Record, model: Record, ratin
         elif sort == 2 and outlook.settings.dribbles:
             guess_dribbles(guesses, next_race, next_sums, model, few)
             way, most = DRIBBLED, _NEXT_DRIBBLES
+        elif sort == 3 and outlook.settings.dribbles and rating.receiver != HOLD and then[0].value < rating.if_kept:
+            guess_holds(guesses, next_race)
+            way, most = HELD, _NEXT_HOLDS
         for _ in range(min(most, guesses.count)):
             vx, vy = take_guess(guesses, np.bool_(True))
             if way == PASSED:

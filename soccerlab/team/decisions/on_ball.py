@@ -34,7 +34,7 @@ class OnBall:
     ground        from 0 to 1: the share of a position's value that is the ground won; the rest is position value
     foresight     from 0 to 1: the share that the best next action has in the value of where an action leads
     ambition      from 0, where the ground that a lost ball gives away counts in full, to 1, where it hardly counts
-    shortest_dribble  in metres; each kick costs him a dash, so short ones are slow
+    shortest_dribble  in metres. Short ones are slow, but they get past a defender.
     impatience    goals that staying on the spot costs, for each cycle that he has been there already
     steadiness    goals by which another dribble or a hold must beat running on with the dribble that he has begun
     carry_on      the chance of keeping the ball, from which he runs on without a new search
@@ -48,7 +48,7 @@ class OnBall:
     ground: float = SHIPPED_PLAYBOOK.ground
     foresight: float = SHIPPED_PLAYBOOK.foresight
     ambition: float = 0.0
-    shortest_dribble: float = 2.0
+    shortest_dribble: float = 1.0
     impatience: float = SHIPPED_PLAYBOOK.impatience
     steadiness: float = 0.01
     carry_on: float = 0.97
