@@ -46,26 +46,28 @@ class Playbook(NamedTuple):
         float, Setting(0, 0.005, "The goals that staying on the spot costs, for each cycle there")
     ] = 0.001
 
-    block_speed: Annotated[float, Setting(0.5, 1.1, "The m/cycle of the dribble at our goal that is guessed")] = 0.78
-    block_gap: Annotated[float, Setting(0.3, 3, "How far from the ball the first defender stays, goal-side")] = 0.9
+    block_speed: Annotated[float, Setting(0.5, 1.1, "The m/cycle of the dribble at our goal that is guessed")] = 0.948
+    block_gap: Annotated[float, Setting(0.3, 3, "How far from the ball the first defender stays, goal-side")] = 0.941
     block_goalward: Annotated[float, Setting(0, 45, "From our goal, within which the forecast yields to the guess")] = (
-        28.0
+        23.5
     )
     block_loyalty: Annotated[float, Setting(0, 10, "The cycles by which a marker must be first, to leave his man")] = (
-        3.0
+        0.032
     )
-    block_sidestep: Annotated[float, Setting(0.3, 4, "The ground that a blocker would rather lose than turn")] = 1.8
-    step_out: Annotated[float, Setting(2, 20, "How far a back leaves the line to block")] = 4.0
-    always_chase: Annotated[float, Setting(0, 5, "The cycles to the ball within which anybody goes for it")] = 2.0
-    tackle_near: Annotated[float, Setting(0.3, 0.95, "The least chance that a tackler takes before our goal")] = 0.6
-    tackle_far: Annotated[float, Setting(0.5, 0.99, "The same, 25 m or more from it")] = 0.8
+    block_sidestep: Annotated[float, Setting(0.3, 4, "The ground that a blocker would rather lose than turn")] = 1.88
+    step_out: Annotated[float, Setting(2, 20, "How far a back leaves the line to block")] = 5.22
+    always_chase: Annotated[float, Setting(0, 5, "The cycles to the ball within which anybody goes for it")] = 2.55
+    tackle_near: Annotated[float, Setting(0.3, 0.95, "The least chance that a tackler takes before our goal")] = 0.486
+    tackle_far: Annotated[float, Setting(0.5, 0.99, "The same, 25 m or more from it")] = 0.793
 
     keeper_share: Annotated[float, Setting(0.1, 0.7, "The share of the way to the ball that the keeper comes out")] = (
-        0.3
+        0.394
     )
-    keeper_out: Annotated[float, Setting(1.5, 9, "The most that he comes out so")] = 4.5
+    keeper_out: Annotated[float, Setting(1.5, 9, "The most that he comes out so")] = 4.77
     keeper_sweep: Annotated[float, Setting(25, 60, "How far behind a distant ball he stands, to sweep")] = 43.0
-    keeper_daring: Annotated[float, Setting(-3, 3, "The cycles by which he may be second to a ball in his area")] = 0.0
+    keeper_daring: Annotated[float, Setting(-3, 3, "The cycles by which he may be second to a ball in his area")] = (
+        0.438
+    )
 
     def save(self, path: StrPath) -> None:
         """Write it to `path` as TOML, with each setting's meaning, for `load_playbook`."""

@@ -18,7 +18,7 @@ from soccerlab.experiments.reproduce import STUDIES
 from soccerlab.experiments.results import read_table, results_folder, write_table
 from soccerlab.passing.default.optimism import OPTIMISM
 from soccerlab.passing.paper import PAPER_CRITERIA, REPAIRED_CRITERIA
-from soccerlab.team import Pressure
+from soccerlab.team import Playbook, Pressure
 from soccerlab.trials import Behaviour
 
 ROOT = Path(__file__).parents[2]
@@ -52,6 +52,8 @@ def test_the_constants_in_the_code_are_the_stored_ones():
     assert stored_result("judge", "constants").set_index("constant").value.to_dict() == Behaviour()._asdict()
     for table, constants in (("host", Host()), ("pressure", Pressure())):
         assert stored_result("judge", table).set_index("constant").value.to_dict() == constants._asdict()
+    tuned = stored_result("team", "playbook").set_index("setting").value.to_dict()
+    assert Playbook()._replace(**tuned) == Playbook()
     fitted = stored_result("planner", "optimism").set_index("sort").T.to_dict()
     assert fitted == {sort: constants._asdict() for sort, constants in OPTIMISM.items()}
     weights = stored_result("pass-paper", "weights").set_index(["planner", "group", "criterion"]).weight

@@ -39,6 +39,10 @@ def passages() -> Iterator[Passage]:
         PAGE, f"the host stood in for {matches.fallbacks.sum():,} of {matches.answers.sum() / 1e6:.1f} million answers"
     )
     yield Quote(PAGE, f"a cycle took at most {matches.p99_ms[policy == 'full'].max():.0f} ms")
+    tuning = stored("tuning").set_index("attack")
+    ours, hosts = (Estimate.of(tuning.loc[name], "change").text("+.3f", "goals") for name in ("soccerlab", "host"))
+    yield Quote(PAGE, f"On {tuning.attacks['host']} other attacks")
+    yield Quote(PAGE, f"our own attack is worth by {ours}, and the host's by {hosts}")
     imitation = stored("imitation").set_index("guess")
     yield Quote(PAGE, f"On {imitation.matches['network']} matches that it did not learn from")
     yield Quote(

@@ -237,7 +237,9 @@ def preference(outlook: Record, race: Record, rating: Record) -> float:
     dx, dy, himself = rating.meeting_x - race.start_x, rating.meeting_y - race.start_y, rating.receiver == race.kicker
     stays = rating.receiver != SHOT and (dx < _SAME_SPOT / 2.0 if himself else dx * dx + dy * dy < _SAME_SPOT**2)
     cycle = _CYCLE_IN_GROUND * outlook.settings.ground + _CYCLE_IN_VALUE * abs(rating.if_kept)
-    return (int(_runs_on(race, rating)) - _HOLD_CYCLES * (rating.receiver == HOLD)) * cycle - stays * outlook.settings.impatience
+    return (
+        int(_runs_on(race, rating)) - _HOLD_CYCLES * (rating.receiver == HOLD)
+    ) * cycle - stays * outlook.settings.impatience
 
 
 @kernel
