@@ -26,7 +26,7 @@ class Optimism(NamedTuple):
 
 
 # From the part `optimism` of the study `planner`. A hold counts as a dribble.
-OPTIMISM = {"dribble": Optimism(1.83, 0.0112), "pass": Optimism(2.07, 0.0016), "shot": Optimism(1.75, 0.0102)}
+OPTIMISM = {"dribble": Optimism(1.94, 0.0086), "pass": Optimism(2.4, 0.0023), "shot": Optimism(2.14, 0.0)}
 _BY_SORT = np.array([OPTIMISM[sort] for sort in ("dribble", "pass", "shot")])
 
 
