@@ -217,3 +217,15 @@ def test_bad_arguments_are_named(arguments, cause):
 def test_a_bad_action_of_ones_own_is_named(velocity, kind, cause):
     with pytest.raises(ValueError, match=cause):
         ActionPlanner().rate(random_scene(0), velocity, kind)
+
+
+def test_a_safe_dribble_is_not_charged_for_a_bad_kick_that_he_need_not_make(scenes):
+    """Else holding the ball, which puts that kick off, would beat the dribble in every cycle."""
+    seeing, blind, changes = ActionPlanner(foresight=1.0, ambition=0.0), ActionPlanner(foresight=0.0, ambition=0.0), []
+    for scene in scenes:
+        best = seeing(scene)
+        for plan in (best, *best.alternatives):
+            if plan.kind == "dribble" and plan.probability > 0.9:
+                changes.append((plan.value - blind.rate(scene, plan.velocity, "dribble").value, plan.then.kind))
+    assert len(changes) > 20 and "hold" in {kind for _, kind in changes}
+    assert min(change for change, _ in changes) > -0.001
