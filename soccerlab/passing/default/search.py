@@ -44,7 +44,7 @@ from soccerlab.world.scene_record import Record, record_type
 # ball; and the best kick that reaches nobody.
 OPTIONS = HOLD + 2
 
-_STEPS_PER_CLOCK_READING = 8
+_STEPS_PER_CLOCK_READING = 2
 _HOPE = 0.12  # what a new climber may yet gain, as a share of the cost of a loss plus `_TYPICAL_GAIN`
 _TYPICAL_GAIN = 10.0  # m
 _HOPE_IN_CHANCE = 0.3  # the same, as a share of the present position value
