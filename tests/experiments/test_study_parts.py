@@ -16,7 +16,7 @@ from soccerlab.experiments.recipe import Recipe
 from soccerlab.experiments.report import scores as report_scores
 from soccerlab.experiments.report import study as report
 from soccerlab.experiments.reproduce import STUDIES
-from soccerlab.experiments.results import read_table
+from soccerlab.experiments.results import read_table, stored_result
 from soccerlab.experiments.study import Run
 from soccerlab.experiments.team import tuning as team_tuning
 from soccerlab.team import SETTINGS
@@ -24,12 +24,12 @@ from soccerlab.trials import records
 
 pytestmark = pytest.mark.filterwarnings("ignore:All-NaN slice")  # So few cases leave some scores undefined.
 
-# Training and whole matches take too long, and have tests of their own.
+# Training, tuning the playbook and whole matches take too long, and have tests of their own.
 PARTS = {
     f"{study.name}/{part.name}": (study, part)
     for study in STUDIES.values()
     for part in study.parts
-    if not {"train", "team"} & set(part.needs) and study.stored_folder(part).exists()
+    if not {"train", "team"} & set(part.needs) and part.name != "playbook"
 }
 
 
@@ -90,6 +90,7 @@ def test_the_playbook_is_tuned_within_its_ranges_and_checked_against_both_attack
     for name, value in {"ROUNDS": 1, "ATTACKS": 2, "CHECKS": 2, "corpus_matches": lambda _: pieces}.items():
         monkeypatch.setattr(team_tuning, name, value)
     tables = team_tuning.playbook(tiny_run)
+    assert all(set(table) == set(stored_result("team", name)) for name, table in tables.items())
     tuned = tables["playbook"].set_index("setting").value.to_dict()
     assert tuned != team_tuning.BY_HAND
     assert all(SETTINGS[name].low <= tuned[name] <= SETTINGS[name].high for name in tuned)

@@ -48,9 +48,10 @@ def processes_with(word):
 
 def eventually(condition):
     deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
+    # It is not asked again once it holds: a process that is just starting another program shows no command.
+    while not (holds := condition()) and time.monotonic() < deadline:
         time.sleep(0.05)
-    return condition()
+    return holds
 
 
 @pytest.fixture(scope="module")
