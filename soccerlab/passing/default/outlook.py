@@ -76,7 +76,7 @@ _CYCLE_IN_GROUND, _CYCLE_IN_VALUE = (
     0.006,
     0.01,
 )  # what a cycle is worth, as shares of the way to a goal and of a position
-_HOLD_CYCLES = 5.0  # that holding the ball is charged. With fewer, he puts off every action that has a risk.
+_HOLD_CYCLES = 5.0  # that holding the ball is charged: its one cycle, and the temptation to put off a risk
 _LATE = 1.5  # cycles by which he may be late for a dribble without its ball going out
 _OFF_THE_LINE = 0.5  # m that it then still has
 _OFFSIDE_AREA = 2.5  # m from the ball, within which the server calls a player who is offside
