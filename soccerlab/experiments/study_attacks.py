@@ -7,10 +7,10 @@ import pandas as pd
 
 from soccerlab.attacks import play_attack
 from soccerlab.attacks.on_the_server import as_on_the_server
-from soccerlab.experiments.attack_scores import attack_records, attack_scenes
+from soccerlab.experiments.attack_scores import attack_records, attack_scenes, attack_table
 from soccerlab.experiments.results import read_table, write_table
 from soccerlab.experiments.study import SEED, Run
-from soccerlab.intervals import Estimate, paired_difference
+from soccerlab.intervals import paired_difference
 from soccerlab.team.orders import Policy
 from soccerlab.trials import DrillError
 from soccerlab.world.scene import Scene
@@ -54,7 +54,12 @@ def played_once(run: Run, name: str, play: Callable[[], pd.DataFrame]) -> pd.Dat
     return read_table(file)
 
 
-def goal_rate_change(records: pd.DataFrame, defence: str, instead_of: str) -> Estimate:
-    """The goal rate against one defence less that against another, paired by scene."""
+def defence_table(records: pd.DataFrame, **others: str) -> pd.DataFrame:
+    """`attack_table`, and under each name of `others` the goal rate less that against this defence, paired by scene."""
+    table = attack_table(records)
     goals = (records.outcome == "goal").set_axis(pd.MultiIndex.from_frame(records[["defence", "scene", "repeat"]]))
-    return paired_difference(goals[defence], goals[instead_of], "scene", SEED)
+    for column, other in others.items():
+        defences = table.defence[table.defence != other]
+        changes = [paired_difference(goals[each], goals[other], "scene", SEED).columns(column) for each in defences]
+        table = table.join(pd.DataFrame(changes, defences.index))
+    return table

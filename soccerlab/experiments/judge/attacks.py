@@ -13,7 +13,7 @@ from soccerlab.experiments.attack_scores import MovementTrials, attack_records, 
 from soccerlab.experiments.checks import played, trained
 from soccerlab.experiments.judge.attack_fitting import fit_host, tune_pressure
 from soccerlab.experiments.study import SEED, Part, Run, Tables
-from soccerlab.experiments.study_attacks import PROXY, goal_rate_change, held_out_scenes, server_records
+from soccerlab.experiments.study_attacks import PROXY, defence_table, held_out_scenes, server_records
 from soccerlab.intervals import mean_interval
 from soccerlab.logs import Match
 from soccerlab.team import Press, Pressure, Tactics
@@ -85,18 +85,14 @@ def pressing(run: Run) -> Tables:
     tuned = Pressure(*(round(value, 2) for value in tune_pressure(scenes, SEED)))
     play = partial(play_attack, held_out_scenes(run, None), seed=SEED, noisy=True)
     ours = attack_records(play(defence=Tactics(block=Press(tuned)))).assign(defence="press")
-    return {"pressure": _constants(tuned), "transfer": _transfer_table(pd.concat([attack_records(play()), ours]))}
+    transfer = defence_table(pd.concat([attack_records(play()), ours]), change="host")
+    return {"pressure": _constants(tuned), "transfer": transfer}
 
 
 def pressing_on_the_server(run: Run) -> Tables:
     scenes = held_out_scenes(run, None)
     records = pd.concat(server_records(run, scenes, "helios", name, TRANSFER_REPEATS) for name in ("host", "press"))
-    return {"server_transfer": _transfer_table(records), "server_transfer_attacks.csv.xz": records}
-
-
-def _transfer_table(records: pd.DataFrame) -> pd.DataFrame:
-    table, change = attack_table(records), goal_rate_change(records, "press", "host")
-    return table.join(pd.DataFrame([change.columns("change")], table.index[table.defence == "press"]))
+    return {"server_transfer": defence_table(records, change="host"), "server_transfer_attacks.csv.xz": records}
 
 
 def _constants(constants: Host | Pressure) -> pd.DataFrame:
