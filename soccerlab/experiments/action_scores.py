@@ -31,13 +31,16 @@ class Claim(NamedTuple):
     kind: str
     stated: float
     length: float  # m from the ball to where it is to be met
+    run: float  # m from a team-mate who is to receive it to there
 
     @classmethod
     def of(cls, scene: Scene, kind: str, stated: float, receiver: int | None, target: Floats) -> Self:
         """From what he believed, and the fields of his orders."""
         way = target - scene.ball[:2]
-        to_a_mate = kind == "pass" and receiver not in (None, NOBODY)
-        return cls(kind_of_pass(scene, way, receiver, target) if to_a_mate else KINDS[kind], stated, math.hypot(*way))  # type: ignore[arg-type]
+        if kind != "pass" or receiver is None or receiver == NOBODY:
+            return cls(KINDS[kind], stated, math.hypot(*way), 0.0)
+        run = math.dist(target, scene.players[receiver, :2])
+        return cls(kind_of_pass(scene, way, receiver, target), stated, math.hypot(*way), run)
 
 
 @dataclass
@@ -77,8 +80,8 @@ class Noting:
 def match_outcomes(matches: MatchSources) -> pd.DataFrame:
     """A row for each action of soccerlab's own team in open play, as recorded beside the logs of these `matches`.
 
-    It has the `kind`, as a plan names it; the `stated` chance; the `length` in metres; and whether it was `kept`: it
-    scored, or the next touch was his side's alone.
+    It has the `kind`, as a plan names it; the `stated` chance; the `length` and the receiver's `run` in metres; and
+    whether it was `kept`: it scored, or the next touch was his side's alone.
     """
 
     def of_match(match: Match) -> pd.DataFrame:
@@ -102,7 +105,8 @@ def _outcomes(match: Match, actions: Iterable[tuple[int, int, Claim]]) -> pd.Dat
         end = ends.after(frame, player)
         if match.play_on[frame] and (end["first"] != NOBODY or end["cycles"] + frame < len(match) - 1):
             rows.append((*claim, end["kept"]))
-    return pd.DataFrame(rows, columns=[*Claim._fields, "kept"]).astype({"stated": float, "length": float, "kept": bool})
+    types = Claim.__annotations__ | {"kept": bool}
+    return pd.DataFrame(rows, columns=list(types)).astype(types)
 
 
 def calibration_by_kind(outcomes: pd.DataFrame) -> pd.DataFrame:

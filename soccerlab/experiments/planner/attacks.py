@@ -17,17 +17,15 @@ from soccerlab.experiments.study import SEED, Part, Run, Tables
 from soccerlab.experiments.study_attacks import AT_A_TIME, PROXY, held_out_scenes, played_once, server_records
 from soccerlab.team import OnBall, Tactics
 from soccerlab.world.numeric import Ints
-from soccerlab.world.pitch import HALF_LENGTH, facing_right
 from soccerlab.world.scene import Scene
 
 SCENES = 200
 BUDGETS, SERVER_BUDGETS = (0, 10, 30, 100, 300, 1000), (10, 100, 1000)  # steps
-OF_EACH_KIND = 1500
+FITTED_OF_EACH_KIND, TESTED_OF_EACH_KIND = 500, 1500  # actions
 _COMMON_KINDS, _RARE_KINDS = ("dribble", "hold", "direct", "leading"), ("shot", "through")
 _DEFENDERS = ("helios", "cyrus2024", "cyrus")
 _TRAINING_GROUPS, _MATCHES_OF_EACH = ("base", "top"), 6  # of the corpus
-_NEAR_GOAL = 22.0  # m from the goal line
-_TRAINING_ROUNDS, _MOST_ROUNDS = 12, 300  # of `AT_A_TIME` attacks
+_MOST_ROUNDS = 300  # of `AT_A_TIME` attacks
 
 
 def _by_budget(budgets: Sequence[int], records_of: Callable[[Tactics, str], pd.DataFrame]) -> pd.DataFrame:
@@ -54,32 +52,15 @@ def budgets_on_the_server(run: Run) -> Tables:
 
 
 def calibration_on_the_server(run: Run) -> Tables:
-    """Rounds of attacks, until there are enough actions of each kind.
-
-    Once only rare kinds are lacking, attacks start from the scenes that have led to one of those before.
-    """
-    scenes = held_out_scenes(run, None)
-    pool, parts = np.arange(len(scenes)), []
-    for number in range(_MOST_ROUNDS):
-        parts.append(_noted_round(run, scenes, pool, number))
-        outcomes = pd.concat(parts, ignore_index=True)
-        lacking = [kind for kind in (*_COMMON_KINDS, *_RARE_KINDS) if np.sum(outcomes.kind == kind) < OF_EACH_KIND]
-        if not lacking:
-            break
-        if lacking[0] in _RARE_KINDS and (outcomes.kind == lacking[0]).any():
-            pool = outcomes.scene[outcomes.kind == lacking[0]].unique()
+    outcomes = _enough_actions(run, held_out_scenes(run, None), TESTED_OF_EACH_KIND)
     return {"server_calibration": calibration_by_kind(outcomes), "server_actions.csv.xz": outcomes}
 
 
 def training_on_the_server(run: Run) -> Tables:
-    """The later half of the rounds starts near the goal, for the sake of the shots."""
     files = [file for group in _TRAINING_GROUPS for file in corpus_table("train", group).file[:_MATCHES_OF_EACH]]
     matches = run.noted("train", list(map(corpus_match, files)))
     scenes = [as_on_the_server(scene) for scene in attack_scenes(matches, None, SEED).scene]
-    near = np.flatnonzero([facing_right(each.ball[:2], each.side)[0] > HALF_LENGTH - _NEAR_GOAL for each in scenes])
-    pools = [np.arange(len(scenes)), near]
-    rounds = [_noted_round(run, scenes, pools[2 * each >= _TRAINING_ROUNDS], each) for each in range(_TRAINING_ROUNDS)]
-    actions = with_raced(pd.concat(rounds, ignore_index=True))
+    actions = with_raced(_enough_actions(run, scenes, FITTED_OF_EACH_KIND))
     scores = calibration_by_kind(actions.assign(stated=actions.raced))
     return {"raced_calibration": scores, "training_actions.csv.xz": actions}
 
@@ -89,6 +70,23 @@ def optimism(_: Run) -> Tables:
     fitted = fit_optimism(actions)
     constants = pd.DataFrame(fitted.values(), list(fitted)).reset_index(names="sort")
     return {"optimism": constants, "fitted_calibration": calibration_by_kind(with_stated(actions, fitted))}
+
+
+def _enough_actions(run: Run, scenes: Sequence[Scene], count: int) -> pd.DataFrame:
+    """Rounds of attacks, until there are so many actions of each kind.
+
+    Once only rare kinds are lacking, attacks start from the scenes that have led to one of those before.
+    """
+    pool, parts = np.arange(len(scenes)), []
+    for number in range(_MOST_ROUNDS):
+        parts.append(_noted_round(run, scenes, pool, number))
+        outcomes = pd.concat(parts, ignore_index=True)
+        lacking = [kind for kind in (*_COMMON_KINDS, *_RARE_KINDS) if np.sum(outcomes.kind == kind) < count]
+        if not lacking:
+            break
+        if lacking[0] in _RARE_KINDS and (outcomes.kind == lacking[0]).any():
+            pool = outcomes.scene[outcomes.kind == lacking[0]].unique()
+    return outcomes
 
 
 def _noted_round(run: Run, scenes: Sequence[Scene], pool: Ints, number: int) -> pd.DataFrame:
