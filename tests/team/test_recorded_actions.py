@@ -50,6 +50,11 @@ def test_the_recorded_shots_that_were_kept_are_the_goals(match):
     assert table.kept["shot"] * table.kicks["shot"] == pytest.approx(match.score[1], abs=1)
 
 
+def test_a_receiver_runs_farther_for_a_pass_into_space(match):
+    run = match_outcomes(match).groupby("kind").run.mean()
+    assert run["dribble"] == run["shot"] == 0 < run["direct"] < run["leading"] < run["through"] < 20
+
+
 def test_dribbles_end_where_the_log_has_the_next_touch(match, decisions):
     for dribbles in (logged_dribbles(match), believed_dribbles(match, decisions)):
         kept = dribbles[dribbles.kept & (dribbles["first"] >= 0)]

@@ -25,7 +25,7 @@ FITTED_OF_EACH_KIND, TESTED_OF_EACH_KIND = 500, 1500  # actions
 _COMMON_KINDS, _RARE_KINDS = ("dribble", "hold", "direct", "leading"), ("shot", "through")
 _DEFENDERS = ("helios", "cyrus2024", "cyrus")
 _TRAINING_GROUPS, _MATCHES_OF_EACH = ("base", "top"), 6  # of the corpus
-_MOST_ROUNDS = 300  # of `AT_A_TIME` attacks
+_MOST_ROUNDS = 600  # of `AT_A_TIME` attacks
 
 
 def _by_budget(budgets: Sequence[int], records_of: Callable[[Tactics, str], pd.DataFrame]) -> pd.DataFrame:
@@ -109,12 +109,12 @@ PARTS = (
         ("helios", PROXY),
     ),
     Part(
-        "server-training", "its actions on the server, in training scenes", training_on_the_server, 20, played("auc"),
+        "server-training", "its actions on the server, in training scenes", training_on_the_server, 170, played("auc"),
         ("team", "corpus"), (*_DEFENDERS, PROXY),
     ),
     Part("optimism", "fits to those how much oftener an action is lost than the race says", optimism, 0.1),
     Part(
         "server-calibration", "whether the chances of each kind of action come true there", calibration_on_the_server,
-        90, played("auc"), ("team",), (*_DEFENDERS, PROXY),
+        480, played("auc"), ("team",), (*_DEFENDERS, PROXY),
     ),
 )  # fmt: skip
