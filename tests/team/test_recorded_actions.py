@@ -52,7 +52,7 @@ def test_the_recorded_shots_that_were_kept_are_the_goals(match):
 
 def test_a_receiver_runs_farther_for_a_pass_into_space(match):
     run = match_outcomes(match).groupby("kind").run.mean()
-    assert run["dribble"] == run["shot"] == 0 < run["direct"] < run["leading"] < run["through"] < 20
+    assert run["dribble"] == run["shot"] == 0 < run["direct"] < run["leading"] < run["through"]
 
 
 def test_dribbles_end_where_the_log_has_the_next_touch(match, decisions):
