@@ -26,7 +26,7 @@ class Optimism(NamedTuple):
 
 
 # From the part `optimism` of the study `planner`. A hold counts as a dribble.
-OPTIMISM = {"dribble": Optimism(1.94, 0.0086), "pass": Optimism(2.4, 0.0023), "shot": Optimism(2.14, 0.0)}
+OPTIMISM = {"dribble": Optimism(2.11, 0.0073), "pass": Optimism(2.34, 0.0028), "shot": Optimism(1.66, 0.0044)}
 _BY_SORT = np.array([OPTIMISM[sort] for sort in ("dribble", "pass", "shot")])
 
 
