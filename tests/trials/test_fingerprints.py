@@ -3,6 +3,8 @@
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -55,6 +57,18 @@ def test_an_edit_is_noticed_in_just_the_files_that_play(home, kind):
         before = after
     assert noticed == MATTERS[kind]
     assert ("the package soccerlab" in before.code) == (kind != "script")
+
+
+def test_matches_that_start_together_get_the_same_fingerprint(home, monkeypatch, request):
+    # Python forgets and finds again each missing folder of its path, which two threads must not do at once.
+    monkeypatch.setattr(sys, "path", [*(str(home / f"missing-{number}") for number in range(20)), *sys.path])
+    (home / "helper.py").write_text("\n".join(f"import missing_{number}" for number in range(10)))
+    request.addfinalizer(partial(sys.setswitchinterval, sys.getswitchinterval()))
+    sys.setswitchinterval(1e-6)
+    command = [sys.executable, "helper.py"]
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(Fingerprint.of, [command] * 40, [home] * 40))
+    assert together == [Fingerprint.of(command, home)] * 40
 
 
 def test_a_team_stays_the_same_when_it_is_moved_or_writes_files(home):

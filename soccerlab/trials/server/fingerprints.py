@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sysconfig
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib import metadata
@@ -34,6 +35,7 @@ _MOST_FILES, _DEEPEST = 2000, 3  # of one folder
 _LARGEST_SCRIPT, _LONGEST_PATH = 2**20, 255  # bytes; letters
 _ABSENT = ""  # in place of a digest
 _BINARY = b"\x7fELF"
+_SURVEYING = threading.Lock()  # Matches run in threads, and `importlib.invalidate_caches` fails in two at once.
 
 
 class Fingerprint(msgspec.Struct, frozen=True):
@@ -50,12 +52,13 @@ class Fingerprint(msgspec.Struct, frozen=True):
     @classmethod
     def of(cls, words: Sequence[str], folder: Path, commit: str | None = None) -> Self:
         survey = _Survey(folder)
-        command = [survey.add_word(word, is_program=not place) for place, word in enumerate(words)]
-        for option, value in pairwise(words):
-            if option == "-m":
-                survey.add_module(value, folder)
-            elif option == "-c":
-                survey.add_paths_in(value, folder)
+        with _SURVEYING:
+            command = [survey.add_word(word, is_program=not place) for place, word in enumerate(words)]
+            for option, value in pairwise(words):
+                if option == "-m":
+                    survey.add_module(value, folder)
+                elif option == "-c":
+                    survey.add_paths_in(value, folder)
         return cls(command, survey.code, survey.data, commit)
 
     def change_since(self, earlier: "Fingerprint", *, in_data_too: bool = True) -> str | None:
