@@ -12,8 +12,7 @@ from soccerlab.intervals import Estimate
 
 PAGE = "docs/team.md"
 stored = partial(stored_result, "team")
-_OPPONENTS = {"helios": "helios-base", "cyrus": "Cyrus2D base", "alice": "Alice"}
-_FEWEST_FOR_AN_INTERVAL = 4  # matches; that of fewer says nothing
+_OPPONENTS = {"helios": "helios-base", "cyrus2024": "CYRUS2024"}
 
 
 def passages() -> Iterator[Passage]:
@@ -30,14 +29,15 @@ def passages() -> Iterator[Passage]:
     leads = {"Lead over `block-fixed`": figures(defences, "lead", "+.1f")}
     yield Table(PAGE, "defences", {"Policy": "`" + defences.team + "`", **_results(defences), **leads})
 
-    helios, cyrus, plain = (
-        teams.set_index(["team", "opponent"]).loc[key]
-        for key in (("full", "helios"), ("full", "cyrus"), ("plain", "helios"))
+    series = teams.set_index(["team", "opponent"])
+    helios, finalist, plain = (
+        series.loc["full", "helios"],
+        series.loc["full", "cyrus2024"],
+        series.loc["plain", "helios"],
     )
     yield Quote(PAGE, f"`full` leads `plain` by {Estimate.of(helios, 'lead').text('+.1f', 'goals a match')}")
-    yield Quote(
-        PAGE, f"the host stood in for {matches.fallbacks.sum():,} of {matches.answers.sum() / 1e6:.1f} million answers"
-    )
+    fallbacks, answers = matches[~defends][["fallbacks", "answers"]].sum()
+    yield Quote(PAGE, f"the host stood in for {fallbacks:,} of {answers / 1e6:.1f} million answers")
     yield Quote(PAGE, f"a cycle took at most {matches.p99_ms[policy == 'full'].max():.0f} ms")
     tuning = stored("tuning").set_index("attack")
     ours, hosts = (Estimate.of(tuning.loc[name], "change").text("+.3f", "goals") for name in ("soccerlab", "host"))
@@ -51,22 +51,19 @@ def passages() -> Iterator[Passage]:
             *imitation.error[["network", "standing still"]]
         ),
     )
-    yield Quote(README, f"In {helios.matches:.0f} matches each")
-    yield Quote(
-        README,
-        f"it beats helios-base by {helios.goals:.1f} goals to {helios.conceded:.1f}",
-    )
-    yield Quote(README, f"and Cyrus2D base by {cyrus.goals:.1f} to {cyrus.conceded:.1f}")
-    yield Quote(
-        README, f"beat helios-base by {plain.goals:.1f} to {plain.conceded:.1f}, in {plain.matches:.0f} matches"
-    )
+    yield Quote(README, f"In {helios.matches:.0f} matches, it beats helios-base by {_score(helios)}")
+    yield Quote(README, f"it loses to helios-base by {_score(plain)}")
+    yield Quote(README, f"{_score(finalist)} in {finalist.matches:.0f} matches")
+
+
+def _score(series: pd.Series) -> str:
+    return f"{series.goals:.1f} goals to {series.conceded:.1f}"
 
 
 def _results(table: pd.DataFrame) -> dict[str, list[str]]:
-    enough = table.assign(difference_low=table.difference_low.where(table.matches >= _FEWEST_FOR_AN_INTERVAL))
     return {
         "Matches": numbers(table.matches, "d"),
         "Won, drawn, lost": [f"{row.wins}, {row.draws}, {row.losses}" for row in table.itertuples()],
         "Goals a match": [f"{row.goals:.1f} to {row.conceded:.1f}" for row in table.itertuples()],
-        "Goal difference": figures(enough, "difference", "+.1f"),
+        "Goal difference": figures(table, "difference", "+.1f"),
     }

@@ -15,7 +15,7 @@ from soccerlab.trials.server.series import details_of
 from soccerlab.world.pitch import TEAM_SIZE
 from soccerlab.world.scene_file import load_scene
 
-_STORED = results_folder("team") / "attack"
+_STORED = results_folder("team") / "helios"
 _MATCH, _DECISION, _TRUTH = "versions_match.npz.xz", "decision.npz", "truth.json"
 _SAFE = 0.9  # a pass's chance
 
@@ -32,6 +32,7 @@ def stored_versions() -> Versions:
     """The policy `plain` as the version before, and `full` as the one after."""
     stats, players = (stored_result("team", f"versions_{name}") for name in ("stats", "players"))
     before, after = (stats[stats.version == name].drop(columns="version") for name in ("before", "after"))
+    players = players.sort_values("version", ascending=False, kind="stable", ignore_index=True)  # "before" first
     return Versions(before, after, stats.team.unique().tolist(), players, read_packed(_STORED / _MATCH))
 
 

@@ -19,7 +19,6 @@ from soccerlab.trials.server.settings import OUR_TEAM
 from soccerlab.trials.server.summaries import fallbacks, read_summary
 
 MATCHES = 30  # of a series, unless its part says otherwise
-ATTACKS = {"full": 30, "plain": 6, "on-ball": 30, "pass-default": 3, "pass-repaired": 3, "pass-paper": 3}
 DEFENCES = dict.fromkeys(["block-default", "block-fixed", "block-markov", "cover-sppm", "host"], 30)
 _MINUTES_A_MATCH = 4.5  # of processor time, for the server and both teams
 
@@ -39,15 +38,6 @@ def plain(run: Run) -> Tables:
 def on_ball(run: Run) -> Tables:
     matches = _play("on-ball", "helios", MATCHES, run.work, SEED, run)
     return _tables(matches, run) | _live_kicks(matches)
-
-
-def attack(run: Run) -> Tables:
-    series = {policy: _play(policy, "helios", count, run.work / policy, SEED, run) for policy, count in ATTACKS.items()}
-    save_decision(series["full"].log.iloc[0], run.folder)
-    save_typical_match(series["full"], run.folder)
-    before, after = version_tables(series["plain"], "before"), version_tables(series["full"], "after")
-    versions = {name: pd.concat([before[name], after[name]]) for name in after}
-    return _tables(pd.concat(series.values(), ignore_index=True), run) | versions | _live_kicks(series["on-ball"])
 
 
 def _live_kicks(matches: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -97,10 +87,7 @@ def _scores_part(name: str, about: str, opponent: str, policies: Mapping[str, in
 
 
 PARTS = (
-    _part("attack", "the team, and its arms on the ball", "helios", sum(ATTACKS.values()), attack),
     _scores_part("defence", "the arms that differ in how they defend", "helios", DEFENCES),
-    _scores_part("rival-alice", "the team against Alice", "alice", {"full": 2}),
-    _scores_part("rival-cyrus", "the team against Cyrus2D base", "cyrus", {"full": 30}),
     _part("helios", "the team against helios-base", "helios", MATCHES, full),
     _scores_part("cyrus2024", "against CYRUS2024", "cyrus2024", {"full": 40}),
     _scores_part("cyrus2021", "against CYRUS 2021, on which nothing was tuned", "cyrus2021", {"full": MATCHES}),
